@@ -1,0 +1,47 @@
+"""How commands speak: tables for people, JSON for programs, and errors without a traceback."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from triptych.errors import TriptychError
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
+
+
+def print_json(document: object) -> None:
+    typer.echo(json.dumps(document, indent=2))
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    # Cells are Text so that brackets in a user's value are never read as markup.
+    columns = (Column(header, overflow="fold") for header in headers)
+    table = Table(*columns, title=Text(title or ""), title_justify="left", box=box.SIMPLE_HEAD)
+    for row in rows:
+        table.add_row(*(Text("-" if cell is None else str(cell)) for cell in row))
+    console = Console()
+    if not console.is_terminal:
+        console.width = 10_000
+    console.print(table)
+
+
+@contextmanager
+def reporting_errors(as_json: bool = False) -> Iterator[None]:
+    """Turns a refusal into a message and exit status 1."""
+    try:
+        yield
+    except TriptychError as error:
+        if as_json:
+            print_json({"ok": False, "errors": [asdict(problem) for problem in error.problems]})
+        else:
+            typer.echo(str(error), err=True)
+        raise typer.Exit(1) from None

@@ -1,0 +1,49 @@
+"""What Triptych says when it will not go on."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+
+class Refusal(ValueError):
+    """One bad value, raised by code that does not know where the value was written."""
+
+    def __init__(self, message: str, remedy: str) -> None:
+        super().__init__(message)
+        self.message = message
+        self.remedy = remedy
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One thing that is wrong, how to put it right, and where it was written if that is known."""
+
+    message: str
+    remedy: str
+    path: str | None = None
+    file: str | None = None
+    line: int | None = None
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        headline = ": ".join(part for part in (place, self.path, self.message) if part)
+        return f"{headline}\n  {self.remedy}" if self.remedy else headline
+
+
+class TriptychError(Exception):
+    """Triptych refused or failed. `problems` holds every reason."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+def suggest(typed: str, known: Iterable[str]) -> str:
+    """A remedy for a name that is not one of `known`."""
+    by_folded = {name.casefold(): name for name in known}
+    if close := get_close_matches(typed.casefold(), by_folded, n=1):
+        return f"Did you mean '{by_folded[close[0]]}'?"
+    return f"Use one of: {', '.join(by_folded.values())}." if by_folded else "Remove it, or define it first."

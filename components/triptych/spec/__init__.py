@@ -1,0 +1,1 @@
+"""What users write: read from files or Python, merged, and checked field by field."""
