@@ -1,0 +1,1 @@
+"""The real Pulumi engine, with stand-in providers and local state."""

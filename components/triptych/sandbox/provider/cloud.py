@@ -1,0 +1,113 @@
+"""The make-believe cloud: what exists, what refers to what, and who holds what. Pulumi's state plays no part."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from triptych.sandbox.provider.values import Properties
+
+# Azure ignores the case of ids, and the other clouds' are all lower case.
+_TABLES = """
+PRAGMA synchronous = OFF;
+PRAGMA journal_mode = MEMORY;
+PRAGMA foreign_keys = ON;
+CREATE TABLE IF NOT EXISTS resources (id TEXT PRIMARY KEY COLLATE NOCASE, type, inputs, computed);
+CREATE TABLE IF NOT EXISTS claims (
+    claim TEXT PRIMARY KEY COLLATE NOCASE,
+    holder TEXT COLLATE NOCASE REFERENCES resources ON DELETE CASCADE DEFERRABLE INITIALLY DEFERRED);
+CREATE TABLE IF NOT EXISTS links (
+    target TEXT COLLATE NOCASE,
+    source TEXT COLLATE NOCASE REFERENCES resources ON DELETE CASCADE DEFERRABLE INITIALLY DEFERRED,
+    PRIMARY KEY (target, source));
+CREATE TABLE IF NOT EXISTS counters (name TEXT PRIMARY KEY, count);
+CREATE INDEX IF NOT EXISTS claims_by_holder ON claims (holder);
+CREATE INDEX IF NOT EXISTS links_by_source ON links (source);
+"""
+
+
+class CloudError(Exception):
+    """The cloud refuses a request."""
+
+
+class Record(NamedTuple):
+    id: str
+    type: str
+    inputs: Properties
+    """With secrets masked: the cloud never keeps one."""
+    computed: Properties
+
+
+class Cloud:
+    """Several processes may share one file. Use it only inside `transaction`."""
+
+    def __init__(self, file: Path | None = None) -> None:
+        self._lock = threading.Lock()
+        self._db = sqlite3.connect(
+            file or ":memory:", timeout=120, isolation_level=None, check_same_thread=False
+        )
+        self._db.executescript(_TABLES)
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self._lock, self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
+
+    def get(self, resource_id: str) -> Record | None:
+        return next(self._records("WHERE id = ?", resource_id), None)
+
+    def all(self) -> list[Record]:
+        return list(self._records("ORDER BY id"))
+
+    def holder(self, claim: str) -> Record | None:
+        return next(self._records("WHERE id = (SELECT holder FROM claims WHERE claim = ?)", claim), None)
+
+    def put(self, record: Record) -> None:
+        self._db.execute(
+            "INSERT INTO resources VALUES (?, ?, ?, ?)"
+            " ON CONFLICT (id) DO UPDATE SET inputs = excluded.inputs, computed = excluded.computed",
+            (record.id, record.type, json.dumps(record.inputs), json.dumps(record.computed)),
+        )
+
+    def remove(self, resource_id: str) -> None:
+        if user := self._one("SELECT source FROM links WHERE target = ? LIMIT 1", resource_id):
+            raise CloudError(f"{resource_id} is still in use by {user}")
+        self._db.execute("DELETE FROM resources WHERE id = ?", (resource_id,))
+
+    def link(self, source: str, target: str) -> None:
+        self._db.execute("INSERT OR IGNORE INTO links VALUES (?, ?)", (target, source))
+
+    def claim(self, claim: str, holder: str) -> str:
+        """Takes a name, an address or a device if it is free. Returns whoever holds it now."""
+        self._db.execute("INSERT OR IGNORE INTO claims VALUES (?, ?)", (claim, holder))
+        return str(self._one("SELECT holder FROM claims WHERE claim = ?", claim))
+
+    def release(self, resource_id: str) -> None:
+        """Lets go of all that a resource holds and refers to."""
+        self._db.execute("DELETE FROM claims WHERE holder = ?", (resource_id,))
+        self._db.execute("DELETE FROM links WHERE source = ?", (resource_id,))
+
+    def count(self, name: str) -> int:
+        return int(self._one("SELECT count FROM counters WHERE name = ?", name) or 0)
+
+    def advance(self, name: str) -> int:
+        count = self.count(name) + 1
+        self._db.execute("INSERT OR REPLACE INTO counters VALUES (?, ?)", (name, count))
+        return count
+
+    def _one(self, query: str, *parameters: str) -> Any:
+        row = self._db.execute(query, parameters).fetchone()
+        return row[0] if row else None
+
+    def _records(self, clause: str, *parameters: str) -> Iterator[Record]:
+        for resource_id, token, inputs, computed in self._db.execute(
+            f"SELECT * FROM resources {clause}", parameters
+        ).fetchall():
+            yield Record(resource_id, token, json.loads(inputs), json.loads(computed))

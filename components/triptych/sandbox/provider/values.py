@@ -1,0 +1,119 @@
+"""Property values as Pulumi sends them: JSON, with markers for secrets and for what a preview cannot know."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
+
+from google.protobuf.struct_pb2 import Struct, Value
+
+Properties: TypeAlias = dict[str, Any]
+PropertyPath: TypeAlias = tuple[str | int, ...]
+
+UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
+SIGNATURE = "4dabf18193072939515e22adb298388d"
+_SECRET = "1b47061264138c4ac30d75fd1eb44270"
+MASK = "[secret]"
+
+
+def from_struct(struct: Struct) -> Properties:
+    return {name: _from_value(value) for name, value in sorted(struct.fields.items())}
+
+
+def _from_value(value: Value) -> Any:
+    match value.WhichOneof("kind"):
+        case "string_value":
+            return value.string_value
+        case "struct_value":
+            return from_struct(value.struct_value)
+        case "list_value":
+            return [_from_value(item) for item in value.list_value.values]
+        case "number_value":
+            return int(value.number_value) if value.number_value.is_integer() else value.number_value
+        case "bool_value":
+            return value.bool_value
+    return None
+
+
+def to_struct(properties: Properties) -> Struct:
+    struct = Struct()
+    struct.update(properties)
+    return struct
+
+
+def is_secret(value: object) -> bool:
+    return isinstance(value, dict) and value.get(SIGNATURE) == _SECRET
+
+
+def _map_secrets(value: Any, change: Callable[[Properties], Any]) -> Any:
+    if isinstance(value, dict):
+        if is_secret(value):
+            return change(value)
+        return {name: _map_secrets(item, change) for name, item in value.items()}
+    return [_map_secrets(item, change) for item in value] if isinstance(value, list) else value
+
+
+def reveal(value: Any) -> Any:
+    return _map_secrets(value, lambda secret: reveal(secret.get("value")))
+
+
+def mask(value: Any) -> Any:
+    return _map_secrets(value, lambda _: MASK)
+
+
+def show_unknowns(value: Any) -> Any:
+    return json.loads(json.dumps(value).replace(UNKNOWN, "[unknown]"))
+
+
+def unmask(masked: Any, known: Any) -> Any:
+    """Puts back the secrets that `known` holds where `masked` lost them."""
+    if masked == MASK and known is not None:
+        return known
+    if isinstance(masked, dict) and isinstance(known, dict):
+        return {name: unmask(item, known.get(name)) for name, item in masked.items()}
+    if isinstance(masked, list) and isinstance(known, list):
+        return [unmask(item, known[i] if i < len(known) else None) for i, item in enumerate(masked)]
+    return masked
+
+
+def overlay(computed: Any, given: Any) -> Any:
+    """What was given, with whatever the cloud computed beside it, at any depth."""
+    if computed is None or given is None:
+        return computed if given is None else given
+    if is_secret(given):
+        return given | {"value": overlay(computed, given.get("value"))}
+    if isinstance(given, dict) and isinstance(computed, dict):
+        return {name: overlay(computed.get(name), given.get(name)) for name in computed | given}
+    if isinstance(given, list) and isinstance(computed, list):
+        return [overlay(computed[i] if i < len(computed) else None, item) for i, item in enumerate(given)]
+    return given
+
+
+def texts(value: Any, path: PropertyPath = ()) -> Iterator[tuple[PropertyPath, str]]:
+    """Every string in a value, and where it is."""
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, dict | list):
+        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from texts(item, (*path, step))
+
+
+def dig(value: Any, *names: str) -> Any:
+    for name in names:
+        value = value.get(name) if isinstance(value, dict) else None
+    return value
+
+
+def spell(path: PropertyPath) -> str:
+    """A path as the engine writes it: `tags["cost-centre"]`, `disks[0].size`."""
+    steps = (
+        f".{step}"
+        if isinstance(step, str) and step.isidentifier()
+        else f"[{json.dumps(step, ensure_ascii=False)}]"
+        for step in path
+    )
+    return "".join(steps).removeprefix(".")
+
+
+def pattern(path: PropertyPath) -> str:
+    """A path without its list indices: `disks.size`."""
+    return ".".join(step for step in path if isinstance(step, str))

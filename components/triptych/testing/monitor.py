@@ -1,0 +1,182 @@
+"""Plays the engine's part towards a program, and hands its resources to the sandbox's provider."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from google.protobuf.empty_pb2 import Empty
+from pulumi.runtime import Settings, run_in_stack, set_all_config
+from pulumi.runtime.mocks import MockEngine, MockMonitor
+from pulumi.runtime.proto import resource_pb2 as wire
+from pulumi.runtime.settings import ROOT
+
+from triptych.errors import Problem, TriptychError
+from triptych.sandbox.provider.cloud import Cloud, CloudError
+from triptych.sandbox.provider.core import DIALECTS, Provider
+from triptych.sandbox.provider.values import (
+    Properties,
+    from_struct,
+    mask,
+    reveal,
+    show_unknowns,
+    spell,
+    to_struct,
+)
+from triptych.testing.results import Resource, Result
+
+_STACK = "pulumi:pulumi:Stack"
+
+
+class Monitor(MockMonitor):
+    """Pulumi's own `Mocks` interface would hide the options of a resource, so this takes the requests whole."""
+
+    def __init__(
+        self,
+        project: str,
+        stack: str,
+        config: dict[str, str],
+        preview: bool,
+        functions: Mapping[str, Mapping[str, Any]],
+    ) -> None:
+        self._project, self._stack, self._config = project, stack, config
+        self._preview = preview
+        self._functions = functions
+        self._cloud = Cloud()
+        self._resources: dict[str, Resource] = {}
+        self._states: dict[str, Properties] = {}
+        self._providers: dict[tuple[str, str], Provider] = {}
+
+    def run(self, program: Callable[[], object], secret_keys: list[str]) -> Result:
+        async def deploy() -> None:
+            engine = MockEngine(logging.getLogger("triptych.testing"))
+            Settings(
+                self._project, self._stack, self, engine, dry_run=self._preview, organization="organization"
+            )
+            ROOT.set(None)
+            set_all_config(self._config, secret_keys)
+            await run_in_stack(program)  # type: ignore[arg-type]  # it awaits a result only if it can
+
+        # With a factory, the runner leaves this thread's current event loop alone.
+        with closing(self._cloud), asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+            runner.get_loop().set_default_executor(ThreadPoolExecutor(1))  # one request at a time
+            runner.get_loop().set_exception_handler(lambda *_: None)  # a failure strands other outputs
+            runner.run(deploy())
+        (root,) = (resource for resource in self._resources.values() if resource.type == _STACK)
+        others = (resource for resource in self._resources.values() if resource is not root)
+        return Result(sorted(others, key=lambda resource: (resource.name, resource.type)), root.outputs)
+
+    def RegisterResource(self, request: wire.RegisterResourceRequest) -> wire.RegisterResourceResponse:
+        urn, inputs = self._urn(request.parent, request.type, request.name), from_struct(request.object)
+        resource_id, outputs = None, {}
+        if request.custom:
+            with _refusals(f"{request.type} '{request.name}'"):
+                resource_id, inputs, outputs = self._create(urn, request, inputs)
+        self._states[urn] = outputs
+        self._resources[urn] = Resource(
+            urn=urn,
+            type=request.type,
+            name=request.name,
+            id=resource_id,
+            inputs=_plain(inputs),
+            outputs=_plain(outputs),
+            secret_inputs=[name for name, value in inputs.items() if mask(value) != value],
+            parent=request.parent if self._is_nested(request.parent) else None,
+            dependencies=sorted(request.dependencies),
+            provider=request.provider.rpartition("::")[0] or None,
+            protect=request.protect,
+            ignore_changes=list(request.ignoreChanges),
+            replace_on_changes=list(request.replaceOnChanges),
+            delete_before_replace=request.deleteBeforeReplace,
+        )
+        return wire.RegisterResourceResponse(urn=urn, id=resource_id or "", object=to_struct(outputs))
+
+    def RegisterResourceOutputs(self, request: wire.RegisterResourceOutputsRequest) -> Empty:
+        self._states[request.urn] = outputs = from_struct(request.outputs)
+        self._resources[request.urn] = replace(self._resources[request.urn], outputs=_plain(outputs))
+        return Empty()
+
+    def ReadResource(self, request: wire.ReadResourceRequest) -> wire.ReadResourceResponse:
+        """Something that exists already is taken on trust, and another stack has never been deployed."""
+        urn, state = self._urn(request.parent, request.type, request.name), from_struct(request.properties)
+        if request.type == "pulumi:pulumi:StackReference":
+            state |= {"outputs": {}, "secretOutputNames": []}
+        self._states[urn] = state
+        return wire.ReadResourceResponse(urn=urn, properties=to_struct(state))
+
+    def Invoke(self, request: wire.ResourceInvokeRequest) -> wire.ResourceInvokeResponse:
+        args = from_struct(request.args)
+        if request.tok == "pulumi:pulumi:getResource":
+            resource = self._resources.get(args["urn"])
+            result = {"urn": args["urn"], "id": resource and resource.id, "state": self._states[args["urn"]]}
+        elif request.tok in self._functions:
+            result = dict(self._functions[request.tok])
+        else:
+            with _refusals(request.tok, "Give its result in `functions`."):
+                if not (provider := self._provider(request.tok, request.provider)):
+                    raise CloudError("there is no stand-in for this provider")
+                result = provider.invoke(request.tok, args)
+        response = wire.ResourceInvokeResponse()
+        getattr(response, "return").update(result)
+        return response
+
+    def RegisterStackTransform(self, request: object) -> Empty:
+        return Empty()
+
+    RegisterStackInvokeTransform = RegisterStackTransform
+
+    def _is_nested(self, parent: str) -> bool:
+        return bool(parent) and parent.split("::")[2] != _STACK
+
+    def _urn(self, parent: str, token: str, name: str) -> str:
+        lineage = f"{parent.split('::')[2]}$" if self._is_nested(parent) else ""
+        urn = f"urn:pulumi:{self._stack}::{self._project}::{lineage}{token}::{name}"
+        if urn in self._states:
+            raise TriptychError(
+                Problem(f"two resources are both the {token} '{name}'", "Rename one of them.")
+            )
+        return urn
+
+    def _create(
+        self, urn: str, request: wire.RegisterResourceRequest, inputs: Properties
+    ) -> tuple[str | None, Properties, Properties]:
+        if not (provider := self._provider(request.type, request.provider)):
+            return None if self._preview else f"{request.name}-id", inputs, inputs
+        inputs, faults = provider.check(urn, {}, inputs, urn.encode())
+        if faults:
+            place = f"{request.type} '{request.name}'"
+            raise TriptychError(*(Problem(f"{spell(path)}: {fault}", "", place) for path, fault in faults))
+        if self._preview:
+            return None, inputs, provider.preview(urn, inputs)
+        resource_id, outputs = provider.create(urn, inputs)
+        return resource_id, inputs, outputs
+
+    def _provider(self, token: str, reference: str) -> Provider | None:
+        package, urn = token.partition(":")[0], reference.rpartition("::")[0]
+        if package in DIALECTS and (package, urn) not in self._providers:
+            prefix = f"{package}:"
+            default = {
+                key.removeprefix(prefix): text for key, text in self._config.items() if key.startswith(prefix)
+            }
+            sdk = find_spec(f"pulumi_{package.replace('-', '_')}")
+            assert sdk and sdk.origin, "Triptych depends on all three SDKs"
+            config = self._resources[urn].inputs if urn else default
+            self._providers[package, urn] = Provider(package, config, Path(sdk.origin).parent, self._cloud)
+        return self._providers.get((package, urn))
+
+
+def _plain(properties: Properties) -> Properties:
+    return dict(show_unknowns(reveal(properties)))
+
+
+@contextmanager
+def _refusals(place: str, remedy: str = "") -> Iterator[None]:
+    try:
+        yield
+    except CloudError as error:
+        raise TriptychError(Problem(str(error), remedy, place)) from None

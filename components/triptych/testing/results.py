@@ -1,0 +1,43 @@
+"""What a program asked for. Property names are the provider's (`instanceType`), and secrets are revealed."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from triptych.errors import suggest
+
+
+@dataclass(frozen=True)
+class Resource:
+    urn: str
+    type: str
+    name: str
+    id: str | None
+    """None for a component, and in a preview."""
+    inputs: dict[str, Any]
+    outputs: dict[str, Any]
+    secret_inputs: list[str]
+    """The inputs that are, or hold, a secret."""
+    parent: str | None
+    """A URN, as are `dependencies` and `provider`. None directly under the stack."""
+    dependencies: list[str]
+    provider: str | None
+    protect: bool
+    ignore_changes: list[str]
+    replace_on_changes: list[str]
+    delete_before_replace: bool
+
+
+@dataclass(frozen=True)
+class Result:
+    resources: list[Resource]
+    """Cloud resources, components and explicit providers, by name and then type."""
+    outputs: dict[str, Any]
+
+    def of_type(self, token: str) -> list[Resource]:
+        return [resource for resource in self.resources if resource.type == token]
+
+    def one(self, token: str, name: str) -> Resource:
+        named = {resource.name: resource for resource in self.of_type(token)}
+        if name not in named:
+            raise LookupError(f"there is no {token} named '{name}'. {suggest(name, named) if named else ''}")
+        return named[name]
