@@ -1,0 +1,27 @@
+"""Facts about each cloud: regions, zones, machine types and images. `docs/catalog.md` describes them."""
+
+from triptych.catalog.clouds import CLOUDS, Arch, Cloud
+from triptych.catalog.images import IMAGES, Image, find_image
+from triptych.catalog.machines import MachineType, find_type, list_types, resize_obstacle
+from triptych.catalog.regions import PLACES, Region, Zone, find_region, list_regions
+from triptych.catalog.sizes import NAMED_SIZES, choose_type
+
+__all__ = [
+    "CLOUDS",
+    "IMAGES",
+    "NAMED_SIZES",
+    "PLACES",
+    "Arch",
+    "Cloud",
+    "Image",
+    "MachineType",
+    "Region",
+    "Zone",
+    "choose_type",
+    "find_image",
+    "find_region",
+    "find_type",
+    "list_regions",
+    "list_types",
+    "resize_obstacle",
+]

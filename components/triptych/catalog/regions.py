@@ -1,0 +1,99 @@
+"""Regions, their numbered zones, and place names that work on every cloud."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from triptych.catalog.clouds import CLOUDS, Cloud, read_data
+from triptych.errors import Refusal, closest
+
+_MOST_ZONES = 4  # a subnet is cut into four slices
+
+# Frozen: pointing a place at another region would move every stack that uses it.
+PLACES: Mapping[str, Mapping[Cloud, str]] = {
+    "frankfurt": {"aws": "eu-central-1", "gcp": "europe-west3", "azure": "germanywestcentral"},
+    "hong-kong": {"aws": "ap-east-1", "gcp": "asia-east2", "azure": "eastasia"},
+    "jakarta": {"aws": "ap-southeast-3", "gcp": "asia-southeast2", "azure": "indonesiacentral"},
+    "london": {"aws": "eu-west-2", "gcp": "europe-west2", "azure": "uksouth"},
+    "milan": {"aws": "eu-south-1", "gcp": "europe-west8", "azure": "italynorth"},
+    "mumbai": {"aws": "ap-south-1", "gcp": "asia-south1", "azure": "centralindia"},
+    "oregon": {"aws": "us-west-2", "gcp": "us-west1", "azure": "westus2"},
+    "osaka": {"aws": "ap-northeast-3", "gcp": "asia-northeast2", "azure": "japanwest"},
+    "paris": {"aws": "eu-west-3", "gcp": "europe-west9", "azure": "francecentral"},
+    "queretaro": {"aws": "mx-central-1", "gcp": "northamerica-south1", "azure": "mexicocentral"},
+    "sao-paulo": {"aws": "sa-east-1", "gcp": "southamerica-east1", "azure": "brazilsouth"},
+    "seoul": {"aws": "ap-northeast-2", "gcp": "asia-northeast3", "azure": "koreacentral"},
+    "singapore": {"aws": "ap-southeast-1", "gcp": "asia-southeast1", "azure": "southeastasia"},
+    "spain": {"aws": "eu-south-2", "gcp": "europe-southwest1", "azure": "spaincentral"},
+    "sweden": {"aws": "eu-north-1", "gcp": "europe-north2", "azure": "swedencentral"},
+    "sydney": {"aws": "ap-southeast-2", "gcp": "australia-southeast1", "azure": "australiaeast"},
+    "tokyo": {"aws": "ap-northeast-1", "gcp": "asia-northeast1", "azure": "japaneast"},
+    "virginia": {"aws": "us-east-1", "gcp": "us-east4", "azure": "eastus"},
+    "zurich": {"aws": "eu-central-2", "gcp": "europe-west6", "azure": "switzerlandnorth"},
+}
+
+
+@dataclass(frozen=True)
+class Zone:
+    """`id` is set where an AWS zone's name differs between accounts; place resources by it."""
+
+    number: int
+    name: str
+    id: str | None = None
+
+
+@dataclass(frozen=True)
+class Region:
+    cloud: Cloud
+    name: str
+    zones: tuple[Zone, ...]
+
+
+def list_regions(cloud: Cloud) -> tuple[Region, ...]:
+    return tuple(_regions(cloud).values())
+
+
+def find_region(cloud: Cloud, name: str) -> Region:
+    """The region for a place or a native name."""
+    if region := _match(cloud, name):
+        return region
+    raise Refusal(f"'{name}' is not a place or a region of {cloud}", _remedy(cloud, name))
+
+
+def _match(cloud: Cloud, name: str) -> Region | None:
+    words = name.casefold().split()
+    place = PLACES.get("-".join(words))
+    # An Azure display name is the native name with spaces and capitals.
+    return _regions(cloud).get(place[cloud] if place else "".join(words))
+
+
+def _remedy(cloud: Cloud, name: str) -> str:
+    use_a_place = f"a region of {cloud}, or a place: {', '.join(PLACES)}."
+    for other in CLOUDS:
+        if foreign := _match(other, name):
+            for place, natives in PLACES.items():
+                if natives[other] == foreign.name:
+                    return f"It is a region of {other}. Use '{place}', which is {natives[cloud]} on {cloud}."
+            return f"It is a region of {other}. Use {use_a_place}"
+    if parent := _match(cloud, re.sub(r"(?<=\d)-?[a-z]$", "", name)):
+        return f"It looks like a zone. Use '{parent.name}', and pin a group with a number in `zone`."
+    if meant := closest(name, [*PLACES, *_regions(cloud)]):
+        return f"Did you mean '{meant}'?"
+    return f"Use {use_a_place}"
+
+
+@cache
+def _regions(cloud: Cloud) -> dict[str, Region]:
+    data = read_data(cloud, "regions")
+    regions = {}
+    for suffixes, names in data["zones"].items():
+        for name in names.split():
+            ids = data.get("zone_ids", {}).get(name, {})
+            usable = [suffix for suffix in suffixes if ids.get(suffix) not in data.get("unusable", ())]
+            zones = tuple(
+                Zone(number, data["zone_name"].format(region=name, suffix=suffix), ids.get(suffix))
+                for number, suffix in enumerate(usable[:_MOST_ZONES], start=1)
+            )
+            regions[name] = Region(cloud, name, zones)
+    return dict(sorted(regions.items()))
