@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 from google.protobuf.empty_pb2 import Empty
@@ -28,6 +26,7 @@ from triptych.sandbox.provider.values import (
     spell,
     to_struct,
 )
+from triptych.sandbox.sdks import find_sdk
 from triptych.testing.results import Resource, Result
 
 _STACK = "pulumi:pulumi:Stack"
@@ -163,10 +162,8 @@ class Monitor(MockMonitor):
             default = {
                 key.removeprefix(prefix): text for key, text in self._config.items() if key.startswith(prefix)
             }
-            sdk = find_spec(f"pulumi_{package.replace('-', '_')}")
-            assert sdk and sdk.origin, "Triptych depends on all three SDKs"
             config = self._resources[urn].inputs if urn else default
-            self._providers[package, urn] = Provider(package, config, Path(sdk.origin).parent, self._cloud)
+            self._providers[package, urn] = Provider(package, config, find_sdk(package), self._cloud)
         return self._providers.get((package, urn))
 
 

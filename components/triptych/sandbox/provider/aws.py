@@ -4,8 +4,9 @@ import re
 from hashlib import sha256
 from typing import ClassVar
 
+from triptych.catalog import find_region
 from triptych.sandbox.provider.cloud import Cloud, CloudError
-from triptych.sandbox.provider.dialect import IMAGE_RELEASES, Dialect, Draft
+from triptych.sandbox.provider.dialect import Dialect, Draft
 from triptych.sandbox.provider.values import Properties, dig, texts
 
 ACCOUNT = "123456789012"
@@ -107,7 +108,7 @@ class Aws(Dialect):
         region = self._region(args)
         match token:
             case "aws:ec2/getAmi:getAmi":
-                return _newest_image(args, region, cloud.count(IMAGE_RELEASES))
+                return _newest_image(args, region, cloud.image_release())
             case "aws:index/getCallerIdentity:getCallerIdentity":
                 return {"id": ACCOUNT, "accountId": ACCOUNT, "arn": f"arn:aws:iam::{ACCOUNT}:root"}
             case "aws:index/getRegion:getRegion":
@@ -143,8 +144,6 @@ def _arn(draft: Draft, region: str) -> str:
 def _zone(subnet: Properties, region: str) -> str:
     if not (zone_id := subnet.get("availabilityZoneId")):
         return str(subnet.get("availabilityZone") or f"{region}a")
-    from triptych.catalog import find_region
-
     names = {zone.id: zone.name for zone in find_region("aws", region).zones}
     if zone_id not in names:
         raise CloudError(f"the sandbox knows no zone {zone_id} in {region}")

@@ -94,11 +94,17 @@ class Cloud:
         self._db.execute("DELETE FROM claims WHERE holder = ?", (resource_id,))
         self._db.execute("DELETE FROM links WHERE source = ?", (resource_id,))
 
-    def count(self, name: str) -> int:
+    def image_release(self) -> int:
+        return self._count("images")
+
+    def publish_images(self) -> None:
+        self.advance("images")
+
+    def _count(self, name: str) -> int:
         return int(self._one("SELECT count FROM counters WHERE name = ?", name) or 0)
 
     def advance(self, name: str) -> int:
-        count = self.count(name) + 1
+        count = self._count(name) + 1
         self._db.execute("INSERT OR REPLACE INTO counters VALUES (?, ?)", (name, count))
         return count
 

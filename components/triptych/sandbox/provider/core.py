@@ -32,8 +32,7 @@ class Provider:
         token, schema = self._type(urn)
         name_input = self._dialect.name_input(token, schema)
         if name_input and name_input not in news and "namePrefix" not in news:
-            stem = re.sub(r"[^\w-]", "-", urn.split("::", 3)[3])
-            news = news | {name_input: olds.get(name_input) or f"{stem}-{sha256(seed).hexdigest()[:7]}"}
+            news = news | {name_input: olds.get(name_input) or f"{_stem(urn)}-{sha256(seed).hexdigest()[:7]}"}
         return news, list(schema.faults(reveal(news)))
 
     def diff(self, urn: str, olds: Properties, news: Properties) -> list[tuple[Difference, bool]]:
@@ -43,6 +42,11 @@ class Provider:
             return [(change, self._dialect.replaces(token, schema, *change)) for change in changes]
         # A value that became a secret must be written to the state again, encrypted.
         return [(change, False) for change in differences(mask(olds), mask(news))]
+
+    def has_fixed_name(self, urn: str, inputs: Properties) -> bool:
+        """Whether the user chose its name. The real providers then delete it before they replace it."""
+        name = reveal(inputs).get(self._dialect.name_input(*self._type(urn)))
+        return isinstance(name, str) and not re.fullmatch(f"{_stem(urn)}-[0-9a-f]{{7}}", name)
 
     def preview(self, urn: str, inputs: Properties, resource_id: str | None = None) -> Properties:
         before = None
@@ -59,7 +63,7 @@ class Provider:
                 raise CloudError(f"{draft.id} already exists")
             return draft.id, self._save(draft, inputs)
 
-    def update(self, urn: str, resource_id: str, inputs: Properties) -> Properties:
+    def update(self, urn: str, inputs: Properties, resource_id: str) -> Properties:
         with self._cloud.transaction():
             draft = self._draft(urn, inputs)
             draft.id, draft.before = resource_id, self._cloud.get(resource_id)
@@ -109,3 +113,7 @@ class Provider:
             raise CloudError(str(error)) from None
         self._cloud.put(record._replace(computed=draft.computed))
         return dict(overlay(draft.computed, inputs))
+
+
+def _stem(urn: str) -> str:
+    return re.sub(r"[^\w-]", "-", urn.split("::", 3)[3])

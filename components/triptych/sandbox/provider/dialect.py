@@ -12,7 +12,6 @@ from triptych.sandbox.provider.values import Properties, PropertyPath, pattern
 
 # Set aside for benchmarks (RFC 2544), so that no address handed out is anyone's.
 PUBLIC_ADDRESSES = "198.18.0.0/15"
-IMAGE_RELEASES = "image releases"
 
 
 @dataclass

@@ -1,0 +1,82 @@
+"""Reads the engine's events for what changed and what went wrong."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from pulumi.automation import DiagnosticEvent, EngineEvent, OpType, StepEventMetadata
+
+from triptych.automation.results import Change, Op, Result, is_cloud_type, name_in
+from triptych.errors import Problem
+from triptych.sandbox.provider.values import mask, show_unknowns
+
+# A replacement is three steps. It counts when the new resource is there.
+_OPS: dict[OpType, Op] = {
+    OpType.CREATE: "create",
+    OpType.UPDATE: "update",
+    OpType.CREATE_REPLACEMENT: "replace",
+    OpType.DELETE: "delete",
+}
+_SUMMARIES = re.compile(r"(update|preview) failed|.*Program exited with non-zero exit code: \d+")
+_FRAME = re.compile(r'^ +File "(.+)", line (\d+).*\n(?:    .*\n)*', re.MULTILINE)
+_PROTECTED = "Set `protect: false` on it and run `up`, before you make this change."
+
+
+class Recorder:
+    def __init__(self, on_change: Callable[[Change], object] | None) -> None:
+        self.problems: list[Problem] = []
+        self._on_change = on_change
+        self._callback_error: Exception | None = None
+        self._changes: dict[str, Change] = {}
+        self._outputs: dict[str, Any] = {}
+        self._warnings: list[str] = []
+
+    def __call__(self, event: EngineEvent) -> None:
+        if event.res_outputs_event:
+            self._step(event.res_outputs_event.metadata)
+        elif event.diagnostic_event:
+            self._diagnostic(event.diagnostic_event)
+
+    def result(self) -> Result:
+        if self._callback_error:
+            raise self._callback_error
+        changes = sorted(self._changes.values(), key=lambda change: (change.name, change.type))
+        return Result(changes, self._outputs, self._warnings)
+
+    def _step(self, step: StepEventMetadata) -> None:
+        state = step.new or step.old
+        if step.type == "pulumi:pulumi:Stack" and step.new:
+            self._outputs = show_unknowns(mask(step.new.outputs or {}))
+        if not (state and state.custom and is_cloud_type(step.type)):
+            return
+        if step.op in _OPS:
+            self._changes[step.urn] = change = Change(_OPS[step.op], step.type, name_in(step.urn))
+            self._tell(change)
+        elif step.op == OpType.DELETE_REPLACED:  # on its own, it finishes what an earlier run left
+            self._changes.setdefault(step.urn, Change("delete", step.type, name_in(step.urn)))
+
+    def _tell(self, change: Change) -> None:
+        try:
+            if self._on_change and not self._callback_error:
+                self._on_change(change)
+        except Exception as error:  # this is the event reader's thread: raising here would lose the rest
+            self._callback_error = error
+
+    def _diagnostic(self, event: DiagnosticEvent) -> None:
+        message = event.message.strip()
+        if event.severity == "warning":
+            self._warnings.append(message)
+        elif event.severity == "error" and not _SUMMARIES.fullmatch(message):
+            problem = _problem(message, event.urn)
+            if problem not in self.problems:
+                self.problems.append(problem)
+
+
+def _problem(message: str, urn: str | None) -> Problem:
+    if frames := list(_FRAME.finditer(message + "\n")):
+        own = [frame for frame in frames if "site-packages" not in frame[1] and frame[1][0] != "<"]
+        file, line = (own or frames)[-1].groups()
+        return Problem(message[frames[-1].end() :].strip(), "", file=file, line=int(line))
+    token = urn.split("::")[2].rpartition("$")[2] if urn else "pulumi:"
+    place = f"{token} '{name_in(urn)}'" if urn and is_cloud_type(token) else None
+    return Problem(message, _PROTECTED if "marked for protection" in message else "", place)

@@ -1,0 +1,94 @@
+"""A project's sandbox: one folder with a `pulumi` to call, provider plugins, state and a cloud."""
+
+import json
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from triptych.errors import Problem, TriptychError
+from triptych.project import Project
+from triptych.sandbox.engine import find_engine
+from triptych.sandbox.environment import environment
+from triptych.sandbox.sdks import PACKAGES, find_sdk
+from triptych.sandbox.storage import home_of, locked, refresh
+from triptych.spec.document import read_yaml
+
+if TYPE_CHECKING:
+    from triptych.sandbox.provider.cloud import Cloud, Record
+
+NOTICE = "Sandbox: the Pulumi engine is real, the cloud is not. Nothing real is created, changed or deleted."
+
+
+class Sandbox:
+    """The sandbox of the project in or above the folder `project`. Its stacks share one cloud."""
+
+    def __init__(self, project: str | os.PathLike[str] = ".") -> None:
+        self.project = Project.require(Path(project))
+        self.home = home_of(self.project.root)
+        self._cloud_file = self.home / "cloud.sqlite"
+
+    def prepare(self) -> dict[str, str]:
+        """Sets the sandbox up, and returns the environment in which `pulumi` means the sandbox's."""
+        engine, venv = find_engine(), self._virtualenv()
+        python = venv / "bin" / "python" if venv else Path(sys.executable)
+        scripts = {self.home / "bin" / "pulumi": _script("launcher", self.home, engine, python)}
+        with locked(self.home):
+            for package in PACKAGES:
+                scripts |= self._plugins(package, find_sdk(package, venv))
+            refresh(self.home, scripts)
+            for script in scripts:
+                script.chmod(0o755)
+        return environment(self.home, engine, python)
+
+    def resources(self) -> "list[Record]":
+        """What exists in the cloud, whatever Pulumi's state says: the `id`, `type` and `inputs` of each."""
+        with self._cloud() as cloud:
+            return cloud.all()
+
+    def publish_images(self) -> None:
+        """From now on, every lookup of the newest AMI finds a newer one."""
+        with self._cloud() as cloud:
+            cloud.publish_images()
+
+    def reset(self) -> None:
+        """Forgets every stack's state, and empties the cloud."""
+        with locked(self.home):
+            shutil.rmtree(self.home)
+
+    @contextmanager
+    def _cloud(self) -> "Iterator[Cloud]":
+        from triptych.sandbox.provider.cloud import Cloud
+
+        with locked(self.home), closing(Cloud(self._cloud_file)) as cloud, cloud.transaction():
+            yield cloud
+
+    def _virtualenv(self) -> Path | None:
+        runtime = read_yaml(self.project.root / "Pulumi.yaml").fields.get("runtime")
+        if not runtime or (runtime.text("name") or runtime.value) != "python":
+            remedy = "Set `runtime: python` in Pulumi.yaml."
+            raise TriptychError(Problem("the sandbox runs only Python programs", remedy))
+        options = runtime.fields.get("options")
+        venv = self.project.root / ((options and options.text("virtualenv")) or ".venv")
+        return venv if (venv / "bin" / "python").exists() else None
+
+    def _plugins(self, package: str, sdk: Path) -> dict[Path, bytes]:
+        """The engine asks for the SDK's version, and for older ones that are still in a stack's state."""
+        plugins, prefix = self.home / "pulumi" / "plugins", f"resource-{package}-v"
+        current = json.loads((sdk / "pulumi-plugin.json").read_text())["version"]
+        versions = {current, *(folder.name.removeprefix(prefix) for folder in plugins.glob(f"{prefix}*/"))}
+        return {
+            plugins / f"{prefix}{version}" / f"pulumi-resource-{package}": _script(
+                "plugin", package, version, sdk, self._cloud_file
+            )
+            for version in versions
+        }
+
+
+def _script(module: str, *arguments: object) -> bytes:
+    command = [sys.executable, "-P", "-m", f"triptych.sandbox.{module}", *map(str, arguments)]
+    return f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'.encode()

@@ -1,0 +1,67 @@
+"""The sandbox's `pulumi`: the real one, run on a mirror of whichever project it is called in."""
+
+import os
+import sys
+from pathlib import Path
+
+from triptych.errors import Problem, TriptychError
+from triptych.project import Project
+from triptych.sandbox.environment import environment
+from triptych.sandbox.mirror import mirror
+
+_FOLDER_OPTIONS = ("--cwd", "-C")
+_PATH_OPTIONS = (
+    "--file",
+    "--import-file",
+    "--out",
+    "--plan",
+    "--policy-pack",
+    "--policy-pack-config",
+    "--save-plan",
+)
+
+
+def launch(home: Path, engine: Path, python: Path, arguments: list[str]) -> None:
+    folder, arguments = _relocate(arguments)
+    if project := Project.around(folder):
+        folder = mirror(project, home)
+    elif any(
+        (parent / name).exists()
+        for parent in (folder, *folder.parents)
+        for name in ("Pulumi.yml", "Pulumi.json")
+    ):
+        raise TriptychError(Problem("the sandbox can mirror only a Pulumi.yaml", "Rename the project file."))
+    os.execve(engine, [str(engine), "--cwd", str(folder), *arguments], environment(home, engine, python))
+
+
+def _relocate(arguments: list[str]) -> tuple[Path, list[str]]:
+    """The folder that the command is meant for, and its arguments with paths that hold from anywhere."""
+    folder, kept, paths = Path.cwd(), list[str](), list[tuple[int, str, str]]()
+    remaining = iter(arguments)
+    for argument in remaining:
+        option, _, value = (
+            ("-C", "", argument[2:].removeprefix("=")) if argument[:2] == "-C" else argument.partition("=")
+        )
+        if argument == "--":
+            kept += [argument, *remaining]
+        elif option in _FOLDER_OPTIONS:
+            folder = Path(value or next(remaining, ".")).resolve()
+        elif option in _PATH_OPTIONS:
+            paths.append((len(kept), option, value or next(remaining, "")))
+            kept.append(option)
+        elif option == "--config-file":
+            raise TriptychError(
+                Problem("Pulumi would write to the file given in --config-file", "Use a stack file.")
+            )
+        else:
+            kept.append(argument)
+    for index, option, value in paths:
+        kept[index] = f"{option}={folder / value}"
+    return folder, kept
+
+
+if __name__ == "__main__":
+    try:
+        launch(Path(sys.argv[1]), Path(sys.argv[2]), Path(sys.argv[3]), sys.argv[4:])
+    except TriptychError as error:
+        sys.exit(f"error: {error}")

@@ -1,0 +1,85 @@
+"""A copy of a project's settings for the engine to read and write. The program itself runs where it is."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import yaml
+
+from triptych.errors import TriptychError
+from triptych.project import Project
+from triptych.sandbox.storage import content_of, folder_name, locked, refresh
+from triptych.spec.document import read_text, read_yaml
+
+# These protect nothing. They are fixed so that a placeholder needs no encryption at run time.
+PASSPHRASE = "sandbox"
+_SALT = "v1:Wiz4s4jmRps=:v1:i5psVzWBRn36tNEv:6u2w/A9IzYRByVONrSC/XBNkd4IvuA=="
+_PLACEHOLDER = "v1:Rv2p8BYhrrG/uGRO:pZuJomoAL481Sby/5io8CI8455pXxAJIChspFpEMK6921GE="  # sandbox-placeholder
+
+
+def mirror(project: Project, home: Path) -> Path:
+    """Brings the mirror up to date. A stack file that the engine has edited lasts until the real one changes."""
+    folder = home / "mirrors" / folder_name(project.root)
+    originals = folder / "originals"
+    with locked(home):
+        files: dict[Path, bytes | None] = {folder / "Pulumi.yaml": _project_file(project, folder)}
+        for name in {file.name for file in (*originals.glob("*"), *map(project.stack_file, project.stacks))}:
+            real = project.stack_folder / name
+            if (content := content_of(real)) != content_of(originals / name):
+                files[originals / name] = content
+                files[folder / name] = None if content is None else _stack_file(real)
+        refresh(home, files | _missing_stacks(project, home))
+    return folder
+
+
+def _project_file(project: Project, folder: Path) -> bytes:
+    main = project.root / (read_yaml(project.root / "Pulumi.yaml").text("main") or ".")
+    # The launcher chooses the interpreter. `plugins` could name real providers.
+    own = {"runtime": "python", "main": os.path.relpath(main, folder)}
+    return _rewrite(project.root / "Pulumi.yaml", own, drop={"backend", "plugins", "stackConfigDir"})
+
+
+def _stack_file(file: Path) -> bytes:
+    with suppress(TriptychError):
+        read_yaml(file)
+        # `environment` is read from Pulumi Cloud.
+        return _rewrite(
+            file, {"encryptionsalt": _SALT}, drop={"secretsprovider", "encryptedkey", "environment"}
+        )
+    return file.read_bytes()  # the engine will say what is wrong with it, and the other stacks still work
+
+
+def _missing_stacks(project: Project, home: Path) -> dict[Path, bytes]:
+    """What `pulumi stack init` would write, without a second's wait for each stack."""
+    state = home / ".pulumi"
+    files = {state / "meta.yaml": b"version: 1\n"}
+    for stack in project.stacks:
+        checkpoint = {"version": 3, "checkpoint": {"stack": f"organization/{project.name}/{stack}"}}
+        files[state / "stacks" / project.name / f"{stack}.json"] = json.dumps(checkpoint).encode()
+    return {file: content for file, content in files.items() if not file.exists()}
+
+
+def _rewrite(file: Path, own: dict[str, str], drop: set[str]) -> bytes:
+    """Works on YAML nodes, so that every other scalar reaches the engine as it was typed."""
+    document = yaml.compose(read_text(file), yaml.CSafeLoader)
+    entries = document.value if isinstance(document, yaml.MappingNode) else []
+    kept = [(key, value) for key, value in entries if key.value not in {*drop, *own}]
+    added = [(_text(key), _text(value)) for key, value in own.items()]
+    document = yaml.MappingNode("tag:yaml.org,2002:map", kept + added)
+    _replace_secrets(document)
+    return str(yaml.serialize(document, Dumper=yaml.CSafeDumper, allow_unicode=True)).encode()
+
+
+def _replace_secrets(node: yaml.Node) -> None:
+    if isinstance(node, yaml.CollectionNode):
+        node.flow_style = False  # in flow style, the emitter would quote some plain scalars
+        match node.value:
+            case [(yaml.ScalarNode(value="secure") as key, yaml.ScalarNode())]:
+                node.value = [(key, _text(_PLACEHOLDER))]
+        for item in node.value:
+            _replace_secrets(item[1] if isinstance(item, tuple) else item)
+
+
+def _text(value: str) -> yaml.ScalarNode:
+    return yaml.ScalarNode("tag:yaml.org,2002:str", value)

@@ -1,0 +1,47 @@
+"""Where the sandbox keeps things, and how several runs share them."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+
+from platformdirs import user_cache_path, user_state_path
+
+from triptych.files import apply_changes, file_errors
+
+
+def cache_folder() -> Path:
+    """What all sandboxes share, and can be fetched or made again."""
+    return user_cache_path("triptych")
+
+
+def home_of(project_root: Path) -> Path:
+    homes = os.environ.get("TRIPTYCH_SANDBOX_HOME") or user_state_path("triptych") / "sandboxes"
+    return Path(homes).resolve() / folder_name(project_root)
+
+
+def folder_name(project_root: Path) -> str:
+    # Only a digest: the path ends up in a file:// URL.
+    return sha256(bytes(project_root)).hexdigest()[:16]
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    import fcntl  # not on Windows, where the mocks still work
+
+    with file_errors():
+        folder.mkdir(parents=True, exist_ok=True)
+        with (folder / ".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+
+def refresh(root: Path, files: Mapping[Path, bytes | None]) -> None:
+    """Writes the files that differ, so that another run never sees one half-written."""
+    if stale := {file: content for file, content in files.items() if content != content_of(file)}:
+        apply_changes(root, stale)
+
+
+def content_of(file: Path) -> bytes | None:
+    return file.read_bytes() if file.is_file() else None
