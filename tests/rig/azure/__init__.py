@@ -1,0 +1,51 @@
+"""A stand-in for Azure Resource Manager."""
+
+from collections import defaultdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.rig.azure import login, storage
+from tests.rig.azure.manager import ResourceManager
+from tests.rig.loopback import Api
+from tests.rig.server import Server
+
+SUBSCRIPTION = "00000000-0000-0000-0000-000000000001"
+
+
+class Azure(Server):
+    """Ids are ARM ids, spelt as the provider first sent them."""
+
+    name = "azure"
+
+    def start(self):
+        self.requests = defaultdict(list)
+        self._manager = ResourceManager(self.requests)
+        self.resources = self._manager.resources
+        certificate = Path(self.running.enter_context(TemporaryDirectory()), "certificate.pem")
+        self._api = self.serve(Api(self._answer, _describe, login.self_signed(certificate, storage.HOSTS)))
+        self.proxy.stand_ins[storage.DOMAIN] = self._api
+        self.environment |= {
+            "SSL_CERT_FILE": str(certificate),
+            "SSL_CERT_DIR": str(certificate.parent),
+            "ARM_METADATA_HOSTNAME": self._api.host,
+            "ARM_SUBSCRIPTION_ID": SUBSCRIPTION,
+            "ARM_TENANT_ID": login.TENANT,
+            "ARM_CLIENT_ID": login.CLIENT,
+            "ARM_CLIENT_SECRET": "dummy",
+            "ARM_RESOURCE_PROVIDER_REGISTRATIONS": "none",
+            "ARM_PROVIDER_ENHANCED_VALIDATION": "false",
+            "GO_AZURE_SDK_SKIP_POLLING_DELAY": "true",  # otherwise 10 seconds for each write
+        }
+
+    def _answer(self, request):
+        if storage.DOMAIN in request.host:
+            return 200, storage.SERVICE_PROPERTIES
+        if request.path == "/metadata/endpoints":
+            return 200, login.endpoints(self._api.url, storage.DOMAIN)
+        if request.path.endswith("/oauth2/v2.0/token"):
+            return 200, login.token()
+        return self._manager.answer(request)
+
+
+def _describe(error):
+    return {"error": {"code": error.code, "message": str(error)}}

@@ -1,0 +1,144 @@
+"""Routes requests, and keeps the resources."""
+
+import re
+from copy import deepcopy
+
+from tests.rig.azure import kinds, storage
+from tests.rig.documents import merge_patch, strings
+from tests.rig.loopback import ApiError, Write
+
+_POWER_STATES = {"start": "running", "powerOff": "stopped", "deallocate": "deallocated"}
+
+
+class ResourceManager:
+    def __init__(self, requests):
+        self.resources = {}
+        self._requests = requests
+        self._power_states = {}
+
+    def answer(self, request):
+        path = self._spelling(request.path)
+        parent, _, last = path.rpartition("/")
+        match request.method:
+            case "GET":
+                return 200, self._read(path)
+            case "POST" if last == "listKeys":
+                return 200, storage.KEYS
+            case "POST" if last in _POWER_STATES:
+                self._power_states[self.get(parent)["id"]] = _POWER_STATES[last]
+                self._requests[parent].append(Write(last, {}))
+                return 200, None
+            case "PUT":
+                self._put(path, request.json())
+            case "PATCH":
+                patch = request.json()
+                # Tags are replaced, not merged.
+                kept = self.get(path) | ({"tags": {}} if "tags" in patch else {})
+                self._put(path, merge_patch(deepcopy(kept), patch))
+            case "DELETE":
+                self._delete(path)
+            case _:
+                raise ApiError(400, "NotImplemented", f"The rig lacks {request.method} {path}")
+        self._requests[path].append(Write(request.method, request.json()))
+        if request.method == "DELETE":
+            return (204 if _kind(path) == "flowLogs" else 200), None  # as each one's API specifies
+        return 200, self._read(path)
+
+    def find(self, resource_id):
+        return self.resources.get(self._spelling(resource_id))
+
+    def get(self, resource_id):
+        if resource := self.find(resource_id):
+            return resource
+        raise ApiError(404, "ResourceNotFound", f"The resource {resource_id} was not found")
+
+    def store(self, resource_id, body):
+        """Keeps a resource with no checks, as when Azure makes one itself."""
+        self.resources[resource_id] = _identified(resource_id, body)
+
+    def users(self, resource_id):
+        """The ids of the resources that refer to this one, or to a part of it."""
+        return [
+            other_id
+            for other_id, other in self.resources.items()
+            if not _within(other_id, resource_id)
+            and any(_within(text, resource_id) for text in strings(other))
+        ]
+
+    def _spelling(self, resource_id):
+        """Ids are not case-sensitive."""
+        return next((known for known in self.resources if known.lower() == resource_id.lower()), resource_id)
+
+    def _read(self, path):
+        parent, _, last = path.rpartition("/")
+        if last == "instanceView":
+            return {"statuses": [{"code": f"PowerState/{self._power_states.get(parent, 'running')}"}]}
+        if last == "resources":
+            return {"value": [each for each in self.resources.values() if _parent(each["id"]) == parent]}
+        if path.count("/") % 2:
+            return {"value": self._listing(path)}
+        resource = deepcopy(self.get(path))
+        if _kind(path) == "virtualNetworks":
+            resource["properties"]["subnets"] = self._listing(f"{path}/subnets")
+        if _kind(path) == "disks" and (users := self.users(path)):
+            resource["managedBy"] = users[0]
+        return resource
+
+    def _listing(self, collection):
+        """The resources of a collection, in one group or across the subscription."""
+        return [
+            self._read(resource_id)
+            for resource_id in self.resources
+            if collection.lower() in (held := resource_id.lower().rpartition("/")[0], _ungrouped(held))
+        ]
+
+    def _put(self, resource_id, body):
+        if _kind(resource_id).lower() != "resourcegroups":
+            self.get(_parent(resource_id))
+        for text in strings(body):
+            is_reference = text.startswith("/subscriptions/") and not _within(text, resource_id)
+            if is_reference and _kind(text) in kinds.REFERABLE and not self.find(text):
+                raise ApiError(400, "InvalidResourceReference", f"{text} was not found")
+        resource = _identified(resource_id, body)
+        if _kind(resource_id) == "virtualNetworks":
+            self._replace_subnets(resource_id, resource["properties"].pop("subnets", None) or [])
+        if complete := kinds.COMPLETIONS.get(_kind(resource_id)):
+            complete(self, resource, self.find(resource_id))
+        self.resources[resource_id] = resource
+
+    def _replace_subnets(self, network_id, subnets):
+        """Writing a network deletes the subnets that it leaves out."""
+        wanted = {f"{network_id}/subnets/{subnet['name']}": subnet for subnet in subnets}
+        for subnet in self._listing(f"{network_id}/subnets"):
+            if subnet["id"] not in wanted:
+                self._delete(subnet["id"])
+        for subnet_id, subnet in wanted.items():
+            self.store(subnet_id, subnet)
+
+    def _delete(self, resource_id):
+        if users := self.users(resource_id):
+            raise ApiError(400, "InUseCannotBeDeleted", f"{resource_id} is in use by {users[0]}")
+        self._power_states.pop(resource_id, None)
+        for doomed in [each for each in self.resources if _within(each, resource_id)]:
+            del self.resources[doomed]
+
+
+def _identified(resource_id, body):
+    properties = (body.get("properties") or {}) | {"provisioningState": "Succeeded"}
+    return body | {"id": resource_id, "name": resource_id.rpartition("/")[2], "properties": properties}
+
+
+def _kind(resource_id):
+    return resource_id.split("/")[-2]
+
+
+def _parent(resource_id):
+    return re.sub("(/providers/[^/]+)?/[^/]+/[^/]+$", "", resource_id)
+
+
+def _ungrouped(path):
+    return re.sub("/resourcegroups/[^/]+", "", path)
+
+
+def _within(text, resource_id):
+    return f"{text}/".lower().startswith(f"{resource_id}/".lower())

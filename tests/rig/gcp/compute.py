@@ -1,0 +1,138 @@
+"""Routes requests, and keeps the resources."""
+
+import re
+from itertools import count
+
+from tests.rig.documents import free_address, merge_patch, strings
+from tests.rig.gcp import instances
+from tests.rig.gcp.images import Images
+from tests.rig.gcp.links import as_stored, link_to, not_found, path_of, scope_of
+from tests.rig.loopback import ApiError, Write
+
+_ALWAYS_THERE = re.compile("projects/[^/]+(/(zones|regions)/[^/]+(/(machine|disk)Types/[^/]+)?)?")
+_REFERABLE = re.compile("https://.*/(networks|subnetworks|disks)/[^/]+")
+_FINGERPRINT = "42WmSpB8rSM="
+_SETTERS = {
+    "setLabels": "labels",
+    "resize": "sizeGb",
+    "expandIpCidrRange": "ipCidrRange",
+    "setPrivateIpGoogleAccess": "privateIpGoogleAccess",
+}
+_DEFAULTS = {
+    "networks": {
+        "routingConfig": {"routingMode": "REGIONAL"},
+        "networkFirewallPolicyEnforcementOrder": "AFTER_CLASSIC_FIREWALL",
+    },
+    "subnetworks": {"purpose": "PRIVATE", "stackType": "IPV4_ONLY"},
+    "firewalls": {"priority": 1000, "direction": "INGRESS", "logConfig": {"enable": False}},
+    "addresses": {"addressType": "EXTERNAL", "networkTier": "PREMIUM", "status": "RESERVED"},
+    "disks": {"status": "READY", "sizeGb": "10", "physicalBlockSizeBytes": "4096"},
+    "instances": {"status": "RUNNING", "tags": {"fingerprint": _FINGERPRINT}, "metadata": {}},
+}
+
+
+class Compute:
+    def __init__(self, requests):
+        self.resources = {}
+        self.images = Images()
+        self._requests = requests
+        self._numbers = count(1001)
+
+    def answer(self, request):
+        path = path_of(request.path)
+        if "/operations/" in path:
+            return 200, _finished_operation(path)
+        if request.method == "GET":
+            return 200, self._read(path)
+        body = as_stored(request.json(), project=path.split("/")[1])
+        self._require_referents(body)
+        name, _, verb = path.removeprefix(f"{scope_of(path)}/").partition("/")[2].partition("/")
+        if not name:
+            action, path = "insert", self.insert(path, body)
+        elif verb:
+            action, path = verb, path.removesuffix(f"/{verb}")
+            self._act(path, verb, body, request.query)
+        elif request.method == "DELETE":
+            action = "delete"
+            self.delete(path)
+        else:
+            action = "patch"
+            self.resources[path] = merge_patch(self.get(path), body)
+        self._requests[path].append(Write(action, request.json()))
+        return 200, _finished_operation(path)
+
+    def get(self, link):
+        if (path := path_of(link)) not in self.resources:
+            raise not_found(path)
+        return self.resources[path]
+
+    def insert(self, collection, body):
+        path = f"{collection}/{body['name']}"
+        if path in self.resources:
+            raise ApiError(409, "alreadyExists", f"The resource '{path}' already exists")
+        scope, kind = collection.rsplit("/", 1)
+        resource = merge_patch(_DEFAULTS.get(kind), body) | {
+            "id": str(next(self._numbers)),
+            "selfLink": link_to(path),
+            "fingerprint": _FINGERPRINT,
+            "labelFingerprint": _FINGERPRINT,
+        }
+        if located := re.search("/(zone|region)s/", scope):
+            resource[located[1]] = link_to(scope)
+        if kind == "addresses" and "address" not in resource:
+            resource["address"] = self.free_address(resource.get("subnetwork"))
+        if kind == "instances":
+            instances.launch(self, resource)
+        self.resources[path] = resource
+        return path
+
+    def delete(self, link):
+        resource = self.get(link)
+        if users := self.users(resource):
+            message = f"The resource '{path_of(link)}' is already being used by '{users[0]}'"
+            raise ApiError(400, "resourceInUseByAnotherResource", message)
+        del self.resources[path_of(link)]
+        for disk in resource.get("disks", []):
+            if disk.get("autoDelete"):
+                self.delete(disk["source"])
+
+    def users(self, resource):
+        """Links to what refers to a resource. An instance names an address by its value."""
+        return [
+            other["selfLink"]
+            for other in self.resources.values()
+            if other is not resource
+            and (
+                resource["selfLink"] in strings(other)
+                or resource.get("address") in strings(other.get("networkInterfaces"))
+            )
+        ]
+
+    def free_address(self, subnetwork=None):
+        if subnetwork:
+            return free_address(self.resources, self.get(subnetwork)["ipCidrRange"])
+        return free_address(self.resources)
+
+    def _read(self, path):
+        if "/images/" in path:
+            return self.images.get(path)
+        if _ALWAYS_THERE.fullmatch(path):
+            return {"name": path.rpartition("/")[2], "selfLink": link_to(path)}
+        resource = self.get(path)
+        return resource | {"users": self.users(resource)} if "/disks/" in path else resource
+
+    def _act(self, path, verb, body, query):
+        resource = self.get(path)
+        if field := _SETTERS.get(verb):
+            resource[field] = body.get(field)  # the provider leaves out what is empty or false
+        else:
+            instances.act(self, resource, verb, body, query)
+
+    def _require_referents(self, body):
+        for link in filter(_REFERABLE.fullmatch, strings(body)):
+            self.get(link)
+
+
+def _finished_operation(path):
+    operation = link_to(f"{scope_of(path)}/operations/finished")
+    return {"name": "finished", "status": "DONE", "targetLink": link_to(path), "selfLink": operation}

@@ -1,0 +1,39 @@
+"""Compute Engine accepts partial links between resources, and answers with full ones."""
+
+import re
+
+from tests.rig.loopback import ApiError
+
+_ROOT = "https://www.googleapis.com/compute/v1/"  # only ever a prefix of values
+_LINK_FIELDS = {"network", "subnetwork", "machineType", "source", "sourceImage", "type", "diskType"}
+_INT64_FIELDS = {"sizeGb", "provisionedIops", "provisionedThroughput"}
+
+
+def link_to(path):
+    return _ROOT + path
+
+
+def path_of(link):
+    return link[link.index("projects/") :]
+
+
+def scope_of(path):
+    """The zone, region or `global` that holds a path."""
+    return re.match("projects/[^/]+/(global|[^/]+/[^/]+)", path)[0]
+
+
+def as_stored(value, project, field=None):
+    """With full links, and 64-bit numbers as text."""
+    if field in _INT64_FIELDS:
+        return str(value)
+    if isinstance(value, dict):
+        return {name: as_stored(each, project, name) for name, each in value.items()}
+    if isinstance(value, list):
+        return [as_stored(each, project, field) for each in value]
+    if field in _LINK_FIELDS and isinstance(value, str) and "/" in value:
+        return link_to(path_of(value) if "projects/" in value else f"projects/{project}/{value}")
+    return value
+
+
+def not_found(path):
+    return ApiError(404, "notFound", f"The resource '{path}' was not found")
