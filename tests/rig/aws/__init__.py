@@ -1,0 +1,72 @@
+"""moto, in a process of its own because its state is global."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.request import ProxyHandler, build_opener
+
+from tests.rig.loopback import Write
+from tests.rig.server import Server
+
+_REPOSITORY = Path(__file__).resolve().parents[3]
+
+
+class Aws(Server):
+    """Ids are EC2's own, or the names of roles and log groups. No region is set in the environment."""
+
+    name = "aws"
+
+    def start(self):
+        home = self.running.enter_context(TemporaryDirectory())
+        process = subprocess.Popen(
+            [sys.executable, "-m", "tests.rig.aws.launcher"],
+            cwd=_REPOSITORY,
+            env=self.environment
+            | {
+                "HOME": home,
+                "AWS_EC2_METADATA_DISABLED": "true",
+                "MOTO_EC2_LOAD_DEFAULT_AMIS": "false",
+                "MOTO_EC2_ENABLE_INSTANCE_TYPE_VALIDATION": "true",
+                "MOTO_ENABLE_AMI_VALIDATION": "true",
+                "MOTO_ENABLE_KEYPAIR_VALIDATION": "true",
+            },
+            stdin=subprocess.PIPE,  # it exits when this closes, even if the tests are killed
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        self.running.enter_context(process)
+        self.url = process.stdout.readline().strip()
+        assert self.url, "moto did not start"
+        self.environment |= {
+            "AWS_ENDPOINT_URL": self.url,
+            # The provider's switch for its own replayed tests: it drops the sleeps between polls.
+            "VCR_MODE": "REPLAY_ONLY",
+            "VCR_PATH": home,
+        }
+
+    def client(self, service, region):
+        """A boto3 client, to read the store in full or to make it drift."""
+        import boto3  # slow to import, and most tests need none
+        from botocore.config import Config
+
+        session = boto3.Session(aws_access_key_id="test", aws_secret_access_key="test", region_name=region)
+        return session.client(service, endpoint_url=self.url, config=Config(proxies={}))
+
+    @property
+    def resources(self):
+        """What exists now and was written to, so no default VPC. Each holds only its region and tags."""
+        return self._ask("resources")
+
+    @property
+    def requests(self):
+        return {key: [Write(*each) for each in writes] for key, writes in self._ask("requests").items()}
+
+    def publish_newer_images(self):
+        """Adds a newer release of every image, in every region."""
+        self._ask("publish")
+
+    def _ask(self, question):
+        with build_opener(ProxyHandler({})).open(f"{self.url}/rig/{question}", data=b"") as response:
+            return json.load(response)

@@ -1,0 +1,122 @@
+"""Serves moto on a free port, prints its URL, and exits when standard input closes."""
+
+import json
+import logging
+import os
+import re
+import sys
+import threading
+from collections import defaultdict
+from io import BytesIO
+
+from moto.core import DEFAULT_ACCOUNT_ID
+from moto.ec2.models import ec2_backends
+from moto.iam.models import iam_backends
+from moto.logs.models import logs_backends
+from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+from werkzeug import Request, Response
+from werkzeug.serving import make_server
+
+from tests.rig.aws import patches, refusals  # noqa: F401
+from tests.rig.aws.images import Images
+
+_CREATIONS = {
+    "AllocateAddress": "eipalloc",
+    "CreateFlowLogs": "fl",
+    "CreateInternetGateway": "igw",
+    "CreateNatGateway": "nat",
+    "CreateNetworkInterface": "eni",
+    "CreateRouteTable": "rtb",
+    "CreateSecurityGroup": "sg",
+    "CreateSubnet": "subnet",
+    "CreateVolume": "vol",
+    "CreateVpc": "vpc",
+    "RunInstances": "i",
+}
+_HEX = "[0-9a-f]{8,17}"
+_EC2_ID = re.compile(rf"\b(?:{'|'.join(_CREATIONS.values())})-{_HEX}")
+_READS = ("Describe", "Get", "List")
+
+
+class Moto:
+    """Serves one request at a time, since moto's backends are not thread-safe."""
+
+    def __init__(self):
+        self._moto = DomainDispatcherApplication(create_backend_app)
+        self._lock = threading.Lock()
+        self._images = Images()
+        self._requests = defaultdict(list)
+        self._questions = {
+            "/rig/publish": self._images.publish,
+            "/rig/requests": lambda: self._requests,
+            "/rig/resources": self._resources,
+        }
+
+    @Request.application
+    def __call__(self, request):
+        with self._lock:
+            if question := self._questions.get(request.path):
+                return Response(json.dumps(question()))
+            content = request.get_data()
+            if signed := re.search(r"/([\w-]+)/ec2/aws4_request", request.headers.get("Authorization", "")):
+                self._images.stock(ec2_backends[DEFAULT_ACCOUNT_ID][signed[1]])
+            response = Response.from_app(self._moto, request.environ | {"wsgi.input": BytesIO(content)}, True)
+            if response.status_code == 200:
+                self._record(request, response)
+            return response
+
+    def _record(self, request, response):
+        """Files a write under the resource that it made, or else under each one that it names."""
+        body = request.form.to_dict() or json.loads(request.get_data() or "{}")
+        action = body.pop("Action", None) or request.headers.get("X-Amz-Target", "").rpartition(".")[2]
+        if action.startswith(_READS):
+            return
+        if made := _CREATIONS.get(action):
+            subjects = re.findall(rf"\b{made}-{_HEX}", response.get_data(as_text=True))[:1]
+        else:
+            names = [body[field] for field in ("RoleName", "logGroupName") if field in body]
+            subjects = names or dict.fromkeys(_EC2_ID.findall(json.dumps(body)))
+        for resource_id in subjects:
+            self._requests[resource_id].append((action, body))
+
+    def _resources(self):
+        found = {}
+        for region, ec2 in ec2_backends[DEFAULT_ACCOUNT_ID].items():
+            for resource_id in filter(self._requests.get, _ec2_ids(ec2)):
+                found[resource_id] = {"region": region, "tags": ec2.tags.get(resource_id, {})}
+        for region, logs in logs_backends[DEFAULT_ACCOUNT_ID].items():
+            for name, group in logs.groups.items():
+                found[name] = {"region": region, "tags": logs.list_tags_for_resource(group.arn)}
+        for role in iam_backends[DEFAULT_ACCOUNT_ID]["aws"].roles.values():
+            found[role.name] = {"region": None, "tags": {tag["Key"]: tag["Value"] for tag in role.tags}}
+        return found
+
+
+def _ec2_ids(ec2):
+    return [
+        *ec2.vpcs,
+        *ec2.internet_gateways,
+        *ec2.route_tables,
+        *ec2.enis,
+        *ec2.volumes,
+        *ec2.flow_logs,
+        *(each.id for each in ec2.describe_subnets()),
+        *(each.id for each in ec2.describe_security_groups()),
+        *(each.allocation_id for each in ec2.addresses),
+        *(each.id for each in ec2.nat_gateways.values() if each.state != "deleted"),
+        *(each.id for each in ec2.all_instances() if each.state != "terminated"),
+    ]
+
+
+def main():
+    logging.basicConfig(force=True)  # moto logs to standard output, which nobody reads after the URL
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    server = make_server("127.0.0.1", 0, Moto(), threaded=True)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    print(f"http://127.0.0.1:{server.port}", flush=True)
+    sys.stdin.read()
+    os._exit(0)  # tearing moto down takes a while, and saves nothing
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,105 @@
+"""Corrects moto where it departs from EC2's documented API. Importing this applies the patches."""
+
+from ipaddress import ip_address, ip_network
+
+from moto.core.responses import ActionResult
+from moto.ec2.models import EC2Backend
+from moto.ec2.models.instances import Instance
+from moto.ec2.responses.instances import InstanceResponse
+
+from tests.rig.aws.patching import around
+from tests.rig.documents import free_address
+
+
+@around(EC2Backend, "create_network_interface")
+def _give_a_free_address(create, ec2, subnet, private_ip_address, *arguments, **options):
+    """moto picks at random, even a reserved or taken address, and a NAT gateway's outside its subnet."""
+    cidr = (ec2.get_subnet(subnet) if isinstance(subnet, str) else subnet).cidr_block
+    if not private_ip_address or ip_address(private_ip_address) not in ip_network(cidr):
+        private_ip_address = free_address([each.private_ip_address for each in ec2.enis.values()], cidr)
+    return create(ec2, subnet, private_ip_address, *arguments, **options)
+
+
+@around(EC2Backend, "allocate_address")
+def _give_a_public_address(allocate, ec2, domain, address=None, **options):
+    """moto's Elastic IPs are in 127.0.0.0/8."""
+    address = address or free_address([each.public_ip for each in ec2.addresses])
+    return allocate(ec2, domain, address, **options)
+
+
+@around(EC2Backend, "create_nat_gateway")
+def _complete_the_gateway(create, ec2, *arguments, **options):
+    """moto leaves out AvailabilityMode and IsPrimary, so the provider reads no subnet and no addresses."""
+    gateway = create(ec2, *arguments, **options)
+    gateway.availability_mode = "zonal"
+    gateway.address_set[0] |= {"isPrimary": True, "status": "succeeded"}
+    return gateway
+
+
+@around(EC2Backend, "delete_nat_gateway")
+def _free_the_gateways_interface(delete, ec2, gateway_id):
+    """moto keeps a deleted gateway's interface, with the Elastic IP still on it."""
+    gateway = delete(ec2, gateway_id)
+    if gateway._eni.public_ip:
+        ec2.disassociate_address(address=gateway._eni.public_ip)
+    ec2.enis.pop(gateway._eni.id, None)
+    return gateway
+
+
+@around(Instance, "__init__")
+def _follow_the_primary_interface(create, instance, *arguments, **options):
+    """Given an existing interface, moto puts the instance in the region's first zone, with no groups."""
+    create(instance, *arguments, **options)
+    interface = instance.nics[0]
+    instance.placement.zone = interface.subnet.availability_zone
+    instance.security_groups = list(interface.group_set)
+
+
+@around(Instance, "terminate")
+def _release_interfaces(terminate, instance):
+    """moto leaves interfaces attached to a terminated instance."""
+    previous_state = terminate(instance)
+    for interface in instance.nics.values():
+        if interface.instance is instance:
+            interface.instance = interface.attachment_id = None
+            interface.status = "available"
+    return previous_state
+
+
+@around(InstanceResponse, "run_instances")
+def _keep_launch_settings(run, response):
+    """moto drops the credit option, and the IOPS and throughput of the volumes made at launch."""
+    result = run(response)
+    for instance in result.result.instances:
+        instance.cpu_credits = response._get_param("CreditSpecification.CpuCredits")
+        for mapping in response._get_param("BlockDeviceMappings", []):
+            attached = instance.block_device_mapping[mapping["DeviceName"]]
+            volume = response.ec2_backend.get_volume(attached.volume_id)
+            volume.iops = mapping["Ebs"].get("Iops", volume.iops)
+            volume.throughput = mapping["Ebs"].get("Throughput", volume.throughput)
+    return result
+
+
+@around(InstanceResponse, "describe_instance_credit_specifications")
+def _report_credits(_, response):
+    """moto always says `standard`. The default is `unlimited` from T3 on."""
+    instances = map(response.ec2_backend.get_instance, response._get_param("InstanceIds", []))
+    credits = [
+        {"InstanceId": each.id, "CpuCredits": each.cpu_credits or _credits(each)} for each in instances
+    ]
+    return ActionResult({"InstanceCreditSpecifications": credits})
+
+
+def _credits(instance):
+    return "unlimited" if instance.instance_type.startswith(("t3", "t4")) else "standard"
+
+
+def _modify_credits(response):
+    """moto lacks this call."""
+    changes = response._get_param("InstanceCreditSpecifications")
+    for change in changes:
+        response.ec2_backend.get_instance(change["InstanceId"]).cpu_credits = change["CpuCredits"]
+    return ActionResult({"SuccessfulInstanceCreditSpecifications": changes})
+
+
+InstanceResponse.modify_instance_credit_specification = _modify_credits
