@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+_MOST_CHOICES = 30
+
 
 class Refusal(ValueError):
     """One bad value, raised by code that does not know where the value was written."""
@@ -41,9 +43,17 @@ class TriptychError(Exception):
         return "\n".join(map(str, self.problems))
 
 
+def closest(typed: str, known: Iterable[str]) -> str | None:
+    by_folded = {name.casefold(): name for name in known}
+    close = get_close_matches(typed.casefold(), by_folded, n=1, cutoff=0.7)
+    return by_folded[close[0]] if close else None
+
+
 def suggest(typed: str, known: Iterable[str]) -> str:
     """A remedy for a name that is not one of `known`."""
-    by_folded = {name.casefold(): name for name in known}
-    if close := get_close_matches(typed.casefold(), by_folded, n=1):
-        return f"Did you mean '{by_folded[close[0]]}'?"
-    return f"Use one of: {', '.join(by_folded.values())}." if by_folded else "Remove it, or define it first."
+    names = list(known)
+    if meant := closest(typed, names):
+        return f"Did you mean '{meant}'?"
+    if not names:
+        return "Remove it, or define it first."
+    return f"Use one of: {', '.join(names[:_MOST_CHOICES])}{', ..' if names[_MOST_CHOICES:] else ''}."

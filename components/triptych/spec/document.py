@@ -5,7 +5,6 @@ that the field that receives a value decides what it means.
 """
 
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -33,7 +32,7 @@ class Origin:
 
     def problem(self, message: str, remedy: str) -> Problem:
         file = os.path.relpath(self.file) if self.file else None
-        return Problem(message, remedy, self.path or None, file, self.line)
+        return Problem(message, remedy, self.path.removeprefix("config.") or None, file, self.line)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,15 +41,6 @@ class Entry:
 
     value: object
     origin: Origin
-
-    @classmethod
-    def of(cls, value: object, origin: Origin) -> "Entry":
-        """Wraps plain Python data."""
-        if isinstance(value, Mapping):
-            return cls({str(key): cls.of(item, origin.at(str(key))) for key, item in value.items()}, origin)
-        if isinstance(value, list | tuple):
-            return cls([cls.of(item, origin.at(index)) for index, item in enumerate(value)], origin)
-        return cls(value, origin)
 
     @property
     def fields(self) -> dict[str, "Entry"]:
@@ -71,7 +61,7 @@ def read_text(file: Path) -> str:
     return file.read_bytes().decode("utf-8-sig")
 
 
-def why_unreadable(error: OSError | ValueError) -> str:
+def why_unreadable(error: Exception) -> str:
     if isinstance(error, UnicodeError):
         return "it is not UTF-8 text"
     return str(error.strerror).lower() if isinstance(error, OSError) else str(error)
@@ -91,7 +81,7 @@ def read_yaml(file: Path, named_at: Origin | None = None) -> Entry:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or getattr(error, "reason", "unreadable text")
-        remedy = "Indent with spaces, close brackets and quotes, and quote text that holds ': ' or starts with a symbol."
+        remedy = "Indent with spaces, close brackets, and quote text that holds ': ' or starts with a symbol."
         broken = replace(origin, line=mark.line + 1 if mark else None)
         raise TriptychError(broken.problem(f"this is not valid YAML: {cause}", remedy)) from None
 

@@ -1,0 +1,60 @@
+"""Collects every problem in a description, each pointing at the line that caused it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from triptych.errors import Problem, Refusal, TriptychError
+from triptych.spec.document import Entry, Origin
+
+KeyPath = tuple[str | int, ...]
+
+
+class Report:
+    def __init__(self, root: Entry) -> None:
+        self.root = root
+        self._problems: dict[Problem, None] = {}
+        self._discarded: set[KeyPath] = set()
+
+    def find(self, path: KeyPath) -> tuple[KeyPath, Entry]:
+        """Follows `path` as far as the user wrote it."""
+        entry = self.root
+        for depth, key in enumerate(path):
+            if isinstance(entry.value, list) and isinstance(key, int):
+                entry = entry.value[key]
+            elif key in entry.fields:
+                entry = entry.fields[str(key)]
+            else:
+                return path[:depth], entry
+        return path, entry
+
+    def add(self, where: KeyPath | Origin, message: str, remedy: str, given: Sequence[KeyPath] = ()) -> None:
+        """Notes a problem, unless it follows from a value in `given` that has been reported already."""
+        if any(path[:depth] in self._discarded for path in given for depth in range(len(path) + 1)):
+            return
+        origin = where if isinstance(where, Origin) else self.find(where)[1].origin
+        self._problems[origin.problem(message, remedy)] = None
+
+    def include(self, error: TriptychError) -> None:
+        self._problems.update(dict.fromkeys(error.problems))
+
+    def discard(self, path: KeyPath) -> None:
+        """Records that the value at `path` was bad, and that checking goes on without it."""
+        self._discarded.add(path)
+
+    @contextmanager
+    def at(self, *path: str | int, given: Sequence[KeyPath] = ()) -> Iterator[None]:
+        """Blames the value at `path` for a refusal in the block, and carries on after it."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.add(path, refusal.message, refusal.remedy, given)
+            self.discard(path)
+
+    def error(self) -> TriptychError:
+        return TriptychError(
+            *sorted(self._problems, key=lambda problem: (problem.file or "", problem.line or 0))
+        )
+
+    def raise_problems(self) -> None:
+        if self._problems:
+            raise self.error()

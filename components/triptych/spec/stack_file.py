@@ -1,0 +1,175 @@
+"""Finds a description in a stack's config, and reads it alike with and without the engine."""
+
+import json
+import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from triptych.catalog import Cloud
+from triptych.errors import TriptychError
+from triptych.project import Project
+from triptych.spec.document import Entry, Origin, read_yaml
+
+PROVIDER_REGION_KEYS: dict[Cloud, str] = {
+    "aws": "aws:region",
+    "gcp": "gcp:region",
+    "azure": "azure-native:location",
+}
+_ENGINE_DATE = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)? [+-]\d{4} \S+")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A description as written, and the stack that it is for."""
+
+    description: Entry
+    project: str
+    stack: str
+    provider_config: Mapping[str, Entry] = field(default_factory=dict)
+
+    def overriding(self, **options: str | None) -> "Source":
+        """With top-level values from the command line."""
+        given = {key: Entry(value, Origin(path=f"--{key}")) for key, value in options.items() if value}
+        description = self.description.holding(self.description.fields | given) if given else self.description
+        # A region chosen for one run says nothing about the provider that the stack was set up with.
+        return Source(
+            description, self.project, self.stack, {} if "region" in given else self.provider_config
+        )
+
+
+def from_target(target: str | Path) -> Source:
+    """Reads a stack by its name, or a stack file or blueprint by its path."""
+    file = Path(target)
+    if not (file.is_file() or file.suffix in (".yaml", ".yml", ".json")):
+        file = Project.require(Path()).require_stack_file(str(target))
+    document = read_yaml(file)
+    project = Project.around(file.parent)
+    name, stack = project.name if project else "triptych", file.stem.removeprefix("Pulumi.")
+    if "config" in document.fields or file.name.startswith("Pulumi."):
+        return _split(_written_config(project, document, name), document.origin, name, stack)
+    return Source(document, name, stack)
+
+
+def from_engine(
+    config: Mapping[str, str], secret_keys: Collection[str], project_name: str, stack: str
+) -> Source:
+    """The engine says which values there are. The stack file adds their lines, and their text as typed."""
+    project = Project.around(Path())
+    file = project.stack_file(stack) if project and project.name == project_name else None
+    document = read_yaml(file) if file and file.is_file() else Entry({}, Origin())
+    written = _written_config(project, document, project_name) if document.origin.file else {}
+    entries = {}
+    for key, text in config.items():
+        short = _own_key(key, project_name)
+        if short is None and key not in PROVIDER_REGION_KEYS.values():
+            continue
+        origin = Origin(path=short or key, folder=document.origin.folder)
+        if key in secret_keys and short not in (None, "secrets"):
+            entries[key] = _sealed(written.get(key), origin)
+        else:
+            entries[key] = _as_typed(_decode(text), written.get(key), origin)
+    return _split(entries, document.origin, project_name, stack)
+
+
+def _sealed(written: Entry | None, origin: Origin) -> Entry:
+    """Stands for a secret that is out of place, so that it is refused without ever being quoted."""
+    if written and _holds_secure(written):
+        return written
+    return Entry({"secure": Entry(None, origin)}, origin)
+
+
+def _holds_secure(entry: Entry) -> bool:
+    inner = entry.value if isinstance(entry.value, list) else entry.fields.values()
+    return "secure" in entry.fields or any(map(_holds_secure, inner))
+
+
+def _own_key(key: str, project: str) -> str | None:
+    namespace, _, name = key.rpartition(":")
+    return name if namespace in (project, "triptych") else None
+
+
+def _written_config(project: Project | None, document: Entry, name: str) -> dict[str, Entry]:
+    """Config by full key. Pulumi.yaml may hold values for every stack, under `value` or `default`."""
+    shared = _config_of(read_yaml(project.root / "Pulumi.yaml"), name) if project else {}
+    values = {
+        key: entry.fields.get("value") or entry.fields.get("default") or entry
+        for key, entry in shared.items()
+    }
+    return {key: entry for key, entry in values.items() if "type" not in entry.fields} | _config_of(
+        document, name
+    )
+
+
+def _config_of(document: Entry, project: str) -> dict[str, Entry]:
+    config = document.fields.get("config", Entry(None, document.origin))
+    if not isinstance(config.value, dict | None):
+        raise TriptychError(
+            config.origin.problem("config must be a map", "Write `key: value` pairs under it.")
+        )
+    entries: dict[str, Entry] = {}
+    for key, entry in config.fields.items():
+        _put_once(entries, key if ":" in key else f"{project}:{key}", entry)
+    return entries
+
+
+def _put_once(entries: dict[str, Entry], key: str, entry: Entry) -> None:
+    if (first := entries.setdefault(key, entry)) is not entry:
+        raise TriptychError(
+            entry.origin.problem(f"this is also set as {first.origin.path}", "Keep one of the two.")
+        )
+
+
+def _split(config: dict[str, Entry], origin: Origin, project: str, stack: str) -> Source:
+    own: dict[str, Entry] = {}
+    for key, entry in config.items():
+        if short := _own_key(key, project):
+            _put_once(own, short, entry)
+    return Source(Entry(own, origin), project, stack, config)
+
+
+def _decode(text: str) -> object:
+    try:
+        return json.loads(text) if text.startswith(("{", "[")) else text or None
+    except ValueError:
+        return text
+
+
+def _as_typed(value: object, written: Entry | None, origin: Origin) -> Entry:
+    """The engine's value, with the user's own text wherever the engine's is a reading of it."""
+    origin = written.origin if written else origin
+    if isinstance(value, dict):
+        typed = written.fields if written else {}
+        keys = {
+            key: key if key in typed else next((k for k in typed if _reads_as(k, key)), key) for key in value
+        }
+        return Entry(
+            {k: _as_typed(value[key], typed.get(k), origin.at(k)) for key, k in keys.items()}, origin
+        )
+    if isinstance(value, list):
+        items = dict(enumerate(written.value)) if written and isinstance(written.value, list) else {}
+        return Entry([_as_typed(item, items.get(i), origin.at(i)) for i, item in enumerate(value)], origin)
+    if written and isinstance(written.value, str) and _reads_as(written.value, value):
+        return written
+    if isinstance(value, str) and _ENGINE_DATE.fullmatch(value):
+        raise TriptychError(
+            origin.problem("Pulumi read this value as a date and rewrote it", "Put it in quotes.")
+        )
+    return Entry(value, origin)
+
+
+def _reads_as(typed: str, value: object) -> bool:
+    """Whether Pulumi's YAML parser can make `value` out of `typed`."""
+    if typed == value or typed.lower() == json.dumps(value):
+        return True
+    if _ENGINE_DATE.fullmatch(str(value)):
+        return list(map(int, re.findall(r"\d+", typed)[:3])) == list(
+            map(int, re.findall(r"\d+", str(value))[:3])
+        )
+    digits = typed.replace("_", "")
+    for read in (float, lambda text: int(text, 0), lambda text: int(text, 8)):
+        with suppress(ValueError, OverflowError):
+            if float(read(digits)) == float(str(value)):
+                return True
+    return False
