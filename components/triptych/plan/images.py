@@ -1,0 +1,50 @@
+"""Decides what an image's name or native id means."""
+
+import re
+from dataclasses import replace
+from functools import partial
+
+from triptych.catalog import IMAGES, Arch, Cloud, Image, find_image
+from triptych.errors import Refusal, closest, suggest
+from triptych.expressions import Late
+from triptych.plan.model import NativeImage
+from triptych.spec.models import ImageSpec
+from triptych.spec.values import show
+
+_AZURE_ID = r"/subscriptions/[\w./()-]+"
+_NATIVE: dict[Cloud, tuple[str, str]] = {
+    "aws": (r"ami-[0-9a-f]{8,17}", "ami-0123456789abcdef0"),
+    "gcp": (
+        r"([a-z][a-z0-9.:-]*|(https://\S+/)?projects/[a-z0-9.:-]+/global/images(/family)?)/[a-z][a-z0-9-]*",
+        "PROJECT/FAMILY",
+    ),
+    "azure": (rf"[\w.-]+(:[\w.-]+){{2,3}}|{_AZURE_ID}", "PUBLISHER:OFFER:SKU, or an image's resource id"),
+}
+
+
+def plan_image(spec: ImageSpec, cloud: Cloud, arch: Arch) -> Image | NativeImage:
+    if isinstance(spec.id, str) and (image := find_image(cloud, spec.id, arch)):
+        if spec.cloud_init is not None or spec.secure_boot is not None:
+            raise Refusal(
+                f"Triptych knows what {spec.id} supports", "Keep cloudInit and secureBoot for native images."
+            )
+        return image
+    pattern, example = _NATIVE[cloud]
+    if isinstance(spec.id, Late):
+        # Only a resource id fits in the one field that an unknown value can fill on Azure.
+        late = (_AZURE_ID, "an image's resource id") if cloud == "azure" else (pattern, example)
+        reference = replace(spec.id, check=partial(_native_id, cloud, *late))
+        return NativeImage(reference, _cloud_init(spec, cloud), bool(spec.secure_boot))
+    native = _native_id(cloud, pattern, example, str(spec.id))
+    return NativeImage(native, _cloud_init(spec, cloud), bool(spec.secure_boot))
+
+
+def _cloud_init(spec: ImageSpec, cloud: Cloud) -> bool:
+    return cloud != "gcp" if spec.cloud_init is None else spec.cloud_init
+
+
+def _native_id(cloud: Cloud, pattern: str, example: str, typed: str) -> str:
+    if re.fullmatch(pattern, typed):
+        return typed
+    remedy = suggest(typed, IMAGES) + ("" if closest(typed, IMAGES) else f" Or give a native id: {example}.")
+    raise Refusal(f"{show(typed)} is not an image on {cloud}", remedy)

@@ -1,0 +1,25 @@
+"""Physical names. Changing anything here replaces users' infrastructure: golden plans pin it."""
+
+import re
+
+from triptych.expressions import digest
+
+_MAX_LOCAL_LENGTH = 36  # with a prefix of 26 and a hyphen, 63: the least that any cloud allows
+
+
+def name_prefix(project: str, stack: str, owner: str) -> str:
+    """Readable first, then a hash that keeps apart the stacks whose readable parts are alike."""
+    label = "-".join(filter(None, (_slug(project), _slug(stack))))
+    if not label[:1].isalpha() or label.split("-")[0] == "sg":  # AWS keeps `sg-` for its ids
+        label = f"t{label}"[:19].rstrip("-")
+    return f"{label}-{digest(f'{project}/{stack}/{owner}', 6)}"
+
+
+def shorten(name: str) -> str:
+    if len(name) <= _MAX_LOCAL_LENGTH:
+        return name
+    return f"{name[: _MAX_LOCAL_LENGTH - 11].rstrip('-')}-{digest(name, 10)}"
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", text.lower())[:9].strip("-")
