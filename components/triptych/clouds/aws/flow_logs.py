@@ -1,0 +1,57 @@
+"""Flow logs, delivered to CloudWatch Logs by a role that can write nowhere else."""
+
+import json
+from collections.abc import Iterator
+
+from triptych.clouds.aws.keys import vpc_key
+from triptych.expressions import join
+from triptych.graph import Node, aws, key
+from triptych.plan.model import FLOW_LOG_DAYS, NetworkPlan
+
+_WRITE = ["CreateLogStream", "DescribeLogGroups", "DescribeLogStreams", "PutLogEvents"]
+
+
+def flow_log_nodes(network: NetworkPlan) -> Iterator[Node]:
+    name = f"{network.name}-flow-logs"
+    logs, role, policy = (
+        key(aws.cloudwatch.LogGroup, name),
+        key(aws.iam.Role, name),
+        key(aws.iam.RolePolicy, name),
+    )
+    yield Node(
+        logs,
+        aws.cloudwatch.LogGroupArgs(
+            region=network.region.name,
+            name=network.physical(name),
+            retention_in_days=FLOW_LOG_DAYS,
+            tags=network.tags(),
+        ),
+    )
+    trust = _policy(Action="sts:AssumeRole", Principal={"Service": "vpc-flow-logs.amazonaws.com"})
+    yield Node(
+        role, aws.iam.RoleArgs(name=network.physical(name), assume_role_policy=trust, tags=network.tags())
+    )
+    head, tail = _policy(Action=[f"logs:{action}" for action in _WRITE], Resource="ARN:*").split("ARN")
+    yield Node(
+        policy,
+        aws.iam.RolePolicyArgs(
+            name="write-logs", role=role.ref("name"), policy=join(head, logs.ref("arn"), tail)
+        ),
+    )
+    yield Node(
+        key(aws.ec2.FlowLog, network.name),
+        aws.ec2.FlowLogArgs(
+            region=network.region.name,
+            vpc_id=vpc_key(network).ref(),
+            traffic_type="ALL",
+            log_destination=logs.ref("arn"),
+            iam_role_arn=role.ref("arn"),
+            tags=network.tags(Name=network.physical(name)),
+        ),
+        after=[policy],
+    )
+
+
+def _policy(**statement: object) -> str:
+    document = {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", **statement}]}
+    return json.dumps(document, indent=2) + "\n"

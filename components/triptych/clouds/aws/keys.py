@@ -1,0 +1,31 @@
+"""The network's resources that other files refer to."""
+
+from triptych.catalog import Zone
+from triptych.graph import Key, aws, key
+from triptych.plan.model import NetworkPlan, Subnet
+from triptych.spec.models import Access
+
+
+def vpc_key(network: NetworkPlan) -> Key:
+    return key(aws.ec2.Vpc, network.name)
+
+
+def internet_gateway_key(network: NetworkPlan) -> Key:
+    return key(aws.ec2.InternetGateway, network.name)
+
+
+def slice_key(network: NetworkPlan, subnet: Subnet, zone: Zone) -> Key:
+    return key(aws.ec2.Subnet, f"{network.name}-{subnet.name}-{zone.number}")
+
+
+def association_key(network: NetworkPlan, subnet: Subnet, zone: Zone) -> Key:
+    return key(aws.ec2.RouteTableAssociation, slice_key(network, subnet, zone).name)
+
+
+def table_name(network: NetworkPlan, access: Access, zone: Zone) -> str:
+    # Private tables are per zone whatever the NAT, so that changing it only repoints routes.
+    return f"{network.name}-{access}-{zone.number}" if access == "private" else f"{network.name}-{access}"
+
+
+def route_key(network: NetworkPlan, access: Access, zone: Zone) -> Key:
+    return key(aws.ec2.Route, table_name(network, access, zone))

@@ -1,0 +1,146 @@
+"""A VPC, with each subnet cut into one slice for each zone."""
+
+from collections.abc import Iterator
+
+from triptych.catalog import Zone
+from triptych.clouds.aws.firewall import network_group_nodes
+from triptych.clouds.aws.flow_logs import flow_log_nodes
+from triptych.clouds.aws.keys import (
+    association_key,
+    internet_gateway_key,
+    route_key,
+    slice_key,
+    table_name,
+    vpc_key,
+)
+from triptych.expressions import Fact
+from triptych.graph import Key, Node, aws, key
+from triptych.plan.firewall import ANYWHERE
+from triptych.plan.model import NetworkPlan, Subnet
+
+
+def network_nodes(network: NetworkPlan) -> Iterator[Node]:
+    vpc = vpc_key(network)
+    yield Node(
+        vpc,
+        aws.ec2.VpcArgs(
+            region=network.region.name,
+            cidr_block=str(network.cidr),
+            enable_dns_hostnames=True,
+            tags=network.tags(Name=network.physical(network.name)),
+        ),
+        tells={Fact("network", network.name): vpc.ref()},
+    )
+    yield from network_group_nodes(network)
+    yield from _zone_names(network)
+    yield from _route_tables(network)
+    for subnet in network.subnets.values():
+        for zone in network.region.zones:
+            yield from _slice(network, subnet, zone)
+    if any(subnet.access == "public" for subnet in network.subnets.values()):
+        yield from _internet(network)
+    if network.nat_subnets:
+        yield from _nat(network)
+    if network.flow_logs:
+        yield from flow_log_nodes(network)
+
+
+def _zone_names(network: NetworkPlan) -> Iterator[Node]:
+    for zone_id in (zone.id for zone in network.region.zones if zone.id):
+        lookup = key(aws.get_availability_zone, zone_id)
+        yield Node(
+            lookup,
+            aws.get_availability_zone(region=network.region.name, zone_id=zone_id),
+            tells={Fact("zone", zone_id): lookup.ref("name")},
+            lookup=True,
+        )
+
+
+def _route_tables(network: NetworkPlan) -> Iterator[Node]:
+    names = {
+        table_name(network, s.access, zone) for s in network.subnets.values() for zone in network.region.zones
+    }
+    for name in sorted(names):
+        yield Node(
+            key(aws.ec2.RouteTable, name),
+            aws.ec2.RouteTableArgs(
+                region=network.region.name,
+                vpc_id=vpc_key(network).ref(),
+                tags=network.tags(Name=network.physical(name)),
+            ),
+        )
+
+
+def _slice(network: NetworkPlan, subnet: Subnet, zone: Zone) -> Iterator[Node]:
+    part = slice_key(network, subnet, zone)
+    yield Node(
+        part,
+        aws.ec2.SubnetArgs(
+            region=network.region.name,
+            vpc_id=vpc_key(network).ref(),
+            cidr_block=str(subnet.slice(zone)),
+            availability_zone=None if zone.id else zone.name,
+            availability_zone_id=zone.id,
+            tags=network.tags(Name=network.physical(part.name)),
+        ),
+    )
+    yield Node(
+        association_key(network, subnet, zone),
+        aws.ec2.RouteTableAssociationArgs(
+            region=network.region.name,
+            subnet_id=part.ref(),
+            route_table_id=key(aws.ec2.RouteTable, table_name(network, subnet.access, zone)).ref(),
+        ),
+    )
+
+
+def _internet(network: NetworkPlan) -> Iterator[Node]:
+    gateway = internet_gateway_key(network)
+    yield Node(
+        gateway,
+        aws.ec2.InternetGatewayArgs(
+            region=network.region.name,
+            vpc_id=vpc_key(network).ref(),
+            tags=network.tags(Name=network.physical(network.name)),
+        ),
+    )
+    yield _default_route(network, route_key(network, "public", network.region.zones[0]), internet=gateway)
+
+
+def _nat(network: NetworkPlan) -> Iterator[Node]:
+    zones = network.zone_cycle if network.nat == "per-zone" else network.zone_cycle[:1]
+    gateways = {zone: key(aws.ec2.NatGateway, f"{network.name}-{zone.number}-nat") for zone in zones}
+    host = network.subnets["public"]
+    for zone, gateway in gateways.items():
+        address = key(aws.ec2.Eip, gateway.name)
+        tags = network.tags(Name=network.physical(gateway.name))
+        yield Node(address, aws.ec2.EipArgs(region=network.region.name, domain="vpc", tags=tags))
+        yield Node(
+            gateway,
+            aws.ec2.NatGatewayArgs(
+                region=network.region.name,
+                allocation_id=address.ref(),
+                subnet_id=slice_key(network, host, zone).ref(),
+                tags=tags,
+            ),
+            after=[route_key(network, "public", zone), association_key(network, host, zone)],
+        )
+    for zone in network.region.zones:
+        yield _default_route(
+            network, route_key(network, "private", zone), nat=gateways.get(zone, gateways[zones[0]])
+        )
+
+
+def _default_route(
+    network: NetworkPlan, route: Key, internet: Key | None = None, nat: Key | None = None
+) -> Node:
+    return Node(
+        route,
+        aws.ec2.RouteArgs(
+            region=network.region.name,
+            route_table_id=key(aws.ec2.RouteTable, route.name).ref(),
+            destination_cidr_block=ANYWHERE,
+            gateway_id=internet.ref() if internet else None,
+            nat_gateway_id=nat.ref() if nat else None,
+        ),
+    )

@@ -1,0 +1,95 @@
+"""A network security group for each group's interfaces, and application security groups to say who is who.
+
+Rules are inline: an edit is one atomic update however the priorities shift, and one added by hand shows as drift.
+"""
+
+from collections.abc import Iterator
+from ipaddress import IPv4Network, collapse_addresses
+
+from triptych.clouds.azure.keys import resource_group
+from triptych.expressions import Tags, Text
+from triptych.graph import Key, Node, azure, key
+from triptych.plan.firewall import ANYWHERE
+from triptych.plan.model import GroupPlan, NetworkPlan, Rule
+
+_FIRST_PRIORITY = 100
+_LAST_PRIORITY = 4096
+
+
+def members_key(network: NetworkPlan, group: str | None) -> Key:
+    """The machines of a group, or every machine here."""
+    return key(azure.network.ApplicationSecurityGroup, f"{group}-members" if group else f"{network.name}-all")
+
+
+def rules_key(group: GroupPlan) -> Key:
+    return key(azure.network.NetworkSecurityGroup, f"{group.name}-rules")
+
+
+def members_node(network: NetworkPlan, group: str | None, tags: Tags) -> Node:
+    members = members_key(network, group)
+    return Node(
+        members,
+        azure.network.ApplicationSecurityGroupInitArgs(
+            application_security_group_name=network.physical(members.name),
+            resource_group_name=resource_group(network),
+            location=network.region.name,
+            tags=tags,
+        ),
+        delete_last=group is not None,
+    )
+
+
+def firewall_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
+    yield members_node(network, group.name, group.tags())
+    yield Node(
+        rules_key(group),
+        azure.network.NetworkSecurityGroupInitArgs(
+            network_security_group_name=network.physical(rules_key(group).name),
+            resource_group_name=resource_group(network),
+            location=network.region.name,
+            security_rules=list(_security_rules(network, group)),
+            tags=group.tags(),
+        ),
+    )
+
+
+def _security_rules(network: NetworkPlan, group: GroupPlan) -> "Iterator[azure.network.SecurityRuleArgs]":
+    allowed = [
+        (rule, protocol, ports) for rule in group.rules for protocol, ports in rule.by_protocol().items()
+    ]
+    for priority, (rule, protocol, ports) in enumerate(allowed, _FIRST_PRIORITY):
+        ranges = _ranges(rule)
+        members = azure.network.ApplicationSecurityGroupArgs(id=members_key(network, rule.group).ref())
+        yield azure.network.SecurityRuleArgs(
+            name=f"allow-{rule.source}-{protocol}",
+            priority=priority,
+            direction="Inbound",
+            access="Allow",
+            protocol="*" if protocol == "all" else protocol.capitalize(),
+            # The `Internet` tag would leave out the network's own machines, which the other clouds admit.
+            source_address_prefix="*" if ranges == [ANYWHERE] else None,
+            source_address_prefixes=ranges if ranges and ranges != [ANYWHERE] else None,
+            source_application_security_groups=None if ranges else [members],
+            source_port_range="*",
+            destination_address_prefix="*",
+            destination_port_range=None if ports else "*",
+            destination_port_ranges=[each.range for each in ports] or None,
+        )
+    # Azure's built-in rules let everything in a network reach everything else.
+    yield azure.network.SecurityRuleArgs(
+        name="deny-the-rest",
+        priority=_LAST_PRIORITY,
+        direction="Inbound",
+        access="Deny",
+        protocol="*",
+        source_address_prefix="*",
+        source_port_range="*",
+        destination_address_prefix="*",
+        destination_port_range="*",
+    )
+
+
+def _ranges(rule: Rule) -> list[Text]:
+    """Azure refuses ranges that overlap within a rule."""
+    plain = collapse_addresses(IPv4Network(cidr) for cidr in rule.ranges if isinstance(cidr, str))
+    return [*map(str, plain), *(cidr for cidr in rule.ranges if not isinstance(cidr, str))]

@@ -1,0 +1,184 @@
+"""Virtual machines. Each one's interface, addresses and volumes are resources of their own, and outlive it."""
+
+from base64 import b64encode
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import cast
+
+from triptych.catalog import Image
+from triptych.clouds.azure.firewall import members_key, rules_key
+from triptych.clouds.azure.keys import resource_group, subnet_key
+from triptych.clouds.azure.network import public_ip_args
+from triptych.expressions import Fact
+from triptych.graph import Key, Node, azure, key
+from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan, Volume
+
+# Azure insists on a password or a key. This key's curve point is a hash, so no private half is known to anyone.
+_NOBODYS_POINT = sha256(b"triptych: nobody holds this key 0").digest()
+_NOBODYS_KEY = "ssh-ed25519 " + b64encode(b"\0\0\0\x0bssh-ed25519\0\0\0\x20" + _NOBODYS_POINT).decode()
+
+
+def machine_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
+    for machine in group.machines:
+        yield from _addresses(network, group, machine)
+        for volume in group.volumes:
+            yield _volume(network, group, machine, volume)
+        yield _virtual_machine(network, group, machine)
+
+
+def _addresses(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Iterator[Node]:
+    address = key(azure.network.PublicIPAddress, machine.name)
+    if group.public:
+        yield Node(
+            address,
+            public_ip_args(network, machine.name, "Standard", group.tags(), zonal=True),
+            tells={Fact("public_ip", machine.name): address.ref("ip_address")},
+        )
+    interface = key(azure.network.NetworkInterface, machine.name)
+    yield Node(
+        interface,
+        azure.network.NetworkInterfaceArgs(
+            network_interface_name=network.physical(machine.name),
+            resource_group_name=resource_group(network),
+            location=network.region.name,
+            network_security_group=azure.network.NetworkSecurityGroupArgs(id=rules_key(group).ref()),
+            ip_configurations=[
+                azure.network.NetworkInterfaceIPConfigurationArgs(
+                    name="primary",
+                    subnet=azure.network.SubnetArgs(id=subnet_key(network, group.subnet).ref()),
+                    private_ip_allocation_method="Dynamic",  # kept for as long as the interface exists
+                    public_ip_address=azure.network.PublicIPAddressArgs(id=address.ref())
+                    if group.public
+                    else None,
+                    application_security_groups=[
+                        azure.network.ApplicationSecurityGroupArgs(id=members_key(network, members).ref())
+                        for members in (None, group.name)
+                    ],
+                )
+            ],
+            tags=group.tags(),
+        ),
+        tells={Fact("private_ip", machine.name): interface.ref("ip_configurations", 0, "private_ip_address")},
+    )
+
+
+def _disk_key(machine: Machine, volume: Volume) -> Key:
+    return key(azure.compute.Disk, machine.volume_name(volume))
+
+
+def _volume(network: NetworkPlan, group: GroupPlan, machine: Machine, volume: Volume) -> Node:
+    disk = _disk_key(machine, volume)
+    return Node(
+        disk,
+        azure.compute.DiskArgs(
+            disk_name=network.physical(f"{disk.name}-disk"),
+            resource_group_name=resource_group(network),
+            location=network.region.name,
+            zones=[machine.zone.name] if machine.zone else None,
+            sku=azure.compute.DiskSkuArgs(name=volume.disk.type),
+            creation_data=azure.compute.CreationDataArgs(create_option="Empty"),
+            disk_size_gb=volume.disk.size_gb,
+            disk_iops_read_write=volume.disk.iops,
+            disk_m_bps_read_write=volume.disk.throughput,
+            network_access_policy="DenyAll",  # no export by URL
+            public_network_access="Disabled",
+            tags=group.tags(),
+        ),
+        tells={Fact("volume", disk.name): disk.ref()},
+        protect=group.protect_volumes,
+        replace_on=["zones"],
+    )
+
+
+def _virtual_machine(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
+    virtual_machine = key(azure.compute.VirtualMachine, machine.name)
+    interface = azure.compute.NetworkInterfaceReferenceArgs(
+        id=key(azure.network.NetworkInterface, machine.name).ref()
+    )
+    trusted_launch = azure.compute.SecurityProfileArgs(
+        security_type="TrustedLaunch",
+        uefi_settings=azure.compute.UefiSettingsArgs(secure_boot_enabled=True, v_tpm_enabled=True),
+    )
+    return Node(
+        virtual_machine,
+        azure.compute.VirtualMachineArgs(
+            vm_name=network.physical(machine.name),
+            resource_group_name=resource_group(network),
+            location=network.region.name,
+            zones=[machine.zone.name] if machine.zone else None,
+            hardware_profile=azure.compute.HardwareProfileArgs(vm_size=group.type_name),
+            network_profile=azure.compute.NetworkProfileArgs(network_interfaces=[interface]),
+            os_profile=_os_profile(group, machine),
+            storage_profile=_storage_profile(network, group, machine),
+            security_profile=trusted_launch if group.secure_boot else None,
+            plan=_purchase_plan(group),
+            tags=group.machine_tags(),
+        ),
+        tells={Fact("machine", machine.name): virtual_machine.ref()},
+        protect=group.protect_machines,
+        ignore=[
+            "storage_profile.image_reference",
+            "os_profile.custom_data",
+            "os_profile.linux_configuration.ssh",
+        ],
+        build=group.name,
+        replace_on=[f'tags["{BUILD_TAG}"]', "zones"],
+        delete_first=True,
+    )
+
+
+def _os_profile(group: GroupPlan, machine: Machine) -> "azure.compute.OSProfileArgs":
+    keys = [
+        azure.compute.SshPublicKeyArgs(key_data=key, path=f"/home/{group.ssh_user}/.ssh/authorized_keys")
+        for key in group.ssh_keys or [_NOBODYS_KEY]
+    ]
+    return azure.compute.OSProfileArgs(
+        computer_name=machine.name,
+        admin_username=group.ssh_user,
+        custom_data=machine.boot.document if machine.boot else None,
+        linux_configuration=azure.compute.LinuxConfigurationArgs(
+            disable_password_authentication=True, ssh=azure.compute.SshConfigurationArgs(public_keys=keys)
+        ),
+    )
+
+
+def _storage_profile(
+    network: NetworkPlan, group: GroupPlan, machine: Machine
+) -> "azure.compute.StorageProfileArgs":
+    return azure.compute.StorageProfileArgs(
+        image_reference=_image(group),
+        os_disk=azure.compute.OSDiskArgs(
+            name=network.physical(f"{machine.name}-os"),
+            create_option="FromImage",
+            delete_option="Delete",  # Azure's default keeps it, and bills for it
+            caching=cast("azure.compute.CachingTypes", "ReadWrite"),
+            disk_size_gb=group.disk.size_gb,
+            managed_disk=azure.compute.ManagedDiskParametersArgs(storage_account_type=group.disk.type),
+        ),
+        # Always a list: leaving it out would keep the last volume attached.
+        data_disks=[
+            azure.compute.DataDiskArgs(
+                lun=volume.slot,
+                create_option="Attach",
+                delete_option="Detach",
+                caching=cast("azure.compute.CachingTypes", "None"),
+                managed_disk=azure.compute.ManagedDiskParametersArgs(id=_disk_key(machine, volume).ref()),
+            )
+            for volume in group.volumes
+        ],
+    )
+
+
+def _image(group: GroupPlan) -> "azure.compute.ImageReferenceArgs":
+    reference = group.image.reference
+    if isinstance(reference, str) and not reference.startswith("/"):
+        publisher, offer, sku, version = f"{reference}:latest".split(":")[:4]
+        return azure.compute.ImageReferenceArgs(publisher=publisher, offer=offer, sku=sku, version=version)
+    return azure.compute.ImageReferenceArgs(id=reference)
+
+
+def _purchase_plan(group: GroupPlan) -> "azure.compute.PlanArgs | None":
+    if not (isinstance(group.image, Image) and group.image.purchase_plan):
+        return None
+    publisher, offer, sku = group.image.reference.split(":")
+    return azure.compute.PlanArgs(publisher=publisher, product=offer, name=sku)

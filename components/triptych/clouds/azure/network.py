@@ -1,0 +1,97 @@
+"""A resource group, and in it a virtual network with regional subnets."""
+
+from collections.abc import Iterator
+
+from triptych.clouds.azure.firewall import members_node
+from triptych.clouds.azure.flow_logs import flow_log_nodes
+from triptych.clouds.azure.keys import network_key, resource_group, subnet_key
+from triptych.expressions import Fact, Tags
+from triptych.graph import Key, Node, azure, key
+from triptych.plan.model import NetworkPlan
+
+
+def network_nodes(network: NetworkPlan) -> Iterator[Node]:
+    name = network.physical(network.name)
+    yield Node(
+        resource_group(network).key,
+        azure.resources.ResourceGroupArgs(
+            resource_group_name=name, location=network.region.name, tags=network.tags()
+        ),
+    )
+    yield Node(
+        network_key(network),
+        # No `subnets`, not even an empty list: an update would delete the ones below.
+        azure.network.VirtualNetworkInitArgs(
+            virtual_network_name=name,
+            resource_group_name=resource_group(network),
+            location=network.region.name,
+            address_space=azure.network.AddressSpaceArgs(address_prefixes=[str(network.cidr)]),
+            tags=network.tags(),
+        ),
+        tells={Fact("network", network.name): network_key(network).ref()},
+    )
+    yield members_node(network, None, network.tags())
+    yield from _subnets(network)
+    if network.nat_subnets:
+        yield from _nat(network)
+    if network.flow_logs:
+        yield from flow_log_nodes(network)
+
+
+def public_ip_args(network: NetworkPlan, name: str, sku: str, tags: Tags, *, zonal: bool) -> object:
+    return azure.network.PublicIPAddressInitArgs(
+        public_ip_address_name=network.physical(name),
+        resource_group_name=resource_group(network),
+        location=network.region.name,
+        sku=azure.network.PublicIPAddressSkuArgs(name=sku),
+        public_ip_allocation_method="Static",
+        zones=[zone.name for zone in network.region.zones if zonal] or None,
+        tags=tags,
+    )
+
+
+def _subnets(network: NetworkPlan) -> Iterator[Node]:
+    previous: list[Key] = []
+    for subnet in sorted(network.subnets.values(), key=lambda subnet: subnet.access == "private"):
+        if subnet.access == "private" and network.nat == "undecided":
+            return  # a subnet names its own gateway, so these wait for the decision
+        nat = azure.network.SubResourceArgs(id=_nat_key(network).ref())
+        yield Node(
+            subnet_key(network, subnet),
+            azure.network.SubnetInitArgs(
+                subnet_name=subnet.name,
+                resource_group_name=resource_group(network),
+                virtual_network_name=network_key(network).ref("name"),
+                address_prefix=str(subnet.cidr),
+                default_outbound_access=False,  # unset, it depends on the API version
+                nat_gateway=nat if subnet in network.nat_subnets else None,
+            ),
+            after=previous,  # Azure refuses two subnet writes at once in one network
+        )
+        previous = [subnet_key(network, subnet)]
+
+
+def _nat_key(network: NetworkPlan) -> Key:
+    # A gateway cannot change its SKU, so each kind has its own name.
+    return key(
+        azure.network.NatGateway, f"{network.name}-{'zonal-nat' if network.nat == 'per-zone' else 'nat'}"
+    )
+
+
+def _nat(network: NetworkPlan) -> Iterator[Node]:
+    """A subnet takes one gateway. The StandardV2 kind runs in every zone, which is what `per-zone` asks for."""
+    gateway, per_zone = _nat_key(network), network.nat == "per-zone"
+    sku = "StandardV2" if per_zone else "Standard"
+    address = key(azure.network.PublicIPAddress, gateway.name)
+    yield Node(address, public_ip_args(network, gateway.name, sku, network.tags(), zonal=per_zone))
+    yield Node(
+        gateway,
+        azure.network.NatGatewayInitArgs(
+            nat_gateway_name=network.physical(gateway.name),
+            resource_group_name=resource_group(network),
+            location=network.region.name,
+            sku=azure.network.NatGatewaySkuArgs(name=sku),
+            public_ip_addresses=[azure.network.SubResourceArgs(id=address.ref())],
+            tags=network.tags(),
+        ),
+    )

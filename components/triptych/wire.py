@@ -1,0 +1,40 @@
+"""What the Pulumi engine calls things that the graph names as the Python SDKs do."""
+
+from functools import cache
+
+from triptych.catalog import Cloud
+
+PLUGINS: dict[Cloud, str] = {"aws": "aws", "gcp": "gcp", "azure": "azure-native"}
+_IRREGULAR = {
+    "disk_iops_read_write": "diskIOPSReadWrite",
+    "disk_m_bps_read_write": "diskMBpsReadWrite",
+    "disk_size_gb": "diskSizeGB",
+    "private_ip_address": "privateIPAddress",
+    "private_ip_address_version": "privateIPAddressVersion",
+    "private_ip_allocation_method": "privateIPAllocationMethod",
+    "public_ip_address": "publicIPAddress",
+    "public_ip_allocation_method": "publicIPAllocationMethod",
+}
+
+
+@cache
+def wire_name(name: str) -> str:
+    first, *rest = name.split("_")
+    return _IRREGULAR.get(name) or first + "".join(map(str.capitalize, rest))
+
+
+@cache
+def wire_path(path: str) -> str:
+    """For a path such as `os_profile.custom_data` or `metadata["ssh-keys"]`."""
+    fields, bracket, map_key = path.partition("[")
+    return ".".join(map(wire_name, fields.split("."))) + bracket + map_key
+
+
+@cache
+def token(symbol: str) -> str:
+    """For a class such as `aws.ec2.Vpc`, or a lookup such as `aws.ec2.get_ami`."""
+    cloud, *modules, name = symbol.split(".")
+    module, name = "/".join(modules) or "index", wire_name(name)
+    if cloud == "azure":
+        return f"{PLUGINS['azure']}:{module}:{name}"
+    return f"{cloud}:{module}/{name[0].lower()}{name[1:]}:{name}"
