@@ -1,0 +1,29 @@
+"""Describe networks and machines once; run them on AWS, GCP or Azure with Pulumi, or export Terraform."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from triptych.errors import Problem, TriptychError
+
+__all__ = ["Deployment", "Instance", "Machine", "Network", "Problem", "TriptychError", "export", "program"]
+
+if TYPE_CHECKING:
+    from triptych.components.deployment import Deployment, program
+    from triptych.components.instance import Instance, Machine
+    from triptych.components.network import Network
+    from triptych.terraform import export
+else:
+    # Loaded on first use, so that `check` and `export` never pay for importing Pulumi.
+    _HOMES = {
+        "Deployment": "components.deployment",
+        "Instance": "components.instance",
+        "Machine": "components.instance",
+        "Network": "components.network",
+        "export": "terraform",
+        "program": "components.deployment",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'triptych' has no attribute {name!r}")
+        return getattr(import_module(f"triptych.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""Pulumi components, and the one place where a graph meets the engine."""

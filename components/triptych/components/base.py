@@ -1,0 +1,63 @@
+"""What `Network` and `Instance` have in common."""
+
+from typing import Any, TypeVar
+
+import pulumi
+
+from triptych.components.errors import refusing
+from triptych.components.registrar import Owner, Registrar
+from triptych.errors import Problem, TriptychError
+from triptych.plan.edits import Record
+from triptych.plan.model import NetworkPlan
+from triptych.wire import PLUGINS
+
+R = TypeVar("R", bound=pulumi.CustomResource)
+_RECORD = "deployed"
+
+
+class Component(pulumi.ComponentResource):
+    resources: list[pulumi.CustomResource]
+    """The provider's own resources, in the order that they were registered."""
+
+    def find(self, kind: type[R], name: str | None = None) -> R:
+        """The one resource of a class, such as `aws.ec2.Vpc`; where there are several, the one called `name`."""
+        of_kind = [resource for resource in self.resources if isinstance(resource, kind)]
+        found = [resource for resource in of_kind if name in (None, resource._name)]
+        if len(found) != 1:
+            names = ", ".join(resource._name for resource in of_kind) or "none"
+            raise LookupError(
+                f"expected one {kind.__name__}{f' called {name}' if name else ''}; there are: {names}"
+            )
+        return found[0]
+
+    def _open(self, kind: str, name: str, opts: pulumi.ResourceOptions | None) -> None:
+        super().__init__(f"triptych:index:{kind}", name, None, opts)
+        self.resources = []
+        self._after = opts.depends_on if opts else None
+
+    def _provider_for(self, network: NetworkPlan) -> pulumi.ProviderResource | None:
+        return self.get_provider(f"{PLUGINS[network.cloud]}:index:Any")
+
+    def _owner(self, provider: pulumi.ProviderResource | None) -> Owner:
+        return Owner(self, provider, self._after, self.resources)
+
+    def _last_record(self) -> Record | None:
+        """Until a component registers new outputs, the engine holds those of the last update."""
+        found: Any = pulumi.runtime.invoke("pulumi:pulumi:getResource", {"urn": self.urn}).value
+        record: Record | None = ((found or {}).get("state") or {}).get(_RECORD)
+        return record
+
+    def _close(self, record: Record, ids: object, registrar: Registrar) -> None:
+        # The ids hold the record back until the resources really are as it says.
+        self.register_outputs(registrar.resolve({_RECORD: dict(record), "ids": ids}))
+
+
+def require_same_region(provider: pulumi.ProviderResource | None, network: NetworkPlan) -> None:
+    def check(region: object) -> None:
+        if region and str(region).replace(" ", "").lower() != network.region.name:
+            message = f"the region is {network.region.name}, but its provider's is {region}"
+            with refusing():
+                raise TriptychError(Problem(message, "Make them agree.", f"{network.name}.region"))
+
+    if (output := getattr(provider, "location" if network.cloud == "azure" else "region", None)) is not None:
+        pulumi.Output.from_input(output).apply(check)

@@ -1,0 +1,75 @@
+"""Two ways to register a resource. The engine cannot tell them apart."""
+
+from collections.abc import Callable, Iterable
+from functools import cache, reduce
+from importlib import import_module, metadata
+from typing import Any, Protocol
+
+import pulumi
+
+from triptych.catalog import Cloud
+from triptych.wire import PLUGINS, token, wire_name
+
+
+class Builder(Protocol):
+    def args(self, symbol: str, fields: dict[str, Any]) -> Any: ...
+
+    def resource(
+        self, symbol: str, name: str, args: Any, outputs: Iterable[str], opts: pulumi.ResourceOptions
+    ) -> pulumi.CustomResource: ...
+
+    def read(self, value: Any, step: str | int) -> Any: ...
+
+
+class SdkBuilder:
+    """The SDKs' own classes, for Python callers, who can hold them."""
+
+    def args(self, symbol: str, fields: dict[str, Any]) -> Any:
+        return _sdk_class(symbol)(**fields)
+
+    def resource(
+        self, symbol: str, name: str, args: Any, outputs: Iterable[str], opts: pulumi.ResourceOptions
+    ) -> pulumi.CustomResource:
+        resource: pulumi.CustomResource = _sdk_class(symbol)(name, args, opts)
+        return resource
+
+    def read(self, value: Any, step: str | int) -> Any:
+        return value[step] if isinstance(step, int) else getattr(value, step)
+
+
+class LeanBuilder:
+    """Bare resources with only the outputs in use, for a stack file, where nobody could hold more.
+
+    An SDK class costs its import, and an Output for each of some sixty properties.
+    """
+
+    def args(self, symbol: str, fields: dict[str, Any]) -> Any:
+        return {wire_name(name): value for name, value in fields.items()}
+
+    def resource(
+        self, symbol: str, name: str, args: Any, outputs: Iterable[str], opts: pulumi.ResourceOptions
+    ) -> pulumi.CustomResource:
+        wanted = dict.fromkeys(wire_name(output) for output in outputs if output != "id")
+        return pulumi.CustomResource(token(symbol), name, wanted | args, opts)
+
+    def read(self, value: Any, step: str | int) -> Any:
+        if isinstance(step, int):
+            return value[step]
+        return (
+            getattr(value, wire_name(step))
+            if isinstance(value, pulumi.Resource)
+            else value.get(wire_name(step))
+        )
+
+
+@cache
+def plugin_version(cloud: Cloud) -> str:
+    return metadata.version(f"pulumi-{PLUGINS[cloud]}")
+
+
+@cache
+def _sdk_class(symbol: str) -> Callable[..., Any]:
+    cloud, *path = symbol.split(".")
+    sdk: Any = import_module("pulumi_azure_native" if cloud == "azure" else f"pulumi_{cloud}")
+    found: Callable[..., Any] = reduce(getattr, path, sdk)
+    return found

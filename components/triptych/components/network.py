@@ -1,0 +1,111 @@
+"""The `Network` component."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+import pulumi
+
+from triptych.catalog import Cloud
+from triptych.clouds import network_nodes
+from triptych.components.arguments import call_site, from_arguments, placement
+from triptych.components.base import Component, require_same_region
+from triptych.components.builders import SdkBuilder
+from triptych.components.errors import refusing
+from triptych.components.registrar import Registrar
+from triptych.expressions import Fact
+from triptych.plan import Planner
+from triptych.plan.edits import check_network_edit, network_record
+from triptych.plan.model import NetworkPlan
+from triptych.spec import values
+from triptych.spec.document import Entry
+from triptych.spec.models import Nat
+from triptych.spec.report import Report
+from triptych.spec.validate import read_spec
+
+T = TypeVar("T")
+PerCloud = T | Mapping[str, T]
+"""A value, or one for each of `aws`, `gcp`, `azure` and `default`."""
+Ports = int | str | Sequence[int | str]
+
+
+class Network(Component):
+    """A network with a `public` and a `private` subnet, and NAT once a machine needs it.
+
+        Network("app")
+        Network("app", cloud="gcp", region="tokyo", cidr="10.8.0.0/16")
+        Network("app", addresses={"office": "203.0.113.0/24"}, allow={"office": 22})
+
+    `cloud` and `region` come from the stack's config unless they are given. docs/reference.md has every field.
+    """
+
+    cloud: Cloud
+    region: str
+    """The cloud's own name for it."""
+    _registrar: Registrar
+    _provider: pulumi.ProviderResource | None
+    _planner: Planner | None = None
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        cloud: Cloud | None = None,
+        region: PerCloud[str] | None = None,
+        cidr: PerCloud[str] | None = None,
+        subnets: Mapping[str, Mapping[str, Any]] | None = None,
+        nat: PerCloud[Nat] | None = None,
+        allow: Mapping[str, PerCloud[Ports]] | None = None,
+        flow_logs: PerCloud[bool] | None = None,
+        addresses: Mapping[str, PerCloud[pulumi.Input[str] | Sequence[pulumi.Input[str]]]] | None = None,
+        tags: Mapping[str, PerCloud[pulumi.Input[str]]] | None = None,
+        name_prefix: str | None = None,
+        opts: pulumi.ResourceOptions | None = None,
+    ) -> None:
+        origin = call_site(f"Network({name!r})")
+        own = from_arguments(origin, cidr=cidr, subnets=subnets, nat=nat, allow=allow, flow_logs=flow_logs)
+        top = from_arguments(
+            origin, cloud=cloud, region=region, addresses=addresses, tags=tags, name_prefix=name_prefix
+        )
+        with refusing():
+            source = placement(opts)
+            spec, report = read_spec(top.holding(source.description.fields | top.fields | {"network": own}))
+            with report.at():
+                values.name(name)
+            self._planner = Planner(name, name, spec, source, report)
+            report.raise_problems()
+            plan = self._planner.network
+            self._shared_rules = Entry({"allow": own.fields["allow"]} if allow else {}, origin)
+            self._start(name, plan, report, opts)
+            report.raise_problems()
+            self._attach(plan, Registrar(plan.cloud, SdkBuilder(), "", {}), self._provider_for(plan))
+            self._grow(plan)
+            self._finish(plan)
+
+    @property
+    def id(self) -> pulumi.Output[str]:
+        """The id of the VPC or virtual network."""
+        return pulumi.Output.from_input(self._registrar.resolve(self._id))
+
+    def _start(
+        self, name: str, plan: NetworkPlan, report: Report, opts: pulumi.ResourceOptions | None
+    ) -> None:
+        self._open("Network", name, opts)
+        self.cloud, self.region, self._id = plan.cloud, plan.region.name, Fact("network", plan.name)
+        record = self._last_record()
+        self._is_live = record is not None
+        if record:
+            check_network_edit(record, plan, report)
+
+    def _attach(
+        self, plan: NetworkPlan, registrar: Registrar, provider: pulumi.ProviderResource | None
+    ) -> None:
+        self._registrar, self._provider = registrar, provider
+        require_same_region(self._provider_for(plan), plan)
+
+    def _grow(self, plan: NetworkPlan) -> None:
+        """Registers what the plan has and the network has not: everything at first, later only NAT."""
+        missing = [node for node in network_nodes(plan) if node.key not in self._registrar.graph.nodes]
+        self._registrar.register((self._owner(self._provider), missing))
+
+    def _finish(self, plan: NetworkPlan) -> None:
+        self._close(network_record(plan), [self._id], self._registrar)

@@ -1,0 +1,182 @@
+"""Registers a graph with the engine, each resource after those that it refers to."""
+
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import pulumi
+
+from triptych.catalog import Cloud
+from triptych.components.builders import Builder, LeanBuilder, plugin_version
+from triptych.components.errors import refusing
+from triptych.errors import Problem, Refusal, TriptychError
+from triptych.expressions import (
+    Base64,
+    Digest,
+    Fact,
+    Join,
+    Late,
+    Secret,
+    Setting,
+    Shared,
+    Tags,
+    Text,
+    digest,
+    encode,
+)
+from triptych.graph import Args, Graph, Key, Node, Ref
+from triptych.spec.values import text
+from triptych.wire import token, wire_path
+
+
+@dataclass(frozen=True)
+class Owner:
+    """The component that resources belong to, and what they take over from it."""
+
+    component: pulumi.ComponentResource
+    provider: pulumi.ProviderResource | None
+    depends_on: Any
+    resources: list[pulumi.CustomResource]
+
+
+class Registrar:
+    def __init__(
+        self, cloud: Cloud, builder: Builder, prefix: str, secrets: Mapping[str, Text | None]
+    ) -> None:
+        self.graph = Graph()
+        self._version = plugin_version(cloud)
+        self._builder = builder
+        self._prefix = prefix
+        self._secrets = secrets
+        self._owners: dict[Key, Owner] = {}
+        self._wanted: defaultdict[Key, set[str]] = defaultdict(set)
+        self._registered: dict[Key, Any] = {}
+        self._values: dict[Ref | Shared, Any] = {}
+
+    def register(self, *parts: tuple[Owner, Iterable[Node]]) -> None:
+        """Parts may refer to each other in any direction, and to anything registered before."""
+        nodes = []
+        for owner, owned in parts:
+            added = self.graph.add(owned)
+            self._owners.update(dict.fromkeys((node.key for node in added), owner))
+            nodes += added
+        for ref in self.graph.references([[node.args, list(node.tells.values())] for node in nodes]):
+            self._wanted[ref.key].add(str(ref.path[0]))
+        for node in nodes:
+            self.resource(node.key)
+
+    def resource(self, key: Key) -> Any:
+        if key not in self._registered:
+            node, owner = self.graph.nodes[key], self._owners[key]
+            self._registered[key] = self._look_up(node, owner) if node.lookup else self._create(node, owner)
+        return self._registered[key]
+
+    def resolve(self, value: object, builder: Builder | None = None) -> Any:
+        """The value as a Pulumi input: plain where it can be, an Output where it must be."""
+        match value:
+            case str() | int() | None:
+                return value
+            case Args(symbol, fields):
+                return (builder or self._builder).args(symbol, self.resolve(fields, builder))
+            case dict():
+                return {name: self.resolve(item, builder) for name, item in value.items()}
+            case list() | tuple():
+                return [self.resolve(item, builder) for item in value]
+            case Fact():
+                return self.resolve(self.graph.facts[value])
+            case Ref() | Shared():
+                if value not in self._values:
+                    self._values[value] = (
+                        self._read(value) if isinstance(value, Ref) else self.resolve(value.value)
+                    )
+                return self._values[value]
+            case Setting(_, inner):
+                return self.resolve(inner)
+            case Tags(users, own):
+                return (self.resolve(users) | self.resolve(own)) or None
+            case Join(parts):
+                return _apply("".join, self.resolve(parts))
+            case Base64(inner):
+                return _apply(lambda texts: encode(texts[0]), [self.resolve(inner)])
+            case Digest(parts):
+                return _apply(
+                    lambda texts: digest("".join(texts)), [_unless_secret(p) for p in self.resolve(parts)]
+                )
+            case Late():
+                return _late(value)
+            case Secret(name):
+                return pulumi.Output.secret(self._secret(name))
+        return value
+
+    def _create(self, node: Node, owner: Owner) -> pulumi.CustomResource:
+        options = pulumi.ResourceOptions(
+            parent=owner.component,
+            provider=owner.provider,
+            version=self._version,
+            depends_on=[self.resource(key) for key in node.after],
+            protect=node.protect or None,  # None inherits the component's
+            ignore_changes=[wire_path(path) for path in node.ignore] or None,
+            replace_on_changes=[wire_path(path) for path in node.replace_on] or None,
+            delete_before_replace=node.delete_first or None,
+        )
+        if owner.depends_on:
+            options = options.merge(pulumi.ResourceOptions(depends_on=owner.depends_on))
+        name = self._prefix + node.key.name
+        resource = self._builder.resource(
+            node.key.type, name, self.resolve(node.args), self._wanted[node.key], options
+        )
+        owner.resources.append(resource)
+        return resource
+
+    def _look_up(self, node: Node, owner: Owner) -> pulumi.Output[Any]:
+        options = pulumi.InvokeOptions(parent=owner.component, provider=owner.provider, version=self._version)
+        return pulumi.runtime.invoke_output(
+            token(node.key.type), self.resolve(node.args, LeanBuilder()), options
+        )
+
+    def _read(self, ref: Ref) -> Any:
+        source, path = self.resource(ref.key), ref.path
+        if self.graph.nodes[ref.key].lookup:
+            return source.apply(lambda found: reduce(LeanBuilder().read, path, found))
+        output = self._builder.read(source, path[0])
+        # Under a user's own mocks, an output that the cloud would fill is None.
+        return output.apply(lambda value: reduce(self._step, path[1:], value)) if path[1:] else output
+
+    def _step(self, value: Any, step: str | int) -> Any:
+        return value and self._builder.read(value, step)
+
+    def _secret(self, name: str) -> Any:
+        if (value := self._secrets[name]) is None:
+            remedy = "Keep `secure:` values in the stack file, where the engine decrypts them."
+            raise TriptychError(Problem("this secret is still encrypted", remedy, f"secrets.{name}"))
+        return self.resolve(value)
+
+
+def _apply(function: Callable[[list[str]], str], inputs: list[Any]) -> Any:
+    if all(isinstance(item, str) for item in inputs):
+        return function(inputs)
+    return pulumi.Output.all(*inputs).apply(function)
+
+
+def _unless_secret(value: Any) -> Any:
+    if isinstance(value, str):
+        return value
+    is_secret: Awaitable[bool] = value.is_secret()
+    return pulumi.Output.from_input(is_secret).apply(lambda secret: "" if secret else value)
+
+
+def _late(late: Late) -> pulumi.Output[str]:
+    def check(value: object, is_secret: bool) -> str:
+        with refusing():
+            try:
+                return late.check(text(value))
+            except Refusal as refusal:
+                reason = ("a secret Output holds a value that is not valid here", "Check what it holds.")
+                raise TriptychError(
+                    late.blame(*(reason if is_secret else (refusal.message, refusal.remedy)))
+                ) from None
+
+    output = pulumi.Output.from_input(late.output)
+    return pulumi.Output.all(output, output.is_secret()).apply(lambda both: check(*both))
