@@ -1,0 +1,33 @@
+"""Pulumi's resources beside Terraform's."""
+
+from dataclasses import dataclass
+
+from triptych.plan.model import BUILD_TAG
+from triptych.terraform.module import Module
+from triptych.wire import token
+
+
+@dataclass(frozen=True)
+class Pair:
+    type: str | None
+    name: str | None
+    terraform: str | None
+    note: str | None = None
+
+
+def pairs(module: Module) -> list[Pair]:
+    network = module.plan.network
+    grouping = "a component only groups resources; in Terraform the module does"
+    rows = [Pair("triptych:index:Network", network.name, None, grouping)]
+    rows += [Pair("triptych:index:Instance", group.name, None, grouping) for group in module.plan.groups]
+    for resource in module.resources:
+        key = resource.node.key
+        if resource.why_no_twin:
+            rows.append(Pair(None, None, resource.address, resource.why_no_twin))
+        else:
+            note = "a lookup: it creates nothing" if resource.node.lookup else None
+            rows.append(Pair(token(key.type), key.name, resource.address, note))
+    trigger = (
+        f"replaces the group's machines when their fingerprint changes; Pulumi watches the tag {BUILD_TAG}"
+    )
+    return rows + [Pair(None, None, address, trigger) for address in module.triggers]

@@ -1,0 +1,76 @@
+"""Writes a module into a folder that people also keep their own files in.
+
+A manifest says which files are Triptych's, and as what they were written. Nothing else is ever changed.
+"""
+
+import json
+from collections.abc import Mapping
+from hashlib import sha256
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, StringConstraints, ValidationError
+
+from triptych.errors import Problem, TriptychError
+
+MANIFEST = ".triptych.json"
+_OwnFile = Annotated[str, StringConstraints(pattern=r"^([a-z_]+\.tf|README\.md|user-data/[a-z][a-z0-9.-]*)$")]
+_Address = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_]+\.[a-z0-9_]+$")]
+
+
+class Manifest(BaseModel):
+    format: Literal[1] = 1
+    cloud: str
+    region: str
+    protected: list[_Address]
+    retained: list[_Address]
+    files: dict[_OwnFile, str] = {}
+
+
+def read_manifest(folder: Path) -> Manifest | None:
+    file = folder / MANIFEST
+    try:
+        return Manifest.model_validate_json(file.read_bytes()) if file.exists() else None
+    except ValidationError:
+        remedy = "Restore it from version control, or export to an empty folder."
+        raise TriptychError(
+            Problem("this is not a manifest that Triptych wrote", remedy, file=str(file))
+        ) from None
+
+
+def plan_changes(
+    folder: Path, files: Mapping[str, str], old: Manifest | None, new: Manifest
+) -> dict[Path, bytes | None]:
+    """Refuses, naming every file, if the export would lose anything that a person wrote."""
+    written = old.files if old else {}
+    contents = {name: text.encode() for name, text in files.items()}
+    hashes = {name: _hash(content) for name, content in sorted(contents.items())}
+    manifest = json.dumps(new.model_dump() | {"files": hashes}, indent=2) + "\n"
+    changes: dict[Path, bytes | None] = {}
+    problems = []
+    for name in [*sorted(written.keys() | contents.keys()), MANIFEST]:
+        file = folder / name
+        content = manifest.encode() if name == MANIFEST else contents.get(name)
+        found = file.read_bytes() if file.exists() else None
+        if found == content:
+            continue
+        is_ours = found is None or name == MANIFEST or _hash(found) == written.get(name)
+        if is_ours and file.resolve() == folder.resolve() / name:
+            changes[file] = content
+        elif name not in written:
+            problems.append(
+                Problem("Triptych did not write this file", "Rename it, or export elsewhere.", file=str(file))
+            )
+        elif (
+            hashes.get(name) != written[name]
+        ):  # an edit may stay for as long as Triptych has nothing new to say
+            remedy = "Move your changes to a file of your own (such as override.tf), delete this one, and export again."
+            problems.append(Problem("this file was edited after it was exported", remedy, file=str(file)))
+    if problems:
+        raise TriptychError(*problems)
+    return changes
+
+
+def _hash(content: bytes) -> str:
+    """A checkout that converts line endings has not edited anything."""
+    return sha256(content.replace(b"\r\n", b"\n")).hexdigest()

@@ -1,0 +1,175 @@
+"""HCL's syntax, laid out as `tofu fmt` would. Nothing here knows of clouds."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from triptych.errors import Problem, TriptychError
+
+_INDENT = "  "
+_LONGEST_LIST = 70
+_BARE_KEY = re.compile(r"(?!for$)[A-Za-z_][A-Za-z0-9_-]*")
+_HEREDOC_END = "EOT"
+
+
+@dataclass(frozen=True)
+class Code:
+    """HCL as it is to be printed. Users' text never goes in one."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Call:
+    function: str
+    arguments: Sequence[object]
+
+
+@dataclass(frozen=True)
+class Template:
+    """Text with expressions in it."""
+
+    parts: Sequence[object]
+
+
+@dataclass(frozen=True)
+class Block:
+    """In `body`, a Block is a nested block, a list of them is a repeated one, and None is left out."""
+
+    body: Mapping[str, object]
+    labels: Sequence[str] = field(default=())
+
+
+class Printer:
+    def __init__(self, lower: Callable[[object], object]) -> None:
+        """`lower` turns any other kind of value into those of this module."""
+        self._lower = lower
+
+    def file(self, blocks: Iterable[tuple[str, Block]]) -> str:
+        return "\n\n".join(self._block(kind, block, "") for kind, block in blocks) + "\n"
+
+    def _block(self, kind: str, block: Block, indent: str) -> str:
+        inner = indent + _INDENT
+        entries: list[tuple[str | None, str]] = []
+        for name, value in block.body.items():
+            nested = value if isinstance(value, list) else [value]
+            if nested and isinstance(nested[0], Block):
+                entries += [(None, self._block(name, each, inner)) for each in nested]
+            elif value is not None:
+                entries.append((name, self._value(value, inner)))
+        header = " ".join([kind, *map(json.dumps, block.labels)])
+        return (
+            f"{indent}{header} {{\n{_lay_out(entries, inner)}\n{indent}}}"
+            if entries
+            else f"{indent}{header} {{}}"
+        )
+
+    def _value(self, value: object, indent: str) -> str:
+        match value:
+            case Code(text):
+                return text
+            case str():
+                return self._template([value], indent)
+            case Template(parts):
+                return self._template(parts, indent)
+            case bool() | int() | float() | None:
+                return json.dumps(value)
+            case Call(function, arguments):
+                printed = ", ".join(self._value(argument, indent) for argument in arguments)
+                ends_heredoc = printed.endswith(f"\n{indent}{_HEREDOC_END}")
+                return f"{function}({printed}\n{indent})" if ends_heredoc else f"{function}({printed})"
+            case list():
+                return self._list(value, indent)
+            case dict():
+                inner = indent + _INDENT
+                entries = [(_key(name), self._value(item, inner)) for name, item in value.items()]
+                return f"{{\n{_lay_out(entries, inner)}\n{indent}}}" if entries else "{}"
+        return self._value(self._lower(value), indent)
+
+    def _list(self, items: list[object], indent: str) -> str:
+        inner = indent + _INDENT
+        printed = [self._value(item, inner) for item in items]
+        line = f"[{', '.join(printed)}]"
+        if len(items) < 2 or len(line) <= _LONGEST_LIST:
+            return line
+        return "[\n" + "".join(f"{inner}{item},\n" for item in printed) + f"{indent}]"
+
+    def _template(self, parts: Sequence[object], indent: str) -> str:
+        outline = "".join(part if isinstance(part, str) else "?" for part in parts)
+        as_heredoc = "\n" in outline and _fits_heredoc(outline)
+        printed = "".join(
+            _escape(part, as_heredoc) if isinstance(part, str) else f"${{{self._value(part, indent)}}}"
+            for part in parts
+        )
+        if not as_heredoc:
+            return f'"{printed}"'
+        lines = (f"{indent}{_INDENT}{line}" if line else "" for line in printed.split("\n")[:-1])
+        return "\n".join([f"<<-{_HEREDOC_END}", *lines, indent + _HEREDOC_END])
+
+
+def _fits_heredoc(text: str) -> bool:
+    """Whether indenting the lines and taking the indent off again gives the same text."""
+    *lines, last = text.split("\n")
+    return (
+        not last
+        and lines[0][:1].strip() != ""
+        and all(line.replace("\t", " ").isprintable() and line[:1].isascii() for line in lines)
+        and all(line.strip() not in ("", _HEREDOC_END) for line in lines if line)
+    )
+
+
+def _escape(text: str, in_heredoc: bool = False) -> str:
+    if not unicodedata.is_normalized("NFC", text):
+        line = next(line for line in text.split("\n") if not unicodedata.is_normalized("NFC", line))
+        message = f"Terraform would change the Unicode in {line[:60]!a} to its composed form (NFC)"
+        raise TriptychError(
+            Problem(message, "Save it as NFC. Only user data that is not a template may be anything.")
+        )
+    if not in_heredoc:
+        text = text.replace("\\", "\\\\").replace('"', '\\"')
+        text = text if text.isprintable() else "".join(map(_visible, text))
+    # A sign that doubles up, or that meets an expression, cannot be escaped by doubling it.
+    return re.sub(r"([$%]+)(\{|\Z)", _escape_signs, text)
+
+
+def _escape_signs(match: re.Match[str]) -> str:
+    signs, brace = match.groups()
+    if brace and len(signs) == 1:
+        return signs * 2 + brace
+    return match[0] if match[0] == "%" else f'${{"{signs}"}}{brace}'
+
+
+def _visible(char: str) -> str:
+    named = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
+    return char if char.isprintable() else named.get(char, f"\\U{ord(char):08x}")
+
+
+def quote(text: str) -> str:
+    return f'"{_escape(text)}"'
+
+
+def _key(name: str) -> str:
+    return name if _BARE_KEY.fullmatch(name) else quote(name)
+
+
+def _lay_out(entries: Sequence[tuple[str | None, str]], indent: str) -> str:
+    """One-line attributes share a column of `=`. Anything else stands alone between blank lines."""
+    paragraphs: list[list[tuple[str | None, str]]] = []
+    can_join = False
+    for name, value in entries:
+        # fmt measures a name in graphemes, so one that is not ASCII is kept out of any column.
+        is_simple = name is not None and name.isascii() and "\n" not in value
+        if not (is_simple and can_join):
+            paragraphs.append([])
+        paragraphs[-1].append((name, value))
+        can_join = is_simple
+    return "\n\n".join(_paragraph(paragraph, indent) for paragraph in paragraphs)
+
+
+def _paragraph(entries: list[tuple[str | None, str]], indent: str) -> str:
+    width = max(len(name or "") for name, _ in entries)
+    return "\n".join(
+        value if name is None else f"{indent}{name:<{width}} = {value}" for name, value in entries
+    )

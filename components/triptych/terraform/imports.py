@@ -1,0 +1,95 @@
+"""Finds, in a deployed stack, the id under which Terraform imports each resource."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from triptych.errors import Problem, TriptychError
+from triptych.expressions import Join, Setting, Tags
+from triptych.graph import Args, Key, Node, Ref
+from triptych.terraform.module import Module
+from triptych.wire import token, wire_name
+
+if TYPE_CHECKING:
+    from triptych.automation import DeployedResource
+
+# Azure ignores the case of these in an id, and does not always return the same one. azurerm insists on it.
+_AZURE_SEGMENTS = {
+    segment.lower(): segment
+    for segment in (
+        *("resourceGroups", "virtualNetworks", "natGateways", "publicIPAddresses", "networkInterfaces"),
+        *("networkSecurityGroups", "applicationSecurityGroups", "networkWatchers", "flowLogs"),
+        *("virtualMachines", "disks", "storageAccounts", "subnets"),
+    )
+}
+_REMEDY = "Run `triptych up` first, so that the stack is what the description says."
+
+
+def import_ids(module: Module, deployed: "Iterable[DeployedResource]") -> dict[str, str]:
+    """By address. Refuses a stack that is not this very description: Terraform would go on to change it."""
+    state = {(resource.type, resource.name): resource for resource in deployed}
+    if not state:
+        raise TriptychError(
+            Problem("the stack has nothing deployed", "Name a deployed stack, or leave out --import.")
+        )
+    nodes = {
+        (token(node.key.type), node.key.name): node for node in module.graph.nodes.values() if not node.lookup
+    }
+    problems = [
+        Problem(f"the stack has no {kind} '{name}'", _REMEDY) for kind, name in sorted(nodes.keys() - state)
+    ]
+    problems += [
+        Problem(f"the stack's {kind} '{name}' is not in the description", _REMEDY)
+        for kind, name in sorted(state.keys() - nodes)
+    ]
+    for (kind, name), node in nodes.items():
+        if (kind, name) in state and (paths := _differences(node, node.args, state[kind, name].inputs, "")):
+            problems.append(Problem(f"the stack's {kind} '{name}' differs in {', '.join(paths)}", _REMEDY))
+    if problems:
+        raise TriptychError(*problems)
+    by_key = {node.key: state[identity] for identity, node in nodes.items()}
+    return {
+        resource.address: _text(resource.import_id, by_key)
+        for resource in module.resources
+        if resource.import_id
+    }
+
+
+def _text(value: object, state: "dict[Key, DeployedResource]") -> str:
+    match value:
+        case Join(parts):
+            return "".join(_text(part, state) for part in parts)
+        case Ref(key, ("id",)) if key.type.startswith("azure."):
+            parts = state[key].id.split("/")
+            return "/".join(_AZURE_SEGMENTS.get(p.lower(), p) if i % 2 else p for i, p in enumerate(parts))
+        case Ref(key, (output,)):
+            return str(state[key].id if output == "id" else state[key].outputs[wire_name(str(output))])
+    return str(value)
+
+
+def _differences(node: Node, wanted: object, found: Any, path: str) -> list[str]:
+    """Where a value that the description fixes is not the deployed one."""
+    if path in node.ignore:
+        return []
+    match wanted:
+        case Args(_, fields):
+            inner = {
+                f"{path}.{name}".lstrip("."): (value, (found or {}).get(wire_name(name)))
+                for name, value in fields.items()
+            }
+        case Tags(users, own):
+            return _differences(node, {**users.value, **own}, found, path)
+        case dict() if isinstance(found, dict | None):
+            inner = {f'{path}["{name}"]': (value, (found or {}).get(name)) for name, value in wanted.items()}
+        case list() if len(wanted) == len(found or []):
+            inner = {
+                f"{path}[{index}]": pair for index, pair in enumerate(zip(wanted, found or [], strict=True))
+            }
+        case Setting(_, value):
+            return _differences(node, value, found, path)
+        case Join((Setting(_, prefix), str(rest))):
+            return _differences(node, f"{prefix}{rest}", found, path)
+        case str() | int() | float() | list():
+            return [] if wanted == found else [path]
+        case _:
+            return []
+    return [found_at for at, pair in inner.items() for found_at in _differences(node, *pair, at)]

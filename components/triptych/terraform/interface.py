@@ -1,0 +1,121 @@
+"""What a caller of the module sees: the same variables and outputs on every cloud."""
+
+from collections.abc import Iterator, Mapping
+
+from triptych.catalog import Cloud
+from triptych.errors import Problem, TriptychError
+from triptych.plan.model import GroupPlan, Plan
+from triptych.spec.models import NAME_PREFIX_PATTERN, NAME_PREFIX_RULE
+from triptych.terraform.hcl import Block, Call, Code, quote
+from triptych.terraform.values import secret_variable
+
+OUTPUTS = {
+    "cloud": "The cloud that this module is for.",
+    "region": "The region, as the cloud names it.",
+    "machines": "Each machine's id, type, zone, privateIp, publicIp, sshUser and volume ids, by name.",
+}
+_TAG_RULES: dict[Cloud, tuple[str, str, str]] = {
+    "aws": (r"^.{1,128}$", r"^.{0,256}$", "AWS takes keys of up to 128 characters and values of up to 256."),
+    "gcp": (
+        r"^[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{Nd}_-]{0,62}$",
+        r"^[\p{Ll}\p{Lo}\p{Nd}_-]{0,63}$",
+        "GCP takes up to 63 lower-case letters, digits, _ and -, and a key starts with a letter.",
+    ),
+    "azure": (
+        r"^[^<>%&\\?/]{1,512}$",
+        r"^.{0,256}$",
+        "Azure takes keys without < > % & \\ ? /, and values of up to 256.",
+    ),
+}
+_TAGS = Call("optional", [Code("map(string)"), {}])
+
+
+def sizes(group: GroupPlan) -> dict[str, str]:
+    """The sizes that a caller may choose, and their machine types."""
+    return {size: machine.name for size, machine in group.other_sizes.items()} | {group.size: group.type.name}
+
+
+def variables(plan: Plan) -> Iterator[tuple[str, Block]]:
+    if any(group.name == "for" for group in plan.groups):
+        raise TriptychError(
+            Problem("Terraform reads 'for' as a keyword", "Rename the group.", "instances.for")
+        )
+    groups = {
+        group.name: _optional_object({"size": Call("optional", [Code("string"), group.size]), "tags": _TAGS})
+        for group in plan.groups
+    }
+    attributes = {
+        "name_prefix": Call("optional", [Code("string"), plan.network.name_prefix]),
+        "tags": _TAGS,
+        "groups": _optional_object(groups),
+    }
+    settings = {
+        "description": "What may change without exporting again. Every attribute is optional.",
+        "default": {},
+        "nullable": False,
+        "type": Call("object", [attributes]),
+        "validation": list(_validations(plan)),
+    }
+    yield "variable", Block(settings, ["settings"])
+    for name in sorted(plan.secrets):
+        body = {
+            "description": f"The secret {name}, for user data.",
+            "type": Code("string"),
+            "sensitive": True,
+        }
+        yield "variable", Block(body | {"nullable": False}, [secret_variable(name)])
+
+
+def settings_locals(plan: Plan) -> Block:
+    groups = {
+        group.name: {
+            "type": Code(f"local.machine_types.{group.name}[var.settings.groups.{group.name}.size]"),
+            "tags": _merge(
+                Code("local.tags"), group.own_tags, Code(f"var.settings.groups.{group.name}.tags")
+            ),
+        }
+        for group in plan.groups
+    }
+    body = {
+        "name_prefix": Code("var.settings.name_prefix"),
+        "tags": _merge(plan.network.user_tags, Code("var.settings.tags")),
+        "machine_types": {group.name: sizes(group) for group in plan.groups} or None,
+        "groups": groups or None,
+    }
+    return Block(body)
+
+
+def outputs(plan: Plan) -> Iterator[tuple[str, Block]]:
+    for name, value in plan.outputs().items():
+        yield "output", Block({"description": OUTPUTS[name], "value": value}, [name])
+
+
+def _optional_object(attributes: Mapping[str, object]) -> Call:
+    return Call("optional", [Call("object", [attributes]), {}])
+
+
+def _merge(*maps: object) -> object:
+    given = [each for each in maps if each]
+    return Call("merge", given) if len(given) > 1 else given[0]
+
+
+def _validations(plan: Plan) -> Iterator[Block]:
+    def validation(condition: object, message: str) -> Block:
+        return Block({"condition": condition, "error_message": message})
+
+    yield validation(_matches(f"^{NAME_PREFIX_PATTERN}$", "var.settings.name_prefix"), NAME_PREFIX_RULE)
+    key, value, rule = _TAG_RULES[plan.network.cloud]
+    legal = f"can(regex({quote(key)}, key)) && can(regex({quote(value)}, value))"
+    every_map = "concat([var.settings.tags], values(var.settings.groups)[*].tags)"
+    yield validation(
+        Code(f"alltrue(flatten([for tags in {every_map} : [for key, value in tags : {legal}]]))"), rule
+    )
+    for group in plan.groups:
+        choices = list(sizes(group))
+        message = f"The size of {group.name} must be one of {', '.join(choices)}. For another, export again."
+        listed = Code(f"[{', '.join(map(quote, choices))}]")
+        yield validation(Call("contains", [listed, Code(f"var.settings.groups.{group.name}.size")]), message)
+
+
+def _matches(pattern: str, value: str) -> Call:
+    return Call("can", [Call("regex", [pattern, Code(value)])])

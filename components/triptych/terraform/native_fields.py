@@ -1,0 +1,46 @@
+"""An azure-native resource's arguments, for a translation that must account for every one."""
+
+from typing import Any
+
+from triptych.graph import Args
+
+
+class Fields:
+    def __init__(self, args: Args) -> None:
+        self._symbol = args.symbol
+        self._left = dict(args.fields)
+        self._inner: dict[str, list[Fields]] = {}
+
+    def take(self, path: str) -> Any:
+        """The value at a dotted path, or None."""
+        name, _, rest = path.partition(".")
+        if not rest:
+            return self._left.pop(name, None)
+        return next((inner.take(rest) for inner in self.each(name)), None)
+
+    def same(self, *names: str) -> dict[str, Any]:
+        """Arguments that azurerm calls by the same names."""
+        return {name: self.take(name) for name in names}
+
+    def implied(self, path: str, value: object) -> None:
+        """An argument that azurerm does not have, because it always acts as if it were `value`."""
+        found = self.take(path)
+        assert found in (None, value), f"azurerm cannot give {self._symbol} {path} = {found!r}"
+
+    def each(self, path: str) -> "list[Fields]":
+        """The nested arguments at a dotted path: none, one or many."""
+        name, _, rest = path.partition(".")
+        if name not in self._inner:
+            value = self._left.pop(name, [])
+            self._inner[name] = [Fields(item) for item in (value if isinstance(value, list) else [value])]
+        return (
+            [found for inner in self._inner[name] for found in inner.each(rest)]
+            if rest
+            else self._inner[name]
+        )
+
+    def finish(self) -> None:
+        assert not self._left, f"{self._symbol} has no azurerm spelling for {', '.join(self._left)}"
+        for inner in self._inner.values():
+            for fields in inner:
+                fields.finish()

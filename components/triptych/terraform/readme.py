@@ -1,0 +1,67 @@
+"""The README of an exported module."""
+
+from collections.abc import Sequence
+
+from triptych.plan.model import Plan
+from triptych.terraform.interface import OUTPUTS, sizes
+from triptych.terraform.values import secret_variable
+
+
+def readme(plan: Plan, provider: str, versions: str) -> str:
+    network = plan.network
+    inputs = [
+        (
+            "`settings.name_prefix`",
+            f"`{network.name_prefix}`",
+            "Starts every name in the cloud. Changing it replaces them.",
+        ),
+        ("`settings.tags`", "none", "Added to the blueprint's tags."),
+    ]
+    for group in plan.groups:
+        choices = ", ".join(f"`{size}` ({machine})" for size, machine in sizes(group).items())
+        inputs.append((f"`settings.groups.{group.name}.size`", f"`{group.size}`", f"One of {choices}."))
+        inputs.append((f"`settings.groups.{group.name}.tags`", "none", "Added to this group's tags."))
+    inputs += [
+        (f"`{secret_variable(name)}`", "required", "Sensitive. It reaches Terraform's state.")
+        for name in sorted(plan.secrets)
+    ]
+    groups = [
+        (
+            f"`{g.name}`",
+            str(len(g.machines)),
+            f"`{g.subnet.name}`",
+            ", ".join(f"`{v.name}`" for v in g.volumes) or "none",
+        )
+        for g in plan.groups
+    ]
+    return f"""\
+# Network and machines on {network.cloud}
+
+The network {network.cidr} in {network.region.name}, exported by Triptych. To change it, edit the blueprint and
+export again. Files that you add or edit here are never overwritten.
+
+{_table(("Group", "Machines", "Subnet", "Volumes"), groups)}
+
+## Use
+
+It needs Terraform 1.7 or OpenTofu 1.10, and `{provider}` {versions}. Apply it here as a root module, or call it:
+
+```hcl
+module "machines" {{
+  source   = "./path/to/this/folder"
+  settings = {{ tags = {{ team = "platform" }} }}
+}}
+```
+
+## Inputs
+
+{_table(("Name", "Default", "Meaning"), inputs)}
+
+## Outputs
+
+{_table(("Name", "Meaning"), [(f"`{name}`", meaning) for name, meaning in OUTPUTS.items()])}
+"""
+
+
+def _table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (headers, ["---"] * len(headers), *rows))

@@ -1,0 +1,79 @@
+"""The graph's expressions as HCL."""
+
+from collections.abc import Mapping
+
+from triptych.errors import TriptychError
+from triptych.expressions import (
+    DIGEST_LENGTH,
+    Base64,
+    Digest,
+    Fact,
+    Join,
+    Late,
+    Secret,
+    Setting,
+    Shared,
+    Tags,
+)
+from triptych.graph import Graph, Key, Ref
+from triptych.terraform.azurerm import OUTPUTS
+from triptych.terraform.hcl import Call, Code, Template
+from triptych.terraform.resource import identifier
+
+USER_DATA_FOLDER = "user-data"
+
+
+def secret_variable(name: str) -> str:
+    return f"secret_{name}"
+
+
+class Values:
+    """Lowers expressions, and collects the local values and the files that they turn out to need."""
+
+    def __init__(self, graph: Graph, addresses: Mapping[Key, str]) -> None:
+        self._graph = graph
+        self._addresses = addresses
+        self.locals: dict[str, object] = {}
+        self.files: dict[str, str] = {}
+
+    def lower(self, value: object) -> object:
+        match value:
+            case Ref(key, path):
+                output = ".".join(map(str, path))
+                return Code(f"{self._addresses[key]}.{OUTPUTS.get(output, output)}")
+            case Fact():
+                return self._graph.facts[value]
+            case Setting(name, _, group):
+                return Code(f"local.groups.{group}.{name}" if group else f"local.{name}")
+            case Tags(users, own):
+                return Call("merge", [users, own]) if own else users
+            case Join(parts):
+                return Template(parts)
+            case Base64():
+                return self._base64(value)
+            case Digest(parts):
+                return Call(
+                    "substr",
+                    [Call("sha256", [parts[0] if len(parts) == 1 else Template(parts)]), 0, DIGEST_LENGTH],
+                )
+            case Shared(name, inner):
+                return self._local(name, inner)
+            case Secret(name):
+                return Code(f"var.{secret_variable(name)}")
+            case Late(_, blame):
+                raise TriptychError(blame("an Output cannot be exported", "Pass a plain value."))
+        raise TypeError(f"HCL has no spelling for {type(value).__name__}")
+
+    def _base64(self, encoded: Base64) -> object:
+        if not encoded.file:
+            return Call("base64encode", [encoded.value])
+        if isinstance(encoded.value, str):
+            path = f"{USER_DATA_FOLDER}/{encoded.file}"
+            self.files[path] = encoded.value
+            return Call("filebase64", [Template([Code("path.module"), f"/{path}"])])
+        group, *index, _ = encoded.file.split(".")
+        return Call("base64encode", [self._local("-".join([group, "script", *index]), encoded.value)])
+
+    def _local(self, name: str, value: object) -> Code:
+        self.locals[identifier(name)] = value
+        return Code(f"local.{identifier(name)}")
