@@ -2,6 +2,8 @@
 
 import typer
 
+from triptych.cli import describe, init
+
 app = typer.Typer(
     help="Describe networks and machines once; run them on AWS, GCP or Azure.",
     no_args_is_help=True,
@@ -9,6 +11,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+for command in (init.init, describe.check, describe.compare, describe.export):
+    app.command()(command)
 
 
 def main() -> None:

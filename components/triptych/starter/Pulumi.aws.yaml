@@ -1,0 +1,4 @@
+config:
+  cloud: aws
+  region: frankfurt
+  include: blueprints/web.yaml

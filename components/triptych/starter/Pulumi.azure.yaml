@@ -1,0 +1,4 @@
+config:
+  cloud: azure
+  region: frankfurt
+  include: blueprints/web.yaml

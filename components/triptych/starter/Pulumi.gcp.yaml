@@ -1,0 +1,4 @@
+config:
+  cloud: gcp
+  region: frankfurt
+  include: blueprints/web.yaml
