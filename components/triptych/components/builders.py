@@ -10,6 +10,17 @@ import pulumi
 from triptych.catalog import Cloud
 from triptych.wire import PLUGINS, token, wire_name
 
+_SUBNET_DEFAULTS = {
+    "private_endpoint_network_policies": "Disabled",
+    "private_link_service_network_policies": "Enabled",
+}
+# What an SDK's class adds by itself. A test compares the two builders, and finds any that is missing.
+_SDK_DEFAULTS: dict[str, dict[str, Any]] = {
+    "azure.network.SubnetArgs": _SUBNET_DEFAULTS,
+    "azure.network.SubnetInitArgs": _SUBNET_DEFAULTS,
+    "azure.network.VirtualNetworkInitArgs": {"enable_ddos_protection": False, "enable_vm_protection": False},
+}
+
 
 class Builder(Protocol):
     def args(self, symbol: str, fields: dict[str, Any]) -> Any: ...
@@ -44,7 +55,7 @@ class LeanBuilder:
     """
 
     def args(self, symbol: str, fields: dict[str, Any]) -> Any:
-        return {wire_name(name): value for name, value in fields.items()}
+        return {wire_name(name): value for name, value in (_SDK_DEFAULTS.get(symbol, {}) | fields).items()}
 
     def resource(
         self, symbol: str, name: str, args: Any, outputs: Iterable[str], opts: pulumi.ResourceOptions

@@ -12,7 +12,7 @@ from triptych.project import Project
 from triptych.spec.stack_file import Source, from_target
 from triptych.terraform.folder import Manifest, plan_changes, read_manifest
 from triptych.terraform.imports import import_ids
-from triptych.terraform.module import RETAINED_FILE, Module
+from triptych.terraform.module import MACHINE_TYPES, RETAINED_FILE, Module
 
 
 def export(
@@ -78,6 +78,9 @@ def _manifest(module: Module, folder: Path, old: Manifest | None) -> Manifest:
     # `prevent_destroy` goes when its block does, so what was protected must be let go of in so many words.
     owed = {*old.protected, *(old.retained if (folder / RETAINED_FILE).exists() else ())} if old else set()
     retained = sorted(owed - {resource.address for resource in module.resources})
+    if machine := next((address for address in retained if address.partition(".")[0] in MACHINE_TYPES), None):
+        remedy = "Export it once with `protect: false`; then remove it."
+        raise TriptychError(Problem(f"{machine} is protected, and is no longer in the description", remedy))
     return Manifest(
         cloud=network.cloud, region=network.region.name, protected=module.protected, retained=retained
     )

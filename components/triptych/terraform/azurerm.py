@@ -92,8 +92,6 @@ def _resource_group(fields: Fields, _: _Spelling) -> Body:
 
 
 def _virtual_network(fields: Fields, _: _Spelling) -> Body:
-    fields.implied("enable_ddos_protection", False)
-    fields.implied("enable_vm_protection", False)
     return _named(fields, "virtual_network_name") | {
         "address_space": fields.take("address_space.address_prefixes")
     }
@@ -103,8 +101,6 @@ def _subnet(fields: Fields, subnet: _Spelling) -> Body:
     if gateway := fields.take("nat_gateway.id"):
         kind = Kind("azurerm_subnet_nat_gateway_association", "network")
         subnet.link(kind, "natGateway", subnet.id, {"subnet_id": subnet.id, "nat_gateway_id": gateway})
-    fields.implied("private_endpoint_network_policies", "Disabled")
-    fields.implied("private_link_service_network_policies", "Enabled")
     return _named(fields, "subnet_name") | {
         **fields.same("virtual_network_name"),
         "address_prefixes": [fields.take("address_prefix")],
@@ -156,8 +152,6 @@ def _network_interface(fields: Fields, interface: _Spelling) -> Body:
         group = membership.take("id")
         name = f"{interface.node.key.name}-{group.key.name.rpartition('-')[2]}"
         associate("application_security_group", "applicationSecurityGroups", group, name)
-    address.implied("subnet.private_endpoint_network_policies", "Disabled")
-    address.implied("subnet.private_link_service_network_policies", "Enabled")
     configuration = {
         **address.same("name"),
         "subnet_id": address.take("subnet.id"),

@@ -1,0 +1,3 @@
+# The least that is useful: one private Ubuntu machine, with outbound access and nothing inbound.
+region: london
+instances: {app: {}}
