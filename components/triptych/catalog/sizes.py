@@ -90,7 +90,9 @@ def _neutral_name(machine: MachineType) -> str:
 def _candidates(region: Region, arch: Arch, zones: tuple[Zone, ...]) -> tuple[MachineType, ...]:
     """The types that a neutral size may choose for these zones, in the frozen order."""
     by_name = {machine.name: machine for machine in list_types(region.cloud)}
-    order = (by_name[name] for name in read_data(region.cloud, "order")[arch].split())
+    orders = read_data(region.cloud, "order")
+    names = orders.get("regions", {}).get(region.name, {}).get(arch, orders[arch])
+    order = (by_name[name] for name in names.split())
     return tuple(machine for machine in order if is_dependable(machine, region, zones))
 
 
