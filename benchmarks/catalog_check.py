@@ -1,0 +1,190 @@
+"""Check the catalog against public price lists: python benchmarks/catalog_check.py FOLDER
+
+FOLDER holds aws.csv, gcp.csv and azure.csv (machine_type, vcpus, memory_gib, arch, gpu_name, gpu_count,
+region, usd_hour, zones) and regions.csv (cloud, region, zones). Only the catalog's public answers are
+used: what is burstable, offered or cheapest is worked out again here, from the rows.
+"""
+
+import argparse
+import csv
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from triptych import catalog
+from triptych.errors import Refusal
+
+BOUND = 1.2
+VCPUS = (1, 2, 3, 4, 6, 8, 12, 16, 20, 22, 24, 30, 32, 36, 44, 48, 56, 60, 64, 72, 80, 96, 112, 128, 176, 192)
+GIB_A_VCPU = (0.5, 0.9, 1, 1.5, 2, 3, 3.75, 4, 5, 6, 6.5, 7, 8, 12, 16)
+NAMED = {"micro": (0, 1), "small": (0, 2), "medium": (0, 4), "large": (2, 8), "xlarge": (4, 16)}
+NAMED |= {"2xlarge": (8, 32), "4xlarge": (16, 64)}
+SIZES = NAMED | {f"{n}cpu-{n * each:g}gb": (n, round(n * each, 2)) for n in VCPUS for each in GIB_A_VCPU}
+ARCHES: dict[str, catalog.Arch] = {"x86_64": "amd64", "arm64": "arm64"}
+BURSTABLE = re.compile(r"t\d[ag]?\.|e2-(micro|small|medium)|Standard_B")
+RETIRING = re.compile(r"Standard_(F\d+s_v2|.*_v3)")  # closed to new subscriptions since July 2026
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    vcpus: float
+    memory_gib: float
+    arch: catalog.Arch
+    burstable: bool
+    price: float | None
+    zones: frozenset[str]  # empty if unknown
+
+
+@dataclass
+class Tally:
+    outcomes: Counter[str] = field(default_factory=Counter)
+    worst: dict[str, tuple[float, str]] = field(default_factory=dict)
+    faults: list[str] = field(default_factory=list)
+
+    def count(self, outcome: str, case: str, ratio: float = 0) -> None:
+        self.outcomes[outcome] += 1
+        self.worst[outcome] = max(self.worst.get(outcome, (0, "")), (ratio, case))
+
+
+def read_csv(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def read_rows(folder: Path, cloud: catalog.Cloud) -> dict[str, list[Row]]:
+    lines = [line for line in read_csv(folder / f"{cloud}.csv") if line["gpu_count"] == "0"]
+    # AWS prices are complete only in us-east-1, so they stand in for every region.
+    virginia = {line["machine_type"]: line["usd_hour"] for line in lines if line["region"] == "us-east-1"}
+    rows = defaultdict(list)
+    for line in lines:
+        name = line["machine_type"]
+        price = virginia.get(name, line["usd_hour"])
+        # The list calls the two zones of us-west-1 a and b; the account behind regions.csv, b and c.
+        zones = "b c" if (line["region"], line["zones"]) == ("us-west-1", "a b") else line["zones"]
+        row = Row(
+            name,
+            float(line["vcpus"]),
+            float(line["memory_gib"]),
+            ARCHES[line["arch"]],
+            bool(BURSTABLE.match(name)),
+            float(price) if price else None,
+            frozenset(zones.split()),
+        )
+        rows[line["region"]].append(row)
+    return rows
+
+
+def check_regions(folder: Path, cloud: catalog.Cloud) -> Iterator[str]:
+    for line in read_csv(folder / "regions.csv"):
+        if line["cloud"] == cloud:
+            ours = [zone.name[-1] for zone in catalog.find_region(cloud, line["region"]).zones]
+            if ours != line["zones"].split()[:4] and "list not in source" not in line["note"]:
+                yield f"{line['region']}: zones {ours}, not {line['zones']}"
+
+
+def check_types(cloud: catalog.Cloud, rows: list[Row]) -> Iterator[str]:
+    for row in {row.name: row for row in rows}.values():
+        ours = catalog.find_type(cloud, row.name)
+        shared_core = row.burstable and cloud == "gcp"  # the list gives its sustained share of a vCPU
+        theirs = (2 if shared_core else row.vcpus, row.memory_gib, row.arch, row.burstable)
+        if ours is None or (ours.vcpus, ours.memory_gib, ours.arch, ours.burstable) != theirs:
+            yield f"{row.name}: {ours}, not {theirs}"
+
+
+def check_sizes(
+    region: catalog.Region, zones: tuple[catalog.Zone, ...], arch: catalog.Arch, rows: list[Row], tally: Tally
+) -> None:
+    suffixes = {zone.name[-1] for zone in zones}
+    possible = {
+        row.name: row for row in rows if row.arch == arch and (not row.zones or suffixes <= row.zones)
+    }
+    by_price = sorted(
+        (row for row in possible.values() if row.price and not row.burstable), key=lambda row: row.price or 0
+    )
+    for size, (vcpus, memory_gib) in SIZES.items():
+        case = f"{region.name} {''.join(sorted(suffixes))} {arch} {size}"
+        fits = [row for row in by_price if row.vcpus >= vcpus and row.memory_gib >= memory_gib]
+        listed = [row for row in fits if row.zones]
+        try:
+            machine = catalog.choose_type(region, size, arch, zones)
+        except Refusal:
+            if listed or (fits and region.cloud == "azure"):
+                tally.faults.append(f"{case}: refused, but {fits[0].name} fits")
+            reason = "no fit has zone data" if fits else "nothing fits" if rows else "region has no prices"
+            tally.count(f"refused; {reason}", case)
+            continue
+        case += f" -> {machine.name}"
+        chosen = possible.get(machine.name)
+        if machine.vcpus < vcpus or machine.memory_gib < memory_gib or machine.arch != arch:
+            tally.faults.append(f"{case}: not what was asked")
+        elif machine.burstable != (not vcpus and any(row.burstable for row in possible.values())) and rows:
+            tally.faults.append(f"{case}: burstable is {machine.burstable}")
+        elif not rows:
+            tally.count("large enough; region has no prices", case)
+        elif chosen is None:
+            tally.faults.append(f"{case}: not offered there")
+        elif listed and not chosen.zones:
+            tally.faults.append(f"{case}: {listed[0].name} is known to be there")
+        else:
+            check_price(case, chosen, fits, listed, tally)
+
+
+def check_price(case: str, chosen: Row, fits: list[Row], listed: list[Row], tally: Tally) -> None:
+    if chosen.price is None:
+        tally.count("large enough; type has no price", case)
+        return
+
+    def ratio_to(row: Row) -> float:
+        return (chosen.price or 0) / (row.price or 0)
+
+    case += f" against {fits[0].name}"
+    ratio = ratio_to(fits[0])
+    if ratio <= BOUND:
+        tally.count("within the bound", case, ratio)
+    elif listed and ratio_to(listed[0]) <= BOUND:
+        tally.count("over, only against types with no zone data", case, ratio)
+    elif ratio_to(next(row for row in fits if not RETIRING.match(row.name))) <= BOUND:
+        tally.count("over, only against retiring types", case, ratio)
+    elif chosen.burstable:
+        tally.count("over, because the size must be burstable", case, ratio)
+    else:
+        best = (listed or fits)[0]
+        tally.faults.append(f"{case}: {ratio_to(best):.3f} times {best.name}")
+
+
+def check_cloud(folder: Path, cloud: catalog.Cloud) -> Tally:
+    rows = read_rows(folder, cloud)
+    tally = Tally()
+    tally.faults += check_regions(folder, cloud)
+    tally.faults += check_types(cloud, [row for regional in rows.values() for row in regional])
+    for region in catalog.list_regions(cloud):
+        for zones in dict.fromkeys([region.zones[:3], region.zones, *((zone,) for zone in region.zones)]):
+            for arch in ARCHES.values():
+                check_sizes(region, zones, arch, rows.get(region.name, []), tally)
+    return tally
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    folder = parser.parse_args().folder
+    print(f"{len(SIZES)} sizes, both architectures, every region; each zone alone, the first three, and all")
+    failed = False
+    for cloud in catalog.CLOUDS:
+        tally = check_cloud(folder, cloud)
+        print(f"\n{cloud}: {tally.outcomes.total():,} cases, {len(tally.faults):,} faults")
+        for outcome, count in tally.outcomes.most_common():
+            ratio, case = tally.worst[outcome]
+            print(f"{count:>8,}  {outcome}" + (f"\n{'':10}worst {ratio:.3f}: {case}" if ratio else ""))
+        for fault in tally.faults:
+            print(f"   FAULT  {fault}")
+        failed |= bool(tally.faults)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
