@@ -1,0 +1,122 @@
+"""The resources in a real provider's plan, respelt as Pulumi's so that the same evaluators read them."""
+
+import json
+import re
+from pathlib import Path
+
+import triptych
+from tests.firewall.evaluators.base import Resource, Stack
+
+_PROVIDERS = {
+    "aws": {"aws": {"region": "eu-central-1"}},
+    "gcp": {"google": {}},
+    "azure": {"azurerm": {"features": {}}},
+}
+_TYPE_PREFIX = re.compile(r"^(aws_vpc_(?=security_group)|aws_|google_compute_|azurerm_(linux_)?)")
+_SINGLE_BLOCKS = {"primaryNetworkInterface", "serviceAccount"}
+_PLURALS = {
+    "RouteTable": {"route": "routes"},
+    "Firewall": {"allow": "allows", "deny": "denies"},
+    "Instance": {"networkInterface": "networkInterfaces", "accessConfig": "accessConfigs"},
+    "RouterNat": {"subnetwork": "subnetworks", "sourceIpRangesToNat": "sourceIpRangesToNats"},
+    "NetworkSecurityGroup": {"securityRule": "securityRules"},
+    "NetworkInterface": {"ipConfiguration": "ipConfigurations"},
+}
+
+
+def from_plans(blueprints, server, folder):
+    """{name: stack} for {name: path}, each exported as a module of one root, since providers are slow to start."""
+    for name, path in blueprints.items():
+        triptych.export(path, folder / name, cloud=server.name, child=True)
+    root = {
+        "provider": _PROVIDERS[server.name],
+        "module": {name: {"source": f"./{name}"} for name in blueprints},
+        "output": {name: {"value": f"${{module.{name}.machines}}"} for name in blueprints},
+    }
+    Path(folder, "main.tf.json").write_text(json.dumps(root))
+    tofu = server.tofu(folder).init()
+    # A first plan hides every rule that holds an unknown id, so this reads the second.
+    tofu.apply()
+    planned = tofu.plan(refresh=False).json["planned_values"]
+    modules = {
+        each["address"].removeprefix("module."): each for each in planned["root_module"]["child_modules"]
+    }
+    return {
+        name: _stack(server.name, modules[name], planned["outputs"][name]["value"]) for name in blueprints
+    }
+
+
+def _stack(cloud, module, machines):
+    resources = []
+    for each in module["resources"]:
+        if each["mode"] == "managed":
+            kind = _TYPE_PREFIX.sub("", each["type"]).title().replace("_", "")
+            resources.append(
+                Resource(kind, each["values"]["id"], _respell(each["values"], _PLURALS.get(kind, {})))
+            )
+    stack = Stack(cloud, resources, machines)
+    if cloud == "azure":
+        _nest_references(stack)
+        _fold_associations(stack)
+    return stack
+
+
+def _respell(value, plurals):
+    if isinstance(value, list):
+        return [_respell(each, plurals) for each in value]
+    if not isinstance(value, dict):
+        return value
+    fields = {}
+    for key, each in value.items():
+        if each not in (None, "", []):
+            name = re.sub(r"_(.)", lambda match: match[1].upper(), key)
+            fields[plurals.get(name, name)] = _respell(each[0] if name in _SINGLE_BLOCKS else each, plurals)
+    return fields
+
+
+def _references(ids):
+    return [{"id": each} for each in ids]
+
+
+def _nest_references(stack):
+    """azurerm flattens the documents of Azure's API, which azure-native keeps."""
+    for resource in stack.resources:
+        inputs = resource.inputs
+        match resource.kind:
+            case "VirtualNetwork":
+                inputs["addressSpace"] = {"addressPrefixes": inputs["addressSpace"]}
+            case "Subnet":
+                inputs["defaultOutboundAccess"] = inputs["defaultOutboundAccessEnabled"]
+            case "PublicIp":
+                resource.kind, inputs["sku"] = "PublicIPAddress", {"name": inputs["sku"]}
+            case "VirtualMachine":
+                inputs["networkProfile"] = {"networkInterfaces": _references(inputs["networkInterfaceIds"])}
+            case "NetworkInterface":
+                for each in inputs["ipConfigurations"]:
+                    each["subnet"] = {"id": each["subnetId"]}
+                    each["publicIPAddress"] = {"id": each.get("publicIpAddressId")}
+            case "NetworkSecurityGroup":
+                for rule in inputs.get("securityRules", []):
+                    for side in ("source", "destination"):
+                        members = rule.get(f"{side}ApplicationSecurityGroupIds", [])
+                        rule[f"{side}ApplicationSecurityGroups"] = _references(members)
+
+
+def _fold_associations(stack):
+    """What azurerm keeps in a resource of its own is a property of the thing associated."""
+    owners = stack.of("Subnet", "NetworkInterface", "NatGateway")
+    for resource in stack.resources:
+        link = resource.inputs
+        match resource.kind:
+            case "SubnetNatGatewayAssociation":
+                owners[link["subnetId"]]["natGateway"] = {"id": link["natGatewayId"]}
+            case "SubnetNetworkSecurityGroupAssociation" | "NetworkInterfaceSecurityGroupAssociation":
+                owner = owners[link.get("subnetId") or link["networkInterfaceId"]]
+                owner["networkSecurityGroup"] = {"id": link["networkSecurityGroupId"]}
+            case "NatGatewayPublicIpAssociation":
+                addresses = owners[link["natGatewayId"]].setdefault("publicIpAddresses", [])
+                addresses.append({"id": link["publicIpAddressId"]})
+            case "NetworkInterfaceApplicationSecurityGroupAssociation":
+                for each in owners[link["networkInterfaceId"]]["ipConfigurations"]:
+                    groups = each.setdefault("applicationSecurityGroups", [])
+                    groups.append({"id": link["applicationSecurityGroupId"]})

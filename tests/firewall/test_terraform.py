@@ -1,0 +1,52 @@
+"""The real providers' plans for an export give the same answers as the spec, and so as Pulumi."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import given, seed, settings
+
+from tests.firewall.comparison import assert_agrees
+from tests.firewall.evaluators import EVALUATORS
+from tests.firewall.faults import FAULTS, assert_caught
+from tests.firewall.specs import RICH, specs
+from tests.firewall.terraform_stacks import from_plans
+from tests.rig import clouds
+
+pytestmark = pytest.mark.terraform
+
+WEB = Path(__file__).parents[2] / "examples" / "web.yaml"
+NAT_MODES = ["none", "per-zone"]  # the other two specs have a single gateway
+
+
+@pytest.fixture(scope="module")
+def blueprints(tmp_path_factory):
+    generated = []
+
+    @seed(3)
+    @settings(max_examples=20)
+    @given(specs())
+    def collect(spec):
+        generated.append(spec)
+
+    collect()
+    generated.sort(key=lambda spec: len(str(spec)), reverse=True)
+    chosen = {"rich": RICH} | {
+        mode: spec | {"network": spec["network"] | {"nat": mode}}
+        for mode, spec in zip(NAT_MODES, generated, strict=False)
+    }
+    folder = tmp_path_factory.mktemp("blueprints")
+    for name, spec in chosen.items():
+        (folder / f"{name}.yaml").write_text(yaml.safe_dump(spec))
+    return {"web": WEB} | {name: folder / f"{name}.yaml" for name in chosen}
+
+
+# One test for each cloud, so that parallel workers never repeat an apply.
+@pytest.mark.parametrize("cloud", EVALUATORS)
+def test_an_export_gets_the_firewall_that_its_blueprint_describes(cloud, blueprints, tmp_path):
+    with clouds.cloud(cloud) as server:
+        stacks = from_plans(blueprints, server, tmp_path)
+    for name, path in blueprints.items():
+        assert_agrees(yaml.safe_load(path.read_text()), stacks[name])
+    for fault in FAULTS[cloud]:
+        assert_caught(fault, stacks["rich"])
