@@ -2,7 +2,7 @@
 
 import typer
 
-from triptych.cli import describe, init
+from triptych.cli import deploy, describe, init, sandbox
 
 app = typer.Typer(
     help="Describe networks and machines once; run them on AWS, GCP or Azure.",
@@ -11,8 +11,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (init.init, describe.check, describe.compare, describe.export):
+for command in (
+    init.init,
+    describe.check,
+    describe.compare,
+    describe.export,
+    deploy.preview,
+    deploy.up,
+    deploy.destroy,
+):
     app.command()(command)
+app.add_typer(sandbox.app, name="sandbox")
 
 
 def main() -> None:

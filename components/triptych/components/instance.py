@@ -154,10 +154,11 @@ class Instance(Component):
 
     def _finish(self) -> None:
         if not self._group:
-            return self.register_outputs({})
+            self.register_outputs({})
+            return
         outputs = walk(self._group.outputs())
         ids = [fact for fact in outputs if isinstance(fact, Fact) and fact.kind in ("machine", "volume")]
-        return self._close(group_record(self._group), ids, self.network._registrar)
+        self._close(group_record(self._group), ids, self.network._registrar)
 
 
 def _by_name(allow: Mapping[Any, object] | None, network: Network, origin: Origin) -> object:

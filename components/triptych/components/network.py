@@ -1,7 +1,7 @@
 """The `Network` component."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import pulumi
 
@@ -23,7 +23,7 @@ from triptych.spec.report import Report
 from triptych.spec.validate import read_spec
 
 T = TypeVar("T")
-PerCloud = T | Mapping[str, T]
+PerCloud: TypeAlias = T | Mapping[str, T]
 """A value, or one for each of `aws`, `gcp`, `azure` and `default`."""
 Ports = int | str | Sequence[int | str]
 

@@ -1,7 +1,7 @@
 """Registers a graph with the engine, each resource after those that it refers to."""
 
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -28,7 +28,7 @@ from triptych.expressions import (
 )
 from triptych.graph import Args, Graph, Key, Node, Ref
 from triptych.spec.values import text
-from triptych.wire import token, wire_path
+from triptych.wire import token, wire_name, wire_path
 
 
 @dataclass(frozen=True)
@@ -139,12 +139,12 @@ class Registrar:
     def _read(self, ref: Ref) -> Any:
         source, path = self.resource(ref.key), ref.path
         if self.graph.nodes[ref.key].lookup:
-            return source.apply(lambda found: reduce(LeanBuilder().read, path, found))
+            return source.apply(lambda found: (found or {}).get(wire_name(str(path[0]))))
         output = self._builder.read(source, path[0])
-        # Under a user's own mocks, an output that the cloud would fill is None.
         return output.apply(lambda value: reduce(self._step, path[1:], value)) if path[1:] else output
 
     def _step(self, value: Any, step: str | int) -> Any:
+        # Under a user's own mocks, an output that the cloud would fill may be missing.
         return value and self._builder.read(value, step)
 
     def _secret(self, name: str) -> Any:
@@ -163,8 +163,7 @@ def _apply(function: Callable[[list[str]], str], inputs: list[Any]) -> Any:
 def _unless_secret(value: Any) -> Any:
     if isinstance(value, str):
         return value
-    is_secret: Awaitable[bool] = value.is_secret()
-    return pulumi.Output.from_input(is_secret).apply(lambda secret: "" if secret else value)
+    return pulumi.Output.all(value.is_secret()).apply(lambda secret: "" if secret[0] else value)
 
 
 def _late(late: Late) -> pulumi.Output[str]:

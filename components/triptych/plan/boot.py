@@ -45,7 +45,7 @@ class Startup:
 
     def boot(self, user_data: Text | None, file: str) -> Boot | None:
         """User data only ever travels as base64, so no byte of it can end a part or a here-document."""
-        encoded = user_data and Base64(user_data, file)
+        encoded = Base64(user_data, file) if user_data else None
         # AWS has no way to name the login. On Azure, a cloud-config's own `users` would displace it.
         needs_login = self.ssh_keys and (
             self.cloud == "aws" or (self.cloud == "azure" and self._is_cloud_config)

@@ -54,12 +54,11 @@ def plan_group(name: str, group: GroupSpec, spec: Spec, network: NetworkPlan, re
         if group.user_data and group.user_data.is_template:
             template = Template(str(group.user_data.source), spec, subnet)
 
+    source = group.user_data.source if group.user_data else None
     keys = plan_keys(group, cloud, path, report)
     machines = [Machine(f"{name}-{i}", zones[i % len(zones)] if zones else None) for i in range(group.count)]
     with report.at(*path, "userData", given=[(*path, "image")]):
-        startup = Startup(
-            cloud, image.cloud_init, group.ssh_user, keys, group.user_data and group.user_data.source
-        )
+        startup = Startup(cloud, image.cloud_init, group.ssh_user, keys, source)
         machines = _with_boot(name, machines, startup, template)
 
     return GroupPlan(

@@ -92,7 +92,7 @@ def _region(spec: Spec, provider_config: Mapping[str, Entry], report: Report) ->
 
 
 def _subnets(spec: Spec, report: Report) -> dict[str, Subnet]:
-    declared = dict.fromkeys(_BUILT_IN_SUBNETS, SubnetSpec()) | spec.network.subnets
+    declared = dict.fromkeys(_BUILT_IN_SUBNETS, SubnetSpec(cidr=None, access=None)) | spec.network.subnets
     subnets = {}
     for name, subnet in sorted(declared.items()):
         path = ("network", "subnets", name, "cidr")

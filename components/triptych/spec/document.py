@@ -13,7 +13,7 @@ import yaml
 from triptych.errors import Problem, TriptychError
 
 MAX_FILE_BYTES = 8 * 2**20
-MAX_VALUES = 500_000
+MAX_VALUES = 200_000
 MAX_DEPTH = 64
 _NULLS = {"", "~", "null", "Null", "NULL"}
 
@@ -94,19 +94,11 @@ class _Reader:
         self._values = 0
 
     def document(self) -> Entry:
-        self._check_nesting()
         node = yaml.compose(self._text, yaml.CBaseLoader)
         entry = self._entry(node, self._origin, 0) if node else Entry(None, self._origin)
         if self._problems:
             raise TriptychError(*self._problems)
         return entry
-
-    def _check_nesting(self) -> None:
-        # libyaml composes by recursion, and a deep enough document would crash the process.
-        depth = 0
-        for event in yaml.parse(self._text, yaml.CBaseLoader):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            self._check_limits(depth)
 
     def _check_limits(self, depth: int) -> None:
         if depth > MAX_DEPTH or self._values > MAX_VALUES:

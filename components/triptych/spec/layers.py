@@ -56,10 +56,12 @@ def _cloud(layers: list[Entry], report: Report) -> Cloud:
         )
     elif cloud := _known_cloud(layer):
         return cloud
+    elif isinstance((typed := layer.fields["cloud"]).value, str):
+        report.add(typed.origin, f"{show(typed.value)} is not a cloud", suggest(typed.value, CLOUDS))
     else:
-        typed = layer.fields["cloud"]
-        value = typed.value if isinstance(typed.value, str) else "this value"
-        report.add(typed.origin, f"{show(value)} is not a cloud", suggest(value, CLOUDS))
+        report.add(
+            typed.origin, "this is one plain word, and cannot be an Output or a map", suggest("", CLOUDS)
+        )
     raise report.error()
 
 
@@ -117,7 +119,7 @@ def _select(entry: Entry, cloud: Cloud | None, report: Report, path: KeyPath) ->
     fields = entry.fields
     if not fields:
         return entry
-    if "secure" in fields and not (path[:1] == ("secrets",) and len(path) == 2):
+    if path and "secure" in fields and not (path[:1] == ("secrets",) and len(path) == 2):
         remedy = "`secure` is a reserved name. Keep secrets under `secrets`, and use them in a template."
         report.add(entry.origin, "a secure value would lose its protection here", remedy)
         return entry.holding(_REFUSED)

@@ -1,0 +1,43 @@
+PYTHON ?= $(shell command -v python3.11 || echo python3)
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints .ci/constraints.txt
+
+.PHONY: demo test quick lint bench constraints
+
+# The three stacks go up in the sandbox.
+demo: .venv/.installed
+	$(BIN)/triptych up aws gcp azure --sandbox --yes
+
+test: lint
+	$(BIN)/python -m tests.rig.tools
+	$(BIN)/python -m tests.cloud_init
+	$(BIN)/pytest -q -n 2 --dist loadgroup
+
+# The tests that need no engine and no Terraform.
+quick: .venv/.installed-dev
+	$(BIN)/pytest -q -n 2 -m "not (engine or terraform or slow)"
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+bench: .venv/.installed
+	$(BIN)/python benchmarks/speed.py
+
+# Pins the newest versions that pyproject.toml allows.
+constraints: $(BIN)/uv
+	echo uv | $(BIN)/uv pip compile --quiet --extra dev --no-header --no-annotate pyproject.toml - > .ci/constraints.new
+	mv .ci/constraints.new .ci/constraints.txt
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint .ci/constraints.txt uv
+
+.venv/.installed: pyproject.toml .ci/constraints.txt | $(BIN)/uv
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/.installed-dev: pyproject.toml .ci/constraints.txt | $(BIN)/uv
+	$(INSTALL) --editable ".[dev]"
+	touch $@ .venv/.installed
