@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from triptych.expressions import Text, join
-from triptych.graph import Graph, Key, Node, Ref, walk
+from triptych.graph import Graph, Key, Node, Ref
 from triptych.terraform.hcl import Block
 from triptych.terraform.native_fields import Fields
 from triptych.terraform.resource import Kind, Resource, addresses
@@ -24,6 +24,16 @@ KINDS = {
     "azure.resources.ResourceGroup": Kind("azurerm_resource_group", "network"),
     "azure.storage.StorageAccount": Kind("azurerm_storage_account", "flow_logs"),
 }
+# What azure-native says with one argument, azurerm says with a resource.
+LINKS = {
+    "applicationSecurityGroups": Kind(
+        "azurerm_network_interface_application_security_group_association", "firewall"
+    ),
+    "dataDisks": Kind("azurerm_virtual_machine_data_disk_attachment", "volumes"),
+    "natGateway": Kind("azurerm_subnet_nat_gateway_association", "network"),
+    "networkSecurityGroup": Kind("azurerm_network_interface_security_group_association", "firewall"),
+    "publicIpAddresses": Kind("azurerm_nat_gateway_public_ip_association", "network"),
+}
 OUTPUTS = {"ip_configurations.0.private_ip_address": "private_ip_address"}
 _IGNORED = {
     "storage_profile.image_reference": ["source_image_id", "source_image_reference"],
@@ -38,7 +48,7 @@ def resources(graph: Graph) -> Iterator[Resource]:
 
     def links_of(value: object, *keys: Key) -> list[str]:
         """Under Pulumi a resource is not ready until its links are, so whatever uses it waits for them."""
-        used = [*(ref.key for ref in walk(value) if isinstance(ref, Ref)), *keys]
+        used = [*(ref.key for ref in graph.references(value)), *keys]
         return sorted({link.address for key in used for link in spelt[key].links})
 
     for key, spelling in spelt.items():
@@ -66,11 +76,10 @@ class _Spelling:
         self.body["tags"] = self.fields.take("tags")
         self.fields.finish()
 
-    def link(self, kind: Kind, argument: str, import_id: Text, body: Body, name: str | None = None) -> None:
-        """Adds a resource for what azure-native says with one `argument`."""
+    def link(self, argument: str, import_id: Text, body: Body, name: str | None = None) -> None:
         why = f"under Pulumi this is `{argument}` of the {self.node.key.type.rpartition('.')[2]} {self.node.key.name}"
         self.links.append(
-            Resource(kind, name or self.node.key.name, body, self.node, import_id, why_no_twin=why)
+            Resource(LINKS[argument], name or self.node.key.name, body, self.node, import_id, why_no_twin=why)
         )
 
     @property
@@ -99,8 +108,7 @@ def _virtual_network(fields: Fields, _: _Spelling) -> Body:
 
 def _subnet(fields: Fields, subnet: _Spelling) -> Body:
     if gateway := fields.take("nat_gateway.id"):
-        kind = Kind("azurerm_subnet_nat_gateway_association", "network")
-        subnet.link(kind, "natGateway", subnet.id, {"subnet_id": subnet.id, "nat_gateway_id": gateway})
+        subnet.link("natGateway", subnet.id, {"subnet_id": subnet.id, "nat_gateway_id": gateway})
     return _named(fields, "subnet_name") | {
         **fields.same("virtual_network_name"),
         "address_prefixes": [fields.take("address_prefix")],
@@ -119,8 +127,7 @@ def _public_ip(fields: Fields, _: _Spelling) -> Body:
 def _nat_gateway(fields: Fields, gateway: _Spelling) -> Body:
     [address] = [each.take("id") for each in fields.each("public_ip_addresses")]
     body = {"nat_gateway_id": gateway.id, "public_ip_address_id": address}
-    kind = Kind("azurerm_nat_gateway_public_ip_association", "network")
-    gateway.link(kind, "publicIpAddresses", join(gateway.id, "|", address), body)
+    gateway.link("publicIpAddresses", join(gateway.id, "|", address), body)
     return _named(fields, "nat_gateway_name") | {"sku_name": fields.take("sku.name")}
 
 
@@ -141,10 +148,8 @@ def _network_security_group(fields: Fields, _: _Spelling) -> Body:
 
 def _network_interface(fields: Fields, interface: _Spelling) -> Body:
     def associate(what: str, argument: str, group: Ref, name: str | None = None) -> None:
-        infix = what.removeprefix("network_")
-        kind = Kind(f"azurerm_network_interface_{infix}_association", "firewall")
         body = {"network_interface_id": interface.id, f"{what}_id": group}
-        interface.link(kind, argument, join(interface.id, "|", group), body, name)
+        interface.link(argument, join(interface.id, "|", group), body, name)
 
     associate("network_security_group", "networkSecurityGroup", fields.take("network_security_group.id"))
     [address] = fields.each("ip_configurations")
@@ -214,10 +219,7 @@ def _attach(disk: Fields, machine: _Spelling) -> None:
         "managed_disk_id": volume,
         **disk.same("lun", "caching", "create_option"),
     }
-    kind = Kind("azurerm_virtual_machine_data_disk_attachment", "volumes")
-    machine.link(
-        kind, "dataDisks", join(machine.id, "/dataDisks/", volume.key.ref("name")), body, volume.key.name
-    )
+    machine.link("dataDisks", join(machine.id, "/dataDisks/", volume.key.ref("name")), body, volume.key.name)
 
 
 def _storage_account(fields: Fields, _: _Spelling) -> Body:

@@ -49,6 +49,8 @@ _REPEATED_BLOCKS = {
     "subnetworks": "subnetwork",
 }
 _PLURALS = {"source_ip_ranges_to_nats": "source_ip_ranges_to_nat"}
+# An imported instance reads its data into `user_data`, and clearing that would stop the machine.
+_IGNORED = {"user_data_base64": ["user_data", "user_data_base64"]}
 # These are imported by some of their arguments; everything else by its id.
 _IMPORT_IDS = {
     "aws.ec2.Route": ("_", "route_table_id", "destination_cidr_block"),
@@ -67,7 +69,7 @@ def resources(graph: Graph) -> Iterator[Resource]:
             node,
             import_id=None if node.lookup else _import_id(node),
             after=addresses(node.after, KINDS),
-            ignore=[path.replace(".", "[0].") for path in node.ignore],
+            ignore=[name for path in node.ignore for name in _IGNORED.get(path, [path.replace(".", "[0].")])],
         )
 
 

@@ -54,8 +54,8 @@ class Printer:
         inner = indent + _INDENT
         entries: list[tuple[str | None, str]] = []
         for name, value in block.body.items():
-            nested = value if isinstance(value, list) else [value]
-            if nested and isinstance(nested[0], Block):
+            items = value if isinstance(value, list) else [value]
+            if nested := [each for each in items if isinstance(each, Block)]:
                 entries += [(None, self._block(name, each, inner)) for each in nested]
             elif value is not None:
                 entries.append((name, self._value(value, inner)))
@@ -100,8 +100,10 @@ class Printer:
         outline = "".join(part if isinstance(part, str) else "?" for part in parts)
         as_heredoc = "\n" in outline and _fits_heredoc(outline)
         printed = "".join(
-            _escape(part, as_heredoc) if isinstance(part, str) else f"${{{self._value(part, indent)}}}"
-            for part in parts
+            _escape(part, as_heredoc, is_last=number == len(parts))
+            if isinstance(part, str)
+            else f"${{{self._value(part, indent)}}}"
+            for number, part in enumerate(parts, 1)
         )
         if not as_heredoc:
             return f'"{printed}"'
@@ -120,7 +122,7 @@ def _fits_heredoc(text: str) -> bool:
     )
 
 
-def _escape(text: str, in_heredoc: bool = False) -> str:
+def _escape(text: str, in_heredoc: bool = False, *, is_last: bool = True) -> str:
     if not unicodedata.is_normalized("NFC", text):
         line = next(line for line in text.split("\n") if not unicodedata.is_normalized("NFC", line))
         message = f"Terraform would change the Unicode in {line[:60]!a} to its composed form (NFC)"
@@ -131,7 +133,7 @@ def _escape(text: str, in_heredoc: bool = False) -> str:
         text = text.replace("\\", "\\\\").replace('"', '\\"')
         text = text if text.isprintable() else "".join(map(_visible, text))
     # A sign that doubles up, or that meets an expression, cannot be escaped by doubling it.
-    return re.sub(r"([$%]+)(\{|\Z)", _escape_signs, text)
+    return re.sub(r"([$%]+)(\{)" if is_last else r"([$%]+)(\{|\Z)", _escape_signs, text)
 
 
 def _escape_signs(match: re.Match[str]) -> str:

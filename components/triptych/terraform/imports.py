@@ -10,7 +10,9 @@ from triptych.terraform.module import Module
 from triptych.wire import token, wire_name
 
 if TYPE_CHECKING:
-    from triptych.automation import DeployedResource
+    from triptych.automation import Resource as DeployedResource
+
+    State = dict[Key, DeployedResource]
 
 # Azure ignores the case of these in an id, and does not always return the same one. azurerm insists on it.
 _AZURE_SEGMENTS = {
@@ -41,12 +43,15 @@ def import_ids(module: Module, deployed: "Iterable[DeployedResource]") -> dict[s
         Problem(f"the stack's {kind} '{name}' is not in the description", _REMEDY)
         for kind, name in sorted(state.keys() - nodes)
     ]
-    for (kind, name), node in nodes.items():
-        if (kind, name) in state and (paths := _differences(node, node.args, state[kind, name].inputs, "")):
-            problems.append(Problem(f"the stack's {kind} '{name}' differs in {', '.join(paths)}", _REMEDY))
+    by_key = {node.key: state[identity] for identity, node in nodes.items() if identity in state}
+    for key, found in by_key.items():
+        node = module.graph.nodes[key]
+        if paths := _differences(node, by_key, node.args, found.inputs, ""):
+            problems.append(
+                Problem(f"the stack's {found.type} '{found.name}' differs in {', '.join(paths)}", _REMEDY)
+            )
     if problems:
         raise TriptychError(*problems)
-    by_key = {node.key: state[identity] for identity, node in nodes.items()}
     return {
         resource.address: _text(resource.import_id, by_key)
         for resource in module.resources
@@ -54,42 +59,41 @@ def import_ids(module: Module, deployed: "Iterable[DeployedResource]") -> dict[s
     }
 
 
-def _text(value: object, state: "dict[Key, DeployedResource]") -> str:
+def _text(value: object, state: "State") -> str:
     match value:
         case Join(parts):
             return "".join(_text(part, state) for part in parts)
         case Ref(key, ("id",)) if key.type.startswith("azure."):
-            parts = state[key].id.split("/")
-            return "/".join(_AZURE_SEGMENTS.get(p.lower(), p) if i % 2 else p for i, p in enumerate(parts))
+            segments = enumerate(state[key].id.split("/"))
+            return "/".join(_AZURE_SEGMENTS.get(p.lower(), p) if i % 2 else p for i, p in segments)
         case Ref(key, (output,)):
             return str(state[key].id if output == "id" else state[key].outputs[wire_name(str(output))])
     return str(value)
 
 
-def _differences(node: Node, wanted: object, found: Any, path: str) -> list[str]:
+def _differences(node: Node, state: "State", wanted: object, found: Any, path: str) -> list[str]:
     """Where a value that the description fixes is not the deployed one."""
-    if path in node.ignore:
+    if path in node.ignore or found == "[secret]":
         return []
+    inner: dict[str, tuple[object, object]] = {}
     match wanted:
         case Args(_, fields):
-            inner = {
-                f"{path}.{name}".lstrip("."): (value, (found or {}).get(wire_name(name)))
-                for name, value in fields.items()
-            }
-        case Tags(users, own):
-            return _differences(node, {**users.value, **own}, found, path)
-        case dict() if isinstance(found, dict | None):
-            inner = {f'{path}["{name}"]': (value, (found or {}).get(name)) for name, value in wanted.items()}
+            for name, value in fields.items():
+                inner[f"{path}.{name}".lstrip(".")] = value, (found or {}).get(wire_name(name))
+        case dict():
+            for name in {**wanted, **(found or {})}:
+                inner[f'{path}["{name}"]'] = wanted.get(name), (found or {}).get(name)
         case list() if len(wanted) == len(found or []):
-            inner = {
-                f"{path}[{index}]": pair for index, pair in enumerate(zip(wanted, found or [], strict=True))
-            }
+            for index, value in enumerate(wanted):
+                inner[f"{path}[{index}]"] = value, found[index]
+        case Tags(users, own):
+            inner[path] = {**users.value, **own}, found
         case Setting(_, value):
-            return _differences(node, value, found, path)
+            inner[path] = value, found
         case Join((Setting(_, prefix), str(rest))):
-            return _differences(node, f"{prefix}{rest}", found, path)
-        case str() | int() | float() | list():
-            return [] if wanted == found else [path]
-        case _:
-            return []
-    return [found_at for at, pair in inner.items() for found_at in _differences(node, *pair, at)]
+            inner[path] = f"{prefix}{rest}", found
+        case Ref(key, ("id",)) if key in state:
+            inner[path] = state[key].id, found
+        case str() | int() | float() | list() | None if wanted != found:
+            return [path]
+    return [found_at for at, pair in inner.items() for found_at in _differences(node, state, *pair, at)]

@@ -36,10 +36,7 @@ def sizes(group: GroupPlan) -> dict[str, str]:
 
 
 def variables(plan: Plan) -> Iterator[tuple[str, Block]]:
-    if any(group.name == "for" for group in plan.groups):
-        raise TriptychError(
-            Problem("Terraform reads 'for' as a keyword", "Rename the group.", "instances.for")
-        )
+    _refuse_keywords(plan)
     groups = {
         group.name: _optional_object({"size": Call("optional", [Code("string"), group.size]), "tags": _TAGS})
         for group in plan.groups
@@ -88,6 +85,17 @@ def settings_locals(plan: Plan) -> Block:
 def outputs(plan: Plan) -> Iterator[tuple[str, Block]]:
     for name, value in plan.outputs().items():
         yield "output", Block({"description": OUTPUTS[name], "value": value}, [name])
+
+
+def _refuse_keywords(plan: Plan) -> None:
+    if any(group.name == "for" for group in plan.groups):
+        raise TriptychError(
+            Problem("Terraform reads 'for' as a keyword", "Rename the group.", "instances.for")
+        )
+    if "%" in plan.network.user_tags or any("%" in group.user_tags for group in plan.groups):
+        raise TriptychError(
+            Problem("Terraform's providers drop a tag whose key is '%'", "Choose another key.")
+        )
 
 
 def _optional_object(attributes: Mapping[str, object]) -> Call:

@@ -69,7 +69,8 @@ class Module:
             files["user_data.tf"] = _HEADER + "\n".join(user_data)
         if forgotten := [("removed", _forget(address)) for address in retained]:
             files[RETAINED_FILE] = _RETAINED_HEADER + self._printer.file(forgotten)
-        return files | self._values.files | {"README.md": readme(plan, f"hashicorp/{provider}", versions)}
+        files["README.md"] = readme(plan, provider, versions, root_only="providers.tf" in files, child=child)
+        return files | self._values.files
 
     def _file(self, blocks: Blocks) -> str:
         return _HEADER + self._printer.file(blocks)
@@ -101,10 +102,18 @@ def _versions(provider: str, versions: str) -> Block:
 
 def _provider(plan: Plan, provider: str) -> Blocks:
     """Only what a root module cannot start without."""
-    if provider == "azurerm":
-        yield "provider", Block({"features": Block({})}, [provider])
-    elif provider == "aws":
-        yield "provider", Block({"region": plan.network.region.name}, [provider])
+    needed: dict[str, dict[str, object]] = {
+        "aws": {"region": plan.network.region.name},
+        "azurerm": {"features": Block({})},
+    }
+    if provider in needed:
+        yield "provider", Block(needed[provider], [provider])
+        message = (
+            f"This module configures its own {provider} provider, and so ignores the caller's account and"
+            " settings. Export it again with --child."
+        )
+        is_root = Block({"condition": Code("path.module == path.root"), "error_message": message})
+        yield "check", Block({"assert": is_root}, ["is_root_module"])
 
 
 def _block(resource: Resource) -> Block:

@@ -6,8 +6,15 @@ from triptych.plan.model import Plan
 from triptych.terraform.interface import OUTPUTS, sizes
 from triptych.terraform.values import secret_variable
 
+_ROOT_ONLY = """\
+This is a root module: run `init` and `apply` in this folder.
 
-def readme(plan: Plan, provider: str, versions: str) -> str:
+**Do not call it from another module.** `providers.tf` configures the `{provider}` provider, and that block would
+take the place of the caller's, so the resources could land in another account. To call it, export it again with
+`triptych export --child`, which leaves that file out."""
+
+
+def readme(plan: Plan, provider: str, versions: str, *, root_only: bool, child: bool) -> str:
     network = plan.network
     inputs = [
         (
@@ -44,14 +51,9 @@ export again. Files that you add or edit here are never overwritten.
 
 ## Use
 
-It needs Terraform 1.7 or OpenTofu 1.10, and `{provider}` {versions}. Apply it here as a root module, or call it:
+It needs Terraform 1.7 or OpenTofu 1.10, and `hashicorp/{provider}` {versions}.
 
-```hcl
-module "machines" {{
-  source   = "./path/to/this/folder"
-  settings = {{ tags = {{ team = "platform" }} }}
-}}
-```
+{_ROOT_ONLY.format(provider=provider) if root_only else _call(plan, provider, child)}
 
 ## Inputs
 
@@ -61,6 +63,17 @@ module "machines" {{
 
 {_table(("Name", "Meaning"), [(f"`{name}`", meaning) for name, meaning in OUTPUTS.items()])}
 """
+
+
+def _call(plan: Plan, provider: str, child: bool) -> str:
+    arguments = {"source": '"./path/to/this/folder"', "settings": '{ tags = { team = "platform" } }'}
+    arguments |= {secret_variable(name): f"var.{secret_variable(name)}" for name in sorted(plan.secrets)}
+    width = max(map(len, arguments))
+    lines = "\n".join(f"  {name:<{width}} = {value}" for name, value in arguments.items())
+    how = (
+        "Call it from another module" if child else "Apply it in this folder, or call it from another module"
+    )
+    return f'{how}. It uses the caller\'s `{provider}` provider.\n\n```hcl\nmodule "machines" {{\n{lines}\n}}\n```'
 
 
 def _table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
