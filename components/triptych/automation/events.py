@@ -17,19 +17,20 @@ _OPS: dict[OpType, Op] = {
     OpType.CREATE_REPLACEMENT: "replace",
     OpType.DELETE: "delete",
 }
-_SUMMARIES = re.compile(r"(update|preview) failed|.*Program exited with non-zero exit code: \d+")
+_EXITED = re.compile(r".*[Pp]rogram exited with non-zero exit code: \d+")
 _FRAME = re.compile(r'^ +File "(.+)", line (\d+).*\n(?:    .*\n)*', re.MULTILINE)
 _PROTECTED = "Set `protect: false` on it and run `up`, before you make this change."
 
 
 class Recorder:
     def __init__(self, on_change: Callable[[Change], object] | None) -> None:
-        self.problems: list[Problem] = []
         self._on_change = on_change
         self._callback_error: Exception | None = None
         self._changes: dict[str, Change] = {}
         self._outputs: dict[str, Any] = {}
         self._warnings: list[str] = []
+        self._errors: list[Problem] = []
+        self._last_words: list[str] = []
 
     def __call__(self, event: EngineEvent) -> None:
         if event.res_outputs_event:
@@ -42,6 +43,11 @@ class Recorder:
             raise self._callback_error
         changes = sorted(self._changes.values(), key=lambda change: (change.name, change.type))
         return Result(changes, self._outputs, self._warnings)
+
+    def problems(self) -> list[Problem]:
+        """A program that exits without reporting an error leaves only what it printed."""
+        last_words = [_problem("\n".join(self._last_words), None)] if self._last_words else []
+        return list(dict.fromkeys(self._errors)) or last_words
 
     def _step(self, step: StepEventMetadata) -> None:
         state = step.new or step.old
@@ -66,10 +72,10 @@ class Recorder:
         message = event.message.strip()
         if event.severity == "warning":
             self._warnings.append(message)
-        elif event.severity == "error" and not _SUMMARIES.fullmatch(message):
-            problem = _problem(message, event.urn)
-            if problem not in self.problems:
-                self.problems.append(problem)
+        elif event.severity == "info#err" or _EXITED.fullmatch(message):
+            self._last_words.append(message)
+        elif event.severity == "error" and message not in ("preview failed", "update failed"):
+            self._errors.append(_problem(message, event.urn))
 
 
 def _problem(message: str, urn: str | None) -> Problem:

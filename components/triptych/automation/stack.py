@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from pulumi import automation
 
@@ -17,6 +18,7 @@ from triptych.automation.workspace import Workspace, engine_errors
 from triptych.errors import Problem, TriptychError
 from triptych.project import Project
 from triptych.sandbox import NOTICE, Sandbox
+from triptych.sandbox.mirror import program_path
 from triptych.sandbox.provider.values import mask
 from triptych.spec.document import read_yaml
 
@@ -60,51 +62,44 @@ class Stack:
         delete_protected: bool = False,
     ) -> Result:
         """Deletes everything, or nothing if the stack holds protected resources."""
-        stack, resources = self._open(create=False), self.resources()
-        protected = [resource for resource in resources if resource.protect]
+        stack, state = self._open(create=False), self._state()
+        resources = _cloud_resources(state)
+        protected = [entry for entry in state if entry.get("protect")]
         if protected and not delete_protected:
             raise TriptychError(self._still_protected(protected))
         self._ask(confirm, Result([Change("delete", each.type, each.name) for each in resources], {}))
-        if delete_protected:
-            with engine_errors():
-                self._workspace.pulumi("state", "unprotect", "--all", "--yes", "--stack", self._engine_name)
+        if protected:
+            self._pulumi("state", "unprotect", "--all", "--yes")
         return self._run(stack.destroy, on_change, show_secrets=False)
 
     def resources(self) -> list[Resource]:
         """The cloud resources that the stack manages, by name and then type."""
-        with engine_errors():
-            state = json.loads(self._workspace.pulumi("stack", "export", "--stack", self._engine_name))
-        resources = (
-            Resource(
-                urn=entry["urn"],
-                type=entry["type"],
-                name=name_in(entry["urn"]),
-                id=entry["id"],
-                inputs=mask(entry.get("inputs", {})),
-                outputs=mask(entry.get("outputs", {})),
-                dependencies=entry.get("dependencies", []),
-                protect=entry.get("protect", False),
-            )
-            for entry in (state.get("deployment") or {}).get("resources", [])
-            if entry.get("custom") and not entry.get("external") and is_cloud_type(entry["type"])
-        )
-        return sorted(resources, key=lambda resource: (resource.name, resource.type))
-
-    @property
-    def _workspace(self) -> Workspace:
-        if self._sandbox:
-            self._sandbox.prepare()  # each time, because it may have been reset
-        return self._cached_workspace
+        self._prepare()
+        return _cloud_resources(self._state())
 
     @cached_property
-    def _cached_workspace(self) -> Workspace:
+    def _workspace(self) -> Workspace:
         with engine_errors():
             return Workspace(self._project.root, self._sandbox.home if self._sandbox else None)
+
+    def _prepare(self) -> None:
+        if self._sandbox:
+            self._sandbox.prepare()  # each time, because it may have been reset
+
+    def _pulumi(self, *arguments: str) -> str:
+        with engine_errors():
+            return self._workspace.pulumi(*arguments, "--stack", self._engine_name)
+
+    def _state(self) -> list[dict[str, Any]]:
+        """Pulumi's `export_stack` would decrypt the secrets."""
+        deployment = json.loads(self._pulumi("stack", "export")).get("deployment") or {}
+        return deployment.get("resources") or []
 
     def _open(self, *, create: bool) -> automation.Stack:
         if self._sandbox:
             print(NOTICE, file=sys.stderr)
         read_yaml(self._file)  # the engine would not say on which line it is broken
+        self._prepare()
         opener = automation.Stack.create_or_select if create else automation.Stack.select
         with engine_errors():
             return opener(self._engine_name, self._workspace)
@@ -113,13 +108,13 @@ class Stack:
         recorder = Recorder(on_change)
         with tempfile.TemporaryDirectory() as scratch, engine_errors():
             problems_file = Path(scratch, "problems.json")
-            self._cached_workspace.env_vars = {"TRIPTYCH_PROBLEMS_FILE": str(problems_file)}
+            self._workspace.env_vars = {"TRIPTYCH_PROBLEMS_FILE": str(problems_file)}
             try:
                 # On a thread, so that Ctrl-C does not close the engine's pipes before it has saved its state.
                 with ThreadPoolExecutor(1) as pool:
                     pool.submit(operation, on_event=recorder, color="never", **options).result()
             except automation.CommandError:
-                if problems := self._program_problems(problems_file) or recorder.problems:
+                if problems := self._program_problems(problems_file) or recorder.problems():
                     raise TriptychError(*problems) from None
                 raise
         return recorder.result()
@@ -127,7 +122,7 @@ class Stack:
     def _program_problems(self, file: Path) -> list[Problem]:
         """The program names files from its own folder, and the caller is in another."""
         problems = json.loads(file.read_text()) if file.exists() else []
-        main = self._project.root / (read_yaml(self._project.root / "Pulumi.yaml").text("main") or ".")
+        main = program_path(self._project)
         folder = main.parent if main.is_file() else main
         return [
             Problem(**problem | {"file": problem["file"] and os.path.relpath(folder / problem["file"])})
@@ -138,10 +133,28 @@ class Stack:
         if confirm and not confirm(preview):
             raise TriptychError(Problem(f"stopped: nothing in the stack '{self.name}' was changed", ""))
 
-    def _still_protected(self, protected: list[Resource]) -> Problem:
-        names = ", ".join(f"{resource.name} ({resource.type})" for resource in protected[:_MOST_NAMED])
+    def _still_protected(self, protected: list[dict[str, Any]]) -> Problem:
+        names = ", ".join(f"{name_in(entry['urn'])} ({entry['type']})" for entry in protected[:_MOST_NAMED])
         more = f" and {len(protected) - _MOST_NAMED} more" if protected[_MOST_NAMED:] else ""
         return Problem(
             f"nothing was deleted, because the stack '{self.name}' holds protected resources: {names}{more}",
             "Set `protect: false` and run `up` first, or pass --delete-protected (in Python, delete_protected=True).",
         )
+
+
+def _cloud_resources(state: list[dict[str, Any]]) -> list[Resource]:
+    resources = (
+        Resource(
+            urn=entry["urn"],
+            type=entry["type"],
+            name=name_in(entry["urn"]),
+            id=entry["id"],
+            inputs=mask(entry.get("inputs", {})),
+            outputs=mask(entry.get("outputs", {})),
+            dependencies=entry.get("dependencies", []),
+            protect=entry.get("protect", False),
+        )
+        for entry in state
+        if entry.get("custom") and not entry.get("external") and is_cloud_type(entry["type"])
+    )
+    return sorted(resources, key=lambda resource: (resource.name, resource.type))

@@ -114,7 +114,8 @@ def _confirmation(stack: "Stack", display: "Display", doing: str, yes: bool) -> 
             display.stop()
             display.warn(plan.warnings)
             print_plan(stack.name, plan.changes, stderr=True)
-            if not typer.confirm("Go ahead?", err=True):
+            typer.echo("Go ahead? [y/N] ", nl=False, err=True)  # typer's prompt writes to standard output too
+            if sys.stdin.readline().strip().lower() not in ("y", "yes"):
                 return False
         display.start(doing, len(plan.changes))
         return True

@@ -35,7 +35,7 @@ def environment(home: Path, engine: Path, python: Path) -> dict[str, str]:
         "PULUMI_HOME": str(home / "pulumi"),
         "PULUMI_BACKEND_URL": f"file://{home}",
         "PULUMI_CONFIG_PASSPHRASE": PASSPHRASE,
-        "PULUMI_PYTHON_CMD": str(python),
+        "PULUMI_PYTHON_CMD": str(home / "bin" / "pulumi-python"),
         "PULUMI_IGNORE_AMBIENT_PLUGINS": "true",
         "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION": "true",
         "PULUMI_SKIP_UPDATE_CHECK": "true",

@@ -36,7 +36,10 @@ class Sandbox:
         """Sets the sandbox up, and returns the environment in which `pulumi` means the sandbox's."""
         engine, venv = find_engine(), self._virtualenv()
         python = venv / "bin" / "python" if venv else Path(sys.executable)
-        scripts = {self.home / "bin" / "pulumi": _script("launcher", self.home, engine, python)}
+        scripts = {
+            self.home / "bin" / "pulumi": _script("launcher", self.home, engine, python),
+            self.home / "bin" / "pulumi-python": _interpreter_script(python),
+        }
         with locked(self.home):
             for package in PACKAGES:
                 scripts |= self._plugins(package, find_sdk(package, venv))
@@ -92,3 +95,9 @@ class Sandbox:
 def _script(module: str, *arguments: object) -> bytes:
     command = [sys.executable, "-P", "-m", f"triptych.sandbox.{module}", *map(str, arguments)]
     return f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'.encode()
+
+
+def _interpreter_script(python: Path) -> bytes:
+    """Each run starts by asking pip which plugins to download. That takes seconds, and here there are none."""
+    choice = f'"-m pip list"*) echo "[]" ;; *) exec {shlex.quote(str(python))} "$@" ;;'
+    return f'#!/bin/sh\ncase "$*" in {choice} esac\n'.encode()

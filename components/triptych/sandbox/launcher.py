@@ -1,6 +1,7 @@
 """The sandbox's `pulumi`: the real one, run on a mirror of whichever project it is called in."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from triptych.project import Project
 from triptych.sandbox.environment import environment
 from triptych.sandbox.mirror import mirror
 
-_FOLDER_OPTIONS = ("--cwd", "-C")
+_OTHER_PROJECT_FILES = ("Pulumi.yml", "Pulumi.json")
 _PATH_OPTIONS = (
     "--file",
     "--import-file",
@@ -26,9 +27,7 @@ def launch(home: Path, engine: Path, python: Path, arguments: list[str]) -> None
     if project := Project.around(folder):
         folder = mirror(project, home)
     elif any(
-        (parent / name).exists()
-        for parent in (folder, *folder.parents)
-        for name in ("Pulumi.yml", "Pulumi.json")
+        (parent / name).exists() for parent in (folder, *folder.parents) for name in _OTHER_PROJECT_FILES
     ):
         raise TriptychError(Problem("the sandbox can mirror only a Pulumi.yaml", "Rename the project file."))
     os.execve(engine, [str(engine), "--cwd", str(folder), *arguments], environment(home, engine, python))
@@ -39,12 +38,10 @@ def _relocate(arguments: list[str]) -> tuple[Path, list[str]]:
     folder, kept, paths = Path.cwd(), list[str](), list[tuple[int, str, str]]()
     remaining = iter(arguments)
     for argument in remaining:
-        option, _, value = (
-            ("-C", "", argument[2:].removeprefix("=")) if argument[:2] == "-C" else argument.partition("=")
-        )
+        option, _, value = re.sub("^-C=?", "--cwd=", argument).partition("=")
         if argument == "--":
             kept += [argument, *remaining]
-        elif option in _FOLDER_OPTIONS:
+        elif option == "--cwd":
             folder = Path(value or next(remaining, ".")).resolve()
         elif option in _PATH_OPTIONS:
             paths.append((len(kept), option, value or next(remaining, "")))

@@ -26,17 +26,21 @@ def mirror(project: Project, home: Path) -> Path:
         files: dict[Path, bytes | None] = {folder / "Pulumi.yaml": _project_file(project, folder)}
         for name in {file.name for file in (*originals.glob("*"), *map(project.stack_file, project.stacks))}:
             real = project.stack_folder / name
-            if (content := content_of(real)) != content_of(originals / name):
+            content = content_of(real)
+            if content != content_of(originals / name) or not (folder / name).exists():
                 files[originals / name] = content
                 files[folder / name] = None if content is None else _stack_file(real)
         refresh(home, files | _missing_stacks(project, home))
     return folder
 
 
+def program_path(project: Project) -> Path:
+    return project.root / (read_yaml(project.root / "Pulumi.yaml").text("main") or ".")
+
+
 def _project_file(project: Project, folder: Path) -> bytes:
-    main = project.root / (read_yaml(project.root / "Pulumi.yaml").text("main") or ".")
     # The launcher chooses the interpreter. `plugins` could name real providers.
-    own = {"runtime": "python", "main": os.path.relpath(main, folder)}
+    own = {"runtime": "python", "main": os.path.relpath(program_path(project), folder)}
     return _rewrite(project.root / "Pulumi.yaml", own, drop={"backend", "plugins", "stackConfigDir"})
 
 
@@ -56,7 +60,7 @@ def _missing_stacks(project: Project, home: Path) -> dict[Path, bytes]:
     files = {state / "meta.yaml": b"version: 1\n"}
     for stack in project.stacks:
         checkpoint = {"version": 3, "checkpoint": {"stack": f"organization/{project.name}/{stack}"}}
-        files[state / "stacks" / project.name / f"{stack}.json"] = json.dumps(checkpoint).encode()
+        files[state / "stacks" / Path(project.name).name / f"{stack}.json"] = json.dumps(checkpoint).encode()
     return {file: content for file, content in files.items() if not file.exists()}
 
 

@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,7 @@ def _refusing(method: Callable[..., Any]) -> Callable[..., Any]:
 class Plugin(provider_pb2_grpc.ResourceProviderServicer):
     def __init__(self, package: str, version: str, sdk: Path, cloud: Cloud) -> None:
         self._version = version
-        self._configured = lambda config: Provider(package, config, sdk, cloud)
+        self._configured = partial(Provider, package, sdk=sdk, cloud=cloud)
         self._provider = self._configured({})
 
     def GetPluginInfo(self, request: Empty, context: object) -> plugin_pb2.PluginInfo:

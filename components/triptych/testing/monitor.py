@@ -72,7 +72,7 @@ class Monitor(MockMonitor):
 
     def RegisterResource(self, request: wire.RegisterResourceRequest) -> wire.RegisterResourceResponse:
         urn, inputs = self._urn(request.parent, request.type, request.name), from_struct(request.object)
-        resource_id, outputs = None, {}
+        resource_id, outputs = None, Properties()
         if request.custom:
             with _refusals(f"{request.type} '{request.name}'"):
                 resource_id, inputs, outputs = self._create(urn, request, inputs)

@@ -1,0 +1,216 @@
+"""What the stand-in provider accepts and hands out when it creates things. The mocks reach it without an engine."""
+
+import re
+from ipaddress import ip_address, ip_network
+
+import pulumi
+import pytest
+
+from triptych import TriptychError
+from triptych.testing import run
+
+GROUP = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/rg"
+ZONE = "europe-west3-a"
+
+
+def make(kind, logical_name="it", /, after=(), **inputs):
+    """Registers `aws.ec2.Vpc` without the SDK, which would catch some of these mistakes first."""
+    cloud, module, name = kind.split(".")
+    path = module if cloud == "azure-native" else f"{module}/{name[0].lower()}{name[1:]}"
+    outputs = dict.fromkeys(["name", "address"])
+    options = pulumi.ResourceOptions(depends_on=list(after))
+    return pulumi.CustomResource(f"{cloud}:{path}:{name}", logical_name, outputs | inputs, options)
+
+
+def aws_subnet(cidr="10.0.4.0/22", **inputs):
+    return make("aws.ec2.Subnet", vpcId=make("aws.ec2.Vpc").id, cidrBlock=cidr, **inputs)
+
+
+def gcp_subnet():
+    network = make("gcp.compute.Network", name="net")
+    return make(
+        "gcp.compute.Subnetwork", network=network.name, region="europe-west3", ipCidrRange="10.0.4.0/22"
+    )
+
+
+def gcp_machine(name, interface, **inputs):
+    inputs |= {"machineType": "e2-small", "bootDisk": {}, "networkInterfaces": [interface]}
+    return make("gcp.compute.Instance", name, name=name, zone=ZONE, **inputs)
+
+
+def azure_group():
+    return make("azure-native.resources.ResourceGroup", resourceGroupName="rg", location="uksouth").name
+
+
+def azure_interface(group):
+    network = make("azure-native.network.VirtualNetwork", resourceGroupName=group, virtualNetworkName="net")
+    where = {"resourceGroupName": group, "virtualNetworkName": network.name}
+    subnet = make("azure-native.network.Subnet", **where, subnetName="a", addressPrefix="10.0.4.0/22")
+    configuration = {"name": "primary", "subnet": {"id": subnet.id}}
+    return make(
+        "azure-native.network.NetworkInterface", resourceGroupName=group, ipConfigurations=[configuration]
+    )
+
+
+def outputs_by_kind(program, **options):
+    return {
+        each.type.rpartition(":")[2]: each.outputs | {"id": each.id}
+        for each in run(program, **options).resources
+    }
+
+
+def test_every_bad_input_is_named_at_any_depth():
+    interface = {"accessConfigs": [{"natIP": "198.18.0.1"}], "aliasIpRanges": [{}], "queueCount": 1.5}
+    with pytest.raises(TriptychError) as refusal:
+        run(lambda: gcp_machine("a", interface, labels={"cost-centre": 7}, tags="web", canIpForward="true"))
+    assert [problem.message for problem in refusal.value.problems] == [
+        "canIpForward: expected a boolean, not text",
+        'labels["cost-centre"]: expected text, not an integer',
+        "networkInterfaces[0].accessConfigs[0].natIP: there is no such input. Did you mean 'natIp'?",
+        "networkInterfaces[0].aliasIpRanges[0].ipCidrRange: this input is required",
+        "networkInterfaces[0].queueCount: expected an integer, not a number",
+        "tags: expected a list, not text",
+    ]
+
+
+def two_aws_machines_on_one_interface():
+    interface = make("aws.ec2.NetworkInterface", subnetId=aws_subnet().id)
+    for name in "ab":
+        make("aws.ec2.Instance", name, primaryNetworkInterface={"networkInterfaceId": interface.id})
+
+
+def an_aws_volume_in_another_zone():
+    machine = make("aws.ec2.Instance", subnetId=aws_subnet(availabilityZone="us-east-1a").id)
+    volume = make("aws.ebs.Volume", availabilityZone="us-east-1b")
+    make("aws.ec2.VolumeAttachment", instanceId=machine.id, volumeId=volume.id, deviceName="/dev/sdf")
+
+
+def more_machines_than_addresses():
+    subnet = aws_subnet("10.0.0.0/28")
+    for index in range(12):
+        make("aws.ec2.NetworkInterface", str(index), subnetId=subnet.id)
+
+
+def two_gcp_machines_on_one_disk():
+    disk = make("gcp.compute.Disk", zone=ZONE)
+    for name in "ab":
+        gcp_machine(name, {"network": "default"}, attachedDisks=[{"source": disk.name}])
+
+
+def two_gcp_machines_on_one_address():
+    address = make("gcp.compute.Address", region="europe-west3")
+    for name in "ab":
+        gcp_machine(name, {"network": "default", "accessConfigs": [{"natIp": address.address}]})
+
+
+def two_azure_machines_on_one_interface():
+    group = azure_group()
+    profile = {"networkInterfaces": [{"id": azure_interface(group).id}]}
+    for name in "ab":
+        make("azure-native.compute.VirtualMachine", name, resourceGroupName=group, networkProfile=profile)
+
+
+@pytest.mark.parametrize(
+    ("program", "reason"),
+    [
+        (lambda: make("aws.ec2.Nonsense"), "has no resource type aws:ec2/nonsense:Nonsense"),
+        (
+            lambda: make("aws.ec2.Subnet", vpcId="vpc-0123456789abcdef0"),
+            "vpc-0123456789abcdef0 does not exist",
+        ),
+        (lambda: make("aws.iam.RolePolicy", role="nobody", policy="{}"), "role/nobody does not exist"),
+        (lambda: make("gcp.compute.Firewall", network="absent"), "global/networks/absent does not exist"),
+        (lambda: make("gcp.compute.Disk"), "it needs a zone"),
+        (lambda: make("azure-native.network.NatGateway", resourceGroupName="rg"), f"{GROUP} does not exist"),
+        (
+            lambda: make(
+                "azure-native.network.Subnet", resourceGroupName=azure_group(), virtualNetworkName="x"
+            ),
+            "virtualNetworks/x does not exist",
+        ),
+        (lambda: [make("aws.cloudwatch.LogGroup", each, name="logs") for each in "ab"], "name logs .* taken"),
+        (
+            lambda: [make("gcp.compute.Network", each, name="net") for each in "ab"],
+            "networks/net already exists",
+        ),
+        (
+            lambda: [
+                make("azure-native.resources.ResourceGroup", each, resourceGroupName=each) for each in "aA"
+            ],
+            "already exists",
+        ),
+        (
+            lambda: make("aws.ec2.Instance", subnetId=aws_subnet().id, privateIp="10.9.0.9"),
+            "is outside 10.0.4.0/22",
+        ),
+        (more_machines_than_addresses, "no free address left"),
+        (an_aws_volume_in_another_zone, "is in us-east-1b"),
+        (two_aws_machines_on_one_interface, "attachment of eni-.* taken by i-"),
+        (two_gcp_machines_on_one_disk, "attachment of .*/disks/.* taken"),
+        (two_gcp_machines_on_one_address, "attachment of .*/addresses/.* taken"),
+        (two_azure_machines_on_one_interface, "attachment of .*/networkInterfaces/.* taken"),
+    ],
+)
+def test_the_cloud_refuses(program, reason):
+    with pytest.raises(TriptychError, match=reason):
+        run(program)
+
+
+def test_aws_ids_and_zones():
+    def program():
+        make("aws.ec2.Instance", subnetId=aws_subnet(availabilityZoneId="use1-az2").id)
+        make("aws.iam.Role", name="logs", assumeRolePolicy="{}")
+        make("aws.sqs.Queue", "jobs")
+
+    made = outputs_by_kind(program)
+    assert re.fullmatch("i-[0-9a-f]{17}", made["Instance"]["id"])
+    assert re.fullmatch("us-east-1[a-f]", made["Subnet"]["availabilityZone"])
+    assert made["Role"]["arn"] == "arn:aws:iam::123456789012:role/logs"
+    assert re.fullmatch("jobs-[0-9a-f]{7}", made["Queue"]["name"])
+
+
+def test_gcp_ids_follow_the_configured_project():
+    made = outputs_by_kind(
+        lambda: gcp_machine("a", {"subnetwork": gcp_subnet().id}), config={"gcp:project": "acme"}
+    )
+    assert made["Network"]["id"] == "projects/acme/global/networks/net"
+    assert made["Instance"]["selfLink"].endswith(f"/v1/projects/acme/zones/{ZONE}/instances/a")
+    assert ip_address(made["Instance"]["networkInterfaces"][0]["networkIp"]) in ip_network("10.0.4.0/22")
+
+
+def test_azure_ids_are_spelt_as_azure_does():
+    def program():
+        azure_interface(group := azure_group())
+        make("azure-native.network.PublicIPAddress", resourceGroupName=group, publicIpAddressName="ip")
+        storage = {"resourceGroupName": group, "kind": "StorageV2", "sku": {"name": "Standard_LRS"}}
+        make("azure-native.storage.StorageAccount", accountName="logs", **storage)
+
+    made = outputs_by_kind(program)
+    assert made["Subnet"]["id"] == f"{GROUP}/providers/Microsoft.Network/virtualNetworks/net/subnets/a"
+    assert made["PublicIPAddress"]["id"] == f"{GROUP}/providers/Microsoft.Network/publicIPAddresses/ip"
+    assert made["StorageAccount"]["id"] == f"{GROUP}/providers/Microsoft.Storage/storageAccounts/logs"
+    assert made["VirtualNetwork"]["location"] == "uksouth"
+    (configuration,) = made["NetworkInterface"]["ipConfigurations"]
+    assert ip_address(configuration["privateIPAddress"]) in ip_network("10.0.4.0/22")
+
+
+def test_a_nested_address_is_unknown_in_a_preview():
+    made = outputs_by_kind(lambda: azure_interface(azure_group()), preview=True)
+    assert made["NetworkInterface"]["ipConfigurations"][0]["privateIPAddress"] == "[unknown]"
+
+
+def test_addresses_are_distinct_and_in_range_until_a_subnet_is_full():
+    def program():
+        subnet = aws_subnet("10.0.4.0/26")
+        for index in range(58):
+            interface = make("aws.ec2.NetworkInterface", str(index), subnetId=subnet.id)
+            make("aws.ec2.Eip", str(index), networkInterface=interface.id)
+
+    result = run(program)
+    private = {
+        each.outputs["privateIp"] for each in result.of_type("aws:ec2/networkInterface:NetworkInterface")
+    }
+    public = {each.outputs["publicIp"] for each in result.of_type("aws:ec2/eip:Eip")}
+    assert private == {f"10.0.4.{host}" for host in range(4, 62)}
+    assert len(public) == 58
+    assert all(ip_address(address) in ip_network("198.18.0.0/15") for address in public)
