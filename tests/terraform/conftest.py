@@ -1,26 +1,147 @@
+"""One story for each cloud, told once: deploy with both tools, hand over, edit, destroy.
+
+Each step keeps what it saw, so that a test never depends on how far the story has gone.
+"""
+
+import json
+import subprocess
+from copy import deepcopy
+from types import SimpleNamespace
+
 import pytest
 
 from tests.rig import clouds, tools
+from tests.rig.tofu import TofuError
+from tests.support import CLOUDS
+from tests.terraform.blueprints import SECRETS, WITHOUT_BATCH, triptych, write_stack
+from tests.terraform.handover import as_the_server_knows_them
+from triptych.automation import Stack
+from triptych.sandbox import Sandbox
 
 
-@pytest.fixture(scope="session", autouse=True)
-def installed_tools():
-    tools.install()
-
-
-@pytest.fixture(params=clouds.CLOUDS)
+@pytest.fixture(
+    scope="session",
+    params=[pytest.param(name, marks=pytest.mark.xdist_group(f"terraform-{name}")) for name in CLOUDS],
+)
 def cloud(request):
-    """Each cloud in turn, empty. `cloud.name` says which."""
-    return request.getfixturevalue(request.param)
+    return request.param
 
 
-def _fresh(name):
-    @pytest.fixture(name=name)
-    def server():
-        with clouds.cloud(name) as running:
-            yield running
-
-    return server
+@pytest.fixture(scope="session")
+def server(cloud):
+    tools.install()
+    with clouds.cloud(cloud) as running:
+        yield running
 
 
-aws, gcp, azure = _fresh("aws"), _fresh("gcp"), _fresh("azure")
+@pytest.fixture(scope="session")
+def sandbox_home(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TRIPTYCH_SANDBOX_HOME", str(tmp_path_factory.mktemp("sandboxes")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def stack(cloud, sandbox_home, tmp_path_factory):
+    """The shop, deployed by the Pulumi engine. `resources` is the engine's own record, with secrets shown."""
+    project = tmp_path_factory.mktemp("project")
+    file = write_stack(project, cloud)
+    outputs = Stack("dev", project, sandbox=True).up().outputs
+    command = ["pulumi", "stack", "export", "--show-secrets", "--stack", "dev"]
+    state = subprocess.check_output(command, cwd=project, env=Sandbox(project).prepare())
+    entries = json.loads(state)["deployment"]["resources"]
+    resources = [
+        entry | {"name": entry["urn"].rpartition("::")[2]}
+        for entry in entries
+        if not entry["type"].startswith("pulumi:")
+    ]
+    return SimpleNamespace(
+        project=project,
+        file=file,
+        outputs=outputs,
+        components=[each for each in resources if not each["custom"]],
+        resources=[each for each in resources if each["custom"]],
+    )
+
+
+@pytest.fixture(scope="session")
+def applied(cloud, server, tmp_path_factory):
+    """The shop, exported and applied as a root module. Newer images are published afterwards."""
+    folder = tmp_path_factory.mktemp("applied") / "module"
+    triptych("export", write_stack(folder.parent / "project", cloud), "-o", folder)
+    tofu = server.tofu(folder).init()
+    first_plan = tofu.plan(variables=SECRETS)
+    tofu.apply(variables=SECRETS)
+    state = json.loads((folder / "terraform.tfstate").read_text())
+    seen = SimpleNamespace(
+        tofu=tofu,
+        first_plan=first_plan,
+        second_plan=tofu.plan(variables=SECRETS),
+        state=state,
+        instances={
+            f"{'data.' * (each['mode'] == 'data')}{each['type']}.{each['name']}": each["instances"][0]
+            for each in state["resources"]
+        },
+        outputs={name: output["value"] for name, output in state["outputs"].items()},
+        requests=deepcopy(server.requests),
+        objects=deepcopy(server.resources),
+    )
+    if cloud != "azure":  # there, the image's version is the word "latest"
+        server.publish_newer_images()
+    return seen
+
+
+@pytest.fixture(scope="session")
+def imported(cloud, server, stack, applied, tmp_path_factory):
+    """A second module with no state, which adopts what the server holds by the ids in Pulumi's stack."""
+    folder = tmp_path_factory.mktemp("imported")
+    triptych("export", stack.file, "-o", folder, "--import", "dev", "--sandbox")
+    tofu = server.tofu(folder).init()
+    with as_the_server_knows_them(folder / "imports.tf", stack.resources, server):
+        plan = tofu.plan(variables=SECRETS)
+        tofu.apply(variables=SECRETS)
+    triptych("export", stack.file, "-o", folder)
+    return SimpleNamespace(
+        tofu=tofu,
+        plan=plan,
+        second_plan=tofu.plan(variables=SECRETS),
+        requests=deepcopy(server.requests),
+        objects=deepcopy(server.resources),
+    )
+
+
+@pytest.fixture(scope="session")
+def edited(cloud, server, imported, tmp_path_factory):
+    """Rebuilds db, and removes batch, which db's rules name and which has a protected volume."""
+    tofu, project = imported.tofu, tmp_path_factory.mktemp("edited")
+    edits = [WITHOUT_BATCH, {"instances": {"db": {"rebuild": 1}}}]
+    triptych("export", write_stack(project, cloud, *edits), "-o", tofu.folder)
+    printed = tofu.apply(variables=SECRETS)
+    return SimpleNamespace(
+        tofu=tofu, edits=edits, printed=printed, outputs=tofu.output(), objects=deepcopy(server.resources)
+    )
+
+
+@pytest.fixture(scope="session")
+def destroyed(cloud, server, applied, edited, tmp_path_factory):
+    tofu, project = edited.tofu, tmp_path_factory.mktemp("destroyed")
+    unprotected = {"instances": {"store": {"protect": False}}}
+    triptych("export", write_stack(project, cloud, *edited.edits, unprotected), "-o", tofu.folder)
+    with pytest.raises(TofuError) as refusal:
+        tofu.destroy("-refresh=false", variables=SECRETS)
+    after_refusal = deepcopy(server.resources)
+
+    # What retained.tf tells its reader to do.
+    (tofu.folder / "retained.tf").unlink()
+    retained = applied.outputs["machines"]["batch-0"]["volumes"]["scratch"]
+    if cloud == "aws":
+        server.client("ec2", applied.outputs["region"]).delete_volume(VolumeId=retained)
+    else:
+        del server.resources[retained]
+
+    unprotected["instances"]["db"] = {"protect": False}
+    triptych("export", write_stack(project, cloud, *edited.edits, unprotected), "-o", tofu.folder)
+    tofu.destroy("-refresh=false", variables=SECRETS)
+    return SimpleNamespace(
+        refusal=str(refusal.value), after_refusal=after_refusal, objects=deepcopy(server.resources)
+    )

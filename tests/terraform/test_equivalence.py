@@ -1,0 +1,158 @@
+"""The export against what the Pulumi engine was given. docs/terraform.md explains the same differences."""
+
+import json
+from copy import deepcopy
+
+import pulumi
+import pytest
+
+from tests.terraform.blueprints import triptych
+from tests.terraform.evidence import additions, address_of, arguments, differences, flatten, twins
+from triptych import testing
+
+pytestmark = [pytest.mark.terraform, pytest.mark.engine]
+
+DIFFERENCES = {
+    "aws": {"Instance.ami": "each store has its own image ids; the lookups are compared instead"},
+    "gcp": {},
+    "azure": {
+        "FlowLog.format.type": "azurerm leaves out JSON, the only format",
+        "VirtualMachine.storageProfile.dataDisks.deleteOption": "azurerm leaves out Detach, the default",
+        "VirtualMachine.storageProfile.osDisk.deleteOption": "azurerm deletes the disk itself",
+        "VirtualNetwork.enableDdosProtection": "the SDK fills in false, the default",
+        "VirtualNetwork.enableVmProtection": "the SDK fills in false, the default",
+        **{
+            f"NetworkInterface.ipConfigurations.subnet.{name}NetworkPolicies": "the SDK adds it to a reference"
+            for name in ("privateEndpoint", "privateLinkService")
+        },
+    },
+}
+# What azurerm sends unasked, where azure-native leaves the choice to Azure. False and empty values aside.
+AZURERM_DEFAULTS = {
+    *(("accessTier", "Hot"), ("allowSharedKeyAccess", True), ("dnsEndpointType", "Standard")),
+    *(("isLocalUserEnabled", True), ("keySource", "Microsoft.Storage"), ("keyType", "Service")),
+    *(("publicNetworkAccess", "Enabled"), ("tier", "Standard"), ("type", "EncryptionAtRestWithPlatformKey")),
+    *(("allowExtensionOperations", True), ("assessmentMode", "ImageDefault"), ("patchMode", "ImageDefault")),
+    *(("extensionsTimeBudget", "PT1H30M"), ("osType", "Linux"), ("priority", "Regular"), ("type", "None")),
+    *(("provisionVMAgent", True), ("primary", True), ("idleTimeoutInMinutes", 4), ("tier", "Regional")),
+    *(("privateEndpointVNetPolicies", "Disabled"), ("protectionMode", "VirtualNetworkInherited")),
+    *(("privateIPAddressVersion", "IPv4"), ("publicIPAddressVersion", "IPv4")),
+}
+
+
+def found_differences(twin):
+    return set(differences(twin.inputs, twin.values, twin.type))
+
+
+def in_the_sandbox(lookups):
+    """{moto's image: the sandbox's} for each of Terraform's lookups."""
+
+    def look_up():
+        for each in lookups:
+            question = {"region": each["region"], "owners": each["owners"], "filters": each["filter"]}
+            pulumi.export(each["id"], pulumi.runtime.invoke("aws:ec2/getAmi:getAmi", question).value["id"])
+
+    return testing.run(look_up).outputs
+
+
+def test_every_input_reaches_the_provider(cloud, stack, applied):
+    pairs = list(twins(stack, applied))
+    assert set().union(*map(found_differences, pairs)) == DIFFERENCES[cloud].keys()
+    if cloud == "aws":
+        lookups = [each["attributes"] for at, each in applied.instances.items() if "data.aws_ami." in at]
+        images = {twin.values["ami"]: twin.inputs["ami"] for twin in pairs if twin.type == "Instance"}
+        assert in_the_sandbox(lookups) == images
+
+
+def test_terraform_sets_nothing_more(cloud, stack, applied):
+    blocks = {
+        each["address"]: each for each in applied.first_plan.json["configuration"]["root_module"]["resources"]
+    }
+    added = set()
+    for resource, twin in zip(stack.resources, twins(stack, applied), strict=True):
+        if cloud == "azure":
+            sent = flatten(applied.requests[resource["id"]][0].body) | {"name": None}  # it repeats the URL
+        else:
+            sent = arguments(blocks[twin.address]["expressions"])
+        added |= {(name, value) for name, value in additions(twin.inputs, sent) if value}
+    assert added == (AZURERM_DEFAULTS if cloud == "azure" else set())
+
+
+def leaves(value, path):
+    """(path, container, key) for each plain value."""
+    for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+        inner = f"{path}.{key}" if isinstance(value, dict) else path
+        yield from leaves(each, inner) if isinstance(each, dict | list) else [(inner, value, key)]
+
+
+def test_a_difference_planted_in_any_input_is_found(cloud, stack, applied):
+    planted = 0
+    for twin in deepcopy(list(twins(stack, applied))):
+        for path, container, key in leaves(twin.inputs, twin.type):
+            if path not in DIFFERENCES[cloud]:
+                value = container[key]
+                container[key] = not value if isinstance(value, bool) else value + type(value)(1)
+                assert found_differences(twin) - DIFFERENCES[cloud].keys(), path
+                container[key] = value
+                planted += 1
+    assert planted > 5 * len(stack.resources)
+
+
+def test_terraform_waits_for_all_that_pulumi_does(stack, applied):
+    """On Azure a resource is whole once its associations exist, and those count as part of it."""
+    addresses = {each["urn"]: address_of(each, applied) for each in stack.resources}
+    parts = {address: {address} for address in addresses.values()}
+    for at, each in applied.instances.items():
+        if at.startswith("azurerm_") and at not in parts:
+            owner = each["attributes"]["id"].partition("|")[0].partition("/dataDisks/")[0]
+            parts[address_of({"type": "azure-native::", "id": owner}, applied)].add(at)
+
+    def before(address):
+        return set(applied.instances[address].get("dependencies", []))
+
+    checked = 0
+    for resource in stack.resources:
+        address = addresses[resource["urn"]]
+        for needed in (addresses[urn] for urn in resource.get("dependencies", [])):
+            # A resource does not wait for what its association is there to join it to.
+            joins = [
+                part for part in parts[address] if needed not in before(address) and needed in before(part)
+            ]
+            assert parts[needed] <= before(joins[0] if joins else address), (address, needed)
+            checked += 1
+    assert checked > len(stack.resources)
+
+
+def test_outputs_are_the_same(cloud, stack, applied):
+    def shape(machine):
+        chosen = {name: bool(machine.get(name)) for name in ("id", "privateIp", "publicIp")}
+        volumes = {name: bool(volume) for name, volume in machine["volumes"].items()}
+        return machine | chosen | {"volumes": volumes}
+
+    ours, theirs = (
+        seen.outputs | {"machines": {name: shape(each) for name, each in seen.outputs["machines"].items()}}
+        for seen in (stack, applied)
+    )
+    assert ours == theirs
+    assert theirs["machines"]["web-1"]["publicIp"] and not theirs["machines"]["db-0"]["publicIp"]
+
+
+def test_compare_lists_what_each_tool_really_holds(cloud, stack, applied):
+    rows = json.loads(triptych("compare", stack.file, "--cloud", cloud, "--json"))["resources"]
+    lookups = [row for row in rows if (row["terraform"] or "").startswith("data.")]
+    listed = {
+        (row["type"], row["name"]): row["terraform"] for row in rows if row["type"] and row not in lookups
+    }
+    assert listed == {
+        **{(each["type"], each["name"]): address_of(each, applied) for each in stack.resources},
+        **{(each["type"], each["name"]): None for each in stack.components},
+    }
+    assert sorted(row["terraform"] for row in rows if row["terraform"]) == sorted(applied.instances)
+    assert all(row["note"] for row in rows if row in lookups or not (row["type"] and row["terraform"]))
+
+    lines = [
+        " ".join(line.split()) for line in triptych("compare", stack.file, "--cloud", cloud).splitlines()
+    ]
+    for row in rows:
+        note = None if row["type"] and row["terraform"] else row["note"]
+        assert " ".join(filter(None, [row["type"], row["name"], row["terraform"], note])) in lines

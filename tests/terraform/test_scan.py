@@ -1,0 +1,48 @@
+"""trivy on every example. The waivers are the table in docs/terraform.md, and nowhere else."""
+
+import json
+import re
+import subprocess
+from fnmatch import fnmatch
+
+import pytest
+
+from tests.rig import tools
+from tests.support import EXAMPLES, ROOT
+from tests.terraform.blueprints import triptych
+
+pytestmark = pytest.mark.terraform
+
+OFFLINE = ["--skip-check-update", "--skip-version-check", "--disable-telemetry"]
+
+
+def waivers():
+    """(check, pattern of resource names) for each row that gives a reason."""
+    manual = (ROOT / "docs" / "terraform.md").read_text()
+    for checks, names in re.findall(
+        r"^\| ([A-Z]{3}-\d{4}[^|]*) \| ([^|]+) \| \w[^|]+ \|$", manual, re.MULTILINE
+    ):
+        yield from ((check, name) for check in checks.split(", ") for name in re.findall("`(.+?)`", names))
+
+
+def test_every_finding_is_waived_and_every_waiver_is_needed(tmp_path):
+    tools.install()
+    for example in EXAMPLES:
+        triptych("export", example, "--cloud", "all", "-o", tmp_path / "examples" / example.stem)
+    command = [tools.TRIVY, "config", *OFFLINE, "--quiet", "--format", "json", "examples"]
+    environment = {"HOME": str(tmp_path), "HTTPS_PROXY": "http://127.0.0.1:9"}
+    report = json.loads(subprocess.check_output(command, cwd=tmp_path, env=environment))
+    findings = {
+        (
+            each["ID"],
+            f"{result['Target'].partition('/')[0]}/{each['CauseMetadata']['Resource'].partition('.')[2]}",
+        )
+        for result in report["Results"]
+        for each in result.get("Misconfigurations", [])
+    }
+    covered = {
+        (check, names): {found for found in findings if found[0] == check and fnmatch(found[1], names)}
+        for check, names in waivers()
+    }
+    assert findings.difference(*covered.values()) == set()
+    assert [waiver for waiver, found in covered.items() if not found] == []

@@ -1,0 +1,125 @@
+"""Awkward text arrives byte for byte. Seeded cases go through the real parser, many to a plan."""
+
+import base64
+import random
+import unicodedata
+
+import pytest
+
+from tests.rig import clouds
+from tests.terraform.blueprints import triptych, write_stack
+
+CASES = 60
+ONE_LINE = [
+    *("${", "%{", "$${", "%%{", "$", "$$", "%", "%%", "{", "}", "~}", "${var.x}", "%{ if true }", '${"$"}'),
+    *('"', "'", "\\", "\\\\", "\\n", "\\u0041", "`", "#", "//", "/*", "=", ",", "<<EOT", "<<-EOT", "EOT"),
+    *(
+        " ",
+        "  ",
+        "word",
+        "for",
+        "null",
+        "7",
+        "é",
+        "ß",
+        "日本語",
+        "🚀",
+        "\u00a0",
+        "\u2028",
+        "\u200d",
+        "\ufeff",
+    ),
+]
+LINES = ["\n", "\n", "\n", "\n\n", "\n  ", "\n\t", "\n \n", "\nEOT\n", "\n  EOT\n", "\n\u3000"]
+CONTROLS = ["\r\n", "\r", "\t", "\x1b", "\x7f", "\x85"]
+NOT_NFC = ["e\u0301", "\u212b", "\u1112\u1161\u11ab"]
+SECRET = ' ${s} "\\ %{\n $'
+
+
+def text(chance, fragments, most=12):
+    return "".join(chance.choices(fragments, k=chance.randint(0, most)))
+
+
+def template(chance):
+    """The source, and what it must become. Plain lines make for heredocs, and the others for near misses."""
+    printable = [fragment for fragment in ONE_LINE if fragment.isprintable()]
+    plain = printable + ["\n", "\n\n", "\n  #", "\n\t$"] * 2
+    fragments = chance.choice([plain, plain, printable + LINES, ONE_LINE + LINES * 2 + CONTROLS])
+    pieces = ["#!/bin/sh\n"]
+    while len(pieces) < 4:
+        piece = text(chance, fragments, 6) + chance.choice(["", "", "$", "$$", "%", "\\", "\n"])
+        if "{{" not in piece:
+            pieces.append(piece)
+    head, before, between, after = pieces
+    tail, variable = chance.choice(["\n", "\n", ""]), text(chance, fragments, 4) + "v"
+    source = f"{head}{before}{{{{ secrets.s }}}}{between}{{{{ vars.NAME }}}}{{{{ secrets.s }}}}{after}{tail}"
+    return source, variable, f"{head}{before}{SECRET}{between}{variable}{SECRET}{after}{tail}"
+
+
+def planned(cloud, project, blueprint, variables=None):
+    triptych("export", write_stack(project, cloud, blueprint=blueprint), "-o", project / "out")
+    with clouds.cloud(cloud) as server:
+        tofu = server.tofu(project / "out").init()
+        tofu.check_format()
+        return {at: change["after"] for at, change in tofu.plan(variables=variables).resources.items()}
+
+
+@pytest.mark.terraform
+def test_user_data_arrives_byte_for_byte(tmp_path):
+    chance, sources, variables, wanted = random.Random(1), {}, {}, {}
+    for number in range(CASES):
+        script = "#!/bin/sh\n" + text(chance, ONE_LINE + LINES + CONTROLS + NOT_NFC, 30)
+        name = f"{'text' if number % 2 else 'file'}{number}"
+        (tmp_path / name).write_bytes(script.encode())
+        sources[name], wanted[name] = script if number % 2 else {"file": name}, script
+    for name in (f"template{number}" for number in range(2 * CASES)):
+        source, variables[name], wanted[name] = template(chance)
+        (tmp_path / name).write_bytes(source.replace("NAME", name).encode())
+        sources[name] = {"template": name}
+    blueprint = {
+        "region": "london",
+        "vars": variables,
+        "secrets": {"s": "unused"},
+        "instances": {name: {"userData": source} for name, source in sources.items()},
+    }
+    resources = planned("gcp", tmp_path, blueprint, {"secret_s": SECRET})
+    arrived = {
+        name: base64.b64decode(resources[f"google_compute_instance.{name}_0"]["metadata"]["user-data"])
+        for name in wanted
+    }
+    assert arrived == {name: script.encode() for name, script in wanted.items()}
+    printed = (tmp_path / "out" / "user_data.tf").read_text()
+    assert printed.count("= <<-EOT\n") > 20 and printed.count('= "#!') > 20, "both spellings must be tried"
+
+
+@pytest.mark.terraform
+def test_tags_arrive_byte_for_byte(tmp_path):
+    """On AWS, which allows the most."""
+    chance = random.Random(2)
+    keys = [
+        key for key in (text(chance, ONE_LINE, 5) for _ in range(5 * CASES)) if key.strip() not in ("", "%")
+    ] + ["for", "null"]
+    groups = {
+        f"g{start}": {key: text(chance, ONE_LINE) for key in keys[start : start + 40]}
+        for start in range(0, len(keys), 40)
+    }
+    blueprint = {"region": "london", "instances": {name: {"tags": tags} for name, tags in groups.items()}}
+    resources = planned("aws", tmp_path, blueprint)
+    for name, tags in groups.items():
+        arrived = resources[f"aws_instance.{name}_0"]["tags"]
+        assert {key: arrived[key] for key in arrived.keys() - {"Name", "triptych-build"}} == tags
+
+
+@pytest.mark.parametrize("fragment", NOT_NFC)
+@pytest.mark.parametrize("place", ["key", "value", "template"])
+def test_text_that_terraform_would_compose_is_refused(tmp_path, place, fragment):
+    assert not unicodedata.is_normalized("NFC", fragment)
+    (tmp_path / "boot.sh").write_text(f"#!/bin/sh\necho {fragment} {{{{ privateIp }}}}\n")
+    group = {
+        "key": {"tags": {fragment: "x"}},
+        "value": {"tags": {"x": fragment}},
+        "template": {"userData": {"template": "boot.sh"}},
+    }[place]
+    file = write_stack(tmp_path, "aws", blueprint={"region": "london", "instances": {"app": group}})
+    assert "NFC" in triptych("export", file, "-o", tmp_path / "out", status=1)
+    assert not (tmp_path / "out").exists()
