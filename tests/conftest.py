@@ -1,6 +1,9 @@
 import os
 
+import pytest
 from hypothesis import settings
+
+from tests.support import cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -23,3 +26,18 @@ os.environ.update(
     PULUMI_SKIP_UPDATE_CHECK="true",
     PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION="true",
 )
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty folder to work in, with a sandbox that no other test shares."""
+    (folder := tmp_path / "app").mkdir()
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("TRIPTYCH_SANDBOX_HOME", str(tmp_path / "sandbox"))
+    return folder
+
+
+@pytest.fixture
+def new_project(here):
+    assert cli("init", ".").exit_code == 0
+    return here
