@@ -11,6 +11,7 @@ from rich.text import Text
 from triptych.automation import Change
 from triptych.cli.report import print_table
 
+_WIDE = 100
 _DONE = {"create": "created", "update": "updated", "replace": "replaced", "delete": "deleted"}
 _SIGNS = {
     "create": ("+", "green"),
@@ -86,7 +87,10 @@ def print_machines(outputs: Mapping[str, Any]) -> None:
             ]
             for name in names
         )
-        print_table(["Machine", *_MACHINE_COLUMNS.values(), "Volumes"], rows)
+        # A narrow terminal goes without the last two columns, rather than break an address in two.
+        console = Console()
+        shown = slice(-2 if console.is_terminal and console.width < _WIDE else None)
+        print_table(["Machine", *_MACHINE_COLUMNS.values(), "Volumes"][shown], (row[shown] for row in rows))
 
 
 def _line(change: Change, verb: str) -> Text:
