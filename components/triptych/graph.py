@@ -77,6 +77,9 @@ class Node:
     protect: bool = False
     ignore: Sequence[str] = ()
     """Paths of arguments that count only when the resource is created."""
+    ignore_whole: Sequence[str] = ()
+    """The arguments that Pulumi ignores for them. Given a nested path, its engine would carry the old value
+    over to a replacement, and a machine would be rebuilt from what it had before."""
     build: str | None = None
     """The group whose fingerprint this machine carries. A new fingerprint replaces it, deleting first."""
     replace_on: Sequence[str] = ()

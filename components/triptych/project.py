@@ -12,6 +12,7 @@ class Project:
     root: Path
     name: str
     stack_folder: Path
+    program: Path
 
     @classmethod
     def around(cls, folder: Path) -> "Project | None":
@@ -21,7 +22,9 @@ class Project:
             if (root / "Pulumi.yaml").is_file():
                 settings = read_yaml(root / "Pulumi.yaml")
                 name = settings.text("name") or root.name
-                return cls(root, name, root / (settings.text("stackConfigDir") or "."))
+                return cls(
+                    root, name, *(root / (settings.text(key) or ".") for key in ("stackConfigDir", "main"))
+                )
         return None
 
     @classmethod

@@ -18,7 +18,6 @@ from triptych.automation.workspace import Workspace, engine_errors
 from triptych.errors import Problem, TriptychError
 from triptych.project import Project
 from triptych.sandbox import NOTICE, Sandbox
-from triptych.sandbox.mirror import program_path
 from triptych.sandbox.provider.values import mask
 from triptych.spec.document import read_yaml
 
@@ -122,7 +121,7 @@ class Stack:
     def _program_problems(self, file: Path) -> list[Problem]:
         """The program names files from its own folder, and the caller is in another."""
         problems = json.loads(file.read_text()) if file.exists() else []
-        main = program_path(self._project)
+        main = self._project.program
         folder = main.parent if main.is_file() else main
         return [
             Problem(**problem | {"file": problem["file"] and os.path.relpath(folder / problem["file"])})

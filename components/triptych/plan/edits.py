@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from triptych.catalog import find_type, resize_obstacle
-from triptych.plan.model import GroupPlan, NetworkPlan
+from triptych.plan.model import GroupPlan, NativeImage, NetworkPlan
 from triptych.spec.report import KeyPath, Report
 
 Record = Mapping[str, Any]
@@ -33,7 +33,7 @@ def group_record(group: GroupPlan) -> Record:
         "rebuild": group.rebuild,
         "type": group.type.name,
         "zones": [machine.zone.number if machine.zone else 0 for machine in group.machines],
-        "disk": {"sizeGb": group.disk.size_gb, "type": group.disk.type},
+        "disk": {"sizeGb": group.disk.size_gb, "type": group.disk.type, "iops": group.disk.iops},
         "protectVolumes": group.protect_volumes,
         "volumes": {
             v.name: {"sizeGb": v.disk.size_gb, "type": v.disk.type, "slot": v.slot} for v in group.volumes
@@ -77,17 +77,24 @@ def check_group_edit(was: Record, network: NetworkPlan, group: GroupPlan, report
     if old_type and (obstacle := resize_obstacle(network.cloud, old_type, group.type)):
         message = f"{old_type.name} cannot become {group.type.name} in place: {obstacle}"
         report.add((*path, "size"), message, f"Choose another size. {_REBUILD}")
-    elif obstacle := _boot_disk_obstacle(was["disk"], now["disk"], network):
+    elif obstacle := _boot_disk_obstacle(was["disk"], now["disk"], network, group):
         report.add((*path, "disk"), obstacle, f"Put it back. {_REBUILD}")
 
 
-def _boot_disk_obstacle(was: Record, now: Record, network: NetworkPlan) -> str | None:
+def _boot_disk_obstacle(was: Record, now: Record, network: NetworkPlan, group: GroupPlan) -> str | None:
+    is_native = isinstance(group.image, NativeImage)
     if was["type"] != now["type"]:
         return f"a boot disk cannot change from {was['type']} to {now['type']} in place"
     if now["sizeGb"] < was["sizeGb"]:
         return f"a boot disk cannot shrink from {was['sizeGb']:.0f}gb to {now['sizeGb']}gb"
     if now["sizeGb"] > was["sizeGb"] and network.cloud == "azure":
         return "Azure cannot grow the boot disk of a running machine"
+    if (
+        (was["sizeGb"], was.get("iops")) != (now["sizeGb"], now["iops"])
+        and is_native
+        and network.cloud == "gcp"
+    ):
+        return "on GCP, a boot disk made from a native image is left as it was created"
     return None
 
 

@@ -13,8 +13,9 @@ from triptych.spec.report import KeyPath, Report
 from triptych.spec.values import show
 
 _MAX_TAGS: dict[Cloud, int] = {"aws": 48, "gcp": 62, "azure": 49}  # the cloud's limit, less Triptych's own
+# Terraform's providers, which Pulumi's wrap, read the key `%` as a map's length.
 _RESERVED: dict[Cloud, str] = {
-    "aws": r"(?i:aws:).*|Name",
+    "aws": r"(?i:aws:).*|Name|%",
     "gcp": r"goog.*",
     "azure": r"(?i:azure|microsoft|windows).*",
 }

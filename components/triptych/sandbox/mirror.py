@@ -34,13 +34,9 @@ def mirror(project: Project, home: Path) -> Path:
     return folder
 
 
-def program_path(project: Project) -> Path:
-    return project.root / (read_yaml(project.root / "Pulumi.yaml").text("main") or ".")
-
-
 def _project_file(project: Project, folder: Path) -> bytes:
     # The launcher chooses the interpreter. `plugins` could name real providers.
-    own = {"runtime": "python", "main": os.path.relpath(program_path(project), folder)}
+    own = {"runtime": "python", "main": os.path.relpath(project.program, folder)}
     return _rewrite(project.root / "Pulumi.yaml", own, drop={"backend", "plugins", "stackConfigDir"})
 
 

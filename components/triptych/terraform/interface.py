@@ -92,10 +92,6 @@ def _refuse_keywords(plan: Plan) -> None:
         raise TriptychError(
             Problem("Terraform reads 'for' as a keyword", "Rename the group.", "instances.for")
         )
-    if "%" in plan.network.user_tags or any("%" in group.user_tags for group in plan.groups):
-        raise TriptychError(
-            Problem("Terraform's providers drop a tag whose key is '%'", "Choose another key.")
-        )
 
 
 def _optional_object(attributes: Mapping[str, object]) -> Call:

@@ -9,6 +9,8 @@ from triptych.expressions import Fact, Text
 from triptych.graph import Key, Node, aws, key
 from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan, Volume, zone_name
 
+_FIRST_BOOT = ("ami", "user_data_base64")
+
 
 def machine_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
     ami = group.image.reference
@@ -92,7 +94,8 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine, zone: Zo
         after=_way_out(network, group, machine, zone),
         tells={Fact("machine", machine.name): instance.ref()},
         protect=group.protect_machines,
-        ignore=["ami", "user_data_base64"],
+        ignore=_FIRST_BOOT,
+        ignore_whole=_FIRST_BOOT,
         build=group.name,
         replace_on=[f'tags["{BUILD_TAG}"]'],
         delete_first=True,

@@ -121,6 +121,7 @@ def _virtual_machine(network: NetworkPlan, group: GroupPlan, machine: Machine) -
             "os_profile.custom_data",
             "os_profile.linux_configuration.ssh",
         ],
+        ignore_whole=["os_profile"],  # Azure resolves `latest` itself, so the image never differs
         build=group.name,
         replace_on=[f'tags["{BUILD_TAG}"]', "zones"],
         delete_first=True,

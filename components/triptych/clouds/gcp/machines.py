@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from triptych.catalog import Image
 from triptych.clouds.gcp.firewall import network_tag
 from triptych.clouds.gcp.network import nat_key, subnet_key
 from triptych.expressions import Fact, Text, join
@@ -122,6 +123,8 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine, zone: st
             "boot_disk.initialize_params.image",
             *(f'metadata["{name}"]' for name in _FIRST_BOOT_METADATA),
         ],
+        # The provider itself knows a listed family's images by their names, but cannot know a native one's.
+        ignore_whole=["metadata"] if isinstance(group.image, Image) else ["metadata", "boot_disk"],
         build=group.name,
         replace_on=[f'labels["{BUILD_TAG}"]'],
         delete_first=True,

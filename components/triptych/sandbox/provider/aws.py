@@ -109,6 +109,11 @@ class Aws(Dialect):
         match token:
             case "aws:ec2/getAmi:getAmi":
                 return _newest_image(args, region, cloud.image_release())
+            case "aws:index/getAvailabilityZone:getAvailabilityZone":
+                name = _zone(
+                    {"availabilityZoneId": args.get("zoneId"), "availabilityZone": args.get("name")}, region
+                )
+                return {"id": name, "name": name, "zoneId": args.get("zoneId"), "region": region}
             case "aws:index/getCallerIdentity:getCallerIdentity":
                 return {"id": ACCOUNT, "accountId": ACCOUNT, "arn": f"arn:aws:iam::{ACCOUNT}:root"}
             case "aws:index/getRegion:getRegion":
