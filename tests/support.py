@@ -77,6 +77,12 @@ def dependencies(result, resource):
     return list(found.values())
 
 
+def image_of(cloud, inputs):
+    if cloud == "azure":
+        return ":".join(value for _, value in sorted(inputs["storageProfile"]["imageReference"].items()))
+    return inputs["ami"] if cloud == "aws" else inputs["bootDisk"]["initializeParams"]["image"]
+
+
 def boot_document(cloud, inputs):
     """What the machine's first boot is handed."""
     if cloud == "gcp" and "startup-script" in inputs["metadata"]:

@@ -167,7 +167,7 @@ def test_a_protected_volume_is_retained_until_the_file_is_deleted(export_shop, o
         ("azure", {"instances": {"web": {"sshUser": "admin"}}}, "admin"),
         ("azure", {"region": "atlantis"}, "atlantis"),
         ("aws", {"instances": {"for": {}}}, "keyword"),
-        ("aws", {"instances": {"web": {"tags": {"%": "x"}}}}, "drop a tag"),
+        ("aws", {"instances": {"web": {"tags": {"%": "x"}}}}, "reserved"),
         ("all", {"tags": {"team": "Storefront"}}, "not legal on gcp"),
     ],
 )

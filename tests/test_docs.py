@@ -1,0 +1,77 @@
+"""The examples in the docs run as they are written."""
+
+import re
+import runpy
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import CLOUDS, ROOT, check
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def each(language):
+    found = ((page, number, block) for page in PAGES for number, block in enumerate(blocks(page, language)))
+    return [pytest.param(block, id=f"{page.stem}-{number}") for page, number, block in found]
+
+
+@pytest.fixture
+def checkout(here):
+    shutil.copy(ROOT / "Pulumi.yaml", here)
+    for folder in ("stacks", "examples"):
+        shutil.copytree(ROOT / folder, here / folder)
+    return here
+
+
+@pytest.mark.parametrize("block", each("yaml"))
+def test_descriptions_are_valid_on_every_cloud(block, checkout):
+    for cloud in CLOUDS:
+        assert check("stacks/example.yaml", block, "--cloud", cloud, "--region", "frankfurt")["errors"] == []
+
+
+@pytest.mark.engine
+@pytest.mark.parametrize("block", each("python"))
+def test_programs_run(block, checkout):
+    (checkout / "test_example.py").write_text(block)
+    runner = ["-m", "pytest", "-q"] if "def test_" in block else []
+    result = subprocess.run([sys.executable, *runner, "test_example.py"], capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+@pytest.mark.engine
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.stem
+)
+def test_commands_succeed_in_order(page, checkout):
+    for command in re.findall(r"^\$ (triptych .*)", "".join(blocks(page, "console")), re.MULTILINE):
+        arguments = shlex.split(command, comments=True)[1:]
+        result = subprocess.run(
+            [Path(sys.executable).with_name("triptych"), *arguments], capture_output=True, text=True
+        )
+        assert result.returncode == 0, command + result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        file = page.parent / target if target else page
+        assert file.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", file.read_text(), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-")) for heading in headings
+            ]
+
+
+def test_the_reference_is_what_the_models_say():
+    page = runpy.run_path(str(ROOT / "docs/make_reference.py"))["page"]()
+    assert page == (ROOT / "docs/reference.md").read_text(), "Run: python docs/make_reference.py"
