@@ -1,6 +1,7 @@
 PYTHON ?= $(shell command -v python3.11 || echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints .ci/constraints.txt
+unexport PYTHONDONTWRITEBYTECODE # every run would compile the SDKs again
 
 .PHONY: demo test quick lint bench constraints
 

@@ -283,6 +283,16 @@ test()
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "web-0-id\n"
 
 
+def test_a_large_stack_still_shows_a_programs_own_warnings(caplog):
+    def program():
+        triptych.program()
+        pulumi.log.warn("mind the gap")
+
+    result = run(program, config={"cloud": "gcp", "region": "london", "instances": {"app": {"count": 60}}})
+    assert len(result.outputs["machines"]) == 60
+    assert "mind the gap" in caplog.text
+
+
 def imported_by(code):
     listing = "import sys; print(*[m for m in sys.modules if m.startswith('pulumi') and '.' not in m], file=sys.stderr)"
     result = subprocess.run(

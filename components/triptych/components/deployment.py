@@ -1,6 +1,5 @@
 """A whole description at once: the `Deployment` component, and the program that a stack file runs."""
 
-import gc
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -24,12 +23,11 @@ from triptych.components.errors import refusing
 from triptych.components.instance import Instance
 from triptych.components.network import Network, PerCloud
 from triptych.components.registrar import Registrar
+from triptych.components.tuning import MANY_MACHINES, tune_for_many_machines
 from triptych.plan import make_plan
 from triptych.plan.model import NetworkPlan, Plan
 from triptych.spec.document import Entry
 from triptych.spec.report import Report
-
-_MANY_MACHINES = 20
 
 
 class Deployment(pulumi.ComponentResource):
@@ -77,8 +75,8 @@ def program() -> None:
     """Deploys what the stack's config describes, and exports its outputs. Call it from `__main__.py`."""
     with refusing():
         plan = make_plan(stack_config())
-        if sum(len(group.machines) for group in plan.groups) > _MANY_MACHINES:
-            gc.set_threshold(1_000_000)  # nearly all that is made stays in use, so collecting is wasted time
+        if sum(len(group.machines) for group in plan.groups) > MANY_MACHINES:
+            tune_for_many_machines()
         network, _ = _deploy(plan, LeanBuilder(), "", None, _regional_provider)
     for name, value in network._registrar.resolve(plan.outputs()).items():
         pulumi.export(name, value)

@@ -18,6 +18,7 @@ _WITHHELD = (
     "IDENTITY_",
     "MSI_",
     "PULUMI_",
+    "PYTHONDONTWRITEBYTECODE",  # bytecode goes to the sandbox's own cache, and saves seconds a run
 )
 # How the Automation API and scripts steer the CLI.
 _PASSED = ("PULUMI_AUTOMATION_API", "PULUMI_DEBUG_COMMANDS", "PULUMI_EXPERIMENTAL", "PULUMI_STACK")
