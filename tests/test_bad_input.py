@@ -59,6 +59,8 @@ BAD_GROUPS = [
     (["aws"], "volumes: {data: {size: 20gb, type: hdd}}", "volumes.data", "125gb"),
     (CLOUDS, "volumes: {Data: 20gb}", "volumes.Data", "lower-case"),
     (CLOUDS, "userData: #cloud-config", "userData", "userData: |"),
+    (CLOUDS, 'userData: "#cloud-config\\npackages: [a"', "userData", "not valid YAML"),
+    (["gcp"], "volumes: {data: {size: 4gb, iops: 3000}}", "volumes.data", "6gb"),
     (CLOUDS, "userData: echo hello", "userData", "#!/bin/bash"),
     (CLOUDS, "userData: {file: missing.sh}", "userData", "cannot read 'missing.sh'"),
     (CLOUDS, "userData: {file: .}", "userData", "not a regular file"),
@@ -67,7 +69,8 @@ BAD_GROUPS = [
     (CLOUDS, f"sshKeys: ['{KEY[:60]}']", "sshKeys[0]", "not a whole"),
     (["azure"], f"sshKeys: ['{ECDSA}']", "sshKeys", "ECDSA"),
     (CLOUDS, "sshUser: root", "sshUser", "reserved login"),
-    (["azure"], "sshUser: admin", "sshUser", "reserved login"),
+    (CLOUDS, "sshUser: admin", "sshUser", "reserved login"),
+    (["azure"], "sshUser: guest", "sshUser", "reserved login"),
     (["gcp"], "tags: {Team: web}", "tags.Team", "lower-case"),
     (["gcp"], "tags: {version: 24.10}", "tags.version", "'24.10'"),
     (["aws"], "tags: {'aws:x': y}", "tags.aws:x", "reserved"),
@@ -208,6 +211,19 @@ def test_the_providers_region_serves_when_there_is_none_and_may_not_differ():
     assert check("Pulumi.a.yaml", f"{stack}  region: london\n")["ok"]
     [error] = check("Pulumi.a.yaml", f"{stack}  region: tokyo\n")["errors"]
     assert error["message"] == "the region is ap-northeast-1, but aws:region is eu-west-2"
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("include: web.yaml", "under `config:`"),
+        ("instances: {a: {}}", "under `config:`"),
+        ("  old:include: x", "prefix"),
+    ],
+)
+def test_a_key_that_pulumi_would_pass_over_is_not_taken_for_an_empty_stack(line, says):
+    [error] = check("Pulumi.a.yaml", f"config:\n  cloud: aws\n  region: london\n{line}\n")["errors"]
+    assert (error["line"], says in error["remedy"]) == (4, True)
 
 
 def test_two_things_may_not_end_up_with_one_name():

@@ -15,6 +15,7 @@ from tests.support import (
     NAT,
     ROOT,
     SUBNET,
+    boot_document,
     cloud_resources,
     dependencies,
     deploy,
@@ -110,7 +111,11 @@ def test_outputs_as_payload_give_what_plain_values_give(cloud):
 
     def program(wrap):
         net = Network("app", addresses={"office": wrap("203.0.113.7")}, tags={"team": wrap("a")})
-        data = {"user_data": wrap("#!/bin/sh\n"), "ssh_keys": [wrap(f"{KEY}\n")], "image": wrap(image)}
+        data = {
+            "user_data": wrap("#cloud-config" if cloud == "azure" else "#!"),
+            "ssh_keys": [wrap(f"{KEY}\n")],
+            "image": wrap(image),
+        }
         Instance("web", network=net, allow={"office": 22}, tags={"tier": wrap("b")}, **data)
 
     assert run_on(cloud, lambda: program(late)).resources == run_on(cloud, lambda: program(str)).resources
@@ -128,6 +133,16 @@ def test_secret_user_data_stays_secret_and_out_of_the_fingerprint(cloud):
     assert user_data(cloud, first.inputs) == b"#!one"
     assert first.secret_inputs == [{"aws": "userDataBase64", "gcp": "metadata", "azure": "osProfile"}[cloud]]
     assert first.inputs[tags] == second.inputs[tags]
+
+
+def test_a_late_cloud_config_is_held_to_the_same_rules():
+    def program(**group):
+        Instance("web", network=Network("app"), user_data=late("#cloud-config\nusers: [app]\n"), **group)
+
+    with pytest.raises(TriptychError, match="no cloud-init on gcp"):
+        run_on("gcp", lambda: program(image="debian-13"))
+    sent = run_on("azure", lambda: program(ssh_keys=KEY)).one(MACHINE["azure"], "web-0")
+    assert KEY.encode() in boot_document("azure", sent.inputs)
 
 
 def test_a_machine_can_use_anothers_address_before_it_is_known():

@@ -191,6 +191,7 @@ CLEAN = "cloud: aws\nregion: london\ninstances:\n  web:\n    count: 2\n    size:
     "text",
     [
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        """config: {cloud: aws, region: london, instances: '{"web": {"count": 2, "size": "medium"}}'}""",
         f"---\n# a comment\n{CLEAN}...\n",
         CLEAN.replace("2", '"2"').replace("london", "London  "),
         '{"cloud": "aws", "region": "london",\n\t"instances": {"web": {"count": 2, "size": "medium"}}}',

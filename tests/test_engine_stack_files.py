@@ -5,6 +5,8 @@ import shutil
 import subprocess
 from base64 import b64encode
 from copy import deepcopy
+from hashlib import sha256
+from operator import itemgetter
 
 import pytest
 import yaml
@@ -173,11 +175,55 @@ def test_edits_that_would_lose_data_or_fail_half_way_are_refused(cloud, new_proj
     problems = live.refusals(edit_groups)
     assert sorted(problem.path.split(".")[1] for problem in problems) == sorted(live.config["instances"])
     assert all(problem.file == f"stacks/Pulumi.{cloud}.yaml" and problem.line for problem in problems)
-    assert "protect" in str(live.refusals(lambda config: config["instances"].pop("removed")))
+    [problem] = live.refusals(lambda config: config["instances"].pop("removed"))
+    assert "protected volume 'data' of 'removed'" in problem.message
 
     other = "gcp" if cloud == "aws" else "aws"
     [problem] = live.refusals(lambda config: config.update(cloud=other))
     assert (problem.path, "would delete everything" in problem.message) == ("cloud", True)
+
+
+def test_edits_are_held_to_the_resources_themselves_after_an_update_that_did_only_part(new_project):
+    app = {"volumes": {"data": "100gb", "logs": "20gb"}, "protect": False}
+    live = LiveStack(new_project, cloud="gcp", region="frankfurt", instances={"app": app})
+    live.up()
+    grown = app | {"volumes": {"data": "200gb", "logs": "40gb"}}
+    write_stack(new_project, "gcp", **live.config | {"instances": {"app": grown}})
+    assert (
+        pulumi("up", "--stack", "gcp", "--yes", "--skip-preview", "--target", "**app-0-data").returncode == 0
+    )
+    [problem] = live.refusals(lambda config: None)
+    assert (problem.path, "from 200gb to 100gb" in problem.message) == ("instances.app.volumes.data", True)
+
+    [problem] = live.refusals(
+        lambda config: config["instances"]["app"].update(size="n4-standard-2", rebuild=1)
+    )
+    assert (problem.path, "rebuild" in problem.remedy) == ("instances.app.size", False)
+    renamed = {
+        "data": "200gb",
+        "journal": {"size": "20gb", "slot": int(sha256(b"logs").hexdigest()[:12], 16) % 20},
+    }
+    [problem] = live.refusals(lambda config: config["instances"]["app"].update(volumes=renamed))
+    assert "still taken by 'logs'" in problem.message
+
+
+@on_each_cloud
+def test_a_lost_tag_is_put_back_and_a_half_done_rebuild_is_undone(cloud, new_project, tmp_path):
+    live = LiveStack(new_project, cloud=cloud, region="frankfurt", instances={"app": {"count": 2}})
+    live.up()
+    # The state as a refresh leaves it after one machine lost its tags, and a failed rebuild after the other.
+    state = json.loads(pulumi("stack", "export", "--stack", cloud).stdout)
+    first, second = sorted(
+        (r for r in state["deployment"]["resources"] if r["type"] == MACHINE[cloud]), key=itemgetter("urn")
+    )
+    for side in ("inputs", "outputs"):
+        tags = "labels" if cloud == "gcp" else "tags"
+        del first[side][tags]["triptych-build"]
+        second[side][tags]["triptych-build"] = "another"
+    (file := tmp_path / "state.json").write_text(json.dumps(state))
+    assert pulumi("stack", "import", "--stack", cloud, "--file", str(file)).returncode == 0
+    changes = Stack(cloud, sandbox=True).preview().changes
+    assert [(change.op, change.name) for change in changes] == [("update", "app-0"), ("replace", "app-1")]
 
 
 def test_a_change_of_region_or_of_stack_name_is_refused_under_plain_pulumi_however_often_it_is_tried(

@@ -162,6 +162,8 @@ def test_the_fingerprint_follows_what_the_user_meant_and_nothing_else():
         {"var": "2"},
         {"image": "debian-13"},
         {"sshKeys": []},
+        {"image": "acme/base"},
+        {"image": {"id": "acme/base", "secureBoot": True}},
         {"sshUser": "b"},
         {"rebuild": 1},
     ]

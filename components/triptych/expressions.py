@@ -36,6 +36,9 @@ class Late(Expr):
     blame: Callable[[str, str], Problem]
     check: Callable[[str], str] = str
 
+    def then(self, check: Callable[[str], str]) -> "Late":
+        return Late(self.output, self.blame, lambda text: check(self.check(text)))
+
 
 @dataclass(frozen=True)
 class Secret(Expr):

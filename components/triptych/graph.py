@@ -11,7 +11,20 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from triptych.errors import Problem, TriptychError
 from triptych.expressions import Base64, Digest, Expr, Fact, Join, Shared, Tags
 
-__all__ = ["Args", "Graph", "Key", "Node", "Ref", "Symbol", "aws", "azure", "gcp", "key", "walk"]
+__all__ = [
+    "Args",
+    "Graph",
+    "Key",
+    "Node",
+    "Ref",
+    "StatePaths",
+    "Symbol",
+    "aws",
+    "azure",
+    "gcp",
+    "key",
+    "walk",
+]
 
 
 @dataclass(frozen=True)
@@ -82,6 +95,8 @@ class Node:
     over to a replacement, and a machine would be rebuilt from what it had before."""
     build: str | None = None
     """The group whose fingerprint this machine carries. A new fingerprint replaces it, deleting first."""
+    build_tag: str | None = None
+    """The path of the tag that holds that fingerprint."""
     replace_on: Sequence[str] = ()
     """Paths of arguments that the cloud cannot change, where the provider would try to."""
     delete_first: bool = False
@@ -93,6 +108,17 @@ class Node:
     @property
     def args(self) -> Args:
         return cast(Args, self.sdk_args)
+
+
+class StatePaths(NamedTuple):
+    """Where a deployed machine and volume tell what they are, as dotted paths in their outputs."""
+
+    machine: object
+    build: str
+    type: str
+    boot_gb: str
+    volume: object
+    volume_gb: str
 
 
 class Graph:

@@ -48,6 +48,10 @@ class Project:
 
     def require_stack_file(self, stack: str) -> Path:
         file = self.stack_file(stack)
+        if stack.endswith(".yaml"):
+            raise TriptychError(
+                Problem(f"'{stack}' is a file, not the name of a stack", suggest("", self.stacks))
+            )
         if not file.is_file():
             raise TriptychError(
                 Problem(f"there is no stack '{stack}': {file} is missing", suggest(stack, self.stacks))

@@ -99,11 +99,12 @@ def imported(cloud, server, stack, applied, tmp_path_factory):
     tofu = server.tofu(folder).init()
     with as_the_server_knows_them(folder / "imports.tf", stack.resources, server):
         plan = tofu.plan(variables=SECRETS)
-        tofu.apply(variables=SECRETS)
+        printed = tofu.apply(variables=SECRETS)
     triptych("export", stack.file, "-o", folder)
     return SimpleNamespace(
         tofu=tofu,
         plan=plan,
+        printed=printed,
         second_plan=tofu.plan(variables=SECRETS),
         requests=deepcopy(server.requests),
         objects=deepcopy(server.resources),

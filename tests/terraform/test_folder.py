@@ -132,6 +132,61 @@ def test_a_folder_with_state_keeps_its_cloud_and_region(export_shop, out):
     assert contents(out) == before
 
 
+@pytest.mark.parametrize(
+    ("edit", "says"),
+    [
+        ({"namePrefix": "other"}, "`namePrefix: shop-dev-"),
+        ({"network": {"cidr": "10.0.0.0/17"}}, "would delete everything"),
+        ({"instances": {"batch": {"volumes": {"scratch": "10gb"}}}}, "cannot shrink"),
+        ({"instances": {"batch": {"zone": 2}}}, "another zone"),
+        ({"instances": {"db": {"disk": {"iops": 4000}}}}, "would replace the machine"),
+    ],
+)
+def test_an_edit_that_pulumi_refuses_is_refused_once_the_module_may_have_been_applied(
+    export_shop, out, edit, says
+):
+    export_shop(cloud="gcp", options=["--child"])
+    before = contents(out)
+    assert says in export_shop(edit, cloud="gcp", status=1)
+    assert contents(out) == before
+    export_shop(edit, cloud="gcp", options=["--force"])
+
+
+def test_an_azure_volume_cannot_grow_past_4tb(export_shop):
+    export_shop(cloud="azure", options=["--child"])
+    export_shop({"instances": {"batch": {"volumes": {"scratch": "4tb"}}}}, cloud="azure")
+    assert "past 4tb" in export_shop(
+        {"instances": {"batch": {"volumes": {"scratch": "5tb"}}}}, cloud="azure", status=1
+    )
+
+
+def test_a_child_stays_a_child(export_shop, out):
+    export_shop(options=["--child"])
+    export_shop()
+    assert not (out / "providers.tf").exists()
+    export_shop(options=["--root"])
+    assert (out / "providers.tf").exists()
+
+
+def test_the_stacks_account_is_carried_over_and_other_provider_settings_are_named(tmp_path, out):
+    file = write_stack(tmp_path / "shop", "gcp")
+    file.write_text(
+        file.read_text() + "  gcp:project: acme-prod\n  gcp:accessToken: hush\n  aws:profile: other\n"
+    )
+    export(file, out)
+    assert 'project = "acme-prod"' in (out / "providers.tf").read_text()
+    assert "`gcp:accessToken`" in (out / "README.md").read_text()
+    assert not any(b"hush" in text or b"other" in text.split() for text in contents(out).values())
+
+
+def test_a_retained_volume_cannot_come_back_unnoticed(export_shop, out):
+    export_shop()
+    assert "retained.tf" in export_shop(WITHOUT_BATCH)
+    assert "aws_ebs_volume.batch_0_scratch is back" in export_shop(status=1)
+    (out / "retained.tf").unlink()
+    export_shop()
+
+
 def test_a_protected_machine_cannot_leave_the_blueprint(export_shop, out):
     export_shop()
     before, removal = contents(out), {"instances": {"store": None}}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.terraform.blueprints import WITHOUT_BATCH, triptych, write_stack
+from tests.terraform.blueprints import CANARY, WITHOUT_BATCH, triptych, write_stack
 
 pytestmark = pytest.mark.engine
 
@@ -34,6 +34,12 @@ def test_applying_the_import_writes_nothing_to_the_cloud_and_leaves_nothing_to_d
     assert imported.requests == applied.requests
     assert imported.second_plan.changes == {}
     assert imported.second_plan.imports == {}
+
+
+@pytest.mark.terraform
+def test_a_secret_in_imported_user_data_is_not_printed_then_or_at_a_rebuild(imported, edited):
+    assert "will be imported" in imported.printed
+    assert CANARY not in imported.printed + edited.printed
 
 
 def test_a_stack_that_differs_from_the_description_is_refused(stack, tmp_path):

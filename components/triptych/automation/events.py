@@ -19,7 +19,7 @@ _OPS: dict[OpType, Op] = {
 }
 _EXITED = re.compile(r".*[Pp]rogram exited with non-zero exit code: \d+")
 _FRAME = re.compile(r'^ +File "(.+)", line (\d+).*\n(?:    .*\n)*', re.MULTILINE)
-_PROTECTED = "Set `protect: false` on it and run `up`, before you make this change."
+_PROTECTED = "Undo this change. Only if you mean to lose it and its data, deploy `protect: false` first."
 
 
 class Recorder:

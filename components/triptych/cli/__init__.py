@@ -1,5 +1,7 @@
 """The `triptych` command. Each command imports what it needs when it runs, so that all start quickly."""
 
+from typing import Annotated
+
 import typer
 
 from triptych.cli import deploy, describe, init, sandbox
@@ -22,6 +24,23 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(sandbox.app, name="sandbox")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib import metadata
+
+        typer.echo(f"triptych {metadata.version('triptych')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

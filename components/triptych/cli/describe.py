@@ -70,7 +70,11 @@ def export(
     ] = None,
     region: RegionOption = None,
     child: Annotated[
-        bool, typer.Option("--child", help="Write no provider block: the caller passes its own.")
+        bool | None,
+        typer.Option("--child/--root", help="A child has no provider block: its caller passes one."),
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="The folder's last export was never applied.")
     ] = False,
     import_stack: Annotated[
         str | None,
@@ -83,6 +87,7 @@ def export(
 ) -> None:
     """Write the description as a Terraform module."""
     from triptych import terraform
+    from triptych.terraform.module import RETAINED_FILE
 
     with reporting_errors(as_json):
         files = terraform.export(
@@ -91,6 +96,7 @@ def export(
             cloud=cloud,
             region=region,
             child=child,
+            force=force,
             import_stack=import_stack,
             sandbox=sandbox,
         )
@@ -98,6 +104,11 @@ def export(
         print_json({"ok": True, "errors": [], "files": list(map(str, files))})
     else:
         typer.echo(f"Exported {len(files)} files to {output}.")
+    for file in files:
+        if file.name == RETAINED_FILE:
+            typer.echo(
+                f"Protected volumes have left the description, and stay in the cloud: see {file}.", err=True
+            )
 
 
 def _plan(target: str, cloud: str | None, region: str | None) -> "Plan":

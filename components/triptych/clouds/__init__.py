@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from triptych.clouds import aws, azure, gcp
-from triptych.graph import Graph, Node
+from triptych.graph import Graph, Node, StatePaths
 from triptych.plan.model import GroupPlan, NetworkPlan, Plan
 
 _CLOUDS = {"aws": aws, "gcp": gcp, "azure": azure}
@@ -17,6 +17,11 @@ def group_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
     cloud = _CLOUDS[network.cloud]
     yield from cloud.firewall_nodes(network, group)
     yield from cloud.machine_nodes(network, group)
+
+
+def state_paths(network: NetworkPlan) -> StatePaths:
+    paths: StatePaths = _CLOUDS[network.cloud].STATE_PATHS
+    return paths
 
 
 def make_graph(plan: Plan) -> Graph:

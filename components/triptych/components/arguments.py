@@ -48,7 +48,7 @@ def is_secret(key: str) -> bool:
 
 
 def stack_config() -> Source:
-    return _source(all_config())
+    return _source(all_config(), whole=True)
 
 
 def placement(opts: pulumi.ResourceOptions | None) -> Source:
@@ -59,11 +59,13 @@ def placement(opts: pulumi.ResourceOptions | None) -> Source:
     wanted = regions | {
         f"{space}:{key}" for space in (pulumi.get_project(), "triptych") for key in ("cloud", "region")
     }
-    return _source({key: value for key, value in all_config().items() if key in wanted})
+    return _source({key: value for key, value in all_config().items() if key in wanted}, whole=False)
 
 
-def _source(config: Mapping[str, str]) -> Source:
-    return from_engine(config, set(filter(is_secret, config)), pulumi.get_project(), pulumi.get_stack())
+def _source(config: Mapping[str, str], *, whole: bool) -> Source:
+    return from_engine(
+        config, set(filter(is_secret, config)), pulumi.get_project(), pulumi.get_stack(), whole=whole
+    )
 
 
 def _brings_provider(opts: pulumi.ResourceOptions | None, plugin: str) -> bool:

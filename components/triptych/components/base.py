@@ -1,18 +1,18 @@
 """What `Network` and `Instance` have in common."""
 
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import pulumi
 
+from triptych.components.deployed import RECORD
 from triptych.components.errors import refusing
 from triptych.components.registrar import Owner, Registrar
 from triptych.errors import Problem, TriptychError
-from triptych.plan.edits import Record
 from triptych.plan.model import NetworkPlan
+from triptych.plan.records import Record
 from triptych.wire import PLUGINS
 
 R = TypeVar("R", bound=pulumi.CustomResource)
-_RECORD = "deployed"
 
 
 class Component(pulumi.ComponentResource):
@@ -41,15 +41,9 @@ class Component(pulumi.ComponentResource):
     def _owner(self, provider: pulumi.ProviderResource | None) -> Owner:
         return Owner(self, provider, self._after, self.resources)
 
-    def _last_record(self) -> Record | None:
-        """Until a component registers new outputs, the engine holds those of the last update."""
-        found: Any = pulumi.runtime.invoke("pulumi:pulumi:getResource", {"urn": self.urn}).value
-        record: Record | None = ((found or {}).get("state") or {}).get(_RECORD)
-        return record
-
     def _close(self, record: Record, ids: object, registrar: Registrar) -> None:
         # The ids hold the record back until the resources really are as it says.
-        self.register_outputs(registrar.resolve({_RECORD: dict(record), "ids": ids}))
+        self.register_outputs(registrar.resolve({RECORD: dict(record), "ids": ids}))
 
 
 def require_same_region(provider: pulumi.ProviderResource | None, network: NetworkPlan) -> None:

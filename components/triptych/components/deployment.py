@@ -8,7 +8,7 @@ from typing import Any
 import pulumi
 
 from triptych.catalog import Cloud
-from triptych.clouds import group_nodes, network_nodes
+from triptych.clouds import network_nodes
 from triptych.components.arguments import (
     all_config,
     call_site,
@@ -25,6 +25,7 @@ from triptych.components.network import Network, PerCloud
 from triptych.components.registrar import Registrar
 from triptych.components.tuning import MANY_MACHINES, tune_for_many_machines
 from triptych.plan import make_plan
+from triptych.plan.edits import check_protected_volumes
 from triptych.plan.model import NetworkPlan, Plan
 from triptych.spec.document import Entry
 from triptych.spec.report import Report
@@ -92,12 +93,14 @@ def _deploy(
     # The public constructors plan as they go. Here the plan is whole, so that groups can refer to each other.
     network, report = Network.__new__(Network), Report(plan.written)
     network._start(prefix + plan.network.name, plan.network, report, opts)
-    report.raise_problems()
     instances = {group.name: Instance.__new__(Instance) for group in plan.groups}
     for group in plan.groups:
         instances[group.name]._start(prefix + group.name, network, group, opts)
-    for instance in instances.values() if network._is_live else ():
+    for instance in instances.values():
         instance._check_edit(plan.network, report)
+    for component, record in network._deployed.groups(network._identity, plan.network):
+        if (name := component.removeprefix(prefix)) not in instances:
+            check_protected_volumes(record, name, None, report)
     report.raise_problems()
 
     provider = make_provider(plan.network) if make_provider else network._provider_for(plan.network)
@@ -105,14 +108,11 @@ def _deploy(
     network._attach(plan.network, registrar, provider)
     registrar.register(
         (network._owner(provider), network_nodes(plan.network)),
-        *(
-            (instances[group.name]._owner(provider), group_nodes(plan.network, group))
-            for group in plan.groups
-        ),
+        *((instance._owner(provider), instance._nodes(plan.network)) for instance in instances.values()),
     )
     network._finish(plan.network)
     for instance in instances.values():
-        instance._finish()
+        instance._finish(plan.network)
     return network, instances
 
 

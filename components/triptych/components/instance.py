@@ -1,8 +1,8 @@
 """The `Instance` component."""
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,14 +13,16 @@ from triptych.catalog import Arch
 from triptych.clouds import group_nodes
 from triptych.components.arguments import call_site, from_arguments
 from triptych.components.base import Component, require_same_region
+from triptych.components.deployed import recall
 from triptych.components.errors import refusing
 from triptych.components.network import Network, PerCloud, Ports
 from triptych.components.registrar import Owner
 from triptych.errors import TriptychError
 from triptych.expressions import Fact
-from triptych.graph import walk
-from triptych.plan.edits import check_group_edit, group_record
+from triptych.graph import Node, walk
+from triptych.plan.edits import GroupEdit, check_protected_volumes
 from triptych.plan.model import GroupPlan, NetworkPlan
+from triptych.plan.records import group_record
 from triptych.spec.document import Entry, Origin
 from triptych.spec.report import Report
 from triptych.spec.validate import read_spec
@@ -56,6 +58,7 @@ class Instance(Component):
     name: str
     network: Network
     _group: GroupPlan | None = None
+    _up_to_date: Collection[str] = ()
 
     def __init__(
         self,
@@ -118,11 +121,8 @@ class Instance(Component):
             report.raise_problems()
             if planner.network.nat != nat:
                 network._grow(planner.network)
-            for group in groups:
-                network._registrar.register(
-                    (self._as_owner(planner.network), group_nodes(planner.network, group))
-                )
-            self._finish()
+            network._registrar.register((self._as_owner(planner.network), self._nodes(planner.network)))
+            self._finish(planner.network)
 
     @cached_property
     def machines(self) -> list[Machine]:
@@ -143,8 +143,22 @@ class Instance(Component):
         self.name, self.network, self._group = group.name if group else name, network, group
 
     def _check_edit(self, plan: NetworkPlan, report: Report) -> None:
-        if self._group and (record := self._last_record()):
-            check_group_edit(record, plan, self._group, report)
+        if not self.network._deployed.is_live:
+            return
+        identity, record = recall(self)
+        if record:
+            check_protected_volumes(record, self.name, self._group, report)
+        if self._group:
+            found = self.network._deployed.found(identity, plan, self._group)
+            # An update that failed half way leaves resources, and no record.
+            edit = GroupEdit(record or group_record(plan, self._group), found, plan, self._group)
+            edit.check(report, under_pulumi=True)
+            self._up_to_date = edit.up_to_date
+
+    def _nodes(self, plan: NetworkPlan) -> Iterator[Node]:
+        """A machine that is up to date gets a lost tag put back. Watching the tag would replace it instead."""
+        for node in group_nodes(plan, self._group) if self._group else ():
+            yield replace(node, build_tag=None) if node.build and node.key.name in self._up_to_date else node
 
     def _as_owner(self, plan: NetworkPlan) -> Owner:
         """A group with no provider of its own takes its network's, or it could land in another account."""
@@ -152,13 +166,13 @@ class Instance(Component):
         require_same_region(provider, plan)
         return self._owner(provider or self.network._provider)
 
-    def _finish(self) -> None:
+    def _finish(self, plan: NetworkPlan) -> None:
         if not self._group:
             self.register_outputs({})
             return
         outputs = walk(self._group.outputs())
         ids = [fact for fact in outputs if isinstance(fact, Fact) and fact.kind in ("machine", "volume")]
-        self._close(group_record(self._group), ids, self.network._registrar)
+        self._close(group_record(plan, self._group), ids, self.network._registrar)
 
 
 def _by_name(allow: Mapping[Any, object] | None, network: Network, origin: Origin) -> object:

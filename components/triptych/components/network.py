@@ -10,12 +10,14 @@ from triptych.clouds import network_nodes
 from triptych.components.arguments import call_site, from_arguments, placement
 from triptych.components.base import Component, require_same_region
 from triptych.components.builders import SdkBuilder
+from triptych.components.deployed import Deployed, recall
 from triptych.components.errors import refusing
 from triptych.components.registrar import Registrar
 from triptych.expressions import Fact
 from triptych.plan import Planner
-from triptych.plan.edits import check_network_edit, network_record
+from triptych.plan.edits import check_network_edit
 from triptych.plan.model import NetworkPlan
+from triptych.plan.records import network_record
 from triptych.spec import values
 from triptych.spec.document import Entry
 from triptych.spec.models import Nat
@@ -76,7 +78,6 @@ class Network(Component):
             plan = self._planner.network
             self._shared_rules = Entry({"allow": own.fields["allow"]} if allow else {}, origin)
             self._start(name, plan, report, opts)
-            report.raise_problems()
             self._attach(plan, Registrar(plan.cloud, SdkBuilder(), "", {}), self._provider_for(plan))
             self._grow(plan)
             self._finish(plan)
@@ -91,10 +92,11 @@ class Network(Component):
     ) -> None:
         self._open("Network", name, opts)
         self.cloud, self.region, self._id = plan.cloud, plan.region.name, Fact("network", plan.name)
-        record = self._last_record()
-        self._is_live = record is not None
+        self._identity, record = recall(self)
         if record:
             check_network_edit(record, plan, report)
+        report.raise_problems()
+        self._deployed = Deployed(is_live=record is not None)
 
     def _attach(
         self, plan: NetworkPlan, registrar: Registrar, provider: pulumi.ProviderResource | None

@@ -118,7 +118,8 @@ class Registrar:
             depends_on=[self.resource(key) for key in node.after],
             protect=node.protect or None,  # None inherits the component's
             ignore_changes=[wire_name(name) for name in node.ignore_whole] or None,
-            replace_on_changes=[wire_path(path) for path in node.replace_on] or None,
+            replace_on_changes=[wire_path(path) for path in (node.build_tag, *node.replace_on) if path]
+            or None,
             delete_before_replace=node.delete_first or None,
         )
         if owner.depends_on:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from triptych.catalog import Cloud
 from triptych.errors import Refusal
-from triptych.expressions import Base64, Fact, Join, Text, join
+from triptych.expressions import Base64, Fact, Join, Late, Text, join
 from triptych.plan.model import Boot
 from triptych.spec.files import is_cloud_config
 
@@ -47,28 +47,24 @@ class Startup:
         """User data only ever travels as base64, so no byte of it can end a part or a here-document."""
         encoded = Base64(user_data, file) if user_data else None
         # AWS has no way to name the login. On Azure, a cloud-config's own `users` would displace it.
-        needs_login = self.ssh_keys and (
-            self.cloud == "aws" or (self.cloud == "azure" and self._is_cloud_config)
-        )
+        may_be_config = isinstance(self.source, Late) or is_cloud_config(self.source)
+        needs_login = self.ssh_keys and (self.cloud == "aws" or (self.cloud == "azure" and may_be_config))
         if not (encoded or needs_login):
             return None
         if not self.cloud_init:
-            return self._without_cloud_init(encoded)
+            return self._without_cloud_init(user_data, file)
         document = Base64(self._with_login(encoded)) if needs_login or not encoded else encoded
         self._check_size(document if self.cloud == "gcp" else document.value)
         return Boot(document, for_cloud_init=True)
 
-    @property
-    def _is_cloud_config(self) -> bool:
-        return self.source is not None and is_cloud_config(self.source)
-
-    def _without_cloud_init(self, encoded: Text | None) -> Boot:
-        if self.cloud != "gcp" or not encoded:
+    def _without_cloud_init(self, user_data: Text | None, file: str) -> Boot:
+        if self.cloud != "gcp" or not user_data:
             raise Refusal(f"on {self.cloud}, user data and keys need cloud-init", "Use an image that has it.")
-        if self._is_cloud_config:
-            remedy = "Use a script that starts with `#!`, or an Ubuntu image. A native image can say `cloudInit: true`."
-            raise Refusal("this image has no cloud-init on gcp, so it would ignore a #cloud-config", remedy)
-        script = join(_RUN_ONCE_HEAD, encoded, _RUN_ONCE_TAIL)
+        if isinstance(user_data, Late):
+            user_data = user_data.then(_script_only)
+        elif isinstance(self.source, str):
+            _script_only(self.source)
+        script = join(_RUN_ONCE_HEAD, Base64(user_data, file), _RUN_ONCE_TAIL)
         self._check_size(script)
         return Boot(script, for_cloud_init=False)
 
@@ -95,6 +91,13 @@ class Startup:
         if (size := _size(payload)) > (limit := _MAX_BYTES[self.cloud]):
             message = f"packed for {self.cloud}, the user data is {size:,} bytes; the limit is {limit:,}"
             raise Refusal(message, "Keep it short, and have it download the rest.")
+
+
+def _script_only(source: str) -> str:
+    if is_cloud_config(source):
+        remedy = "Use a script that starts with `#!`, or an Ubuntu image. A native image can say `cloudInit: true`."
+        raise Refusal("this image has no cloud-init on gcp, so it would ignore a #cloud-config", remedy)
+    return source
 
 
 def _size(value: Text) -> int:

@@ -1,5 +1,7 @@
 """Decides disk types and slots, and refuses what a cloud cannot provision."""
 
+from math import ceil
+
 from triptych.catalog import Cloud, MachineType, Region
 from triptych.errors import Refusal
 from triptych.expressions import digest
@@ -9,11 +11,12 @@ from triptych.spec.report import KeyPath, Report
 
 DEFAULT_BOOT_GB = 30
 _SIZES_GB = {
-    "gp3": (1, 16_384),
+    "gp3": (1, 65_536),
+    "hyperdisk-balanced": (4, 65_536),
     "st1": (125, 16_384),
     "pd-balanced": (10, 65_536),
     "pd-standard": (10, 65_536),
-} | {"hyperdisk-balanced": (4, 65_536)}
+}
 _MAX_BOOT_GB: dict[Cloud, int] = {"aws": 16_384, "gcp": 65_536, "azure": 4_095}
 # For gp3, Hyperdisk Balanced and Premium SSD v2: the included and the highest IOPS and MiB/s.
 _IOPS: dict[Cloud, tuple[int, int]] = {
@@ -24,6 +27,7 @@ _IOPS: dict[Cloud, tuple[int, int]] = {
 _THROUGHPUT: dict[Cloud, tuple[int, int]] = {"aws": (125, 2_000), "gcp": (140, 2_400), "azure": (125, 1_200)}
 _IOPS_PER_GB = 500
 _IOPS_PER_MIBPS = 4
+_MOST_HYPERDISK_IOPS_PER_MIBPS = 256
 
 
 def disk_needs(group: GroupSpec) -> dict[str, bool]:
@@ -101,8 +105,12 @@ def _disk(spec: DiskSpec, size: int, machine: MachineType, region: Region) -> Di
             f"provisioned disks need a zone, and {region.name} has none", "Remove iops and throughput."
         )
     included, highest = _IOPS[cloud]
+    if cloud == "gcp" and _is_tuned(spec) and size * _IOPS_PER_GB < included:
+        raise Refusal(f"a Hyperdisk of {size}gb has fixed performance", "Use at least 6gb.")
     _check_within("iops", spec.iops, included, max(included, min(highest, size * _IOPS_PER_GB)))
     lowest, highest = _THROUGHPUT[cloud]
+    if cloud == "gcp":
+        lowest = max(lowest, ceil((spec.iops or 0) / _MOST_HYPERDISK_IOPS_PER_MIBPS))
     _check_within("throughput", throughput, lowest, min(highest, (spec.iops or included) // _IOPS_PER_MIBPS))
     return Disk(size, native, spec.iops, throughput)
 

@@ -1,44 +1,16 @@
-"""Refuses the edits to a live stack that would lose data, or that a cloud would reject half way.
+"""Refuses the edits to a live deployment that would lose data, or that a cloud would reject half way."""
 
-Each component stores a record of what it deployed among its outputs. Later releases must read these records.
-"""
-
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator
+from operator import ne
 
 from triptych.catalog import find_type, resize_obstacle
-from triptych.plan.model import GroupPlan, NativeImage, NetworkPlan
-from triptych.spec.report import KeyPath, Report
+from triptych.plan.model import GroupPlan, NativeImage, NetworkPlan, Volume
+from triptych.plan.records import Found, FoundMachine, Record, network_record
+from triptych.spec.report import Report
 
-Record = Mapping[str, Any]
 _REBUILD = "Or raise `rebuild` too, which replaces the machines and keeps their addresses and volumes."
-_NEW_VOLUME = (
-    "Put it back. To change it, add a volume with another name, copy the data, then remove this one."
-)
-
-
-def network_record(network: NetworkPlan) -> Record:
-    return {
-        "cloud": network.cloud,
-        "region": network.region.name,
-        "namePrefix": network.name_prefix,
-        "cidr": str(network.cidr),
-        "subnets": {name: str(subnet.cidr) for name, subnet in network.subnets.items()},
-    }
-
-
-def group_record(group: GroupPlan) -> Record:
-    return {
-        "build": group.build,
-        "rebuild": group.rebuild,
-        "type": group.type.name,
-        "zones": [machine.zone.number if machine.zone else 0 for machine in group.machines],
-        "disk": {"sizeGb": group.disk.size_gb, "type": group.disk.type, "iops": group.disk.iops},
-        "protectVolumes": group.protect_volumes,
-        "volumes": {
-            v.name: {"sizeGb": v.disk.size_gb, "type": v.disk.type, "slot": v.slot} for v in group.volumes
-        },
-    }
+_NEW_VOLUME = "To change it, add a volume with another name, copy the data, then remove this one."
+_AZURE_ONLINE_GROWTH_GB = 4_096
 
 
 def check_network_edit(was: Record, network: NetworkPlan, report: Report) -> None:
@@ -63,66 +35,121 @@ def check_network_edit(was: Record, network: NetworkPlan, report: Report) -> Non
             )
 
 
-def check_group_edit(was: Record, network: NetworkPlan, group: GroupPlan, report: Report) -> None:
-    if not was["zones"]:
-        return
-    path = ("instances", group.name)
-    now = group_record(group)
-    _check_volumes(was, now, path, report)
-    # A fingerprint that waits on an Output is not known yet, but `rebuild` is.
-    changed = "build" if isinstance(group.build, str) else "rebuild"
-    if was[changed] != now[changed] or not group.machines:
-        return
-    old_type = find_type(network.cloud, was["type"])
-    if old_type and (obstacle := resize_obstacle(network.cloud, old_type, group.type)):
-        message = f"{old_type.name} cannot become {group.type.name} in place: {obstacle}"
-        report.add((*path, "size"), message, f"Choose another size. {_REBUILD}")
-    elif obstacle := _boot_disk_obstacle(was["disk"], now["disk"], network, group):
-        report.add((*path, "disk"), obstacle, f"Put it back. {_REBUILD}")
+def check_protected_volumes(was: Record, name: str, group: GroupPlan | None, report: Report) -> None:
+    """The engine refuses these too, but only once it has deleted the machine."""
+    kept = {volume.name for volume in group.volumes} if group else set()
+    remedy = "First deploy `protect: false` with nothing else changed; then remove it."
+    for volume in was["volumes"] if was["protectVolumes"] and was["zones"] else ():
+        message = f"this would delete the data in the protected volume '{volume}' of '{name}'"
+        if volume not in kept:
+            report.add(("instances", name, "volumes", volume), message, remedy)
+        elif group and len(group.machines) < len(was["zones"]):
+            report.add(("instances", name, "count"), message, remedy)
 
 
-def _boot_disk_obstacle(was: Record, now: Record, network: NetworkPlan, group: GroupPlan) -> str | None:
-    is_native = isinstance(group.image, NativeImage)
-    if was["type"] != now["type"]:
-        return f"a boot disk cannot change from {was['type']} to {now['type']} in place"
-    if now["sizeGb"] < was["sizeGb"]:
-        return f"a boot disk cannot shrink from {was['sizeGb']:.0f}gb to {now['sizeGb']}gb"
-    if now["sizeGb"] > was["sizeGb"] and network.cloud == "azure":
-        return "Azure cannot grow the boot disk of a running machine"
-    if (
-        (was["sizeGb"], was.get("iops")) != (now["sizeGb"], now["iops"])
-        and is_native
-        and network.cloud == "gcp"
-    ):
-        return "on GCP, a boot disk made from a native image is left as it was created"
-    return None
+class GroupEdit:
+    """A group as it is planned, against what it was."""
 
+    def __init__(self, was: Record, found: Found, network: NetworkPlan, group: GroupPlan) -> None:
+        self._was = was
+        self._found = found
+        self._cloud = network.cloud
+        self._group = group
 
-def _check_volumes(was: Record, now: Record, path: KeyPath, report: Report) -> None:
-    unprotect = "First deploy `protect: false` with nothing else changed; then remove it."
-    for name, old in was["volumes"].items():
-        where, new = (*path, "volumes", name), now["volumes"].get(name)
-        if was["protectVolumes"] and not new:
-            report.add(where, f"removing the protected volume '{name}' would delete its data", unprotect)
-        elif was["protectVolumes"] and len(now["zones"]) < len(was["zones"]):
-            report.add((*path, "count"), f"a lower count would delete a protected volume '{name}'", unprotect)
-        if not (new and now["zones"]):
-            continue
-        if any(before != after for before, after in zip(was["zones"], now["zones"], strict=False)):
-            report.add(
-                (*path, "zone"),
-                f"the volume '{name}' cannot move to another zone",
-                "Put it back, or add a new group.",
+    def check(self, report: Report, *, under_pulumi: bool) -> None:
+        if self._was["zones"] and self._group.machines:
+            for field, message, remedy in (*self._volume_refusals(), *self._machine_refusals(under_pulumi)):
+                report.add(("instances", self._group.name, *field.split(".")), message, remedy)
+
+    @property
+    def up_to_date(self) -> set[str]:
+        """The machines that are known to be built from what the description says now."""
+        is_known = isinstance(self._group.build, str)
+        return {
+            name for name, machine in self._found.machines.items() if is_known and not self._rebuilds(machine)
+        }
+
+    def _rebuilds(self, machine: FoundMachine) -> bool:
+        if isinstance(self._group.build, str):
+            return bool((machine.build or self._was["build"]) != self._group.build)
+        return bool(self._was["rebuild"] != self._group.rebuild)  # the fingerprint waits on an Output
+
+    def _machine_refusals(self, under_pulumi: bool) -> Iterator[tuple[str, str, str]]:
+        was, new_type = self._was, self._group.type
+        for machine in set(self._found.machines.values()) or [FoundMachine(None, None, None)]:
+            if self._rebuilds(machine) or self._volumes_cannot_follow:
+                continue
+            old_type = find_type(self._cloud, machine.type or was["type"])
+            if old_type and (obstacle := resize_obstacle(self._cloud, old_type, new_type)):
+                message = f"{old_type.name} cannot become {new_type.name} in place: {obstacle}"
+                yield "size", message, f"Choose another size. {_REBUILD}"
+            elif obstacle := self._boot_disk_obstacle(machine.boot_gb or was["disk"]["sizeGb"], under_pulumi):
+                yield "disk", obstacle, f"Put it back. {_REBUILD}"
+
+    def _boot_disk_obstacle(self, old_gb: float, under_pulumi: bool) -> str | None:
+        old, new = self._was["disk"], self._group.disk
+        if old["type"] != new.type:
+            return f"a boot disk cannot change from {old['type']} to {new.type} in place"
+        if new.size_gb < old_gb:
+            return f"a boot disk cannot shrink from {old_gb:.0f}gb to {new.size_gb}gb"
+        if self._cloud == "gcp" and old.get("iops") != new.iops:
+            return "on GCP, changing a boot disk's iops would replace the machine"
+        if new.size_gb > old_gb and under_pulumi and self._cloud == "azure":
+            return "Azure cannot grow the boot disk of a running machine"
+        if (
+            new.size_gb > old_gb
+            and under_pulumi
+            and self._cloud == "gcp"
+            and isinstance(self._group.image, NativeImage)
+        ):
+            return "on GCP, a boot disk made from a native image is left as it was created"
+        return None
+
+    @property
+    def _volumes_cannot_follow(self) -> bool:
+        """Whether the new machine type takes other disks than the volumes that it would inherit."""
+        accepted = (self._group.type.ssd, self._group.type.hdd, self._group.type.tunable_ssd)
+        inherited = (self._was["volumes"].get(volume.name) for volume in self._group.volumes)
+        return any(old and old["type"] not in accepted for old in inherited)
+
+    def _volume_refusals(self) -> Iterator[tuple[str, str, str]]:
+        group, old_volumes = self._group, self._was["volumes"]
+        zones = (machine.zone.number if machine.zone else 0 for machine in group.machines)
+        if any(volume.name in old_volumes for volume in group.volumes) and any(
+            map(ne, self._was["zones"], zones)
+        ):
+            yield "zone", "volumes cannot move to another zone", "Put it back, or add a new group."
+        if self._volumes_cannot_follow:
+            message = f"{group.type.name} cannot attach the volumes that are deployed"
+            yield "size", message, "Choose another size, or add a new group and copy the data."
+            return
+        leaving = {
+            old["slot"]: name
+            for name, old in old_volumes.items()
+            if name not in {v.name for v in group.volumes}
+        }
+        for volume in group.volumes:
+            if old := old_volumes.get(volume.name):
+                yield from ((f"volumes.{volume.name}", *refusal) for refusal in self._changes(old, volume))
+            elif volume.slot in leaving:
+                message = f"its slot is still taken by '{leaving[volume.slot]}'"
+                yield f"volumes.{volume.name}", message, "Remove that volume first, or choose another `slot`."
+
+    def _changes(self, old: Record, volume: Volume) -> Iterator[tuple[str, str]]:
+        sizes = (self._found.volume_gb.get(machine.volume_name(volume)) for machine in self._group.machines)
+        old_gb, disk = max(filter(None, sizes), default=old["sizeGb"]), volume.disk
+        if disk.size_gb < old_gb:
+            yield (
+                f"a volume cannot shrink from {old_gb:.0f}gb to {disk.size_gb}gb",
+                f"Keep it at {old_gb:.0f}gb. {_NEW_VOLUME}",
             )
-        if new["sizeGb"] < old["sizeGb"]:
-            report.add(
-                where, f"a volume cannot shrink from {old['sizeGb']:.0f}gb to {new['sizeGb']}gb", _NEW_VOLUME
-            )
-        if new["type"] != old["type"]:
-            report.add(where, f"a volume cannot change from {old['type']} to {new['type']}", _NEW_VOLUME)
-        if new["slot"] != old["slot"]:
-            report.add(
-                where,
-                "an attached volume cannot move to another slot",
-                f"Keep it at `slot: {old['slot']:.0f}`.",
-            )
+        if (
+            self._cloud == "azure"
+            and disk.type != "PremiumV2_LRS"
+            and old_gb <= _AZURE_ONLINE_GROWTH_GB < disk.size_gb
+        ):
+            yield "Azure cannot grow an attached volume past 4tb", f"Use at most 4tb. {_NEW_VOLUME}"
+        if disk.type != old["type"]:
+            yield f"a volume cannot change from {old['type']} to {disk.type}", f"Put it back. {_NEW_VOLUME}"
+        if volume.slot != old["slot"]:
+            yield "an attached volume cannot move to another slot", f"Keep it at `slot: {old['slot']:.0f}`."

@@ -5,7 +5,6 @@ Changing how it is made replaces every user's machines: golden plans pin it.
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
 
 from triptych.expressions import Digest, Late, Shared, Text, digest
 from triptych.plan.login import without_label
@@ -20,6 +19,7 @@ def fingerprint(
     """Covers what the user wrote and nothing that Triptych or a cloud chose: no resolved image, secret or peer."""
     source = group.user_data.source if group.user_data else ""
     written = [group.rebuild, subnet.name, group.ssh_user, template and dict(template.vars)]
+    written += [name for name in ("cloud_init", "secure_boot") if getattr(group.image, name)]
     parts: list[Text] = [json.dumps(written), "\0", group.image.id, "\0", _steady(source, _same_line_endings)]
     for key in keys:
         parts += ["\0", _steady(key, without_label)]
@@ -30,7 +30,7 @@ def fingerprint(
 
 def _steady(value: Text, normalise: Callable[[str], str]) -> Text:
     if isinstance(value, Late):
-        return replace(value, check=lambda text: normalise(value.check(text)))
+        return value.then(normalise)
     return normalise(str(value))
 
 

@@ -131,7 +131,7 @@ def _other_sizes(
 def _with_boot(
     group: str, machines: list[Machine], startup: Startup, template: Template | None
 ) -> list[Machine]:
-    suffix = "yaml" if startup.source and is_cloud_config(startup.source) else "sh"
+    suffix = "yaml" if is_cloud_config(startup.source) else "sh"
     if template and template.is_per_machine:
         return [
             replace(machine, boot=startup.boot(template.render(machine), f"{group}.{index}.{suffix}"))

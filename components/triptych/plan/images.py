@@ -1,7 +1,6 @@
 """Decides what an image's name or native id means."""
 
 import re
-from dataclasses import replace
 from functools import partial
 
 from triptych.catalog import IMAGES, Arch, Cloud, Image, find_image
@@ -33,7 +32,7 @@ def plan_image(spec: ImageSpec, cloud: Cloud, arch: Arch) -> Image | NativeImage
     if isinstance(spec.id, Late):
         # Only a resource id fits in the one field that an unknown value can fill on Azure.
         late = (_AZURE_ID, "an image's resource id") if cloud == "azure" else (pattern, example)
-        reference = replace(spec.id, check=partial(_native_id, cloud, *late))
+        reference = spec.id.then(partial(_native_id, cloud, *late))
         return NativeImage(reference, _cloud_init(spec, cloud), bool(spec.secure_boot))
     native = _native_id(cloud, pattern, example, str(spec.id))
     return NativeImage(native, _cloud_init(spec, cloud), bool(spec.secure_boot))

@@ -13,7 +13,7 @@ from triptych.spec.models import Access, Nat
 from triptych.spec.values import Ports, Protocol
 
 BUILD_TAG = "triptych-build"
-ZONE_SLICES = 4
+ZONE_SLICE_BITS = 2
 ZONE_CYCLE = 3
 FLOW_LOG_DAYS = 365
 
@@ -26,7 +26,7 @@ class Subnet:
 
     def slice(self, zone: Zone) -> IPv4Network:
         """The zone's quarter of the subnet. It never depends on which zones are in use."""
-        return list(self.cidr.subnets(2))[zone.number - 1]
+        return list(self.cidr.subnets(ZONE_SLICE_BITS))[zone.number - 1]
 
 
 @dataclass(frozen=True)

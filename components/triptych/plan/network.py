@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from triptych.catalog import Region, find_region
 from triptych.errors import Refusal
-from triptych.plan.model import ZONE_SLICES, GroupPlan, NetworkPlan, Subnet
+from triptych.plan.model import ZONE_SLICE_BITS, GroupPlan, NetworkPlan, Subnet
 from triptych.plan.names import name_prefix
 from triptych.plan.tags import plan_tags
 from triptych.spec.document import Entry
@@ -104,7 +104,7 @@ def _subnets(spec: Spec, report: Report) -> dict[str, Subnet]:
                         f"{cidr} is outside the network, {spec.network.cidr}", "Choose a range inside it."
                     )
                 # On AWS each zone's slice is a subnet of its own, and none may be smaller than /28.
-                _check_range(cidr, 8, 28 - ZONE_SLICES // 2 if spec.cloud == "aws" else 29)
+                _check_range(cidr, 8, 28 - ZONE_SLICE_BITS if spec.cloud == "aws" else 29)
                 subnets[name] = Subnet(
                     name, cidr, subnet.access or ("public" if name == "public" else "private")
                 )

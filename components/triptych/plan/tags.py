@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 
 from triptych.catalog import Cloud
@@ -42,7 +41,7 @@ def plan_tags(
                     f"Azure cannot tell {show(key)} from {show(twin)}", "Spell them alike, or rename one."
                 )
             check = partial(_check_value, cloud, on_logs)
-            tags[key] = replace(value, check=check) if isinstance(value, Late) else check(str(value))
+            tags[key] = value.then(check) if isinstance(value, Late) else check(str(value))
     if own and len(tags) > _MAX_TAGS[cloud]:
         report.add(path, f"{len(tags)} tags are too many on {cloud}", f"Use at most {_MAX_TAGS[cloud]}.")
     return dict(sorted(tags.items()))

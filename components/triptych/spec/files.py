@@ -5,6 +5,8 @@ from base64 import b64decode
 from dataclasses import dataclass
 from pathlib import Path
 
+import yaml
+
 from triptych.errors import Refusal, suggest
 from triptych.expressions import Late, Text
 from triptych.spec import values
@@ -28,16 +30,20 @@ class UserData:
 
 def user_data(value: object) -> UserData:
     if not isinstance(value, dict):
-        return UserData(values.payload(_runnable)(value))
+        return UserData(values.payload(_sound)(value))
     if len(value) != 1:
         raise Refusal("user data has one source", "Write text, {file: PATH} or {template: PATH}.")
     [(kind, path)] = value.items()
     if kind not in ("file", "template"):
         raise Refusal(f"unknown key {values.show(kind)}", suggest(kind, ["file", "template"]))
-    return UserData(_runnable(_read(path)), is_template=kind == "template")
+    return (
+        UserData(_runnable(_read(path)), is_template=True)
+        if kind == "template"
+        else UserData(_sound(_read(path)))
+    )
 
 
-def is_cloud_config(source: Text) -> bool:
+def is_cloud_config(source: Text | None) -> bool:
     return isinstance(source, str) and source.startswith("#cloud-config")
 
 
@@ -74,6 +80,20 @@ def _runnable(source: str) -> str:
             "Make its first line `#!/bin/bash` or `#cloud-config`. For a file, write {file: PATH}.",
         )
     return source
+
+
+def _sound(source: str) -> str:
+    """cloud-init passes over a config that it cannot parse, and the machine boots without it."""
+    try:
+        if is_cloud_config(source):
+            yaml.compose(source, yaml.CBaseLoader)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f" at its line {mark.line + 1}" if mark else ""
+        raise Refusal(
+            f"this #cloud-config is not valid YAML{where}", "Check it with `cloud-init schema`."
+        ) from None
+    return _runnable(source)
 
 
 def _public_key(line: str) -> str:

@@ -1,9 +1,6 @@
 """Finds a description in a stack's config, and reads it alike with and without the engine."""
 
-import json
-import re
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,13 +8,15 @@ from triptych.catalog import Cloud
 from triptych.errors import TriptychError
 from triptych.project import Project
 from triptych.spec.document import Entry, Origin, read_yaml
+from triptych.spec.engine_values import as_typed, decode
 
 PROVIDER_REGION_KEYS: dict[Cloud, str] = {
     "aws": "aws:region",
     "gcp": "gcp:region",
     "azure": "azure-native:location",
 }
-_ENGINE_DATE = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)? [+-]\d{4} \S+")
+_STACK_FILE_KEYS = ("config", "encryptedkey", "encryptionsalt", "environment", "secretsprovider")
+_UNMISTAKABLE_KEYS = ("addresses", "defaults", "include", "instances", "namePrefix", "network")
 
 
 @dataclass(frozen=True)
@@ -33,10 +32,10 @@ class Source:
         """With top-level values from the command line."""
         given = {key: Entry(value, Origin(path=f"--{key}")) for key, value in options.items() if value}
         description = self.description.holding(self.description.fields | given) if given else self.description
-        # A region chosen for one run says nothing about the provider that the stack was set up with.
-        return Source(
-            description, self.project, self.stack, {} if "region" in given else self.provider_config
-        )
+        # A region chosen for one run takes the place of the provider's too.
+        dropped = PROVIDER_REGION_KEYS.values() if "region" in given else ()
+        config = {key: entry for key, entry in self.provider_config.items() if key not in dropped}
+        return Source(description, self.project, self.stack, config)
 
 
 def from_target(target: str | Path) -> Source:
@@ -48,17 +47,24 @@ def from_target(target: str | Path) -> Source:
     project = Project.around(file.parent)
     name, stack = project.name if project else "triptych", file.stem.removeprefix("Pulumi.")
     if "config" in document.fields or file.name.startswith("Pulumi."):
-        return _split(_written_config(project, document, name), document.origin, name, stack)
+        _refuse_strays(document, name)
+        config = {key: _decoded(entry) for key, entry in _written_config(project, document, name).items()}
+        return _split(config, document.origin, name, stack)
     return Source(document, name, stack)
 
 
 def from_engine(
-    config: Mapping[str, str], secret_keys: Collection[str], project_name: str, stack: str
+    config: Mapping[str, str], secret_keys: Collection[str], project_name: str, stack: str, *, whole: bool
 ) -> Source:
-    """The engine says which values there are. The stack file adds their lines, and their text as typed."""
+    """The engine says which values there are. The stack file adds their lines, and their text as typed.
+
+    `whole` says that the config is all that there is to the deployment.
+    """
     project = Project.around(Path())
     file = project.stack_file(stack) if project and project.name == project_name else None
     document = read_yaml(file) if file and file.is_file() else Entry({}, Origin())
+    if whole:
+        _refuse_strays(document, project_name)
     written = _written_config(project, document, project_name) if document.origin.file else {}
     entries = {}
     for key, text in config.items():
@@ -69,8 +75,29 @@ def from_engine(
         if key in secret_keys and short not in (None, "secrets"):
             entries[key] = _sealed(written.get(key), origin)
         else:
-            entries[key] = _as_typed(_decode(text), written.get(key), origin)
+            entries[key] = as_typed(decode(text), written.get(key), origin)
     return _split(entries, document.origin, project_name, stack)
+
+
+def _refuse_strays(document: Entry, project: str) -> None:
+    """Pulumi passes over these, and a stack that lost its `include` would delete every machine."""
+    problems = [
+        entry.origin.problem("Pulumi ignores a key that stands here", "Indent it under `config:`.")
+        for key, entry in document.fields.items()
+        if key not in _STACK_FILE_KEYS
+    ]
+    for key, entry in _config_of(document, project).items():
+        if not _own_key(key, project) and key.rpartition(":")[2] in _UNMISTAKABLE_KEYS:
+            problems.append(
+                entry.origin.problem(f"this project is called '{project}'", "Remove the key's prefix.")
+            )
+    if problems:
+        raise TriptychError(*problems)
+
+
+def _decoded(entry: Entry) -> Entry:
+    """`pulumi config set instances '{...}'` stores JSON as text, and the program cannot tell that from a map."""
+    return as_typed(decode(entry.value), entry, entry.origin) if isinstance(entry.value, str) else entry
 
 
 def _sealed(written: Entry | None, origin: Origin) -> Entry:
@@ -127,49 +154,3 @@ def _split(config: dict[str, Entry], origin: Origin, project: str, stack: str) -
         if short := _own_key(key, project):
             _put_once(own, short, entry)
     return Source(Entry(own, origin), project, stack, config)
-
-
-def _decode(text: str) -> object:
-    try:
-        return json.loads(text) if text.startswith(("{", "[")) else text or None
-    except ValueError:
-        return text
-
-
-def _as_typed(value: object, written: Entry | None, origin: Origin) -> Entry:
-    """The engine's value, with the user's own text wherever the engine's is a reading of it."""
-    origin = written.origin if written else origin
-    if isinstance(value, dict):
-        typed = written.fields if written else {}
-        keys = {
-            key: key if key in typed else next((k for k in typed if _reads_as(k, key)), key) for key in value
-        }
-        return Entry(
-            {k: _as_typed(value[key], typed.get(k), origin.at(k)) for key, k in keys.items()}, origin
-        )
-    if isinstance(value, list):
-        items = dict(enumerate(written.value)) if written and isinstance(written.value, list) else {}
-        return Entry([_as_typed(item, items.get(i), origin.at(i)) for i, item in enumerate(value)], origin)
-    if written and isinstance(written.value, str) and _reads_as(written.value, value):
-        return written
-    if isinstance(value, str) and _ENGINE_DATE.fullmatch(value):
-        raise TriptychError(
-            origin.problem("Pulumi read this value as a date and rewrote it", "Put it in quotes.")
-        )
-    return Entry(value, origin)
-
-
-def _reads_as(typed: str, value: object) -> bool:
-    """Whether Pulumi's YAML parser can make `value` out of `typed`."""
-    if typed == value or typed.lower() == json.dumps(value):
-        return True
-    if _ENGINE_DATE.fullmatch(str(value)):
-        return list(map(int, re.findall(r"\d+", typed)[:3])) == list(
-            map(int, re.findall(r"\d+", str(value))[:3])
-        )
-    digits = typed.replace("_", "")
-    for read in (float, lambda text: int(text, 0), lambda text: int(text, 8)):
-        with suppress(ValueError, OverflowError):
-            if float(read(digits)) == float(str(value)):
-                return True
-    return False

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from ipaddress import IPv4Network
 from typing import Literal, NamedTuple, cast
 
@@ -45,7 +44,7 @@ def text(value: object) -> str:
 
 def payload(check: Callable[[str], str]) -> Callable[[object], Text]:
     """Checks text now, or an Output when its value arrives."""
-    return lambda value: replace(value, check=check) if isinstance(value, Late) else check(text(value))
+    return lambda value: value.then(check) if isinstance(value, Late) else check(text(value))
 
 
 def name(value: object) -> str:

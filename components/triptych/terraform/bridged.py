@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from triptych.expressions import Text, join
 from triptych.graph import Args, Graph, Node
-from triptych.terraform.hcl import Block
+from triptych.terraform.hcl import Block, Code
 from triptych.terraform.resource import Kind, Resource, addresses
 
 KINDS = {
@@ -51,6 +51,8 @@ _REPEATED_BLOCKS = {
 _PLURALS = {"source_ip_ranges_to_nats": "source_ip_ranges_to_nat"}
 # An imported instance reads its data into `user_data`, and clearing that would stop the machine.
 _IGNORED = {"user_data_base64": ["user_data", "user_data_base64"]}
+# It may hold a secret, which every plan would then print.
+_HIDE_IMPORTED_DATA = {"user_data": Code("sensitive(null)")}
 # These are imported by some of their arguments; everything else by its id.
 _IMPORT_IDS = {
     "aws.ec2.Route": ("_", "route_table_id", "destination_cidr_block"),
@@ -65,7 +67,7 @@ def resources(graph: Graph) -> Iterator[Resource]:
         yield Resource(
             KINDS[node.key.type],
             node.key.name,
-            _body(node.args),
+            _body(node.args) | (_HIDE_IMPORTED_DATA if "user_data_base64" in node.args.fields else {}),
             node,
             import_id=None if node.lookup else _import_id(node),
             after=addresses(node.after, KINDS),

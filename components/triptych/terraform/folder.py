@@ -7,7 +7,7 @@ import json
 from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, StringConstraints, ValidationError
 
@@ -20,8 +20,9 @@ _Address = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_]+\.[a-z0-9_]+$")
 
 class Manifest(BaseModel):
     format: Literal[1] = 1
-    cloud: str
-    region: str
+    child: bool
+    network: dict[str, Any]
+    groups: dict[str, dict[str, Any]]
     protected: list[_Address]
     retained: list[_Address]
     files: dict[_OwnFile, str] = {}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from triptych.plan.model import Plan
 from triptych.terraform.interface import OUTPUTS, sizes
+from triptych.terraform.provider import Provider
 from triptych.terraform.values import secret_variable
 
 _ROOT_ONLY = """\
@@ -14,7 +15,7 @@ take the place of the caller's, so the resources could land in another account. 
 `triptych export --child`, which leaves that file out."""
 
 
-def readme(plan: Plan, provider: str, versions: str, *, root_only: bool, child: bool) -> str:
+def readme(plan: Plan, provider: Provider, *, root_only: bool, child: bool) -> str:
     network = plan.network
     inputs = [
         (
@@ -41,6 +42,12 @@ def readme(plan: Plan, provider: str, versions: str, *, root_only: bool, child: 
         )
         for g in plan.groups
     ]
+    keys = ", ".join(f"`{key}`" for key in provider.left_out)
+    unset = (
+        f"\n\n**The stack also sets {keys}, which this module does not.** Give the provider the same."
+        if keys
+        else ""
+    )
     return f"""\
 # Network and machines on {network.cloud}
 
@@ -51,9 +58,9 @@ export again. Files that you add or edit here are never overwritten.
 
 ## Use
 
-It needs Terraform 1.7 or OpenTofu 1.10, and `hashicorp/{provider}` {versions}.
+It needs Terraform 1.7 or OpenTofu 1.10, and `hashicorp/{provider.name}` {provider.versions}.{unset}
 
-{_ROOT_ONLY.format(provider=provider) if root_only else _call(plan, provider, child)}
+{_ROOT_ONLY.format(provider=provider.name) if root_only else _call(plan, provider.name, child)}
 
 ## Inputs
 

@@ -6,10 +6,19 @@ from triptych.catalog import Image, Zone
 from triptych.clouds.aws.firewall import security_group_keys
 from triptych.clouds.aws.keys import association_key, internet_gateway_key, route_key, slice_key
 from triptych.expressions import Fact, Text
-from triptych.graph import Key, Node, aws, key
+from triptych.graph import Key, Node, StatePaths, aws, key
 from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan, Volume, zone_name
 
 _FIRST_BOOT = ("ami", "user_data_base64")
+
+STATE_PATHS = StatePaths(
+    machine=aws.ec2.Instance,
+    build=f"tags.{BUILD_TAG}",
+    type="instance_type",
+    boot_gb="root_block_device.volume_size",
+    volume=aws.ebs.Volume,
+    volume_gb="size",
+)
 
 
 def machine_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
@@ -97,7 +106,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine, zone: Zo
         ignore=_FIRST_BOOT,
         ignore_whole=_FIRST_BOOT,
         build=group.name,
-        replace_on=[f'tags["{BUILD_TAG}"]'],
+        build_tag=f'tags["{BUILD_TAG}"]',
         delete_first=True,
     )
 

@@ -10,12 +10,21 @@ from triptych.clouds.azure.firewall import members_key, rules_key
 from triptych.clouds.azure.keys import resource_group, subnet_key
 from triptych.clouds.azure.network import public_ip_args
 from triptych.expressions import Fact
-from triptych.graph import Key, Node, azure, key
+from triptych.graph import Key, Node, StatePaths, azure, key
 from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan, Volume
 
 # Azure insists on a password or a key. This key's curve point is a hash, so no private half is known to anyone.
 _NOBODYS_POINT = sha256(b"triptych: nobody holds this key 0").digest()
 _NOBODYS_KEY = "ssh-ed25519 " + b64encode(b"\0\0\0\x0bssh-ed25519\0\0\0\x20" + _NOBODYS_POINT).decode()
+
+STATE_PATHS = StatePaths(
+    machine=azure.compute.VirtualMachine,
+    build=f"tags.{BUILD_TAG}",
+    type="hardware_profile.vm_size",
+    boot_gb="storage_profile.os_disk.disk_size_gb",
+    volume=azure.compute.Disk,
+    volume_gb="disk_size_gb",
+)
 
 
 def machine_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
@@ -123,7 +132,8 @@ def _virtual_machine(network: NetworkPlan, group: GroupPlan, machine: Machine) -
         ],
         ignore_whole=["os_profile"],  # Azure resolves `latest` itself, so the image never differs
         build=group.name,
-        replace_on=[f'tags["{BUILD_TAG}"]', "zones"],
+        build_tag=f'tags["{BUILD_TAG}"]',
+        replace_on=["zones"],
         delete_first=True,
     )
 

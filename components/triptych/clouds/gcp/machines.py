@@ -6,10 +6,19 @@ from triptych.catalog import Image
 from triptych.clouds.gcp.firewall import network_tag
 from triptych.clouds.gcp.network import nat_key, subnet_key
 from triptych.expressions import Fact, Text, join
-from triptych.graph import Key, Node, gcp, key
+from triptych.graph import Key, Node, StatePaths, gcp, key
 from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan, Volume
 
 _FIRST_BOOT_METADATA = ("ssh-keys", "startup-script", "user-data", "user-data-encoding")
+
+STATE_PATHS = StatePaths(
+    machine=gcp.compute.Instance,
+    build=f"labels.{BUILD_TAG}",
+    type="machine_type",
+    boot_gb="boot_disk.initialize_params.size",
+    volume=gcp.compute.Disk,
+    volume_gb="size",
+)
 
 
 def machine_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
@@ -126,7 +135,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine, zone: st
         # The provider itself knows a listed family's images by their names, but cannot know a native one's.
         ignore_whole=["metadata"] if isinstance(group.image, Image) else ["metadata", "boot_disk"],
         build=group.name,
-        replace_on=[f'labels["{BUILD_TAG}"]'],
+        build_tag=f'labels["{BUILD_TAG}"]',
         delete_first=True,
     )
 

@@ -44,12 +44,7 @@ class Gcp(Dialect):
 
     def replaces(self, token: str, schema: Schema, path: PropertyPath, old: object, new: object) -> bool:
         match kind_of(token), pattern(path), old, new:
-            case ("compute.Disk", "size", int(old), int(new)) | (
-                "compute.Instance",
-                "bootDisk.initializeParams.size",
-                int(old),
-                int(new),
-            ):
+            case "compute.Disk", "size", int(old), int(new):
                 return new < old
             case "compute.Subnetwork", "ipCidrRange", str(old), str(new):
                 return not _grows(old, new)

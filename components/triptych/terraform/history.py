@@ -1,0 +1,67 @@
+"""Holds an export to the one before it, as Pulumi holds an update to the last."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from triptych.errors import Problem, TriptychError
+from triptych.plan.edits import GroupEdit, check_network_edit
+from triptych.plan.model import Plan
+from triptych.plan.records import Found, group_record, network_record
+from triptych.spec.report import Report
+from triptych.terraform.folder import MANIFEST, Manifest
+from triptych.terraform.module import RETAINED_FILE, Module
+
+_MACHINE_TYPES = ("aws_instance", "google_compute_instance", "azurerm_linux_virtual_machine")
+
+
+def next_manifest(
+    module: Module, folder: Path, old: Manifest | None, child: bool | None, force: bool
+) -> Manifest:
+    plan = module.plan
+    if old and not force and _may_be_applied(folder, old):
+        _check_edits(old, plan)
+    return Manifest(
+        child=bool(old and old.child) if child is None else child,
+        network=dict(network_record(plan.network)),
+        groups={group.name: dict(group_record(plan.network, group)) for group in plan.groups},
+        protected=module.protected,
+        retained=_retained(module, folder, old) if old else [],
+    )
+
+
+def _may_be_applied(folder: Path, old: Manifest) -> bool:
+    """A root module that has been used has more in its folder: state, a lock file, a backend. A child has not."""
+    own = {MANIFEST, *(name.partition("/")[0] for name in old.files)}
+    return old.child or any(entry.name not in own for entry in folder.iterdir())
+
+
+def _check_edits(old: Manifest, plan: Plan) -> None:
+    report = Report(plan.written)
+    check_network_edit(old.network, plan.network, report)
+    for group in plan.groups if old.network["cloud"] == plan.network.cloud else ():
+        if record := old.groups.get(group.name):
+            GroupEdit(record, Found(), plan.network, group).check(report, under_pulumi=False)
+    if problems := report.error().problems:
+        otherwise = "If the last export was never applied, pass --force."
+        raise TriptychError(*(replace(each, remedy=f"{each.remedy} {otherwise}") for each in problems))
+
+
+def _retained(module: Module, folder: Path, old: Manifest) -> list[str]:
+    """`prevent_destroy` goes when its block does, so what was protected must be let go of in so many words."""
+    file, present = folder / RETAINED_FILE, {resource.address for resource in module.resources}
+    earlier = set(old.retained if file.exists() else ())
+    if returning := sorted(earlier & present):
+        remedy = (
+            "If this file was applied, Terraform has forgotten it: add an `import` block for it in a file of your"
+            " own, or delete it in the cloud. Either way, delete this file and export again."
+        )
+        raise TriptychError(
+            *(Problem(f"{each} is back in the description", remedy, file=str(file)) for each in returning)
+        )
+    retained = sorted({*old.protected, *earlier} - present)
+    if machine := next(
+        (address for address in retained if address.partition(".")[0] in _MACHINE_TYPES), None
+    ):
+        remedy = "Export it once with `protect: false`; then remove it."
+        raise TriptychError(Problem(f"{machine} is protected, and is no longer in the description", remedy))
+    return retained
