@@ -92,6 +92,9 @@ def measure(scratch, cloud, instances, runs, cdk_python):
         if cdk_python:
             commands["CDK Terrain synth"] = (by_hand, cdk_python, HERE / "cdk_terrain.py", str(count))
     timings = {name: f"{seconds(runs, *command):.2f}" for name, command in commands.items()}
+    for name in [name for name in commands if "stack file" in name or "hand-written" in name]:
+        Stack("bench", commands[name][0], sandbox=True).up()
+        timings[f"{name}, once deployed"] = f"{seconds(runs, *commands[name]):.2f}"
     return {"Resources": f"{resources.total():,}"} | timings
 
 

@@ -75,7 +75,8 @@ def test_terraform_sets_nothing_more(cloud, stack, applied):
         else:
             sent = arguments(blocks[twin.address]["expressions"])
         added |= {(name, value) for name, value in additions(twin.inputs, sent) if value}
-    assert added == (AZURERM_DEFAULTS if cloud == "azure" else set())
+    # On AWS, `user_data` is a null that is marked sensitive, so that no plan prints what an import read into it.
+    assert added == {"aws": {("user_data", True)}, "gcp": set(), "azure": AZURERM_DEFAULTS}[cloud]
 
 
 def leaves(value, path):
