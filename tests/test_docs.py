@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import CLOUDS, ROOT, check
+from tests.support import CLOUDS, MACHINE, ROOT, check
+from triptych import testing
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -36,6 +37,14 @@ def checkout(here):
 def test_descriptions_are_valid_on_every_cloud(block, checkout):
     for cloud in CLOUDS:
         assert check("stacks/example.yaml", block, "--cloud", cloud, "--region", "frankfurt")["errors"] == []
+
+
+@pytest.mark.parametrize("block", each("py"))
+def test_fragments_of_programs_run(block):
+    result = testing.run(
+        lambda: exec(f"from triptych import *\n{block}", {}), config={"cloud": "gcp", "region": "tokyo"}
+    )
+    assert result.of_type(MACHINE["gcp"])
 
 
 @pytest.mark.engine
