@@ -184,8 +184,12 @@ def test_edits_that_would_lose_data_or_fail_half_way_are_refused(cloud, new_proj
 
 
 def test_edits_are_held_to_the_resources_themselves_after_an_update_that_did_only_part(new_project):
-    app = {"volumes": {"data": "100gb", "logs": "20gb"}, "protect": False}
-    live = LiveStack(new_project, cloud="gcp", region="frankfurt", instances={"app": app})
+    # With a secret, the engine hands the whole state over as one.
+    (new_project / "stacks/a.sh").write_text("#!{{ secrets.token }}")
+    app = {"volumes": {"data": "100gb", "logs": "20gb"}, "protect": False, "userData": {"template": "a.sh"}}
+    live = LiveStack(
+        new_project, cloud="gcp", region="frankfurt", secrets={"token": "a"}, instances={"app": app}
+    )
     live.up()
     grown = app | {"volumes": {"data": "200gb", "logs": "40gb"}}
     write_stack(new_project, "gcp", **live.config | {"instances": {"app": grown}})
