@@ -5,6 +5,7 @@ that the field that receives a value decides what it means.
 """
 
 import os
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from triptych.errors import Problem, TriptychError
 MAX_FILE_BYTES = 8 * 2**20
 MAX_VALUES = 200_000
 MAX_DEPTH = 64
+_ODD_BLANK = re.compile(r"^ *[\t\xa0]|:\xa0", re.MULTILINE)
 _NULLS = {"", "~", "null", "Null", "NULL"}
 
 
@@ -82,6 +84,9 @@ def read_yaml(file: Path, named_at: Origin | None = None) -> Entry:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or getattr(error, "reason", "unreadable text")
         remedy = "Indent with spaces, close brackets, and quote text that holds ': ' or starts with a symbol."
+        if blank := _ODD_BLANK.search(text):
+            line = text.count("\n", 0, blank.end()) + 1
+            remedy = f"Line {line} has a tab or a no-break space where YAML needs a plain one. {remedy}"
         broken = replace(origin, line=mark.line + 1 if mark else None)
         raise TriptychError(broken.problem(f"this is not valid YAML: {cause}", remedy)) from None
 

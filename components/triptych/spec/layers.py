@@ -60,7 +60,9 @@ def _cloud(layers: list[Entry], report: Report) -> Cloud:
         report.add(typed.origin, f"{show(typed.value)} is not a cloud", suggest(typed.value, CLOUDS))
     else:
         report.add(
-            typed.origin, "this is one plain word, and cannot be an Output or a map", suggest("", CLOUDS)
+            typed.origin,
+            "this needs a cloud's name; it cannot be an Output, a map or empty",
+            suggest("", CLOUDS),
         )
     raise report.error()
 
