@@ -1,6 +1,7 @@
 """What the Pulumi engine calls things that the graph names as the Python SDKs do."""
 
 from functools import cache
+from typing import Any, NamedTuple
 
 from triptych.catalog import Cloud
 
@@ -15,6 +16,36 @@ _IRREGULAR = {
     "public_ip_address": "publicIPAddress",
     "public_ip_allocation_method": "publicIPAllocationMethod",
 }
+
+
+class Urn(NamedTuple):
+    lineage: str
+    """The stack, the project, and the chain of types from the outermost parent down."""
+    name: str
+
+    @classmethod
+    def of(cls, urn: str) -> "Urn":
+        *lineage, name = urn.split("::", 3)
+        return cls("::".join(lineage), name)
+
+    @property
+    def types(self) -> str:
+        return self.lineage.rpartition("::")[2]
+
+    @property
+    def token(self) -> str:
+        return self.types.rpartition("$")[2]
+
+
+def sdk_module(plugin: str) -> str:
+    return f"pulumi_{plugin.replace('-', '_')}"
+
+
+def dig(value: Any, *names: str) -> Any:
+    """The property at a path, or None."""
+    for name in names:
+        value = value.get(name) if isinstance(value, dict) else None
+    return value
 
 
 @cache

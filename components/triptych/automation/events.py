@@ -6,9 +6,10 @@ from typing import Any
 
 from pulumi.automation import DiagnosticEvent, EngineEvent, OpType, StepEventMetadata
 
-from triptych.automation.results import Change, Op, Result, is_cloud_type, name_in
+from triptych.automation.results import Change, Op, Result, is_cloud_type
 from triptych.errors import Problem
 from triptych.sandbox.provider.values import mask, show_unknowns
+from triptych.wire import Urn
 
 # A replacement is three steps. It counts when the new resource is there.
 _OPS: dict[OpType, Op] = {
@@ -56,10 +57,10 @@ class Recorder:
         if not (state and state.custom and is_cloud_type(step.type)):
             return
         if step.op in _OPS:
-            self._changes[step.urn] = change = Change(_OPS[step.op], step.type, name_in(step.urn))
+            self._changes[step.urn] = change = Change(_OPS[step.op], step.type, Urn.of(step.urn).name)
             self._tell(change)
         elif step.op == OpType.DELETE_REPLACED:  # on its own, it finishes what an earlier run left
-            self._changes.setdefault(step.urn, Change("delete", step.type, name_in(step.urn)))
+            self._changes.setdefault(step.urn, Change("delete", step.type, Urn.of(step.urn).name))
 
     def _tell(self, change: Change) -> None:
         try:
@@ -83,6 +84,6 @@ def _problem(message: str, urn: str | None) -> Problem:
         own = [frame for frame in frames if "site-packages" not in frame[1] and frame[1][0] != "<"]
         file, line = (own or frames)[-1].groups()
         return Problem(message[frames[-1].end() :].strip(), "", file=file, line=int(line))
-    token = urn.split("::")[2].rpartition("$")[2] if urn else "pulumi:"
-    place = f"{token} '{name_in(urn)}'" if urn and is_cloud_type(token) else None
+    token = Urn.of(urn).token if urn else "pulumi:"
+    place = f"{token} '{Urn.of(urn).name}'" if urn and is_cloud_type(token) else None
     return Problem(message, _PROTECTED if "marked for protection" in message else "", place)

@@ -35,10 +35,6 @@ class Resource:
     protect: bool
 
 
-def name_in(urn: str) -> str:
-    return urn.split("::", 3)[3]
-
-
 def is_cloud_type(token: str) -> bool:
     """Providers, stacks and references to stacks are the engine's own."""
     return not token.startswith("pulumi:")

@@ -13,13 +13,14 @@ from typing import Any
 from pulumi import automation
 
 from triptych.automation.events import Recorder
-from triptych.automation.results import Change, Resource, Result, is_cloud_type, name_in
+from triptych.automation.results import Change, Resource, Result, is_cloud_type
 from triptych.automation.workspace import Workspace, engine_errors
 from triptych.errors import Problem, TriptychError
 from triptych.project import Project
 from triptych.sandbox import NOTICE, Sandbox
 from triptych.sandbox.provider.values import mask
 from triptych.spec.document import read_yaml
+from triptych.wire import Urn
 
 OnChange = Callable[[Change], object]
 Confirm = Callable[[Result], bool]
@@ -133,7 +134,9 @@ class Stack:
             raise TriptychError(Problem(f"stopped: nothing in the stack '{self.name}' was changed", ""))
 
     def _still_protected(self, protected: list[dict[str, Any]]) -> Problem:
-        names = ", ".join(f"{name_in(entry['urn'])} ({entry['type']})" for entry in protected[:_MOST_NAMED])
+        names = ", ".join(
+            f"{Urn.of(entry['urn']).name} ({entry['type']})" for entry in protected[:_MOST_NAMED]
+        )
         more = f" and {len(protected) - _MOST_NAMED} more" if protected[_MOST_NAMED:] else ""
         return Problem(
             f"nothing was deleted, because the stack '{self.name}' holds protected resources: {names}{more}",
@@ -146,7 +149,7 @@ def _cloud_resources(state: list[dict[str, Any]]) -> list[Resource]:
         Resource(
             urn=entry["urn"],
             type=entry["type"],
-            name=name_in(entry["urn"]),
+            name=Urn.of(entry["urn"]).name,
             id=entry["id"],
             inputs=mask(entry.get("inputs", {})),
             outputs=mask(entry.get("outputs", {})),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from triptych.cli.report import JsonFlag, print_json, reporting_errors
+from triptych.cli.report import JsonFlag, failure, print_json, reporting_errors
 from triptych.errors import Problem, TriptychError
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def _each(
         try:
             result = _with_display(stack, act)
         except TriptychError as error:
-            reports[stack.name] = {"ok": False, "errors": [asdict(problem) for problem in error.problems]}
+            reports[stack.name] = failure(error)
             if not as_json:
                 typer.echo(f"{stack.name} failed:\n{error}" if len(stacks) > 1 else str(error), err=True)
             break

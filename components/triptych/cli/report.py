@@ -34,6 +34,10 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title:
     console.print(table)
 
 
+def failure(error: TriptychError) -> dict[str, object]:
+    return {"ok": False, "errors": [asdict(problem) for problem in error.problems]}
+
+
 @contextmanager
 def reporting_errors(as_json: bool = False) -> Iterator[None]:
     """Turns a refusal into a message and exit status 1."""
@@ -41,7 +45,7 @@ def reporting_errors(as_json: bool = False) -> Iterator[None]:
         yield
     except TriptychError as error:
         if as_json:
-            print_json({"ok": False, "errors": [asdict(problem) for problem in error.problems]})
+            print_json(failure(error))
         else:
             typer.echo(str(error), err=True)
         raise typer.Exit(1) from None

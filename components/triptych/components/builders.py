@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 from functools import cache, reduce
 from importlib import import_module, metadata
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 import pulumi
 
 from triptych.catalog import Cloud
-from triptych.wire import PLUGINS, token, wire_name
+from triptych.wire import PLUGINS, sdk_module, token, wire_name
 
 _SUBNET_DEFAULTS = {
     "private_endpoint_network_policies": "Disabled",
@@ -81,6 +81,6 @@ def plugin_version(cloud: Cloud) -> str:
 @cache
 def _sdk_class(symbol: str) -> Callable[..., Any]:
     cloud, *path = symbol.split(".")
-    sdk: Any = import_module("pulumi_azure_native" if cloud == "azure" else f"pulumi_{cloud}")
+    sdk: Any = import_module(sdk_module(PLUGINS[cast(Cloud, cloud)]))
     found: Callable[..., Any] = reduce(getattr, path, sdk)
     return found

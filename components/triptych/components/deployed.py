@@ -1,35 +1,23 @@
 """What the stack held before this update, asked of the engine's built-in functions."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import pulumi
 
 from triptych.clouds import state_paths
 from triptych.plan.model import GroupPlan, NetworkPlan
 from triptych.plan.records import Found, FoundMachine, Record
-from triptych.wire import token, wire_name
+from triptych.wire import Urn, dig, token, wire_name
 
 RECORD = "deployed"
 """The output in which a component keeps its record."""
 
 
-class Identity(NamedTuple):
-    """A URN in two parts: the stack and the chain of types, and the name."""
-
-    lineage: str
-    name: str
-
-    @classmethod
-    def of(cls, urn: str) -> "Identity":
-        *lineage, name = urn.split("::", 3)
-        return cls("::".join(lineage), name)
-
-
-def recall(component: pulumi.ComponentResource) -> tuple[Identity, Record | None]:
+def recall(component: pulumi.ComponentResource) -> tuple[Urn, Record | None]:
     """Until a component registers new outputs, the engine holds those of the last update."""
     found = _ask("getResource", urn=component.urn)
-    return Identity.of(found.get("urn", "")), (found.get("state") or {}).get(RECORD)
+    return Urn.of(found.get("urn", "")), (found.get("state") or {}).get(RECORD)
 
 
 class Deployed:
@@ -40,15 +28,19 @@ class Deployed:
         # Self-managed backends call themselves "organization", and the older ones take only the bare name.
         name = stack if organization == "organization" else f"{organization}/{pulumi.get_project()}/{stack}"
         state = _ask("readStackResourceOutputs", stackName=name).get("outputs", {}) if is_live else {}
-        self._outputs = {Identity.of(urn): resource.get("outputs", {}) for urn, resource in state.items()}
+        self._outputs = {Urn.of(urn): resource.get("outputs", {}) for urn, resource in state.items()}
         self.is_live = is_live
 
-    def found(self, component: Identity, network: NetworkPlan, group: GroupPlan) -> Found:
+    def found(self, component: Urn, network: NetworkPlan, group: GroupPlan) -> Found:
         paths, prefix = state_paths(network), component.name.removesuffix(group.name)
 
         def read(kind: object, name: str, *wanted: str) -> list[Any] | None:
-            outputs = self._outputs.get(Identity(f"{component.lineage}${token(str(kind))}", prefix + name))
-            return None if outputs is None else [_dig(outputs, path) for path in wanted]
+            outputs = self._outputs.get(Urn(f"{component.lineage}${token(str(kind))}", prefix + name))
+            return (
+                None
+                if outputs is None
+                else [dig(outputs, *map(wire_name, path.split("."))) for path in wanted]
+            )
 
         machines, sizes = {}, {}
         for machine in group.machines:
@@ -59,7 +51,7 @@ class Deployed:
                     sizes[name] = size[0]
         return Found(machines, sizes)
 
-    def groups(self, network: Identity, plan: NetworkPlan) -> Iterator[tuple[str, Record]]:
+    def groups(self, network: Urn, plan: NetworkPlan) -> Iterator[tuple[str, Record]]:
         """The component name and record of each group that was deployed beside the network, in it."""
         lineage = network.lineage.removesuffix("Network") + "Instance"
         for identity, outputs in self._outputs.items():
@@ -70,9 +62,3 @@ class Deployed:
 
 def _ask(function: str, **arguments: Any) -> Mapping[str, Any]:
     return pulumi.runtime.invoke(f"pulumi:pulumi:{function}", arguments).value or {}
-
-
-def _dig(value: Any, path: str) -> Any:
-    for name in path.split("."):
-        value = (value or {}).get(wire_name(name))
-    return value

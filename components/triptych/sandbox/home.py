@@ -14,9 +14,10 @@ from triptych.errors import Problem, TriptychError
 from triptych.project import Project
 from triptych.sandbox.engine import find_engine
 from triptych.sandbox.environment import environment
-from triptych.sandbox.sdks import PACKAGES, find_sdk
+from triptych.sandbox.sdks import find_sdk
 from triptych.sandbox.storage import home_of, locked, refresh
 from triptych.spec.document import read_yaml
+from triptych.wire import PLUGINS
 
 if TYPE_CHECKING:
     from triptych.sandbox.provider.cloud import Cloud, Record
@@ -41,7 +42,7 @@ class Sandbox:
             self.home / "bin" / "pulumi-python": _interpreter_script(python),
         }
         with locked(self.home):
-            for package in PACKAGES:
+            for package in PLUGINS.values():
                 scripts |= self._plugins(package, find_sdk(package, venv))
             refresh(self.home, scripts)
             for script in scripts:

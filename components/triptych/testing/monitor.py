@@ -28,6 +28,7 @@ from triptych.sandbox.provider.values import (
 )
 from triptych.sandbox.sdks import find_sdk
 from triptych.testing.results import Resource, Result
+from triptych.wire import Urn
 
 _STACK = "pulumi:pulumi:Stack"
 
@@ -130,10 +131,10 @@ class Monitor(MockMonitor):
     RegisterStackInvokeTransform = RegisterStackTransform
 
     def _is_nested(self, parent: str) -> bool:
-        return bool(parent) and parent.split("::")[2] != _STACK
+        return bool(parent) and Urn.of(parent).types != _STACK
 
     def _urn(self, parent: str, token: str, name: str) -> str:
-        lineage = f"{parent.split('::')[2]}$" if self._is_nested(parent) else ""
+        lineage = f"{Urn.of(parent).types}$" if self._is_nested(parent) else ""
         urn = f"urn:pulumi:{self._stack}::{self._project}::{lineage}{token}::{name}"
         if urn in self._states:
             raise TriptychError(

@@ -7,7 +7,8 @@ from typing import ClassVar
 from triptych.catalog import find_region
 from triptych.sandbox.provider.cloud import Cloud, CloudError
 from triptych.sandbox.provider.dialect import Dialect, Draft
-from triptych.sandbox.provider.values import Properties, dig, texts
+from triptych.sandbox.provider.values import Properties, texts
+from triptych.wire import dig
 
 ACCOUNT = "123456789012"
 

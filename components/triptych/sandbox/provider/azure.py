@@ -8,7 +8,8 @@ from triptych.sandbox.provider.cloud import Cloud, CloudError, Record
 from triptych.sandbox.provider.dialect import Dialect, Draft, collection, kind_of, listed
 from triptych.sandbox.provider.diff import differences
 from triptych.sandbox.provider.schema import Schema
-from triptych.sandbox.provider.values import MASK, UNKNOWN, Properties, PropertyPath, dig, spell, texts
+from triptych.sandbox.provider.values import MASK, UNKNOWN, Properties, PropertyPath, spell, texts
+from triptych.wire import dig
 
 SUBSCRIPTION = "00000000-0000-0000-0000-000000000001"
 

@@ -13,6 +13,7 @@ from triptych.sandbox.provider.diff import Difference, differences
 from triptych.sandbox.provider.gcp import Gcp
 from triptych.sandbox.provider.schema import Fault, Schema, find_schema
 from triptych.sandbox.provider.values import Properties, mask, overlay, reveal, unmask
+from triptych.wire import Urn
 
 DIALECTS: dict[str, type[Dialect]] = {"aws": Aws, "gcp": Gcp, "azure-native": Azure}
 
@@ -94,7 +95,7 @@ class Provider:
         return result
 
     def _type(self, urn: str) -> tuple[str, Schema]:
-        token = urn.split("::")[2].rpartition("$")[2]
+        token = Urn.of(urn).token
         if not (schema := find_schema(self._sdk, token)):
             raise CloudError(f"the installed {self._sdk.name} has no resource type {token}")
         return token, schema
@@ -116,4 +117,4 @@ class Provider:
 
 
 def _stem(urn: str) -> str:
-    return re.sub(r"[^\w-]", "-", urn.split("::", 3)[3])
+    return re.sub(r"[^\w-]", "-", Urn.of(urn).name)

@@ -7,7 +7,8 @@ from typing import ClassVar
 from triptych.sandbox.provider.cloud import Cloud, CloudError, Record
 from triptych.sandbox.provider.dialect import Dialect, Draft, address_claim, collection, kind_of
 from triptych.sandbox.provider.schema import Schema
-from triptych.sandbox.provider.values import UNKNOWN, Properties, PropertyPath, dig, pattern, texts
+from triptych.sandbox.provider.values import UNKNOWN, Properties, PropertyPath, pattern, texts
+from triptych.wire import dig
 
 _API = "https://www.googleapis.com/compute/v1/"
 # Images, machine types and the like are Google's, and are taken on trust.

@@ -97,12 +97,6 @@ def texts(value: Any, path: PropertyPath = ()) -> Iterator[tuple[PropertyPath, s
             yield from texts(item, (*path, step))
 
 
-def dig(value: Any, *names: str) -> Any:
-    for name in names:
-        value = value.get(name) if isinstance(value, dict) else None
-    return value
-
-
 def spell(path: PropertyPath) -> str:
     """A path as the engine writes it: `tags["cost-centre"]`, `disks[0].size`."""
     steps = (
