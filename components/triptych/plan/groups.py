@@ -26,9 +26,10 @@ def plan_group(name: str, group: GroupSpec, spec: Spec, network: NetworkPlan, re
     cloud, region = network.cloud, network.region
 
     subnet = Subnet("", network.cidr, "public" if group.public else "isolated")
-    subnet_path = ("network", "subnets", group.subnet or ("public" if group.public else "private"), "cidr")
+    subnet_name = group.subnet or ("public" if group.public else "private")
+    subnet_path = ("network", "subnets", subnet_name, "cidr")
     with report.at(*path, "subnet", given=[(*path, "public"), ("network", "cidr"), subnet_path]):
-        subnet = _subnet(group, network)
+        subnet = _subnet(subnet_name, group, network)
 
     zones = network.zone_cycle
     with report.at(*path, "zone", given=[("region",)]):
@@ -83,8 +84,7 @@ def plan_group(name: str, group: GroupSpec, spec: Spec, network: NetworkPlan, re
     )
 
 
-def _subnet(group: GroupSpec, network: NetworkPlan) -> Subnet:
-    name = group.subnet or ("public" if group.public else "private")
+def _subnet(name: str, group: GroupSpec, network: NetworkPlan) -> Subnet:
     subnet = network.subnets.get(name)
     if not subnet:
         raise Refusal(f"the network has no subnet '{name}'", suggest(name, network.subnets))

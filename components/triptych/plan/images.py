@@ -8,7 +8,7 @@ from triptych.errors import Refusal, closest, suggest
 from triptych.expressions import Late
 from triptych.plan.model import NativeImage
 from triptych.spec.models import ImageSpec
-from triptych.spec.values import show
+from triptych.spec.values import payload, show
 
 _AZURE_ID = r"/subscriptions/[\w./()-]+"
 _NATIVE: dict[Cloud, tuple[str, str]] = {
@@ -28,18 +28,12 @@ def plan_image(spec: ImageSpec, cloud: Cloud, arch: Arch) -> Image | NativeImage
                 f"Triptych knows what {spec.id} supports", "Keep cloudInit and secureBoot for native images."
             )
         return image
-    pattern, example = _NATIVE[cloud]
-    if isinstance(spec.id, Late):
-        # Only a resource id fits in the one field that an unknown value can fill on Azure.
-        late = (_AZURE_ID, "an image's resource id") if cloud == "azure" else (pattern, example)
-        reference = spec.id.then(partial(_native_id, cloud, *late))
-        return NativeImage(reference, _cloud_init(spec, cloud), bool(spec.secure_boot))
-    native = _native_id(cloud, pattern, example, str(spec.id))
-    return NativeImage(native, _cloud_init(spec, cloud), bool(spec.secure_boot))
-
-
-def _cloud_init(spec: ImageSpec, cloud: Cloud) -> bool:
-    return cloud != "gcp" if spec.cloud_init is None else spec.cloud_init
+    # Only a resource id fits in the one field that an unknown value can fill on Azure.
+    only_an_id = cloud == "azure" and isinstance(spec.id, Late)
+    pattern, example = (_AZURE_ID, "an image's resource id") if only_an_id else _NATIVE[cloud]
+    reference = payload(partial(_native_id, cloud, pattern, example))(spec.id)
+    cloud_init = cloud != "gcp" if spec.cloud_init is None else spec.cloud_init
+    return NativeImage(reference, cloud_init, bool(spec.secure_boot))
 
 
 def _native_id(cloud: Cloud, pattern: str, example: str, typed: str) -> str:

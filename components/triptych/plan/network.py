@@ -123,13 +123,17 @@ def _sixteenth(network: NetworkSpec, name: str, declared: Mapping[str, SubnetSpe
         raise Refusal(
             "a further subnet states its cidr, so that it never moves", _free_range(network, declared)
         )
-    return list(network.cidr.subnets(min(4, 32 - network.cidr.prefixlen)))[_BUILT_IN_SUBNETS.index(name)]
+    return _sixteenths(network)[_BUILT_IN_SUBNETS.index(name)]
+
+
+def _sixteenths(network: NetworkSpec) -> list[IPv4Network]:
+    return list(network.cidr.subnets(min(4, 32 - network.cidr.prefixlen)))
 
 
 def _free_range(network: NetworkSpec, declared: Mapping[str, SubnetSpec | None]) -> str:
     taken = [subnet.cidr for subnet in declared.values() if subnet and subnet.cidr]
-    sixteenths = list(network.cidr.subnets(min(4, 32 - network.cidr.prefixlen)))[len(_BUILT_IN_SUBNETS) :]
-    free = next((cidr for cidr in sixteenths if not any(map(cidr.overlaps, taken))), None)
+    spare = _sixteenths(network)[len(_BUILT_IN_SUBNETS) :]
+    free = next((cidr for cidr in spare if not any(map(cidr.overlaps, taken))), None)
     return f"This range is free: `cidr: {free}`." if free else f"Choose a free range inside {network.cidr}."
 
 

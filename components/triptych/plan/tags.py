@@ -7,9 +7,9 @@ from functools import partial
 
 from triptych.catalog import Cloud
 from triptych.errors import Refusal
-from triptych.expressions import Late, Text
+from triptych.expressions import Text
 from triptych.spec.report import KeyPath, Report
-from triptych.spec.values import show
+from triptych.spec.values import payload, show
 
 _MAX_TAGS: dict[Cloud, int] = {"aws": 48, "gcp": 62, "azure": 49}  # the cloud's limit, less Triptych's own
 # Terraform's providers, which Pulumi's wrap, read the key `%` as a map's length.
@@ -40,8 +40,7 @@ def plan_tags(
                 raise Refusal(
                     f"Azure cannot tell {show(key)} from {show(twin)}", "Spell them alike, or rename one."
                 )
-            check = partial(_check_value, cloud, on_logs)
-            tags[key] = value.then(check) if isinstance(value, Late) else check(str(value))
+            tags[key] = payload(partial(_check_value, cloud, on_logs))(value)
     if own and len(tags) > _MAX_TAGS[cloud]:
         report.add(path, f"{len(tags)} tags are too many on {cloud}", f"Use at most {_MAX_TAGS[cloud]}.")
     return dict(sorted(tags.items()))

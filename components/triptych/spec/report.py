@@ -15,23 +15,23 @@ class Report:
         self._problems: dict[Problem, None] = {}
         self._discarded: set[KeyPath] = set()
 
-    def find(self, path: KeyPath) -> tuple[KeyPath, Entry]:
+    def _origin_of(self, path: KeyPath) -> Origin:
         """Follows `path` as far as the user wrote it."""
         entry = self.root
-        for depth, key in enumerate(path):
+        for key in path:
             if isinstance(entry.value, list) and isinstance(key, int):
                 entry = entry.value[key]
             elif key in entry.fields:
                 entry = entry.fields[str(key)]
             else:
-                return path[:depth], entry
-        return path, entry
+                break
+        return entry.origin
 
     def add(self, where: KeyPath | Origin, message: str, remedy: str, given: Sequence[KeyPath] = ()) -> None:
         """Notes a problem, unless it follows from a value in `given` that has been reported already."""
         if any(path[:depth] in self._discarded for path in given for depth in range(len(path) + 1)):
             return
-        origin = where if isinstance(where, Origin) else self.find(where)[1].origin
+        origin = where if isinstance(where, Origin) else self._origin_of(where)
         self._problems[origin.problem(message, remedy)] = None
 
     def include(self, error: TriptychError) -> None:
