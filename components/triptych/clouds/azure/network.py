@@ -5,19 +5,14 @@ from collections.abc import Iterator
 from triptych.clouds.azure.firewall import network_firewall_nodes
 from triptych.clouds.azure.flow_logs import flow_log_nodes
 from triptych.clouds.azure.keys import nat_key, network_key, resource_group, subnet_key, table_key
+from triptych.clouds.azure.resource_group import resource_group_node
 from triptych.expressions import Fact, Tags
 from triptych.graph import Key, Node, azure, key
 from triptych.plan.model import NetworkPlan
 
 
 def network_nodes(network: NetworkPlan) -> Iterator[Node]:
-    name = network.physical(network.name)
-    yield Node(
-        resource_group(network).key,
-        azure.resources.ResourceGroupArgs(
-            resource_group_name=name, location=network.region.name, tags=network.tags()
-        ),
-    )
+    yield resource_group_node(network)
     if network.existing:
         yield from network_firewall_nodes(network)
         return
@@ -25,7 +20,7 @@ def network_nodes(network: NetworkPlan) -> Iterator[Node]:
         network_key(network),
         # No `subnets`, not even an empty list: an update would delete the ones below.
         azure.network.VirtualNetworkInitArgs(
-            virtual_network_name=name,
+            virtual_network_name=network.physical(network.name),
             resource_group_name=resource_group(network),
             location=network.region.name,
             address_space=azure.network.AddressSpaceArgs(address_prefixes=[str(network.cidr)]),
