@@ -1,0 +1,80 @@
+triptych:index:Instance$gcp:compute/address:Address::app-0-in-private:
+  dependencies: [Subnetwork main-private]
+  inputs: {addressType: INTERNAL, name: shop-prod-02ed10-app-0-in-private, region: europe-west2, subnetwork: projects/sandbox/regions/europe-west2/subnetworks/shop-prod-02ed10-main-private}
+triptych:index:Instance$gcp:compute/instance:Instance::app-0:
+  delete_before_replace: true
+  dependencies: [Address app-0-in-private, RouterNat main, Subnetwork main-private]
+  ignore_changes: [metadata]
+  inputs:
+    allowStoppingForUpdate: true
+    bootDisk:
+      autoDelete: true
+      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 30, type: pd-balanced}
+    labels: {triptych-build: 45a31955d246}
+    machineType: e2-small
+    metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false'}
+    name: shop-prod-02ed10-app-0
+    networkInterfaces:
+    - {networkIp: 10.0.26.144, subnetwork: projects/sandbox/regions/europe-west2/subnetworks/shop-prod-02ed10-main-private}
+    shieldedInstanceConfig: {enableIntegrityMonitoring: true, enableSecureBoot: true, enableVtpm: true}
+    tags: [shop-prod-02ed10-main-all, shop-prod-02ed10-app-members]
+    zone: europe-west2-a
+  replace_on_changes: ['labels["triptych-build"]']
+triptych:index:Instance::app:
+  outputs:
+    deployed:
+      asked: {allow: fbe3ff21a200, disk: f99481573ade, size: c264ac8ce5ad, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      build: 45a31955d246
+      builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: e3b0c44298fc, sshUser: a92c36e66a25,
+        subnet: 715dc8493c36, userData: 74234e98afe7}
+      disabled: []
+      disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      identity: null
+      ignoreDrift: []
+      namePrefix: shop-prod-02ed10
+      ownedIps: {}
+      privateIps: {}
+      protectVolumes: true
+      public: false
+      rebuild: 0
+      replicas: {}
+      subnet: private
+      type: e2-small
+      volumeIds: {}
+      volumes: {}
+      zones: [1]
+    ids: [projects/sandbox/zones/europe-west2-a/instances/shop-prod-02ed10-app-0]
+triptych:index:Network$gcp:compute/network:Network::main:
+  inputs: {autoCreateSubnetworks: false, name: shop-prod-02ed10-main}
+triptych:index:Network$gcp:compute/router:Router::main:
+  dependencies: [Network main]
+  inputs: {name: shop-prod-02ed10-main, network: projects/sandbox/global/networks/shop-prod-02ed10-main, region: europe-west2}
+triptych:index:Network$gcp:compute/routerNat:RouterNat::main:
+  dependencies: [Router main, Subnetwork main-private]
+  inputs:
+    enableDynamicPortAllocation: true
+    enableEndpointIndependentMapping: false
+    name: shop-prod-02ed10-main
+    natIpAllocateOption: AUTO_ONLY
+    region: europe-west2
+    router: shop-prod-02ed10-main
+    sourceSubnetworkIpRangesToNat: LIST_OF_SUBNETWORKS
+    subnetworks:
+    - name: projects/sandbox/regions/europe-west2/subnetworks/shop-prod-02ed10-main-private
+      sourceIpRangesToNats: [ALL_IP_RANGES]
+triptych:index:Network$gcp:compute/subnetwork:Subnetwork::main-private:
+  dependencies: [Network main]
+  inputs: {ipCidrRange: 10.0.16.0/20, name: shop-prod-02ed10-main-private, network: projects/sandbox/global/networks/shop-prod-02ed10-main, privateIpGoogleAccess: true, region: europe-west2}
+triptych:index:Network$gcp:compute/subnetwork:Subnetwork::main-public:
+  dependencies: [Network main]
+  inputs: {ipCidrRange: 10.0.0.0/20, name: shop-prod-02ed10-main-public, network: projects/sandbox/global/networks/shop-prod-02ed10-main, privateIpGoogleAccess: true, region: europe-west2}
+triptych:index:Network::main:
+  outputs:
+    deployed:
+      cidr: 10.0.0.0/16
+      cloud: gcp
+      existing: null
+      namePrefix: shop-prod-02ed10
+      region: europe-west2
+      subnets: {private: 10.0.16.0/20, public: 10.0.0.0/20}
+    ids: [projects/sandbox/global/networks/shop-prod-02ed10-main]

@@ -1,0 +1,306 @@
+triptych:index:Instance$azure-native:compute:Disk::bastion-0-sessions:
+  dependencies: [ResourceGroup main]
+  inputs:
+    creationData: {createOption: Empty}
+    diskName: shop-prod-02ed10-bastion-0-sessions-disk
+    diskSizeGB: 200
+    location: japaneast
+    networkAccessPolicy: DenyAll
+    publicNetworkAccess: Disabled
+    resourceGroupName: shop-prod-02ed10-main
+    sku: {name: Standard_LRS}
+    zones: ['1']
+  protect: true
+  replace_on_changes: [zones]
+triptych:index:Instance$azure-native:compute:Disk::store-0-data:
+  dependencies: [ResourceGroup main]
+  inputs:
+    creationData: {createOption: Empty}
+    diskIOPSReadWrite: 6000
+    diskMBpsReadWrite: 250
+    diskName: shop-prod-02ed10-store-0-data-disk
+    diskSizeGB: 500
+    location: japaneast
+    networkAccessPolicy: DenyAll
+    publicNetworkAccess: Disabled
+    resourceGroupName: shop-prod-02ed10-main
+    sku: {name: PremiumV2_LRS}
+    zones: ['2']
+  protect: true
+  replace_on_changes: [zones]
+triptych:index:Instance$azure-native:compute:VirtualMachine::bastion-0:
+  delete_before_replace: true
+  dependencies: [Disk bastion-0-sessions, NetworkInterface bastion-0, ResourceGroup main]
+  ignore_changes: [osProfile]
+  inputs:
+    hardwareProfile: {vmSize: Standard_B2ats_v2}
+    location: japaneast
+    networkProfile:
+      networkInterfaces:
+      - {id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Network/networkInterfaces/shop-prod-02ed10-bastion-0}
+    osProfile:
+      adminUsername: ops
+      computerName: bastion-0
+      customData: Q29udGVudC1UeXBlOiBtdWx0aXBhcnQvbWl4ZWQ7IGJvdW5kYXJ5PSJ0cmlwdHljaCIKTUlNRS1WZXJzaW9uOiAxLjAKCi0tdHJpcHR5Y2gKQ29udGVudC1UeXBlOiB0ZXh0L3BsYWluOyBjaGFyc2V0PXV0Zi04CkNvbnRlbnQtVHJhbnNmZXItRW5jb2Rpbmc6IGJhc2U2NAoKSTJOc2IzVmtMV052Ym1acFp3cHdZV05yWVdkbFgzVndaM0poWkdVNklIUnlkV1VLCi0tdHJpcHR5Y2gKQ29udGVudC1UeXBlOiB0ZXh0L2Nsb3VkLWNvbmZpZwpNZXJnZS1UeXBlOiBsaXN0KGFwcGVuZCkrZGljdChub19yZXBsYWNlLHJlY3Vyc2VfbGlzdCkrc3RyKCkKCiNjbG91ZC1jb25maWcKdXNlcnM6CiAgLSBuYW1lOiAib3BzIgogICAgc2hlbGw6IC9iaW4vYmFzaAogICAgbG9ja19wYXNzd2Q6IHRydWUKICAgIHN1ZG86ICJBTEw9KEFMTCkgTk9QQVNTV0Q6QUxMIgogICAgc3NoX2F1dGhvcml6ZWRfa2V5czoKICAgICAgLSAic3NoLWVkMjU1MTkgQUFBQUMzTnphQzFsWkRJMU5URTVBQUFBSUZmMTh0a01vdVJGTFllWjFPRGQ2Y2ZEL3NPaWJxeS92VVpFZ2NuaXZHaFcgb3BzQGV4YW1wbGUuY29tIgotLXRyaXB0eWNoLS0K
+      linuxConfiguration:
+        disablePasswordAuthentication: true
+        ssh:
+          publicKeys:
+          - {keyData: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com, path: /home/ops/.ssh/authorized_keys}
+    resourceGroupName: shop-prod-02ed10-main
+    securityProfile:
+      securityType: TrustedLaunch
+      uefiSettings: {secureBootEnabled: true, vTpmEnabled: true}
+    storageProfile:
+      dataDisks:
+      - caching: None
+        createOption: Attach
+        deleteOption: Detach
+        lun: 18
+        managedDisk: {id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-bastion-0-sessions-disk}
+      imageReference: {offer: ubuntu-24_04-lts, publisher: Canonical, sku: server, version: latest}
+      osDisk:
+        caching: ReadWrite
+        createOption: FromImage
+        deleteOption: Delete
+        diskSizeGB: 30
+        managedDisk: {storageAccountType: Premium_LRS}
+        name: shop-prod-02ed10-bastion-0-os
+    tags: {triptych-build: eef03feb3226}
+    vmName: shop-prod-02ed10-bastion-0
+    zones: ['1']
+  replace_on_changes: ['tags["triptych-build"]', zones]
+triptych:index:Instance$azure-native:compute:VirtualMachine::store-0:
+  delete_before_replace: true
+  dependencies: [Disk store-0-data, NetworkInterface store-0, ResourceGroup main]
+  ignore_changes: [osProfile]
+  inputs:
+    hardwareProfile: {vmSize: Standard_E2as_v5}
+    location: japaneast
+    networkProfile:
+      networkInterfaces:
+      - {id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Network/networkInterfaces/shop-prod-02ed10-store-0}
+    osProfile:
+      adminUsername: ops
+      computerName: store-0
+      linuxConfiguration:
+        disablePasswordAuthentication: true
+        ssh:
+          publicKeys:
+          - {keyData: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com, path: /home/ops/.ssh/authorized_keys}
+    resourceGroupName: shop-prod-02ed10-main
+    securityProfile:
+      securityType: TrustedLaunch
+      uefiSettings: {secureBootEnabled: true, vTpmEnabled: true}
+    storageProfile:
+      dataDisks:
+      - caching: None
+        createOption: Attach
+        deleteOption: Detach
+        lun: 17
+        managedDisk: {id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-store-0-data-disk}
+      imageReference: {offer: ubuntu-24_04-lts, publisher: Canonical, sku: server, version: latest}
+      osDisk:
+        caching: ReadWrite
+        createOption: FromImage
+        deleteOption: Delete
+        diskSizeGB: 50
+        managedDisk: {storageAccountType: Premium_LRS}
+        name: shop-prod-02ed10-store-0-os
+    tags: {triptych-build: bd5d26a75b83}
+    vmName: shop-prod-02ed10-store-0
+    zones: ['2']
+  protect: true
+  replace_on_changes: ['tags["triptych-build"]', zones]
+triptych:index:Instance$azure-native:network:ApplicationSecurityGroup::bastion-members:
+  dependencies: [ResourceGroup main]
+  inputs: {applicationSecurityGroupName: shop-prod-02ed10-bastion-members, location: japaneast, resourceGroupName: shop-prod-02ed10-main}
+triptych:index:Instance$azure-native:network:ApplicationSecurityGroup::store-members:
+  dependencies: [ResourceGroup main]
+  inputs: {applicationSecurityGroupName: shop-prod-02ed10-store-members, location: japaneast, resourceGroupName: shop-prod-02ed10-main}
+triptych:index:Instance$azure-native:network:NetworkInterface::bastion-0:
+  dependencies: [ApplicationSecurityGroup bastion-members, NetworkSecurityGroup bastion-rules, PublicIPAddress bastion-0, ApplicationSecurityGroup main-all, Subnet main-public, ResourceGroup main]
+  inputs:
+    ipConfigurations:
+    - applicationSecurityGroups:
+      - {id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Network/applicationSecurityGroups/shop-prod-02ed10-main-all}
+      - {id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Network/applicationSecurityGroups/shop-prod-02ed10-bastion-members}
+      name: primary
+      privateIPAllocationMethod: Dynamic
+      publicIPAddress: {id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Network/publicIPAddresses/shop-prod-02ed10-bastion-0}
+      subnet: {id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Network/virtualNetworks/shop-prod-02ed10-main/subnets/public, privateEndpointNetworkPolicies: Disabled,
+        privateLinkServiceNetworkPolicies: Enabled}
+    location: japaneast
+    networkInterfaceName: shop-prod-02ed10-bastion-0
+    networkSecurityGroup: {id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Network/networkSecurityGroups/shop-prod-02ed10-bastion-rules}
+    resourceGroupName: shop-prod-02ed10-main
+triptych:index:Instance$azure-native:network:NetworkInterface::store-0:
+  dependencies: [ApplicationSecurityGroup store-members, NetworkSecurityGroup store-rules, ApplicationSecurityGroup main-all, Subnet main-vault, ResourceGroup main]
+  inputs:
+    ipConfigurations:
+    - applicationSecurityGroups:
+      - {id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Network/applicationSecurityGroups/shop-prod-02ed10-main-all}
+      - {id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Network/applicationSecurityGroups/shop-prod-02ed10-store-members}
+      name: primary
+      privateIPAllocationMethod: Dynamic
+      subnet: {id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Network/virtualNetworks/shop-prod-02ed10-main/subnets/vault, privateEndpointNetworkPolicies: Disabled,
+        privateLinkServiceNetworkPolicies: Enabled}
+    location: japaneast
+    networkInterfaceName: shop-prod-02ed10-store-0
+    networkSecurityGroup: {id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Network/networkSecurityGroups/shop-prod-02ed10-store-rules}
+    resourceGroupName: shop-prod-02ed10-main
+triptych:index:Instance$azure-native:network:NetworkSecurityGroup::bastion-rules:
+  dependencies: [ResourceGroup main]
+  inputs:
+    location: japaneast
+    networkSecurityGroupName: shop-prod-02ed10-bastion-rules
+    resourceGroupName: shop-prod-02ed10-main
+    securityRules:
+    - access: Allow
+      destinationAddressPrefix: '*'
+      destinationPortRanges: ['22']
+      direction: Inbound
+      name: allow-office-tcp
+      priority: 100
+      protocol: Tcp
+      sourceAddressPrefixes: [203.0.113.0/24]
+      sourcePortRange: '*'
+    - {access: Deny, destinationAddressPrefix: '*', destinationPortRange: '*', direction: Inbound, name: deny-the-rest, priority: 4096, protocol: '*', sourceAddressPrefix: '*', sourcePortRange: '*'}
+triptych:index:Instance$azure-native:network:NetworkSecurityGroup::store-rules:
+  dependencies: [ApplicationSecurityGroup bastion-members, ResourceGroup main]
+  inputs:
+    location: japaneast
+    networkSecurityGroupName: shop-prod-02ed10-store-rules
+    resourceGroupName: shop-prod-02ed10-main
+    securityRules:
+    - access: Allow
+      destinationAddressPrefix: '*'
+      destinationPortRanges: ['22']
+      direction: Inbound
+      name: allow-bastion-tcp
+      priority: 100
+      protocol: Tcp
+      sourceApplicationSecurityGroups:
+      - {id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Network/applicationSecurityGroups/shop-prod-02ed10-bastion-members}
+      sourcePortRange: '*'
+    - {access: Deny, destinationAddressPrefix: '*', destinationPortRange: '*', direction: Inbound, name: deny-the-rest, priority: 4096, protocol: '*', sourceAddressPrefix: '*', sourcePortRange: '*'}
+triptych:index:Instance$azure-native:network:PublicIPAddress::bastion-0:
+  dependencies: [ResourceGroup main]
+  inputs:
+    location: japaneast
+    publicIPAllocationMethod: Static
+    publicIpAddressName: shop-prod-02ed10-bastion-0
+    resourceGroupName: shop-prod-02ed10-main
+    sku: {name: Standard}
+    zones: ['1', '2', '3']
+triptych:index:Instance::bastion:
+  outputs:
+    deployed:
+      asked: {allow: aaca3df6bf28, disk: fa5cf024f3cb, size: 63ecb0846223, tags: 74ecb56d4282, volumes: bfa72c505760}
+      build: eef03feb3226
+      builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
+        subnet: efa1f375d761, userData: 34416f4fd52c}
+      disabled: []
+      disk: {iops: null, sizeGb: 30, type: Premium_LRS}
+      identity: null
+      ignoreDrift: []
+      namePrefix: shop-prod-02ed10
+      ownedIps: {}
+      privateIps: {}
+      protectVolumes: true
+      public: true
+      rebuild: 0
+      replicas: {}
+      subnet: public
+      type: Standard_B2ats_v2
+      volumeIds: {bastion-0-sessions: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-bastion-0-sessions-disk}
+      volumes:
+        sessions: {sizeGb: 200, slot: 18, type: Standard_LRS}
+      zones: [1]
+    ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-bastion-0-sessions-disk, /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-bastion-0]
+triptych:index:Instance::store:
+  outputs:
+    deployed:
+      asked: {allow: 0225bf912237, disk: 9b960e3a2ac5, size: 7e03f7141cd2, tags: 74ecb56d4282, volumes: ea1344a4a803}
+      build: bd5d26a75b83
+      builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
+        subnet: e6f0a1fbb43c, userData: 74234e98afe7}
+      disabled: []
+      disk: {iops: null, sizeGb: 50, type: Premium_LRS}
+      identity: null
+      ignoreDrift: []
+      namePrefix: shop-prod-02ed10
+      ownedIps: {}
+      privateIps: {}
+      protectVolumes: true
+      public: false
+      rebuild: 0
+      replicas: {}
+      subnet: vault
+      type: Standard_E2as_v5
+      volumeIds: {store-0-data: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-store-0-data-disk}
+      volumes:
+        data: {sizeGb: 500, slot: 17, type: PremiumV2_LRS}
+      zones: [2]
+    ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-store-0-data-disk, /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-store-0]
+triptych:index:Network$azure-native:network:ApplicationSecurityGroup::main-all:
+  dependencies: [ResourceGroup main]
+  inputs: {applicationSecurityGroupName: shop-prod-02ed10-main-all, location: japaneast, resourceGroupName: shop-prod-02ed10-main}
+triptych:index:Network$azure-native:network:FlowLog::main:
+  dependencies: [VirtualNetwork main, StorageAccount main-flow-logs]
+  inputs:
+    enabled: true
+    flowLogName: shop-prod-02ed10-main-flow-logs
+    format: {type: JSON, version: 2}
+    location: japaneast
+    networkWatcherName: NetworkWatcher_japaneast
+    resourceGroupName: NetworkWatcherRG
+    retentionPolicy: {days: 365, enabled: true}
+    storageId: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Storage/storageAccounts/flowlogs5bdcabd3811b
+    targetResourceId: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Network/virtualNetworks/shop-prod-02ed10-main
+triptych:index:Network$azure-native:network:Subnet::main-private:
+  dependencies: [Subnet main-vault, VirtualNetwork main, ResourceGroup main]
+  inputs: {addressPrefix: 10.40.16.0/20, defaultOutboundAccess: false, privateEndpointNetworkPolicies: Disabled, privateLinkServiceNetworkPolicies: Enabled, resourceGroupName: shop-prod-02ed10-main, subnetName: private,
+    virtualNetworkName: shop-prod-02ed10-main}
+triptych:index:Network$azure-native:network:Subnet::main-public:
+  dependencies: [VirtualNetwork main, ResourceGroup main]
+  inputs: {addressPrefix: 10.40.0.0/20, defaultOutboundAccess: false, privateEndpointNetworkPolicies: Disabled, privateLinkServiceNetworkPolicies: Enabled, resourceGroupName: shop-prod-02ed10-main, subnetName: public,
+    virtualNetworkName: shop-prod-02ed10-main}
+triptych:index:Network$azure-native:network:Subnet::main-vault:
+  dependencies: [Subnet main-public, VirtualNetwork main, ResourceGroup main]
+  inputs: {addressPrefix: 10.40.32.0/20, defaultOutboundAccess: false, privateEndpointNetworkPolicies: Disabled, privateLinkServiceNetworkPolicies: Enabled, resourceGroupName: shop-prod-02ed10-main, subnetName: vault,
+    virtualNetworkName: shop-prod-02ed10-main}
+triptych:index:Network$azure-native:network:VirtualNetwork::main:
+  dependencies: [ResourceGroup main]
+  inputs:
+    addressSpace:
+      addressPrefixes: [10.40.0.0/16]
+    enableDdosProtection: false
+    enableVmProtection: false
+    location: japaneast
+    resourceGroupName: shop-prod-02ed10-main
+    virtualNetworkName: shop-prod-02ed10-main
+triptych:index:Network$azure-native:resources:ResourceGroup::main:
+  inputs: {location: japaneast, resourceGroupName: shop-prod-02ed10-main}
+triptych:index:Network$azure-native:storage:StorageAccount::main-flow-logs:
+  dependencies: [ResourceGroup main]
+  inputs:
+    accountName: flowlogs5bdcabd3811b
+    allowBlobPublicAccess: false
+    enableHttpsTrafficOnly: true
+    kind: StorageV2
+    location: japaneast
+    minimumTlsVersion: TLS1_2
+    networkRuleSet: {bypass: AzureServices, defaultAction: Deny}
+    resourceGroupName: shop-prod-02ed10-main
+    sku: {name: Standard_LRS}
+triptych:index:Network::main:
+  outputs:
+    deployed:
+      cidr: 10.40.0.0/16
+      cloud: azure
+      existing: null
+      namePrefix: shop-prod-02ed10
+      region: japaneast
+      subnets: {private: 10.40.16.0/20, public: 10.40.0.0/20, vault: 10.40.32.0/20}
+    ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Network/virtualNetworks/shop-prod-02ed10-main]
