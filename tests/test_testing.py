@@ -88,6 +88,45 @@ def test_nothing_outlives_a_run_even_a_failed_one():
     loop.close()
 
 
+FIRST_USE_FROM_THREADS = """
+from concurrent.futures import ThreadPoolExecutor
+import triptych
+from triptych.testing import run
+
+def ranges(number):
+    program = lambda: triptych.Network("net", cloud="aws", region="tokyo", cidr=f"10.{number}.0.0/16")
+    return run(program).of_type("aws:ec2/vpc:Vpc")[0].inputs["cidrBlock"]
+
+print(*ThreadPoolExecutor(4).map(ranges, range(4)))
+"""
+
+
+@pytest.mark.slow
+def test_the_first_runs_may_come_from_several_threads():
+    done = subprocess.run([sys.executable, "-c", FIRST_USE_FROM_THREADS], capture_output=True, text=True)
+    assert done.stdout.split() == [f"10.{number}.0.0/16" for number in range(4)], done.stderr
+
+
+def test_a_run_may_start_inside_an_event_loop():
+    async def caller():
+        with pytest.raises(ZeroDivisionError):
+            run(lambda: 1 / 0)
+        result = run(network)
+        await asyncio.sleep(0)
+        return result
+
+    assert asyncio.run(caller()) == run(network)
+
+
+def test_a_program_may_start_a_run_of_its_own():
+    def outer():
+        pulumi.export("inner", run(network, project="inner").outputs["vpc"]["cidr"])
+        pulumi.export("project", pulumi.get_project())
+
+    result = run(outer, project="outer")
+    assert (result.outputs, result.resources) == ({"inner": "10.0.0.0/16", "project": "outer"}, [])
+
+
 def test_the_programs_own_exception_comes_through():
     with pytest.raises(pulumi.ConfigMissingError):
         run(lambda: pulumi.Config().require("absent"))

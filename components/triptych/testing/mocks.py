@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from triptych.testing.results import Result
+from triptych.testing.turns import in_turn
 
 
 def run(
@@ -21,15 +22,19 @@ def run(
     """Deploys `program` to an empty make-believe cloud, and returns what it asked for.
 
     `secrets` is config that is marked secret. `functions` gives the results of provider functions by token.
+    It may be called from any thread, and inside an event loop. Runs take turns.
     """
-    # Pytest loads this module in every run, so Pulumi is imported only once it is needed.
-    from triptych.testing.monitor import Monitor
-
     secret_config = _as_config(secrets or {}, project)
-    monitor = Monitor(
-        project, stack, _as_config(config or {}, project) | secret_config, preview, functions or {}
-    )
-    return monitor.run(program, list(secret_config))
+    whole_config = _as_config(config or {}, project) | secret_config
+
+    def deploy() -> Result:
+        # Pytest loads this module in every run, so Pulumi is imported only once it is needed.
+        from triptych.testing.monitor import Monitor
+
+        monitor = Monitor(project, stack, whole_config, preview, functions or {})
+        return monitor.run(program, list(secret_config))
+
+    return in_turn(deploy)
 
 
 @dataclass
