@@ -1,0 +1,4 @@
+config:
+  cloud: aws
+  region: frankfurt
+  aws:region: eu-central-1

@@ -1,0 +1,4 @@
+config:
+  cloud: aws
+  include: blueprint.yaml
+  secrets: {token: {secure: "v1:the-sandbox-puts-its-own-here"}}

@@ -1,0 +1,2 @@
+name: tree
+runtime: python

@@ -1,0 +1,136 @@
+"""What earlier releases stored opens with today's code, and nothing is replaced or deleted.
+
+Each archive here was made by its release from the project beside it: see pin.py.
+"""
+
+import json
+import re
+import shutil
+import subprocess
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from tests.rig import clouds, tools
+from tests.support import CLOUDS, MACHINE, VOLUME, cli, first_on, on_each_cloud
+from tests.terraform.caller import in_the_cloud
+from triptych.sandbox import Sandbox
+
+RELEASED = Path(__file__).parent
+SHOP, TREE, PROGRAM, OFFICE = "0.2.0/shop", "0.2.0/tree", "0.2.0/program", "0.1.0/office"
+
+# Every property that today's code changes in a stack that a release deployed, by the resource's class.
+UPDATES = {}
+
+
+def cases(project, in_ci):
+    """`make test` opens the project on these clouds, and `make test-all` on all three."""
+    return [
+        pytest.param(project, cloud, marks=() if cloud in in_ci else pytest.mark.thorough) for cloud in CLOUDS
+    ]
+
+
+def restore(project, folder):
+    """Puts the project in `folder`, with its sandbox and its exports as the release left them."""
+    shutil.copytree(RELEASED / project, folder, dirs_exist_ok=True)
+    with tarfile.open(RELEASED / f"{project}.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    shutil.copytree(folder / "sandbox", Sandbox(folder).home)
+    shutil.rmtree(folder / "sandbox")
+
+
+def pulumi(*arguments):
+    command = ["pulumi", *arguments, "--non-interactive"]
+    return subprocess.run(command, env=Sandbox().prepare(), capture_output=True, text=True)
+
+
+def changes(stack):
+    """The steps of a preview that do something to a cloud resource."""
+    done = pulumi("preview", "--stack", stack, "--json")
+    assert done.returncode == 0, done.stdout + done.stderr
+    steps = json.loads(done.stdout)["steps"]
+    return [step for step in steps if step["op"] != "same" and "::pulumi:pulumi:Stack::" not in step["urn"]]
+
+
+def class_of(step):
+    return step["urn"].split("::")[2].rpartition(":")[2]
+
+
+@pytest.mark.engine
+@pytest.mark.parametrize(
+    ("project", "cloud"),
+    [*cases(SHOP, CLOUDS), *cases(PROGRAM, ["azure"]), *cases(TREE, ["gcp"]), *cases(OFFICE, ["aws"])],
+)
+def test_a_released_stack_has_nothing_replaced(here, project, cloud):
+    restore(project, here)
+    steps = changes(cloud)
+    assert [step["urn"] for step in steps if step["op"] != "update"] == []
+    updated = {(class_of(step), path) for step in steps for path in step["diffReasons"]}
+    assert updated == UPDATES.get((project, cloud), set())
+
+
+@pytest.mark.engine
+@first_on("gcp")
+def test_a_released_stack_is_still_guarded(here, cloud):
+    restore(SHOP, here)
+    blueprint = here / "blueprint.yaml"
+    blueprint.write_text(blueprint.read_text().replace("size: 500gb", "size: 400gb"))
+    done = pulumi("preview", "--stack", cloud)
+    assert done.returncode != 0
+    assert "cannot shrink from 500gb to 400gb" in done.stdout
+
+
+@pytest.mark.engine
+@pytest.mark.thorough
+@on_each_cloud
+@pytest.mark.parametrize("project", [SHOP, PROGRAM])
+def test_a_released_stack_takes_the_upgrade_and_settles(here, project, cloud):
+    def machines_and_volumes():
+        return {each.id for each in Sandbox().resources() if each.type in (MACHINE[cloud], VOLUME[cloud])}
+
+    restore(project, here)
+    before = machines_and_volumes()
+    done = pulumi("up", "--stack", cloud, "--yes", "--skip-preview")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert machines_and_volumes() == before
+    assert changes(cloud) == []
+
+
+def blocks(folder):
+    """The text of each resource in a module, by its address."""
+    text = "\n".join(file.read_text() for file in sorted(folder.glob("*.tf")))
+    found = re.findall(r'^resource "(\w+)" "(\w+)" \{$(.*?)^\}$', text, re.MULTILINE | re.DOTALL)
+    return {f"{kind}.{name}": body for kind, name, body in found}
+
+
+@on_each_cloud
+@pytest.mark.parametrize("project", [SHOP, TREE, OFFICE])
+def test_a_released_export_keeps_its_addresses_and_fingerprints(here, project, cloud):
+    def fingerprints(resources):
+        return {at: body for at, body in resources.items() if at.startswith("terraform_data.")}
+
+    restore(project, here)
+    folder = here / "exports" / cloud
+    (folder / "terraform.tfstate").touch()  # It is in use, so its edits are checked.
+    before = blocks(folder)
+    result = cli("export", cloud, "-o", folder)
+    assert result.exit_code == 0, result.output
+    after = blocks(folder)
+    assert before
+    assert before.keys() == after.keys()
+    assert fingerprints(before) == fingerprints(after)
+
+
+@pytest.mark.terraform
+@first_on("azure")
+def test_an_applied_export_has_nothing_replaced(here, cloud):
+    restore(SHOP, here)
+    folder, secrets = here / "exports" / cloud, {"secret_token": "example"}
+    tools.install()
+    with clouds.cloud(cloud) as server:
+        tofu = server.tofu(folder).init()
+        tofu.apply(variables=secrets)
+        assert cli("export", cloud, "-o", folder).exit_code == 0
+        planned = in_the_cloud(tofu.plan(variables=secrets).changes)
+    assert {at: actions for at, actions in planned.items() if actions != ["update"]} == {}
