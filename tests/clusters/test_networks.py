@@ -13,6 +13,9 @@ PART = {
 }
 THEIRS = {"existing": NETWORK, "subnets": {"private": {"existing": PART}}}
 PODS = {"routes": {"pods": {"to": "10.200.0.0/24", "via": "node-0"}}}
+VAULT = {"subnets": {"vault": {"cidr": "10.0.32.0/20", "access": "isolated"}}}
+GATE = {"public": True, "forwarding": True}
+WAY_OUT = {"out": {"to": "0.0.0.0/0", "via": "gate-0"}}
 
 
 @on_each_cloud
@@ -67,6 +70,27 @@ def test_a_public_machine_can_be_the_way_out_of_private_subnets_alone(cloud):
 
     assert takers("to-0-0-0-0-0") == ["private"]
     assert takers("to-10-0-0-0-8") == ["private", "public"]
+
+
+@pytest.mark.parametrize(
+    ("network", "denying"),
+    [
+        (VAULT, ["store"]),
+        (VAULT | {"nat": "none"}, ["app", "store"]),
+        (VAULT | {"nat": "none", "routes": WAY_OUT}, ["store"]),
+        (THEIRS, []),
+    ],
+)
+def test_on_azure_a_rule_keeps_groups_with_no_way_out_from_the_regions_storage(network, denying):
+    own = {"gate": GATE, "store": {"subnet": "vault"}} if denying else {}
+    result = deploy("azure", network=network, instances={"app": {}} | own)
+    assert denying == sorted(
+        group.name.removesuffix("-rules")
+        for group in result.of_type("azure-native:network:NetworkSecurityGroup")
+        for rule in group.inputs["securityRules"]
+        if (rule["direction"], rule["access"], rule["destinationAddressPrefix"])
+        == ("Outbound", "Deny", "Internet")
+    )
 
 
 def test_azure_writes_one_route_of_a_table_at_a_time():

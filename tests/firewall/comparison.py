@@ -58,7 +58,11 @@ class _Questions:
         promised = outgoing if reference.has_way_out(machine) else set()
         yield from _compare(f"{machine} to the internet", promised, evaluator.leaving(machine, outgoing))
         if reference.is_isolated(machine):
-            yield from (f"not isolated: {machine} has {way}" for way in evaluator.exits(machine))
+            yield from (f"not isolated: {machine} has {way}" for way in evaluator.exits(machine, outgoing))
+        elif reference.is_cut_off(machine):
+            yield from (
+                f"a way out: {machine} has {way}" for way in evaluator.service_exits(machine, outgoing)
+            )
 
     def _straight_to(self, machine):
         for source in self.sources:

@@ -129,6 +129,11 @@ class Reference:
         behind_nat = self._subnet(machine)["access"] == "private" and self._network.get("nat") != "none"
         return self.is_public(machine) or behind_nat
 
+    def is_cut_off(self, machine):
+        """It has no way out, not even through a machine. In an existing network that is up to the owner."""
+        leads_out = any(to.prefixlen == 0 for to in self.routes)
+        return not (self.has_way_out(machine) or leads_out or "existing" in self._network)
+
     def subnet_range(self, machine):
         return self.range_for(self._fields(machine))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Final
 
 from triptych.errors import Refusal, suggest
-from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Rule
+from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Rule, Subnet
 from triptych.spec.models import GroupSpec, Spec
 from triptych.spec.report import KeyPath, Report
 from triptych.spec.values import Ports, show
@@ -72,6 +72,19 @@ def make_rules(
             ports_by_source.setdefault(own_group if source == "self" else source, set()).update(ports)
     rules = (_rule(source, ports, spec, network) for source, ports in sorted(ports_by_source.items()))
     return tuple(filter(None, rules))
+
+
+def must_deny_outbound(subnet: Subnet, network: NetworkPlan) -> bool:
+    """Whether the subnet is to have no way out, and only a rule can see to that.
+
+    With no NAT and no default outbound access, an Azure machine still reaches every storage account in its
+    region: learn.microsoft.com/azure/virtual-network/ip-services/default-outbound-access.
+    """
+    if network.cloud != "azure" or network.existing:
+        return False
+    if subnet.access == "private":
+        return network.nat == "none" and not any(route.is_way_out for route in network.routes)
+    return subnet.access == "isolated"
 
 
 def check_rule_limits(group: GroupPlan, spec: Spec, report: Report) -> None:

@@ -299,6 +299,8 @@ class GroupPlan:
     """Those that lead to it."""
     after_addresses: tuple[Holder, ...] = ()
     """The fixed addresses of its subnet, which must be taken before the cloud hands any out."""
+    denies_outbound: bool = False
+    """Its own rules close the way out, because the lack of a route does not."""
 
     @property
     def public(self) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from triptych.plan.addresses import AddressBook
 from triptych.plan.balancers import check_backend, check_target, plan_balancer
-from triptych.plan.firewall import check_rule_limits, check_rules, check_sources
+from triptych.plan.firewall import check_rule_limits, check_rules, check_sources, must_deny_outbound
 from triptych.plan.groups import plan_group
 from triptych.plan.model import BalancerPlan, GroupPlan, Subnet
 from triptych.plan.network import plan_network, with_nat
@@ -79,9 +79,11 @@ class Planner:
             if balancer.subnet and self.network.cloud == "azure" and not is_all:
                 self._needs_way_out(balancer.subnet, report)  # the subnet itself waits for that decision
         for name, group in groups.items():
-            routes = routes_through(group, self.network, report)
             groups[name] = replace(
-                group, routes=routes, after_addresses=self._addresses.fixed_in(group.subnet)
+                group,
+                routes=routes_through(group, self.network, report),
+                after_addresses=self._addresses.fixed_in(group.subnet),
+                denies_outbound=must_deny_outbound(group.subnet, self.network),
             )
         self.groups, self.balancers = {**self.groups, **groups}, {**self.balancers, **balancers}
         self._connect({*groups, *(balancer.group for balancer in balancers.values())}, report)

@@ -84,6 +84,10 @@ class Aws(Evaluator):
             )
         return nat.get("allocationId") in self.stack.of("Eip") and self._faces_internet(nat["subnetId"])
 
+    def service_exits(self, machine, packets):
+        """Without a route out, only a VPC endpoint leads to a service, and that kind is among the unread."""
+        return ()
+
     def refusals(self):
         for name in repeated(each["name"] for each in self.stack.of("SecurityGroup").values()):
             yield f"two groups are named {name}"

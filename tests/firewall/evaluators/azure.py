@@ -38,6 +38,7 @@ _BUILT_IN = [
     ]
 ]
 _CLIENT_PORT = 50000
+_STORAGE = Host(ip_address("20.60.0.4"))  # anyone's storage account in the machine's region
 
 
 class Azure(Evaluator):
@@ -107,6 +108,12 @@ class Azure(Evaluator):
                 yield f"two rules have priority {priority}"
             for rule in rules:
                 yield from (f"{rule['name']} {fault}" for fault in self._faults(rule))
+
+    def service_exits(self, machine, packets):
+        """Storage in the region needs no outbound access. Only a route or a rule keeps a machine from it."""
+        is_diverted = any(_STORAGE.address in route.to for route in self.routes(machine))
+        if not is_diverted and self._filtered(machine, self.hosts[machine], _STORAGE, False, packets):
+            yield f"the region's storage accounts, from {machine}"
 
     def _has_snat(self, machine):
         """A public balancer's rule is a way out for its pool, unless it says otherwise."""

@@ -92,6 +92,7 @@ class Evaluator:
     `filters(machine, source, destination, inbound)`: the lists of rules that a packet must pass, one after another.
     `routes`: those that it takes, the preferred first among equals. `forwards`, `is_public` and `has_route_out`.
     `balanced(source, name, machine, packets)`: those that no firewall stops on their way through a balancer.
+    `service_exits(machine, packets)`: the cloud's own services that it reaches with no route to the internet.
     """
 
     MACHINE: str
@@ -134,12 +135,13 @@ class Evaluator:
         packets = self._filtered(machine, source, destination, False, packets)
         return self._filtered(hop, source, destination, True, packets)
 
-    def exits(self, machine):
+    def exits(self, machine, packets):
         """Each way from `machine` out of the network, were every machine along its routes to help."""
         reached = [machine]
         for each in reached:
             reached += {route.machine for route in self.routes(each)} - {None, *reached}
             yield from self._own_exits(each)
+            yield from self.service_exits(each, packets)
 
     def _own_exits(self, machine):
         if self.has_route_out(machine):

@@ -92,8 +92,7 @@ class Gcp(Evaluator):
             ):
                 yield f"{nat['name']} must list subnets exactly when it is told to use a list"
 
-    def _own_exits(self, machine):
-        yield from super()._own_exits(machine)
+    def service_exits(self, machine, packets):
         if self._subnets[_name(self._interface(machine)["subnetwork"])].get("privateIpGoogleAccess"):
             yield f"Google's APIs, from {machine}"
 

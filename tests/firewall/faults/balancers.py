@@ -2,7 +2,16 @@
 
 from functools import partial
 
-from tests.firewall.faults.planting import azure_rules, drop, fault, named, nested, remove, set_all
+from tests.firewall.faults.planting import (
+    azure_rules,
+    drop,
+    drop_azure_outbound_rules,
+    fault,
+    named,
+    nested,
+    remove,
+    set_all,
+)
 
 _fault = partial(fault, "cluster")
 _NODE_2_IS_LEFT_OUT = (
@@ -178,5 +187,6 @@ def azure_rules_name_no_probe(stack):
 
 @_fault("open: node-0 to the internet")
 def azure_balancer_is_a_way_out(stack):
+    drop_azure_outbound_rules(stack)
     for rule in nested(stack, "LoadBalancer", "loadBalancingRules"):
         del rule["disableOutboundSnat"]

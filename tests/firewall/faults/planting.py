@@ -53,3 +53,8 @@ def nested(stack, kind, key):
 
 def azure_rules(stack, part=""):
     return [rule for rule in nested(stack, "NetworkSecurityGroup", "securityRules") if part in rule["name"]]
+
+
+def drop_azure_outbound_rules(stack):
+    for group in stack.of("NetworkSecurityGroup").values():
+        group["securityRules"] = [rule for rule in group["securityRules"] if rule["direction"] == "Inbound"]

@@ -2,7 +2,16 @@
 
 from functools import partial
 
-from tests.firewall.faults.planting import azure_rules, drop, fault, named, nested, remove, set_all
+from tests.firewall.faults.planting import (
+    azure_rules,
+    drop,
+    drop_azure_outbound_rules,
+    fault,
+    named,
+    nested,
+    remove,
+    set_all,
+)
 
 _fault = partial(fault, "cluster")
 _DROPPED = "closed: edge-0 to 10.200.1.0 via node-0"
@@ -69,6 +78,12 @@ def gcp_opens_its_apis_to_every_subnet(stack):
     set_all(stack, "Subnetwork", privateIpGoogleAccess=True)
 
 
+@_fault("a way out: node-0 has Google's APIs")
+def gcp_opens_its_apis_to_a_subnet_without_nat(stack):
+    for subnet in named(stack, "Subnetwork", "private"):
+        subnet["privateIpGoogleAccess"] = True
+
+
 @fault("existing", "open: 93.184.215.14 to edge-0, such as Packet(protocol=1, port=0)")
 def gcp_relies_on_the_implied_denial(stack):
     remove(stack, "Firewall", "denies")
@@ -108,6 +123,23 @@ def azure_pools_an_isolated_machine(stack):
     pools = max((each.get("loadBalancerBackendAddressPools", []) for each in configurations), key=len)
     for each in configurations:
         each["loadBalancerBackendAddressPools"] = pools
+
+
+@_fault("not isolated: db-0 has the region's storage accounts")
+def azure_relies_on_having_no_outbound_access(stack):
+    drop_azure_outbound_rules(stack)
+
+
+@_fault("a way out: node-0 has the region's storage accounts")
+def azure_denies_only_udp_outbound(stack):
+    for rule in azure_rules(stack, "outbound-deny"):
+        rule["protocol"] = "Udp"
+
+
+@_fault("closed: node-0 to 192.0.2.0 via edge-0")
+def azure_denies_the_routed_ranges_too(stack):
+    for rule in azure_rules(stack, "outbound-allow"):
+        rule["access"] = "Deny"
 
 
 @fault("existing", "open: db-0 to node-0")

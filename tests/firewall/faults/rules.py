@@ -3,7 +3,14 @@
 from functools import partial
 
 from tests.firewall.evaluators.base import Resource
-from tests.firewall.faults.planting import azure_rules, drop, fault, nested, set_all
+from tests.firewall.faults.planting import (
+    azure_rules,
+    drop,
+    drop_azure_outbound_rules,
+    fault,
+    nested,
+    set_all,
+)
 
 _fault = partial(fault, "rich")
 
@@ -177,6 +184,7 @@ def azure_takes_the_internet_tag_for_everyone(stack):
 
 @_fault("open: db-0 to the internet")
 def azure_leaves_outbound_access_to_the_default(stack):
+    drop_azure_outbound_rules(stack)
     drop(stack, "Subnet", "defaultOutboundAccess")
 
 

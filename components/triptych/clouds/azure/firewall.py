@@ -115,15 +115,27 @@ def _security_rules(network: NetworkPlan, group: GroupPlan) -> "Iterator[azure.n
             destination_port_ranges=[each.range for each in ports] or None,
         )
     # Azure's built-in rules let everything in a network reach everything else.
-    yield azure.network.SecurityRuleArgs(
-        name="deny-the-rest",
-        priority=_LAST_PRIORITY,
-        direction="Inbound",
-        access="Deny",
+    yield _all_traffic("deny-the-rest", _LAST_PRIORITY, "Inbound", "Deny", "*", "*")
+    if group.denies_outbound:
+        # `VirtualNetwork` holds the routed ranges, which may be public ones. `Internet` holds Azure's own services.
+        # Rules are stateful, so a public balancer's clients still get their answers.
+        inside = "VirtualNetwork"
+        yield _all_traffic("outbound-allow-network", _LAST_PRIORITY - 1, "Outbound", "Allow", inside, inside)
+        yield _all_traffic("outbound-deny-internet", _LAST_PRIORITY, "Outbound", "Deny", "*", "Internet")
+
+
+def _all_traffic(
+    name: str, priority: int, direction: str, access: str, source: str, destination: str
+) -> "azure.network.SecurityRuleArgs":
+    return azure.network.SecurityRuleArgs(
+        name=name,
+        priority=priority,
+        direction=direction,
+        access=access,
         protocol="*",
-        source_address_prefix="*",
+        source_address_prefix=source,
         source_port_range="*",
-        destination_address_prefix="*",
+        destination_address_prefix=destination,
         destination_port_range="*",
     )
 
