@@ -77,6 +77,27 @@ class Base64(Expr):
 
 
 @dataclass(frozen=True)
+class QuotedPrintable(Expr):
+    """The value in MIME's other encoding, which compresses far better than base64 does."""
+
+    value: Text
+    name: str
+    """What the export names the local value that holds the plain text."""
+
+
+@dataclass(frozen=True)
+class Fitted(Expr):
+    """The value in base64, gzipped first if it is over `limit` bytes."""
+
+    value: Text
+    limit: int
+    name: str
+    """What the export names the local value that holds the plain text."""
+    too_large: Problem
+    """What to report if even that is not enough."""
+
+
+@dataclass(frozen=True)
 class Digest(Expr):
     """A short hash of the parts. A secret Output counts as empty, so that the hash gives nothing away."""
 
