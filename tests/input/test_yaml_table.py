@@ -25,13 +25,14 @@ def outcomes(text):
     return check("aws"), json.loads(cli("export", "aws", "-o", "module", "--json").stdout), up
 
 
-def test_what_a_parser_would_damage_arrives_as_it_was_typed(new_project):
+def test_what_a_parser_would_damage_arrives_as_it_was_typed_in_a_blueprint(new_project):
     tags = {f"t{index}": value for index, value in enumerate(VALUES)} | dict.fromkeys(KEYS, "key")
     lines = "".join(f"  {key}: {value}\n" for key, value in tags.items())
     script = "      user_data: |\n        #!/bin/sh\n        true\n"
-    db = "    db: {tags: {<<: *tags}}\n  app:tags: {null: key, False: key}\n"
-    tree = "  organization: {id: r-ab12, children: [{id: 0123, name: 24.10}]}\n"
-    text = f"\ufeffx-tags: &tags\n{lines}{HEAD}{script}{db}{tree}"
+    db = "instances: {db: {tags: {<<: *tags}}}\ntags: {null: key, False: key}\n"
+    tree = "organization: {id: r-ab12, children: [{id: 0123, name: 24.10}]}\n"
+    Path("stacks/more.yaml").write_text(f"x-tags: &tags\n{lines}{db}{tree}")
+    text = f"\ufeff{HEAD}{script}  app:include: more.yaml\n"
     tags |= {"null": "key", "False": "key"}
     checked, exported, up = outcomes(text.replace("\n", "\r\n"))
     assert (list(checked["machines"]), exported["errors"], up.returncode) == (["db-0", "web-0"], [], 0)
@@ -55,6 +56,7 @@ def test_what_a_parser_would_damage_arrives_as_it_was_typed(new_project):
         ("      allow: {self: 22:22}\n", "'22:22' is not a port", "'22:22' is not a port"),
         ("      userData: #cloud-config\n", "`userData: |`", "`userData: |`"),
         ("    web:\n", "also on line 5", "already defined at line 5"),
+        ("  vars: {version: 1.30}\n", 'in quotes: "1.30"', 'in quotes: "1.30"'),
         ("  tags: {limit: .inf}\n", "in quotes", "unsupported value"),
         ("  tags: {id: 12345678901234567890}\n", "in quotes", "uint64"),
     ],

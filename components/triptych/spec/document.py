@@ -21,6 +21,7 @@ _LONGEST_PATH = 240
 _ODD_BLANK = re.compile(r"^ *[\t\xa0]|:\xa0", re.MULTILINE)
 _JSON_ESCAPE = re.compile(r"\\\\|(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})", re.IGNORECASE)
 NULLS = {"", "~", "null", "Null", "NULL"}
+_TEXT_TAG = "tag:yaml.org,2002:str"
 _HARMLESS_TAGS = {
     None,
     *(f"tag:yaml.org,2002:{kind}" for kind in ("bool", "float", "int", "map", "merge", "seq", "str")),
@@ -56,7 +57,10 @@ class Entry:
     value: object
     origin: Origin
     is_bare: bool = False
-    """Whether this is text that stands in a file without quotes."""
+    """Whether this is text in a file that a YAML parser may take for a number, a date or a boolean."""
+    is_folded: bool = False
+    """Whether this is a block of text after `>`."""
+    has_quoted_key: bool = False
 
     @property
     def fields(self) -> dict[str, "Entry"]:
@@ -173,7 +177,8 @@ class _Reader:
                 origin.problem(f"'{event.tag}' is read as a YAML tag", "Put the value in quotes.")
             )
         value: object = event.value if isinstance(event, yaml.ScalarEvent) else None
-        is_bare = value is not None and not (event.style or event.tag)
+        style = event.style if isinstance(event, yaml.ScalarEvent) else None
+        is_bare = value is not None and (event.tag != _TEXT_TAG if event.tag else not style)
         self._count(value, depth)
         if isinstance(event, yaml.MappingStartEvent):
             value = self._fields(origin, depth + 1)
@@ -182,7 +187,7 @@ class _Reader:
             value = [self._entry(item, origin.at(index, self.line), depth + 1) for index, item in items]
         elif value in NULLS and is_bare:
             value = None
-        entry = Entry(value, origin, is_bare)
+        entry = Entry(value, origin, is_bare, is_folded=style == ">")
         if event.anchor:
             self._anchors[event.anchor] = entry
         return entry
@@ -192,14 +197,13 @@ class _Reader:
         self._count(entry.value, depth)
         if isinstance(entry.value, list):
             items = enumerate(entry.value)
-            return Entry(
-                [self._copy(item, origin.at(i, item.origin.line), depth + 1) for i, item in items], origin
-            )
+            copies = [self._copy(item, origin.at(i, item.origin.line), depth + 1) for i, item in items]
+            return replace(entry, value=copies, origin=origin)
         fields = {
             key: self._copy(item, origin.at(key, item.origin.line), depth + 1)
             for key, item in entry.fields.items()
         }
-        return Entry(fields or entry.value, origin, entry.is_bare)
+        return replace(entry, value=fields or entry.value, origin=origin)
 
     def _fields(self, origin: Origin, depth: int) -> dict[str, Entry]:
         merged: dict[str, Entry] = {}
@@ -210,6 +214,8 @@ class _Reader:
                 merged = self._merged(origin, depth) | merged
                 continue
             entry = self._entry(next(self._events), origin.at(key, line), depth)
+            if isinstance(event, yaml.ScalarEvent) and (event.style or event.tag == _TEXT_TAG):
+                entry = replace(entry, has_quoted_key=True)
             if (first := own.setdefault(key, entry)) is not entry:
                 message = f"this key is also on line {first.origin.line}"
                 self._problems.append(entry.origin.problem(message, "Keep one of the two."))

@@ -12,6 +12,8 @@ from triptych.spec.document import Entry, Origin, parse, read_yaml
 from triptych.spec.engine_values import as_typed, decode, refuse_what_stops_the_engine
 from triptych.spec.project import Project
 from triptych.spec.references import is_aside
+from triptych.spec.round_trip import refuse_what_pulumi_would_rewrite
+from triptych.wire import PLUGINS
 
 PROVIDER_REGION_KEYS: dict[Cloud, str] = {
     "aws": "aws:region",
@@ -64,6 +66,7 @@ def from_target(target: str | Path) -> Source:
         _refuse_strays(document, name)
         if "config" in document.fields:
             refuse_what_stops_the_engine(document.fields["config"])
+        _refuse_rewrites(document, name)
         config = {key: _decoded(entry) for key, entry in _written_config(project, document, name).items()}
         return _split(config, document.origin, name, stack)
     return Source(document, name, stack)
@@ -81,6 +84,7 @@ def from_engine(
     document = read_yaml(file) if file and file.is_file() else Entry({}, Origin())
     if whole:
         _refuse_strays(document, project_name)
+        _refuse_rewrites(document, project_name)
     written = _written_config(project, document, project_name) if document.origin.file else {}
     entries = {}
     for key, text in config.items():
@@ -111,6 +115,17 @@ def _refuse_strays(document: Entry, project: str) -> None:
             )
     if problems:
         raise TriptychError(*problems)
+
+
+def _refuse_rewrites(document: Entry, project: str) -> None:
+    config = _config_of(document, project)
+    own = {short: entry for key, entry in config.items() if (short := _own_key(key, project))}
+    providers = {
+        key: entry
+        for key, entry in config.items()
+        if key.partition(":")[0] in PLUGINS.values() and not _own_key(key, project)
+    }
+    refuse_what_pulumi_would_rewrite(own, providers)
 
 
 def _decoded(entry: Entry) -> Entry:
