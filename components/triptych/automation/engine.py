@@ -13,6 +13,7 @@ from typing import Any
 from pulumi import automation
 
 from triptych.automation.command import Command, PulumiStack, Stop, Workspace
+from triptych.automation.encryption import keeping_text, keys_in_file, keys_in_state, write_keys
 from triptych.automation.errors import (
     CancelledError,
     DestructiveChangeError,
@@ -36,6 +37,7 @@ class Engine:
         self.site = site
         self.warnings: list[str] = []
         self._stop = stop
+        self._last_state = State({})
         self._listener = listener
         self._workspace = Workspace(str(site.project.root), pulumi_command=Command(site.pulumi, stop))
         self._workspace.env_vars = self.env = dict(site.env)
@@ -59,7 +61,7 @@ class Engine:
                     raise
                 self._create()
                 exported = self._cli("stack", "export")
-        state = State(json.loads(exported).get("deployment") or {})
+        state = self._last_state = State(json.loads(exported).get("deployment") or {})
         self.site.encrypt_as(state)
         return state
 
@@ -86,6 +88,7 @@ class Engine:
         self.env["TRIPTYCH_PROBLEMS_FILE"] = str(problems_file)
         try:
             with self._typed_errors(lambda: self._refusal(recorder, problems_file)):
+                self._record_encryption()
                 self._releasing_dead_lock(lambda: self._follow(phase, recorder, may_destroy, options))
         except CancelledError:
             if may_destroy is None or recorder.destroying <= set(may_destroy):
@@ -129,11 +132,28 @@ class Engine:
         return self._workspace.pulumi_command.run(command, self._workspace.work_dir, self.env).stdout
 
     def _create(self) -> None:
-        provider = self.site.secrets_provider
+        options = ["--secrets-provider", self.site.secrets_provider] if self.site.secrets_provider else []
         try:
-            self._cli("stack", "init", "--no-select", *(["--secrets-provider", provider] if provider else []))
+            with keeping_text(self.site.stack_file):
+                self._cli("stack", "init", "--no-select", *options)
         except automation.StackAlreadyExistsError:
             raise StackLockedError(locked_problem(self.site.stack, "")) from None
+
+    def _record_encryption(self) -> None:
+        """Gives the user's stack file the keys that it lacks, before the engine rewrites it to add them."""
+        file = self.site.stack_file
+        if self.site.sandbox or self.site.is_temporary or not file.is_file():
+            return
+        written = keys_in_file(file)
+        if written.keys() in ({"encryptionsalt"}, {"secretsprovider", "encryptedkey"}):
+            return
+        keys = None if written else keys_in_state(self._last_state)
+        if keys is None:  # Encrypting a value makes the engine choose them, in a file of no importance.
+            probe = self.site.scratch / "encryption.yaml"
+            probe.write_text(json.dumps(written))
+            self._cli("config", "set", "--secret", "probe", "none", f"--config-file={probe}")
+            keys = keys_in_file(probe)
+        write_keys(file, keys)
 
     def _releasing_dead_lock(self, action: Callable[[], object]) -> None:
         try:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from triptych.automation.encryption import keys_in_state
 from triptych.automation.errors import EngineError, SpecError
 from triptych.automation.specs import Given, hand_over, provider_config
 from triptych.automation.state import State
@@ -42,22 +43,24 @@ class Site:
     secrets_provider: str | None
     scratch: Path
 
+    @property
+    def stack_file(self) -> Path:
+        return self.project.stack_file(self.stack)
+
+    @property
+    def is_temporary(self) -> bool:
+        """Whether the project was made for this operation, so that none of its files is the user's."""
+        return self.project.root.parent == self.scratch
+
     def encrypt_as(self, state: State) -> None:
         """A new stack file names no key, so the engine would move the state's secrets to a new passphrase salt."""
-        if self.project.root.parent != self.scratch:
+        if not self.is_temporary:
             return
-        match state.deployment.get("secrets_providers"):
-            case {"type": "passphrase", "state": {"salt": salt}}:
-                keys = {"encryptionsalt": salt}
-            case {"type": "cloud", "state": {"url": url, "encryptedkey": key}}:
-                keys = {"secretsprovider": url, "encryptedkey": key}
-            case None if self.secrets_provider:
-                keys = {"secretsprovider": self.secrets_provider}
-            case _:  # the backend's own
-                keys = {}
-        file = self.project.stack_file(self.stack)
+        keys = keys_in_state(state)
+        if keys is None:
+            keys = {"secretsprovider": self.secrets_provider} if self.secrets_provider else {}
         settings = {"config": json.loads((self.scratch / "config.json").read_text())}
-        file.write_text(json.dumps(settings | keys))
+        self.stack_file.write_text(json.dumps(settings | keys))
 
 
 @dataclass(frozen=True)
@@ -147,8 +150,9 @@ def spec_errors() -> Iterator[None]:
 
 
 def _make_project(root: Path, name: str) -> Project:
+    runtime = {"name": "python", "options": {"toolchain": "pip"}}
     files = {
-        root / "Pulumi.yaml": json.dumps({"name": name, "runtime": "python"}).encode(),
+        root / "Pulumi.yaml": json.dumps({"name": name, "runtime": runtime}).encode(),
         root / "__main__.py": Path(__file__).with_name("program.py").read_bytes(),
     }
     refresh(root, files)

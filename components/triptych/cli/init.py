@@ -18,6 +18,7 @@ name: "{name}"
 runtime:
   name: python
   options:
+    toolchain: pip # or a uv.lock or poetry.lock in a folder above would choose
     virtualenv: .venv
 main: stacks/
 stackConfigDir: stacks

@@ -21,10 +21,12 @@ def pack_for(project: Project | None, conventions: Path | None = None) -> Path:
     read_conventions(file)
     if project and not conventions and (project.root / PACK_FOLDER / MANIFEST).is_file():
         return project.root / PACK_FOLDER
-    runtime = {"name": "python", "options": {"virtualenv": sys.prefix}}
+    options = {"toolchain": "pip"}
+    if sys.prefix != sys.base_prefix:
+        options["virtualenv"] = sys.prefix
     program = f"from triptych.policy.pack import serve\n\nserve({file and str(file.absolute())!r})\n"
     files = {
-        MANIFEST: json.dumps({"runtime": runtime if sys.prefix != sys.base_prefix else "python"}),
+        MANIFEST: json.dumps({"runtime": {"name": "python", "options": options}}),
         "__main__.py": program,
     }
     folder = user_cache_path("triptych") / "packs" / sha256(json.dumps(files).encode()).hexdigest()[:16]

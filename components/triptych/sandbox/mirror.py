@@ -2,10 +2,12 @@
 
 import json
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 import yaml
+from yaml.representer import SafeRepresenter
 
 from triptych.errors import TriptychError
 from triptych.sandbox.storage import content_of, folder_name, locked, mirror_folder, refresh, state_file
@@ -16,6 +18,8 @@ from triptych.spec.project import Project
 PASSPHRASE = "sandbox"
 _SALT = "v1:Wiz4s4jmRps=:v1:i5psVzWBRn36tNEv:6u2w/A9IzYRByVONrSC/XBNkd4IvuA=="
 _PLACEHOLDER = "v1:Rv2p8BYhrrG/uGRO:pZuJomoAL481Sby/5io8CI8455pXxAJIChspFpEMK6921GE="  # sandbox-placeholder
+# Since Pulumi 3.227, a uv.lock or poetry.lock in any folder above chooses the toolchain unless one is named.
+_RUNTIME = {"name": "python", "options": {"toolchain": "pip"}}
 
 
 def mirror(project: Project, home: Path) -> Path:
@@ -43,7 +47,7 @@ def mirror_pack(pack: Path, home: Path) -> Path:
         return pack
     folder, real = home / "packs" / folder_name(pack.resolve()), str(pack.resolve())
     program = f"import os, runpy\n\nos.chdir({real!r})\nrunpy.run_path({real!r}, run_name='__main__')\n"
-    settings = _rewrite(manifest, {"runtime": "python"}, drop=set())
+    settings = _rewrite(manifest, {"runtime": _RUNTIME}, drop=set())
     with locked(home):
         refresh(home, {folder / manifest.name: settings, folder / "__main__.py": program.encode()})
     return folder
@@ -51,7 +55,7 @@ def mirror_pack(pack: Path, home: Path) -> Path:
 
 def _project_file(project: Project, folder: Path) -> bytes:
     # The launcher chooses the interpreter. `plugins` could name real providers.
-    own = {"runtime": "python", "main": os.path.relpath(project.program, folder)}
+    own = {"runtime": _RUNTIME, "main": os.path.relpath(project.program, folder)}
     return _rewrite(project.file, own, drop={"backend", "plugins", "stackConfigDir"})
 
 
@@ -74,12 +78,12 @@ def _missing_stacks(project: Project, home: Path) -> dict[Path, bytes]:
     return {file: content for file, content in files.items() if not file.exists()}
 
 
-def _rewrite(file: Path, own: dict[str, str], drop: set[str]) -> bytes:
+def _rewrite(file: Path, own: Mapping[str, object], drop: set[str]) -> bytes:
     """Works on YAML nodes, so that every other scalar reaches the engine as it was typed."""
     document = yaml.compose(read_text(file), yaml.CSafeLoader)
     entries = document.value if isinstance(document, yaml.MappingNode) else []
     kept = [(key, value) for key, value in entries if key.value not in {*drop, *own}]
-    added = [(_text(key), _text(value)) for key, value in own.items()]
+    added = [(_text(key), SafeRepresenter().represent_data(value)) for key, value in own.items()]
     document = yaml.MappingNode("tag:yaml.org,2002:map", kept + added)
     _replace_secrets(document)
     return str(yaml.serialize(document, Dumper=yaml.CSafeDumper, allow_unicode=True)).encode()
