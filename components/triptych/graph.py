@@ -11,7 +11,19 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from triptych.errors import Problem, TriptychError
-from triptych.expressions import Base64, Digest, Expr, Fact, Join, Shared, Tags, Text, Without
+from triptych.expressions import (
+    Base64,
+    Digest,
+    Expr,
+    Fact,
+    Fitted,
+    Join,
+    QuotedPrintable,
+    Shared,
+    Tags,
+    Text,
+    Without,
+)
 
 __all__ = [
     "Args",
@@ -201,7 +213,7 @@ def walk(value: object) -> Iterator[Expr]:
                 pending += fields.values()
             case list(items) | tuple(items) | Join(items) | Digest(items):
                 pending += items
-            case Base64(inner) | Shared(_, inner) | Without(inner):
+            case Base64(inner) | Fitted(inner) | QuotedPrintable(inner) | Shared(_, inner) | Without(inner):
                 pending.append(inner)
         if isinstance(current, Expr):
             yield current

@@ -134,7 +134,7 @@ class _Writer:
                 forms += self._forms(shape.listed, f"{name}.ITEM", layered)
         elif shape.check is files.user_data:
             path = self.value(Shape(str), "text", layered=layered)
-            forms += [{"type": "string"}, one_key(["file", "template"], path)]
+            forms += [{"type": "string"}, one_key(["file", "template", "verbatim"], path)]
         else:
             forms += scalar(shape)
         is_empty = shape.in_full(None) in ({}, []) or (layered and shape.model)
