@@ -14,7 +14,26 @@ def conventions_file(project: Project | None) -> Path | None:
         return None
     file = project.root / PACK_FOLDER / FILE_NAME
     require_no_near_miss(file)
-    return file if os.path.lexists(file) else None
+    if os.path.lexists(file):
+        return file
+    _require_none_astray(project, file)
+    return None
+
+
+def _require_none_astray(project: Project, file: Path) -> None:
+    """For a project that seems to have no conventions: they may only be in the wrong folder."""
+    if file.parent.is_symlink() and not file.parent.exists():
+        remedy = "Restore what it links to, or remove the link to have only the safety rules."
+        raise TriptychError(Problem("this link leads nowhere", remedy, file=os.path.relpath(file.parent)))
+    folders = [each for each in project.root.glob("*/") if closest(each.name, [PACK_FOLDER, "policy"])]
+    folders.append(project.root)
+    for folder in (project.program_folder, project.stack_folder):
+        if not Project.at(folder):  # another project's conventions are its own
+            folders += [folder, folder / PACK_FOLDER]
+    for stray in filter(os.path.isfile, (folder / FILE_NAME for folder in folders)):
+        message = f"this project's conventions are read only from {os.path.relpath(file)}"
+        remedy = "Move this file there, or link to it. An empty file there gives only the safety rules."
+        raise TriptychError(Problem(message, remedy, file=os.path.relpath(stray)))
 
 
 def require_no_near_miss(file: Path) -> None:
@@ -36,8 +55,9 @@ def locate_conventions(target: str | Path | None) -> Path | None:
     if target is None:
         return None
     path = Path(target)
-    folder = path.parent if path.is_file() else path if isinstance(target, Path) else Path()
-    return conventions_file(Project.around(folder))
+    if path.is_file():
+        return conventions_file(Project.of_file(path))
+    return conventions_file(Project.around(path if isinstance(target, Path) else Path()))
 
 
 def find_conventions(target: str | Path | None, given: Path | None = None) -> ConventionsFile:
