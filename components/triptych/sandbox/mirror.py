@@ -12,7 +12,7 @@ from yaml.representer import SafeRepresenter
 from triptych.errors import TriptychError
 from triptych.sandbox.storage import content_of, folder_name, locked, mirror_folder, refresh, state_file
 from triptych.spec.document import read_text, read_yaml
-from triptych.spec.project import Project
+from triptych.spec.project import MIRROR_NOTE, Project
 
 # These protect nothing. They are fixed so that a placeholder needs no encryption at run time.
 PASSPHRASE = "sandbox"
@@ -28,8 +28,13 @@ def mirror(project: Project, home: Path) -> Path:
     originals = folder / "originals"
     with locked(home):
         files: dict[Path, bytes | None] = {folder / "Pulumi.yaml": _project_file(project, folder)}
-        for name in {file.name for file in (*originals.glob("*"), *map(project.stack_file, project.stacks))}:
-            real = project.stack_folder / name
+        files[folder / MIRROR_NOTE] = bytes(project.root)
+        for stack in {
+            *(file.stem.removeprefix("Pulumi.") for file in originals.glob("*.yaml")),
+            *project.stacks,
+        }:
+            # The mirror's files are YAML, whatever the project's are.
+            real, name = project.stack_file(stack), f"Pulumi.{stack}.yaml"
             content = content_of(real)
             if content != content_of(originals / name) or not (folder / name).exists():
                 files[originals / name] = content
@@ -56,7 +61,10 @@ def mirror_pack(pack: Path, home: Path) -> Path:
 def _project_file(project: Project, folder: Path) -> bytes:
     # The launcher chooses the interpreter. `plugins` could name real providers.
     own = {"runtime": _RUNTIME, "main": os.path.relpath(project.program, folder)}
-    return _rewrite(project.file, own, drop={"backend", "plugins", "stackConfigDir"})
+    drop = {"backend", "plugins", "stackConfigDir"}
+    if read_yaml(project.file).text("config"):  # the older spelling of `stackConfigDir`
+        drop.add("config")
+    return _rewrite(project.file, own, drop)
 
 
 def _stack_file(file: Path) -> bytes:

@@ -60,7 +60,7 @@ def from_target(target: str | Path) -> Source:
     """Reads a stack by its name, or a stack file or blueprint by its path."""
     file = Path(target) if names_a_file(target) else Project.require(Path()).require_stack_file(str(target))
     document = read_yaml(file)
-    project = Project.around(file.parent)
+    project = Project.of_file(file)
     name, stack = project.name if project else "triptych", file.stem.removeprefix("Pulumi.")
     if "config" in document.fields or file.name.startswith("Pulumi."):
         _refuse_strays(document, name)
@@ -149,7 +149,9 @@ def _own_key(key: str, project: str) -> str | None:
 
 def _written_config(project: Project | None, document: Entry, name: str) -> dict[str, Entry]:
     """Config by full key. Pulumi.yaml may hold values for every stack, under `value` or `default`."""
-    shared = _config_of(read_yaml(project.file), name) if project else {}
+    settings = read_yaml(project.file) if project else None
+    # There, a `config` that is text names the folder of the stack files.
+    shared = _config_of(settings, name) if settings and not settings.text("config") else {}
     values = {
         key: entry.fields.get("value") or entry.fields.get("default") or entry
         for key, entry in shared.items()
