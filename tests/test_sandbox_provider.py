@@ -1,6 +1,7 @@
 """What the stand-in provider accepts and hands out when it creates things. The mocks reach it without an engine."""
 
 import re
+from contextlib import closing
 from ipaddress import ip_address, ip_network
 
 import pytest
@@ -17,6 +18,10 @@ from tests.raw_resources import (
     outputs_by_kind,
 )
 from triptych import TriptychError
+from triptych.sandbox.provider.cloud import Cloud
+from triptych.sandbox.provider.core import Provider
+from triptych.sandbox.provider.diff import Ignored
+from triptych.sdk_types import find_sdk
 from triptych.testing import run
 
 
@@ -168,3 +173,25 @@ def test_addresses_are_distinct_and_in_range_until_a_subnet_is_full():
     assert private == {f"10.0.4.{host}" for host in range(4, 62)}
     assert len(public) == 58
     assert all(ip_address(address) in ip_network("198.18.0.0/15") for address in public)
+
+
+@pytest.mark.parametrize(
+    ("key", "ignored", "is_kept"),
+    [
+        ("backup", ["tags.backup", "tagsAll.backup"], True),
+        ("backup", ["tags", "tagsAll"], True),
+        ("a.b", ['tags.["a.b"]', 'tagsAll.["a.b"]'], True),
+        ("backup", ["tags"], False),
+        ("backup", ["tags.backup", '["tagsAll"]'], False),
+        ("backup", ['tags["backup"]', 'tagsAll["backup"]'], False),
+        ("a.b", ['tags["a.b"]', 'tagsAll["a.b"]'], False),
+    ],
+)
+def test_an_added_tag_stays_only_if_it_is_ignored_as_the_bridge_spells_it(key, ignored, is_kept):
+    urn, inputs = "urn:pulumi:s::p::aws:ec2/vpc:Vpc::main", {"tags": {"team": "a"}}
+    with closing(Cloud()) as cloud:
+        provider = Provider("aws", {}, find_sdk("aws"), cloud)
+        vpc_id, outputs = provider.create(urn, inputs)
+        outputs |= {name: {"team": "a", key: "theirs"} for name in ("tags", "tagsAll")}
+        assert (provider.diff(urn, inputs, outputs, inputs, Ignored(ignored)) == []) == is_kept
+        assert (key in provider.update(urn, vpc_id, outputs, inputs, Ignored(ignored))["tags"]) == is_kept

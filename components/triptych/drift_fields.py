@@ -67,6 +67,12 @@ FIREWALLS: dict[str, tuple[str, ...]] = {
     "gcp:compute/firewall:Firewall": ("allows", "denies", "sourceRanges", "sourceTags", "disabled"),
     "azure-native:network:NetworkSecurityGroup": ("securityRules",),
 }
+TAG_COPIES: dict[str, tuple[str, ...]] = {
+    "aws": ("tagsAll",),
+    "gcp": ("effectiveLabels", "pulumiLabels"),
+    "azure": (),
+}
+"""The maps that each provider works out from the tags. It writes the cloud's tags from these."""
 GIGABYTES = {
     path.rpartition(".")[2] for paths in STATE_PATHS.values() for path in (paths.boot_gb, paths.volume_gb)
 }

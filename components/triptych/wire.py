@@ -1,5 +1,6 @@
 """What the Pulumi engine calls things that the graph names as the Python SDKs do."""
 
+import re
 from functools import cache
 from itertools import count
 from typing import Any, NamedTuple
@@ -26,6 +27,8 @@ _IRREGULAR = {
     "public_ip_address": "publicIPAddress",
     "public_ip_allocation_method": "publicIPAllocationMethod",
 }
+# What follows is a map's key, which is the user's text.
+_MAP_KEY = re.compile(r"\[.*|(?:(?<=\btags)|(?<=\btagsAll)|(?<=[lL]abels))\..*")
 
 
 class Urn(NamedTuple):
@@ -67,9 +70,9 @@ def wire_name(name: str) -> str:
 
 @cache
 def wire_path(path: str) -> str:
-    """For a path such as `os_profile.custom_data` or `metadata["ssh-keys"]`."""
-    fields, bracket, map_key = path.partition("[")
-    return ".".join(map(wire_name, fields.split("."))) + bracket + map_key
+    """For a path such as `os_profile.custom_data`, `tags.cost_centre` or `metadata["ssh-keys"]`."""
+    fields = _MAP_KEY.sub("", path)
+    return ".".join(map(wire_name, fields.split("."))) + path.removeprefix(fields)
 
 
 @cache

@@ -195,6 +195,8 @@ def _input_differences(
     old: Mapping[str, Any], new: Mapping[str, Any], keys: tuple[str, ...] | None = None
 ) -> Iterator[Difference]:
     for difference in differences(mask(old), mask(new), mask(merged(old, new))):
+        if difference.path[0] in ECHOES:
+            continue
         if UNKNOWN not in str(difference.new) and (keys is None or difference.path[0] in keys):
             yield difference
 

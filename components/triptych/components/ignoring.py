@@ -1,20 +1,32 @@
 """`ignoreDrift` under the engine: it leaves a field as the cloud has it, until the description edits that field."""
 
-import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from triptych.drift_fields import paths_of, tags_path
+from triptych.drift_fields import TAG_COPIES, paths_of, tags_path
+from triptych.errors import Problem
 from triptych.expressions import Tags, digest
-from triptych.graph import Node
-from triptych.plan.model import GroupPlan
+from triptych.graph import Args, Node
+from triptych.plan.model import GroupPlan, Overrides
 from triptych.plan.records import Found, Record
-from triptych.wire import token
+from triptych.wire import token, wire_name
 
 
 def asked(group: GroupPlan) -> dict[str, str]:
-    """A digest of what the description says of each field. One that holds an Output never matches."""
-    fields = {
+    """A digest of what the description says of each field. One that holds an Output never matches.
+
+    Deployed stacks hold these, so the `repr` of what goes into them must stay as it is. A test pins them.
+    """
+    # Such a problem names a file and a line, which move while the description stays the same.
+    overrides = {
+        resource: replace(override, twin={}) if isinstance(override.twin, Problem) else override
+        for resource, override in group.overrides.items()
+    }
+    return _digests(group, overrides)
+
+
+def _digests(group: GroupPlan, overrides: Overrides) -> dict[str, str]:
+    fields: dict[str, object] = {
         "allow": (
             group.rules,
             [(each.name, each.rules, each.listeners, each.health) for each in group.balancers],
@@ -27,14 +39,38 @@ def asked(group: GroupPlan) -> dict[str, str]:
         "tags": dict(group.user_tags),
         "volumes": group.volumes,
     }
-    return {field: digest(repr((value, group.overrides))) for field, value in fields.items()}
+    if group.denies_outbound:  # only then, so that other groups keep the digest that is stored
+        fields["allow"] = (fields["allow"], "denies outbound")
+    return {field: digest(repr((value, overrides))) for field, value in fields.items()}
 
 
 def left_alone(was: Record | None, group: GroupPlan) -> set[str]:
+    """The names in `ignoreDrift` that hold for this update."""
     if not (was and group.ignore_drift):
         return set()
-    unedited = {field for field, now in asked(group).items() if was.get("asked", {}).get(field) == now}
-    return {name for name in group.ignore_drift if name.partition(".")[0] in unedited}
+    recorded = was.get("asked", {}).items()
+    # Version 0.2.0 recorded the digests with the overrides whole.
+    unedited = {
+        field for field, _ in recorded & {*asked(group).items(), *_digests(group, group.overrides).items()}
+    }
+    return {
+        name
+        for name in group.ignore_drift
+        if name.partition(".")[0] in unedited or _is_anothers_tag(name, group)
+    }
+
+
+def _is_anothers_tag(name: str, group: GroupPlan) -> bool:
+    """Whether it names a tag that the description does not set, and so has not edited along with the others."""
+    field, _, key = name.partition(".")
+    # With no tags left, a resource could only ignore its whole map, and would keep those just removed.
+    if field != "tags" or not key or not group.user_tags:
+        return False
+    native = (
+        override.args.fields.get(tags_path(token(resource))) or {}
+        for resource, override in group.overrides.items()
+    )
+    return all(key not in tags for tags in (group.user_tags, *native))
 
 
 def overlooking(found: Found, fields: Collection[str]) -> Found:
@@ -57,12 +93,43 @@ def ignoring(node: Node, fields: Collection[str]) -> Node:
         return node
     kind = token(node.key.type)
     paths = [path for field, held in paths_of(kind).items() if field in fields for path in held]
-    tags = node.own_args.fields.get(tags_path(kind))
+    return replace(node, ignore_whole=[*node.ignore_whole, *paths, *_tag_paths(node, fields)])
+
+
+def _tag_paths(node: Node, fields: Collection[str]) -> Iterator[str]:
     keys = sorted(name.removeprefix("tags.") for name in fields if name.startswith("tags."))
-    if isinstance(tags, Tags):
+    if not (keys or "tags" in fields):
+        return
+    cloud = node.key.type.partition(".")[0]
+    for path, tags in _tag_maps(node.own_args):
+        maps = [path] if "." in path else [path, *TAG_COPIES[cloud]]
         # The engine refuses a path into a map that only one side has.
-        if "tags" in fields or (keys and not (tags.own or tags.users.value)):
-            paths.append(tags_path(kind))
-        else:
-            paths += (f"{tags_path(kind)}[{json.dumps(key, ensure_ascii=False)}]" for key in keys)
-    return replace(node, ignore_whole=[*node.ignore_whole, *paths])
+        if "tags" in fields or not (tags.own or tags.users.value):
+            yield from maps
+            continue
+        if "tagsAll" in maps:
+            # Only the stored inputs have `tagsAll`. This has the engine copy it, so that it can follow the
+            # paths below. The bridge does not match this spelling, and pulumi-aws works the map out anew.
+            yield '["tagsAll"]'
+        yield from (_key_path(each, key, cloud) for each in maps for key in keys)
+
+
+def _tag_maps(args: Args) -> Iterator[tuple[str, Tags]]:
+    """A resource's own tags, and those of its parts, such as a boot disk, by their paths."""
+    for name, value in args.fields.items():
+        if isinstance(value, Tags):
+            yield wire_name(name), value
+        elif isinstance(value, Args):
+            yield from ((f"{wire_name(name)}.{path}", tags) for path, tags in _tag_maps(value))
+
+
+def _key_path(map_path: str, key: str, cloud: str) -> str:
+    """Pulumi's Terraform bridge matches a path as text, so only its own spelling counts.
+
+    That is in `visitPropertyValue`, in the bridge's pkg/tfbridge/diff.go. The engine reads it too.
+    """
+    if set(key).isdisjoint('."[]'):
+        return f"{map_path}.{key}"
+    dot = "" if cloud == "azure" else "."
+    quoted = key.replace('"', '\\"')
+    return f'{map_path}{dot}["{quoted}"]'

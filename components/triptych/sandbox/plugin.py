@@ -63,7 +63,7 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
         olds, news = from_struct(request.olds), from_struct(request.news)
         inputs, faults = self._provider.check(request.urn, olds, news, request.randomSeed)
         failures = [wire.CheckFailure(reason=f"{spell(path)}: {fault}") for path, fault in faults]
-        return wire.CheckResponse(inputs=to_struct(inputs), failures=failures)
+        return wire.CheckResponse(inputs=to_struct(self._provider.stored(inputs)), failures=failures)
 
     @_refusing
     def Diff(self, request: wire.DiffRequest) -> wire.DiffResponse:

@@ -5,14 +5,14 @@ from typing import Any, ClassVar
 
 from triptych.sandbox.provider.dialect import Dialect
 from triptych.sandbox.provider.diff import Ignored
-from triptych.sandbox.provider.values import Properties, is_secret
+from triptych.sandbox.provider.values import Properties, is_secret, value_at, with_value
 
 
 class Bridged(Dialect):
     """A refresh puts what was added by hand in the outputs alone, and the next diff starts from those."""
 
     OWNED_MAPS: ClassVar[tuple[str, ...]] = ()
-    """Maps from which the provider removes every key that the program does not have."""
+    """Maps from which the provider removes every key that the program does not have, by their paths."""
 
     def refreshed(self, known: Properties, inputs: Properties, outputs: Properties) -> Properties:
         return dict(_in_shape_of(known, outputs)) if known else inputs  # an import knows none
@@ -21,8 +21,9 @@ class Bridged(Dialect):
         self, token: str, olds: Properties, outputs: Properties, news: Properties
     ) -> tuple[Properties, Properties]:
         kind, olds, news = self.kind(token), dict(olds), dict(news)
-        for name in self.OWNED_MAPS:
-            olds[name] = outputs.get(name)
+        for path in self.OWNED_MAPS:
+            if (found := value_at(outputs, path)) != value_at(olds, path):
+                olds = with_value(olds, path, found)
         for name in kind.sets.split():
             olds[name], news[name] = _as_set(outputs.get(name)), _as_set(news.get(name))
         for name in kind.chosen.split():

@@ -33,6 +33,7 @@ class Provider:
     ) -> tuple[Properties, list[Fault]]:
         """The inputs, with a name made up if they lack one, and what is wrong with them."""
         token, schema = self._type(urn)
+        news = self._given(news)
         name_input = self._dialect.name_input(token, schema)
         if name_input and name_input not in news and "namePrefix" not in news:
             made_up = self._dialect.made_up_name(token, Urn.of(urn).name, sha256(seed).hexdigest()[:7])
@@ -40,12 +41,17 @@ class Provider:
         unlisted = self._dialect.kind(token).unlisted.split()
         return news, list(faults(schema, {k: v for k, v in reveal(news).items() if k not in unlisted}))
 
+    def stored(self, inputs: Properties) -> Properties:
+        """The inputs that the provider has the engine keep."""
+        return self._given(inputs) | self._dialect.derived(inputs)
+
     def diff(
         self, urn: str, olds: Properties, outputs: Properties, news: Properties, ignored: Ignored
     ) -> list[tuple[Difference, bool]]:
         """Each difference, and whether it forces a replacement."""
         token, schema = self._type(urn)
         kind, state = self._dialect.kind(token), reveal(outputs)
+        olds, news = self.stored(olds), self.stored(news)
         old, new = self._dialect.compared(token, reveal(olds), state, reveal(news))
         if changes := [change for change in differences(old, new) if not ignored.covers(change.path)]:
             forcing = [self._dialect.replaced_by(token, schema), kind.replaced_by]
@@ -76,6 +82,7 @@ class Provider:
         return self._dialect.present(token, outputs)
 
     def create(self, urn: str, inputs: Properties) -> tuple[str, Properties]:
+        inputs = self._given(inputs)
         with self._cloud.transaction():
             draft = self._draft(urn, inputs)
             draft.id = (self._dialect.kind(draft.type).identify or self._dialect.identify)(draft)
@@ -86,7 +93,7 @@ class Provider:
     def update(
         self, urn: str, resource_id: str, outputs: Properties, news: Properties, ignored: Ignored
     ) -> Properties:
-        inputs = self._dialect.sent(outputs, news, ignored)
+        inputs = self._given(self._dialect.sent(outputs, self.stored(news), ignored))
         with self._cloud.transaction():
             draft = self._draft(urn, inputs)
             if not (before := self._cloud.of_resource(draft.type, resource_id)):
@@ -117,6 +124,9 @@ class Provider:
         args = reveal(args)
         with self._cloud.transaction():
             return function(self._cloud, self._dialect.place(args), args)
+
+    def _given(self, inputs: Properties) -> Properties:
+        return {name: value for name, value in inputs.items() if name not in self._dialect.DERIVED}
 
     def _type(self, urn: str) -> tuple[str, Schema]:
         token = Urn.of(urn).token

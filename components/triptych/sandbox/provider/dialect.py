@@ -55,6 +55,8 @@ Function = Callable[[Cloud, dict[str, str], Properties], Properties]
 class Dialect(ABC):
     KINDS: ClassVar[Mapping[str, Kind]]
     FUNCTIONS: ClassVar[Mapping[str, Function]]
+    DERIVED: ClassVar[tuple[str, ...]] = ()
+    """The names that `derived` gives. The cloud never sees them."""
     REPLACED_BY: ClassVar[str]
     """The inputs whose change replaces any type."""
 
@@ -89,6 +91,10 @@ class Dialect(ABC):
     def pulumi_id(self, draft: Draft) -> str:
         """The id that the provider reports, where that is not the one that the cloud goes by."""
         return draft.id
+
+    def derived(self, inputs: Properties) -> Properties:
+        """Inputs that the provider works out from the others, and has the engine store with them."""
+        return {}
 
     def foresee(self, token: str, inputs: Properties, before: Record | None) -> Properties:
         """The computed outputs that a preview shows. Those left out are unknown."""

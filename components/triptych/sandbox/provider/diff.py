@@ -1,11 +1,10 @@
 """What differs between two sets of inputs, leaf by leaf, so that the engine can match paths against it."""
 
-import re
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import Any, NamedTuple
 
-from triptych.sandbox.provider.values import PropertyPath, pattern, spell
+from triptych.sandbox.provider.values import PropertyPath, pattern
 
 
 class Difference(NamedTuple):
@@ -36,13 +35,18 @@ def listed(path: PropertyPath, inputs: str) -> bool:
 
 
 class Ignored:
-    """The paths in a resource's `ignoreChanges`."""
+    """The paths in a resource's `ignoreChanges`, as Pulumi's Terraform bridge reads them.
+
+    It spells each property's path in one way, and looks for that text (`computeIgnoreChanges` in its
+    pkg/tfbridge/diff.go). So `tags["backup"]` matches nothing, although the engine takes it for `tags.backup`.
+    """
 
     def __init__(self, paths: Sequence[str]) -> None:
-        self._paths = {re.sub(r'\["([A-Za-z_]\w*)"]', r".\1", path) for path in paths}
+        self._paths = set(paths)
 
     def covers(self, path: PropertyPath) -> bool:
-        return any(spell(path[:length]) in self._paths for length in range(1, len(path) + 1))
+        spellings = accumulate(map(_as_bridge_step, path))
+        return any(spelling.removeprefix(".") in self._paths for spelling in spellings)
 
     def keep(self, old: Any, new: Any, path: PropertyPath = ()) -> Any:
         """`new`, with what `old` has at these paths."""
@@ -55,3 +59,11 @@ class Ignored:
             pairs = enumerate(zip(old, new, strict=False))
             return [*(self.keep(*pair, (*path, index)) for index, pair in pairs), *new[len(old) :]]
         return new
+
+
+def _as_bridge_step(step: str | int) -> str:
+    if isinstance(step, int):
+        return f"[{step}]"
+    if any(mark in step for mark in '."[]'):
+        return '.["{}"]'.format(step.replace('"', r"\""))
+    return f".{step}"

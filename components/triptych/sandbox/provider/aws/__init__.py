@@ -8,6 +8,7 @@ from triptych.sandbox.provider.aws.ids import ID_IS_NAME, PREFIXES, REFERENCE, a
 from triptych.sandbox.provider.bridged import Bridged
 from triptych.sandbox.provider.cloud import kind_of
 from triptych.sandbox.provider.dialect import Kind
+from triptych.sandbox.provider.diff import Ignored
 from triptych.sandbox.provider.draft import Draft
 from triptych.sandbox.provider.values import Properties, texts
 
@@ -26,7 +27,8 @@ class Aws(Bridged):
     }
     FUNCTIONS: ClassVar = {**network.FUNCTIONS, **machines.FUNCTIONS, **identity.FUNCTIONS}
     REPLACED_BY = "region name namePrefix bucket keyName vpcId availabilityZone availabilityZoneId"
-    OWNED_MAPS = ("tags",)
+    OWNED_MAPS = ("tags", "tagsAll", "rootBlockDevice.tags")
+    DERIVED = ("tagsAll",)
 
     def place(self, inputs: Properties) -> dict[str, str]:
         return {"region": inputs.get("region") or self.config.get("region") or "us-east-1"}
@@ -50,6 +52,16 @@ class Aws(Bridged):
         for path, text in texts(draft.inputs):
             if re.fullmatch(REFERENCE, text) and _FREE_TEXT.isdisjoint(path):
                 draft.refer(text)
+
+    def derived(self, inputs: Properties) -> Properties:
+        """See `applyTags` in pulumi-aws's provider/tags.go."""
+        return {"tagsAll": inputs["tags"]} if inputs.get("tags") else {}
+
+    def sent(self, outputs: Properties, news: Properties, ignored: Ignored) -> Properties:
+        """The provider writes tags from `tagsAll` alone, in the interceptor that all its types share."""
+        sent = super().sent(outputs, news, ignored)
+        sent.pop("tags", None)
+        return sent | {"tags": sent["tagsAll"]} if "tagsAll" in sent else sent
 
     def present(self, token: str, outputs: Properties) -> Properties:
         if kind_of(token).endswith("SecurityGroup"):

@@ -1,0 +1,106 @@
+"""Tags that `ignoreDrift` leaves to another tool, under plain `pulumi up --refresh`."""
+
+import json
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from tests.automation.stacks import Rehearsal
+from tests.support import MACHINE, first_on, on_each_cloud
+from triptych.sandbox.provider.cloud import Cloud
+from triptych.sandbox.provider.values import with_value
+from triptych.sandbox.storage import cloud_file
+
+pytestmark = pytest.mark.engine
+
+# GCP's labels cannot hold a dot.
+KEYS = {"aws": ["cost_centre", "k8s.io/role"], "gcp": ["cost_centre"], "azure": ["cost_centre", "k8s.io"]}
+
+
+def up_with_refresh(live):
+    command = ["pulumi", "up", "--stack", live.cloud, "--refresh", "--yes", "--skip-preview"]
+    done = subprocess.run(command, env=live.stack.sandbox.prepare(), capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def machine(live):
+    (record,) = (each for each in live.stack.sandbox.resources() if each.type == MACHINE[live.cloud])
+    return record
+
+
+def tags(live):
+    record = machine(live)
+    if live.cloud == "gcp":
+        return record.computed.get("effectiveLabels", {}) | record.inputs["labels"]
+    return record.inputs["tags"]
+
+
+def tag_boot_disk(live, key):
+    record = machine(live)
+    with closing(Cloud(cloud_file(live.stack.sandbox.home))) as cloud, cloud.transaction():
+        cloud.put(record._replace(inputs=with_value(record.inputs, f"rootBlockDevice.tags.{key}", "theirs")))
+
+
+@first_on("aws")
+def test_anothers_tag_outlives_a_refresh_and_an_edit_of_the_rest(cloud, new_project):
+    ignored = [f"tags.{key}" for key in KEYS[cloud]]
+    group = {"public": True, "tags": {"team": "a", "tier": "1"}, "ignoreDrift": ignored}
+    live = Rehearsal(new_project, cloud, {"db": group})
+    live.stack.up()
+    live.console.set("db-0", dict.fromkeys([*ignored, "tags.team"], "theirs"))
+    if cloud == "aws":
+        tag_boot_disk(live, "cost_centre")
+    live.groups["db"]["tags"]["tier"] = "2"
+    live.save()
+
+    up_with_refresh(live)
+    assert tags(live).items() >= (dict.fromkeys(KEYS[cloud], "theirs") | {"team": "a", "tier": "2"}).items()
+    if cloud == "aws":
+        boot_tags = machine(live).inputs["rootBlockDevice"]["tags"]
+        assert (boot_tags["cost_centre"], boot_tags["tier"]) == ("theirs", "2")
+
+
+@pytest.mark.thorough
+@on_each_cloud
+def test_all_tags_are_left_alone_until_they_are_edited(cloud, new_project):
+    group = {"public": True, "tags": {"team": "a"}, "ignoreDrift": ["tags"]}
+    live = Rehearsal(new_project, cloud, {"db": group})
+    live.stack.up()
+    live.console.set("db-0", {"tags.backup": "daily", "tags.team": "b"})
+    up_with_refresh(live)
+    assert (tags(live)["backup"], tags(live)["team"]) == ("daily", "b")
+
+    live.groups["db"]["tags"]["team"] = "c"
+    live.save()
+    pending = live.stack.drift().pending
+    assert "tags.team" in next(change.fields for change in pending if change.type == MACHINE[cloud])
+    assert "tagsAll" not in json.dumps([change.fields for change in pending])
+    up_with_refresh(live)
+    assert tags(live)["team"] == "c"
+
+
+@pytest.mark.thorough
+@on_each_cloud
+def test_a_group_may_gain_its_first_tag_and_lose_its_last(cloud, new_project):
+    group = {"public": True, "volumes": {"data": "10gb"}, "ignoreDrift": ["tags.backup"]}
+    live = Rehearsal(new_project, cloud, {"db": group})
+    live.stack.up()
+    for wanted in ({"team": "blue"}, {}):
+        live.groups["db"]["tags"] = wanted
+        live.save()
+        up_with_refresh(live)
+        assert ("blue" in str(live.stack.sandbox.resources())) == bool(wanted)
+
+
+@pytest.mark.thorough
+def test_moving_a_native_argument_to_another_line_is_no_edit(new_project):
+    native = {"azure": {"instance": {"license_type": "RHEL_BYOS"}}}
+    group = {"public": True, "tags": {"team": "a"}, "native": native, "ignoreDrift": ["tags"]}
+    live = Rehearsal(new_project, "azure", {"db": group})
+    live.stack.up()
+    live.console.set("db-0", {"tags.backup": "daily"})
+    file = new_project / "stacks/Pulumi.azure.yaml"
+    file.write_text(f"# A new first line.\n{file.read_text()}")
+    up_with_refresh(live)
+    assert tags(live)["backup"] == "daily"
