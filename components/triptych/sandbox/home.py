@@ -93,7 +93,7 @@ class Sandbox:
     def _virtualenv(self) -> Path | None:
         runtime = read_yaml(self.project.file).fields.get("runtime")
         if not runtime or (runtime.text("name") or runtime.value) != "python":
-            remedy = "Set `runtime: python` in Pulumi.yaml."
+            remedy = f"Set `runtime: python` in {self.project.file.name}."
             raise TriptychError(Problem("the sandbox runs only Python programs", remedy))
         options = runtime.fields.get("options")
         venv = self.project.root / ((options and options.text("virtualenv")) or ".venv")

@@ -10,7 +10,6 @@ from triptych.sandbox.environment import environment
 from triptych.sandbox.mirror import mirror, mirror_pack
 from triptych.spec.project import Project
 
-_OTHER_PROJECT_FILES = ("Pulumi.yml", "Pulumi.json")
 _PATH_OPTIONS = (
     "--file",
     "--import-file",
@@ -29,16 +28,12 @@ def launch(home: Path, engine: Path, python: Path, arguments: list[str]) -> None
         raise TriptychError(Problem("`pulumi install` would change the Python that runs Triptych", remedy))
     if project := Project.around(folder):
         folder = mirror(project, home)
-    elif any(
-        (parent / name).exists() for parent in (folder, *folder.parents) for name in _OTHER_PROJECT_FILES
-    ):
-        raise TriptychError(Problem("the sandbox can mirror only a Pulumi.yaml", "Rename the project file."))
     os.execve(engine, [str(engine), "--cwd", str(folder), *arguments], environment(home, engine, python))
 
 
 def _relocate(arguments: list[str], home: Path) -> tuple[Path, list[str]]:
     """The folder that the command is meant for, and its arguments with paths that hold from anywhere."""
-    folder, kept, paths = Path.cwd(), list[str](), list[tuple[int, str, str]]()
+    folder, kept, paths = Path(), list[str](), list[tuple[int, str, str]]()
     remaining = iter(arguments)
     for argument in remaining:
         option, _, value = re.sub("^-C=?", "--cwd=", argument).partition("=")
@@ -56,7 +51,8 @@ def _relocate(arguments: list[str], home: Path) -> tuple[Path, list[str]]:
         else:
             kept.append(argument)
     for index, option, value in paths:
-        path = mirror_pack(folder / value, home) if option == "--policy-pack" else folder / value
+        given = folder.absolute() / value
+        path = mirror_pack(given, home) if option == "--policy-pack" else given
         kept[index] = f"{option}={path}"
     return folder, kept
 
