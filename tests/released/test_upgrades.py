@@ -5,20 +5,15 @@ Each archive here was made by its release from the project beside it: see pin.py
 
 import json
 import re
-import shutil
 import subprocess
-import tarfile
-from pathlib import Path
 
 import pytest
 
+from tests.released import OFFICE, PROGRAM, SHOP, TREE, restore
 from tests.rig import clouds, tools
 from tests.support import CLOUDS, MACHINE, VOLUME, cli, first_on, on_each_cloud
 from tests.terraform.caller import in_the_cloud
 from triptych.sandbox import Sandbox
-
-RELEASED = Path(__file__).parent
-SHOP, TREE, PROGRAM, OFFICE = "0.2.0/shop", "0.2.0/tree", "0.2.0/program", "0.1.0/office"
 
 # Every property that today's code changes in a stack that a release deployed, by the resource's class.
 UPDATES = {}
@@ -29,15 +24,6 @@ def cases(project, in_ci):
     return [
         pytest.param(project, cloud, marks=() if cloud in in_ci else pytest.mark.thorough) for cloud in CLOUDS
     ]
-
-
-def restore(project, folder):
-    """Puts the project in `folder`, with its sandbox and its exports as the release left them."""
-    shutil.copytree(RELEASED / project, folder, dirs_exist_ok=True)
-    with tarfile.open(RELEASED / f"{project}.tar.xz") as archive:
-        archive.extractall(folder, filter="data")
-    shutil.copytree(folder / "sandbox", Sandbox(folder).home)
-    shutil.rmtree(folder / "sandbox")
 
 
 def pulumi(*arguments):

@@ -16,6 +16,7 @@ from triptych.automation.events import Recorder
 from triptych.automation.recovery import found_by_failure, settle, unfinished
 from triptych.automation.results import Change, DriftReport, Notice, Planned, Result
 from triptych.automation.state import State
+from triptych.components.resource_group import RESOURCE_GROUP
 from triptych.drift_fields import VOLUMES
 from triptych.errors import Problem, first_few
 from triptych.wire import Urn
@@ -107,9 +108,10 @@ def destroy(engine: Engine, confirm: Confirm | None, *, delete_protected: bool) 
             )
         )
     guarded = state.needed_by_protected()
+    retaining = state.retaining(RESOURCE_GROUP)  # A stack that 0.2.0 last updated would not keep its group.
     needed = set() if delete_protected else guarded
     kept = [each for each in state.resources if each.urn in needed]
-    retained = {entry["urn"] for entry in state.entries if entry.get("retainOnDelete")}
+    retained = {entry["urn"] for entry in retaining.entries if entry.get("retainOnDelete")}
     doomed = [
         Change("delete", each.type, each.name, retained=each.urn in retained)
         for each in state.resources
@@ -121,6 +123,8 @@ def destroy(engine: Engine, confirm: Confirm | None, *, delete_protected: bool) 
         return plan
     if confirm:
         _require_unchanged(engine, state)
+    if retaining != state:
+        engine.save(retaining)
     _hurry_a_large_rehearsal(engine, len(state.entries))
     # What is protected goes last, so that whoever sees the mistake and cancels still has the data.
     done: dict[str, Change] = {}

@@ -127,6 +127,14 @@ class Stack:
         with self._engine("state", announce=False) as engine:
             return engine.state().outputs
 
+    def machines(self) -> dict[str, dict[str, Any]]:
+        """The deployed machines of a Python program, by their `Instance`'s name and then their own.
+
+        Each has what a stack file exports for it, whether or not the program exports anything.
+        """
+        with self._engine("state", announce=False) as engine:
+            return engine.state().machines
+
     def resources(self) -> list[Resource]:
         """The cloud resources that the stack manages, by name and then type."""
         with self._engine("state", announce=False) as engine:

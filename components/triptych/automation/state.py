@@ -55,6 +55,28 @@ class State:
         only_kept = all(resource.urn in needed for resource in self.resources)
         return {} if only_kept and built - {entry.get("id") for entry in self.entries} else outputs
 
+    @property
+    def machines(self) -> dict[str, dict[str, Any]]:
+        """What each `Instance` of a Python program recorded, less the machines that `destroy` has deleted since."""
+        ids = {str(entry.get("id")).lower() for entry in self.entries}
+        groups = (entry for entry in self.entries if entry["type"] == "triptych:index:Instance")
+        return {
+            Urn.of(group["urn"]).name: {
+                name: machine
+                for name, machine in mask(group.get("outputs", {})).get("machines", {}).items()
+                if str(machine.get("id")).lower() in ids
+            }
+            for group in groups
+        }
+
+    def retaining(self, token: str) -> "State":
+        """The same state, in which deleting a resource of this type only forgets it."""
+        if not any(entry["type"] == token for entry in self.entries):
+            return self
+        retained = {"retainOnDelete": True}
+        entries = [entry | retained if entry["type"] == token else entry for entry in self.entries]
+        return State(self.deployment | {"resources": entries})
+
     def needed_by_protected(self) -> set[str]:
         """The URNs of the protected resources, and of all that they depend on."""
         needed: set[str] = set()

@@ -12,6 +12,7 @@ from triptych.automation import Change, Drift, DriftReport, Resource, Result
 from triptych.automation.drift import GONE
 from triptych.cli.progress import DONE, change_line, drift_lines, plan_summary, summarize
 from triptych.cli.report import counted, print_table
+from triptych.components.resource_group import RESOURCE_GROUP
 from triptych.drift_fields import VOLUMES
 from triptych.plan.names import group_of
 
@@ -86,8 +87,11 @@ def of_destroy(result: Result) -> Outcome:
                 "Unless deleted by hand, they still cost money. `up` attaches them; `--delete-protected` deletes them."
             )
         ]
-    if forgotten := [change.name for change in result.changes if change.retained]:
+    retained = [change for change in result.changes if change.retained]
+    if forgotten := [change.name for change in retained if change.type != RESOURCE_GROUP]:
         lines.append(Text(f"Only forgotten, and still in the cloud: {', '.join(forgotten)}."))
+    if any(change.type == RESOURCE_GROUP for change in retained):
+        lines.append(Text("The resource group stays, with whatever others keep in it. An empty one is free."))
     summary = summarize(result.changes, DONE) + f", {len(kept)} kept" * bool(kept)
     return Outcome(summary, _document(result) | {"kept": kept}, lines)
 

@@ -9,6 +9,7 @@ import pulumi
 from pulumi.runtime import config as engine_config
 from pydantic.alias_generators import to_camel
 
+from triptych.components.run import this_run
 from triptych.errors import TriptychError
 from triptych.expressions import Late
 from triptych.spec.document import Entry, Origin
@@ -35,7 +36,7 @@ def from_data(value: object, origin: Origin, holders: tuple[int, ...] = ()) -> E
         raise TriptychError(origin.problem("this value contains itself", "Pass a tree with no circle in it."))
     holders = (*holders, id(value))
     if isinstance(value, pulumi.Output) or inspect.isawaitable(value):
-        return Entry(Late(pulumi.Output.from_input(value), origin.problem), origin)
+        return Entry(Late(this_run().watch(pulumi.Output.from_input(value)), origin.problem), origin)
     if isinstance(value, Mapping):
         return Entry(
             {str(key): from_data(item, origin.at(str(key)), holders) for key, item in value.items()}, origin

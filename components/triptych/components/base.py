@@ -42,9 +42,9 @@ class Component(pulumi.ComponentResource):
     def _owner(self, provider: pulumi.ProviderResource | None) -> Owner:
         return Owner(self, provider, self._after, self.resources)
 
-    def _close(self, record: Record, ids: object, registrar: Registrar) -> None:
+    def _close(self, record: Record, ids: object, registrar: Registrar, **outputs: object) -> None:
         # The ids hold the record back until the resources really are as it says.
-        self.register_outputs(registrar.resolve({RECORD: dict(record), "ids": ids}))
+        self.register_outputs(registrar.resolve({RECORD: dict(record), "ids": ids, **outputs}))
 
 
 def require_same_region(provider: pulumi.ProviderResource | None, network: NetworkPlan) -> None:

@@ -54,6 +54,10 @@ class Deployed:
         member = self._members[kind].get(name)
         return member.record if member else None
 
+    def holds(self, token: str, name: str) -> bool:
+        """Whether the state has this resource of the network's."""
+        return any(urn.token == token and urn.name == self._prefix + name for urn in self._outputs)
+
     def address_holders(self) -> Mapping[str, str]:
         """Those that the cloud assigned too."""
         if self._holders is None:

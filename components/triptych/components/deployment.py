@@ -8,7 +8,6 @@ from typing import Any
 import pulumi
 
 from triptych.catalog import Cloud
-from triptych.clouds import make_graph, network_nodes
 from triptych.components.arguments import (
     all_config,
     call_site,
@@ -25,12 +24,12 @@ from triptych.components.instance import Instance
 from triptych.components.network import Network, PerCloud
 from triptych.components.organization import Organization
 from triptych.components.registrar import Registrar
+from triptych.components.run import this_run
 from triptych.components.tuning import collect_garbage_rarely
 from triptych.plan import make_plan
 from triptych.plan.edits import check_protected_volumes
 from triptych.plan.model import NetworkPlan, Plan
 from triptych.plan.network import organizations_region
-from triptych.policy import enforce
 from triptych.spec.document import Entry
 from triptych.spec.report import Report
 from triptych.spec.stack_file import Source
@@ -73,6 +72,7 @@ class Deployment(pulumi.ComponentResource):
                 source, description=Entry(written.fields | source.description.fields | given.fields, origin)
             )
             plan = make_plan(source, owner=f"deployment/{name}")
+            this_run().admit(name, f"{name}-", plan)
             super().__init__("triptych:index:Deployment", name, None, opts)
             inner = pulumi.ResourceOptions(parent=self, depends_on=opts.depends_on if opts else None)
             parts = _Parts(plan, SdkBuilder(), f"{name}-", inner)
@@ -100,14 +100,7 @@ def run_source(source: Source) -> None:
     collect_garbage_rarely()
     with refusing():
         plan = make_plan(source)
-        enforce(
-            plan,
-            make_graph(plan),
-            project=pulumi.get_project(),
-            stack=pulumi.get_stack(),
-            preview=pulumi.runtime.is_dry_run(),
-            warn=pulumi.log.warn,
-        )
+        this_run().admit(None, "", plan)
         parts = _Parts(plan, LeanBuilder(), "", None)
         provider = tree_provider = None
         if plan.cloud == "aws" and plan.network:
@@ -142,6 +135,7 @@ class _Parts:
 
     def _open_network(self, plan: NetworkPlan, report: Report) -> None:
         network = self.network = Network.__new__(Network)
+        network._is_in_python = bool(self._prefix)
         network._start(self._prefix + plan.name, plan, report, self._opts)
         groups = {group.name: group for group in self._plan.groups}
         balancers = {balancer.name: balancer for balancer in self._plan.balancers}
@@ -164,7 +158,7 @@ class _Parts:
             self.network._attach(plan, self._registrar, provider)
             members = list(self.network._members.values())
             self._registrar.register(
-                (self.network._owner(provider), network_nodes(plan)),
+                (self.network._owner(provider), self.network._nodes(plan)),
                 *((member._owner(provider), member._nodes(plan)) for member in members),
             )
             for component in (self.network, *members):

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -65,7 +65,7 @@ class Instance(Member):
     """Once the program has waited for the engine, no load balancer can add to the group's rules."""
     _group: GroupPlan | None = None
     _up_to_date: Collection[str] = ()
-    _left_alone: Collection[str] = ()
+    _left_alone: Set[str] = frozenset()
     _volume_ids: Mapping[str, str] = {}
 
     def __init__(
@@ -201,7 +201,8 @@ class Instance(Member):
             if node.protect and Fact("volume", node.key.name) in node.tells:
                 node = replace(node, must_be=self._volume_ids.get(node.key.name))
             # A load balancer that a Python program has yet to make may still add to these rules.
-            fields = () if node.open_argument and self.network._registrar.grows else self._left_alone
+            may_grow = node.open_argument and self.network._registrar.grows
+            fields = self._left_alone - {"allow"} if may_grow else self._left_alone
             yield ignoring(node, fields)
 
     def _finish(self, plan: NetworkPlan) -> None:
@@ -214,4 +215,6 @@ class Instance(Member):
         ids += [resource.id for resource in self.resources if self._group.ignore_drift]
         volume_ids = {fact.subject: fact for fact in facts if fact.kind == "volume"}
         record = {**group_record(plan, self._group), "asked": asked(self._group), "volumeIds": volume_ids}
-        self._close(record, ids, self.network._registrar)
+        # A stack file exports its machines. A Python program may not, and the inventory needs them.
+        machines = {"machines": self._group.outputs()} if self.network._is_in_python else {}
+        self._close(record, ids, self.network._registrar, **machines)

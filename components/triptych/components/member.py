@@ -9,9 +9,10 @@ import pulumi
 from triptych.components.base import Component, require_same_region
 from triptych.components.network import Network
 from triptych.components.registrar import Owner
+from triptych.components.run import this_run
 from triptych.errors import TriptychError
 from triptych.graph import Node
-from triptych.plan import Planner
+from triptych.plan import Planner, plan_so_far
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan
 from triptych.spec.document import Entry, Origin
 from triptych.spec.report import Report
@@ -40,11 +41,11 @@ class Member(Component):
         for partner in partners:
             partner._take_plan(planner.groups, planner.balancers)
         plan = planner.network
+        parts = [(each._as_owner(plan), each._nodes(plan)) for each in (self, *partners)]
         if plan.nat != nat:
-            network._grow(plan)
-        network._registrar.register(
-            *((each._as_owner(plan), each._nodes(plan)) for each in (self, *partners))
-        )
+            parts.insert(0, (network._owner(network._provider), network._nodes(plan)))
+        this_run().judge.add_cost(plan_so_far(planner, report.root))
+        network._add(parts, report.root)
         self._finish(plan)
 
     def _start(

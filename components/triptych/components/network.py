@@ -1,7 +1,7 @@
 """The `Network` component."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Literal, TypeAlias, TypeVar
 
@@ -14,8 +14,11 @@ from triptych.components.base import Component, require_same_region
 from triptych.components.builders import SdkBuilder
 from triptych.components.deployed import Deployed, recall
 from triptych.components.errors import refusing
-from triptych.components.registrar import Registrar
-from triptych.plan import Planner
+from triptych.components.registrar import Owner, Registrar
+from triptych.components.resource_group import retaining_resource_group
+from triptych.components.run import this_run
+from triptych.graph import Node
+from triptych.plan import Planner, plan_so_far
 from triptych.plan.edits import check_network_edit
 from triptych.plan.model import NetworkPlan
 from triptych.plan.records import network_record
@@ -49,6 +52,8 @@ class Network(Component):
     _registrar: Registrar
     _provider: pulumi.ProviderResource | None
     _planner: Planner | None = None
+    _is_in_python = True
+    """False for the network of a stack file."""
 
     def __init__(
         self,
@@ -74,44 +79,45 @@ class Network(Component):
         opts: pulumi.ResourceOptions | None = None,
     ) -> None:
         origin = call_site(f"Network({name!r})")
-        own = from_arguments(
-            origin,
-            cidr=cidr,
-            subnets=subnets,
-            nat=nat,
-            allow=allow,
-            flow_logs=flow_logs,
-            routes=routes,
-            existing=existing,
-            rule_quota=rule_quota,
-            native=native,
-        )
-        top = from_arguments(
-            origin,
-            cloud=cloud,
-            region=region,
-            addresses=addresses,
-            vars=vars,
-            secrets=secrets,
-            tags=tags,
-            channel=channel,
-            name_prefix=name_prefix,
-        )
         with refusing():
+            own = from_arguments(
+                origin,
+                cidr=cidr,
+                subnets=subnets,
+                nat=nat,
+                allow=allow,
+                flow_logs=flow_logs,
+                routes=routes,
+                existing=existing,
+                rule_quota=rule_quota,
+                native=native,
+            )
+            top = from_arguments(
+                origin,
+                cloud=cloud,
+                region=region,
+                addresses=addresses,
+                vars=vars,
+                secrets=secrets,
+                tags=tags,
+                channel=channel,
+                name_prefix=name_prefix,
+            )
             source = placement(opts)
             spec, report = read_spec(top.holding(source.description.fields | top.fields | {"network": own}))
             with report.at():
                 values.name(name)
-            self._planner = Planner(name, name, spec, source, report)
+            planner = self._planner = Planner(name, name, spec, source, report)
             report.raise_problems()
-            plan = self._planner.network
+            plan = planner.network
             self._inherited = {"cloud": Entry(plan.cloud, origin), "channel": Entry(spec.channel, origin)}
             self._start(name, plan, report, opts)
             registrar = Registrar(plan.cloud, SdkBuilder(), "", spec.secrets, grows=True)
             self._attach(plan, registrar, self._provider_for(plan.cloud))
-            self._grow(plan)
+            this_run().describe(name, "", lambda: plan_so_far(planner, report.root))
+            self._add([(self._owner(self._provider), self._nodes(plan))], report.root)
             self._finish(plan)
-        _at_the_end(self._planner)
+        _at_the_end(planner)
 
     @property
     def id(self) -> pulumi.Output[str]:
@@ -135,9 +141,22 @@ class Network(Component):
         self._registrar, self._provider = registrar, provider
         require_same_region(self._provider_for(plan.cloud), plan)
 
-    def _grow(self, plan: NetworkPlan) -> None:
-        """Registers what the plan has and the network has not: everything at first, later only NAT."""
-        self._registrar.register((self._owner(self._provider), network_nodes(plan)))
+    def _nodes(self, plan: NetworkPlan) -> Iterator[Node]:
+        owner = self._owner(self._provider)
+        return retaining_resource_group(network_nodes(plan), self._deployed, owner, self._registrar)
+
+    def _add(self, parts: Iterable[tuple[Owner, Iterable[Node]]], written: Entry) -> None:
+        """Registers those of the nodes that are new, unless they break the conventions."""
+        parts = [(owner, list(nodes)) for owner, nodes in parts]
+        known = self._registrar.graph.nodes
+        new = [
+            node
+            for _, nodes in parts
+            for node in nodes
+            if node.key not in known or node.open_argument or node.lookup
+        ]
+        this_run().judge.add_nodes(new, written)
+        self._registrar.register(*parts)
 
     def _finish(self, plan: NetworkPlan) -> None:
         self._close(network_record(plan), [self._id], self._registrar)

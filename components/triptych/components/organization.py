@@ -16,6 +16,7 @@ from triptych.components.deployed import recall
 from triptych.components.errors import refusing
 from triptych.components.network import PerCloud
 from triptych.components.registrar import Registrar
+from triptych.components.run import this_run
 from triptych.plan import make_plan
 from triptych.plan.organization import OrganizationPlan
 from triptych.plan.organization_edits import check_organization_edit
@@ -60,6 +61,7 @@ class Organization(Component):
             if plan is None:
                 report.add(("organization",), "this tree says `enabled: false`", "Leave out the component.")
                 raise report.error()
+            this_run().admit(name, f"{name}-", whole)
             self._start(name, plan, report, opts)
             report.raise_problems()
             self._register(plan, Registrar(plan.cloud, SdkBuilder(), f"{name}-", {}))

@@ -11,12 +11,13 @@ from triptych.plan.organization import OrganizationPlan
 from triptych.plan.organization_planner import plan_organization
 from triptych.plan.planner import Planner
 from triptych.plan.tags import plan_tags
+from triptych.spec.document import Entry
 from triptych.spec.models import Spec
 from triptych.spec.report import Report
 from triptych.spec.stack_file import Source
 from triptych.spec.validate import read_spec
 
-__all__ = ["Planner", "make_plan", "plan_each_cloud"]
+__all__ = ["Planner", "make_plan", "plan_each_cloud", "plan_so_far"]
 
 _NETWORK_NAME = "main"
 _NEED_A_NETWORK = ("network", "instances", "loadBalancers")
@@ -33,9 +34,14 @@ def make_plan(source: Source, owner: str = _NETWORK_NAME) -> Plan:
     planner = Planner(_NETWORK_NAME, owner, spec, source, report)
     tree = _tree(spec, planner.network.user_tags, report)
     planner.add(spec, report, is_all=True)
+    return replace(plan_so_far(planner, report.root), organization=tree, secrets=spec.secrets)
+
+
+def plan_so_far(planner: Planner, written: Entry) -> Plan:
+    """The plan of a network to which nothing more will be added."""
     network = replace(planner.network, nat="none") if planner.network.nat == "undecided" else planner.network
     groups, balancers = tuple(planner.groups.values()), tuple(planner.balancers.values())
-    return Plan(spec.cloud, network, groups, balancers, tree, spec.secrets, report.root)
+    return Plan(network.cloud, network, groups, balancers, None, {}, written)
 
 
 def _tree(spec: Spec, tags: Mapping[str, Text], report: Report) -> OrganizationPlan | None:

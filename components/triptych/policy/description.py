@@ -1,6 +1,5 @@
 """Judges a description, by the resources that it would send to the cloud."""
 
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -8,17 +7,15 @@ from dataclasses import replace
 from triptych.catalog import MachineType
 from triptych.cost import estimate, machine_price
 from triptych.errors import TriptychError
-from triptych.expressions import Expr, Setting, Tags
-from triptych.graph import Args, Graph, Key, Ref
+from triptych.expressions import Expr, Join, Late, Setting, Tags
+from triptych.graph import Args, Graph, Key, Node, Ref
 from triptych.plan.model import GroupPlan, Plan
-from triptych.policy.conventions import Conventions, read_conventions
-from triptych.policy.facts import LATE, Ami, Facts, Fields, Resource
+from triptych.policy.conventions import Conventions
+from triptych.policy.facts import LATE, Ami, Facts, Fields, Hidden, Resource, Value
 from triptych.policy.judge import Judge
-from triptych.policy.locate import conventions_file
 from triptych.policy.readers import read
 from triptych.policy.violation import Violation
-from triptych.spec.document import Origin
-from triptych.spec.project import Project
+from triptych.spec.document import Entry, Origin
 from triptych.wire import token
 
 _GROUP_KEYS = {"sizes": "size", "images": "image", "requiredTags": "tags", "openPorts": "allow"}
@@ -32,23 +29,10 @@ def judge_plan(
     """`twins` are the Terraform resources that stand for some nodes, where they may say something else."""
     # The estimate knows of charges that no resource shows, and the resources of native overrides.
     estimated = 0 if conventions.limits.monthly_budget_usd is None else estimate(plan).price.usd
-    resources = list(_resources(graph, twins or {}))
+    facts = (read_node(node, graph.nodes, twin=(twins or {}).get(key)) for key, node in graph.nodes.items())
+    resources = list(filter(None, facts))
     violations = Judge(conventions, final=False).stack(resources, at_least=estimated)
-    return list(dict.fromkeys(_located(_without_echoes(violations, resources), plan)))
-
-
-def enforce(
-    plan: Plan, graph: Graph, *, project: str, stack: str, preview: bool, warn: Callable[[str], object]
-) -> None:
-    """For the stack's program, which runs in its project's folder. No config or variable lets an update pass."""
-    file = conventions_file(Project.of_program(project))
-    violations = judge_plan(plan, graph, read_conventions(file).for_stack(stack))
-    # Looking for drift takes a preview, and must work for a stack that breaks the conventions.
-    if not (preview and os.environ.get("TRIPTYCH_READ_ONLY")):
-        refuse(violations)
-    for violation in violations:
-        if violation.level != "waived":
-            warn(str(violation))
+    return as_reported(violations, resources, plan.written)
 
 
 def refuse(violations: list[Violation]) -> None:
@@ -79,7 +63,16 @@ def within_sizes(plan: Plan, conventions: Conventions) -> Plan:
     return replace(plan, groups=tuple(map(narrowed, plan.groups)))
 
 
-def _resources(graph: Graph, twins: Twins) -> Iterator[Resource]:
+def read_node(
+    node: Node,
+    lookups: Mapping[Key, Node],
+    *,
+    prefix: str = "",
+    twin: tuple[str, object] | None = None,
+    value_of: Callable[[Late], Value] = lambda _: LATE,
+) -> Resource | None:
+    """The facts of one node, under the name that the engine knows it by. `value_of` reads a caller's Output."""
+
     def unwrap(value: object) -> object:
         if isinstance(value, Args):
             return value.fields
@@ -91,18 +84,35 @@ def _resources(graph: Graph, twins: Twins) -> Iterator[Resource]:
             case Tags(users, own):
                 return {**users.value, **own}
             case Ref(key) if key.type == "aws.ec2.get_ami":
-                lookup = Fields(graph.nodes[key].args, unwrap)
+                lookup = Fields(lookups[key].args, unwrap)
                 return Ami(None, lookup.one("owners"), lookup.one("filters.values"))
+            case Late():
+                return value_of(value)
+            case Join(parts):
+                return _joined([unwrap(part) for part in parts])
         return LATE
 
-    for key, node in graph.nodes.items():
-        if node.lookup:
-            continue
-        kind, arguments = twins.get(key) or (token(key.type), node.args)
-        if resource := read(key.name, kind, Fields(arguments, unwrap), _NO_PROVIDER):
-            if resource.facts.firewall:  # on GCP, whose rules are named after the group that they guard
-                resource.facts.firewall += (key.name.rpartition("-from-")[0],)
-            yield resource
+    if node.lookup:
+        return None
+    kind, arguments = twin or (token(node.key.type), node.args)
+    resource = read(prefix + node.key.name, kind, Fields(arguments, unwrap), _NO_PROVIDER)
+    if resource and resource.facts.firewall:  # on GCP, whose rules are named after the group that they guard
+        resource.facts.firewall += (resource.name.rpartition("-from-")[0],)
+    return resource
+
+
+def _joined(parts: list[object]) -> Value:
+    texts = [part for part in parts if isinstance(part, str)]
+    if len(texts) < len(parts):
+        return LATE
+    return Hidden("".join(texts)) if any(isinstance(text, Hidden) for text in texts) else "".join(texts)
+
+
+def as_reported(
+    violations: Iterable[Violation], resources: list[Resource], written: Entry, prefix: str = ""
+) -> list[Violation]:
+    """Says each violation once, at the line of the description that it comes from."""
+    return list(dict.fromkeys(_located(_without_echoes(violations, resources), written, prefix)))
 
 
 def _without_echoes(violations: Iterable[Violation], resources: list[Resource]) -> Iterator[Violation]:
@@ -115,9 +125,9 @@ def _without_echoes(violations: Iterable[Violation], resources: list[Resource]) 
         said.add(fault)
 
 
-def _located(violations: Iterable[Violation], plan: Plan) -> Iterator[Violation]:
+def _located(violations: Iterable[Violation], description: Entry, prefix: str) -> Iterator[Violation]:
     """Points each at the line of the group or the balancer that its resource is named after."""
-    written = plan.written.fields
+    written = description.fields
     owners = {
         name + suffix: entry
         for key, suffix in (("instances", ""), ("loadBalancers", "-lb"))
@@ -125,7 +135,9 @@ def _located(violations: Iterable[Violation], plan: Plan) -> Iterator[Violation]
         for name, entry in written[key].fields.items()
     }
     for violation in violations:
-        name = re.sub("-[0-9]+$", "", violation.resource) if violation.type != "stack" else ""
+        name = re.sub("-[0-9]+$", "", violation.resource.removeprefix(prefix))
+        if violation.type == "stack":
+            name = ""
         while name and name not in owners:
             name = name.rpartition("-")[0]
         entry = written.get("region") if violation.rule == "regions" else None

@@ -3,7 +3,14 @@
 import json
 from typing import ClassVar
 
-from triptych.sandbox.provider.azure import balancers, identity, machines, network, organization
+from triptych.sandbox.provider.azure import (
+    balancers,
+    identity,
+    machines,
+    network,
+    organization,
+    resource_groups,
+)
 from triptych.sandbox.provider.azure.ids import REFERENCE, SUBSCRIPTION, group_id, locate
 from triptych.sandbox.provider.cloud import Cloud, Record, kind_of
 from triptych.sandbox.provider.dialect import Dialect, Kind, collection
@@ -26,12 +33,10 @@ class Azure(Dialect):
         **balancers.KINDS,
         **identity.KINDS,
         **organization.KINDS,
-        "resources.ResourceGroup": Kind(
-            identify=lambda draft: group_id(draft.place, draft.inputs["resourceGroupName"]), longest_name=90
-        ),
+        **resource_groups.KINDS,
         "storage.StorageAccount": Kind(longest_name=24, unique="accountName"),
     }
-    FUNCTIONS: ClassVar = {**network.FUNCTIONS, **identity.FUNCTIONS}
+    FUNCTIONS: ClassVar = {**network.FUNCTIONS, **identity.FUNCTIONS, **resource_groups.FUNCTIONS}
     REPLACED_BY = "location scope resourceGroupName"
 
     def place(self, inputs: Properties) -> dict[str, str]:
