@@ -18,7 +18,7 @@ from triptych.cli.verdict import (
 )
 
 if TYPE_CHECKING:
-    from triptych.plan.model import Plan
+    from triptych.inspection import Inspection
     from triptych.policy import Violation
 
 
@@ -55,28 +55,41 @@ def check(
 def _check_description(
     target: str, cloud: str | None, region: str | None, conventions: Path | None, as_json: bool
 ) -> "list[Violation]":
-    from triptych.clouds import make_graph
-    from triptych.cost import estimate
-    from triptych.plan import make_plan
-    from triptych.policy import judge_plan
+    from triptych.inspection import inspect, own_program
+    from triptych.plan.notes import notes_on
     from triptych.policy.conventions import read_conventions
     from triptych.policy.locate import locate_conventions
     from triptych.spec.stack_file import from_target
 
     with reporting_violations(as_json):
         source = from_target(target).overriding(cloud=cloud, region=region)
-        plan = make_plan(source)
         file = conventions or locate_conventions(target)
-        violations = judge_plan(plan, make_graph(plan), read_conventions(file).for_stack(source.stack))
-    cost = estimate(plan)
+        found = inspect(source, own_program(target, source), read_conventions(file).for_stack(source.stack))
+    violations, notes = list(found.violations), notes_on(found.plans)
     if as_json:
-        print_json(verdict(violations) | held_to(file) | summary(plan) | _tree(plan) | cost.as_json())
+        details = {"notes": notes, "rawResources": [each._asdict() for each in found.raw]}
+        print_json(
+            verdict(violations)
+            | held_to(file)
+            | summary(found)
+            | _tree(found)
+            | found.cost.as_json()
+            | details
+        )
         return violations
-    contents = [*_show_machines(plan), *_show_tree(plan)]
-    if plan.network:
-        typer.echo("\n".join([f"Cost: {cost.price} a month.", *(f"  {note}" for note in cost.notes)]))
-    place = f"{plan.cloud} in {plan.network.region.name}" if plan.network else plan.cloud
-    _conclude(violations, file, f"{' and '.join(contents)} on {place}")
+    contents = [*_show_machines(found), *_show_trees(found)]
+    if found.raw:
+        contents.append(counted(len(found.raw), "raw resource"))
+    if found.regions:
+        typer.echo("\n".join([f"Cost: {found.cost.price} a month.", *(f"  {n}" for n in found.cost.notes)]))
+    for note in notes:
+        typer.echo(f"Note: {note}")
+    subject = " and ".join(contents) or "a program that makes nothing"
+    if found.clouds:
+        subject += f" on {' and '.join(found.clouds)}"
+    if found.regions:
+        subject += f" in {' and '.join(found.regions)}"
+    _conclude(violations, file, subject)
     return violations
 
 
@@ -101,22 +114,24 @@ def _check_terraform(
     return violations
 
 
-def _show_machines(plan: "Plan") -> list[str]:
+def _show_machines(found: "Inspection") -> list[str]:
     rows = [
         (
-            machine.name,
+            prefix + machine.name,
             machine.type.name,
             machine.zone.name if machine.zone else None,
             group.subnet.name,
             ", ".join(f"{volume.name} {volume.disk.size_gb}gb" for volume in machine.volumes) or None,
         )
-        for group in plan.groups
+        for prefix, group in found.groups()
         for machine in group.machines
     ]
     if rows:
         _print_columns([("Machine", "Type", "Zone", "Subnet", "Volumes"), *rows])
-    balancers = [counted(len(plan.balancers), "load balancer")] if plan.balancers else []
-    return [counted(len(rows), "machine"), *balancers] if plan.network else []
+    contents = [counted(len(rows), "machine")] if found.regions else []
+    if balancers := sum(len(plan.balancers) for plan in found.plans):
+        contents.append(counted(balancers, "load balancer"))
+    return contents
 
 
 def _print_columns(rows: Sequence[Sequence[str | None]]) -> None:
@@ -126,19 +141,20 @@ def _print_columns(rows: Sequence[Sequence[str | None]]) -> None:
     typer.echo("".join("   ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in cells))
 
 
-def _show_tree(plan: "Plan") -> list[str]:
+def _show_trees(found: "Inspection") -> list[str]:
     from triptych.plan.organization import draw
     from triptych.plan.organization_rules import RULES
 
-    if not (tree := plan.organization):
-        return []
-    typer.echo(draw(tree))
-    nouns = RULES[plan.cloud]
-    return [counted(len(tree.units), nouns.unit), counted(len(tree.accounts), nouns.account)]
+    contents = []
+    for tree in found.trees:
+        typer.echo(draw(tree))
+        nouns = RULES[tree.cloud]
+        contents += [counted(len(tree.units), nouns.unit), counted(len(tree.accounts), nouns.account)]
+    return contents
 
 
-def _tree(plan: "Plan") -> dict[str, object]:
-    members = (*plan.organization.units, *plan.organization.accounts) if plan.organization else ()
+def _tree(found: "Inspection") -> dict[str, object]:
+    members = [member for tree in found.trees for member in (*tree.units, *tree.accounts)]
     return {"organization": {m.id: {"name": m.name, "parent": m.parent and m.parent.id} for m in members}}
 
 

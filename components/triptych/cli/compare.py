@@ -1,12 +1,13 @@
 """The `compare` command."""
 
-from dataclasses import asdict, dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from triptych.cli.report import JsonFlag, print_json, print_table
-from triptych.cli.target import CloudOption, RegionOption, Target
+from triptych.cli.target import CloudOption, RegionOption, Target, summary
 from triptych.cli.verdict import (
     ConventionsOption,
     held_to,
@@ -18,8 +19,9 @@ from triptych.cli.verdict import (
 from triptych.errors import Problem, TriptychError
 
 if TYPE_CHECKING:
-    from triptych.plan.model import Plan
+    from triptych.inspection import Inspection
     from triptych.policy import Conventions, Violation
+    from triptych.spec.project import Project
     from triptych.spec.stack_file import Source
 
 
@@ -27,9 +29,12 @@ if TYPE_CHECKING:
 class _Outcome:
     """What one cloud makes of the description."""
 
-    plan: "Plan | None"
-    violations: "list[Violation]" = field(default_factory=list)
+    found: "Inspection | None"
     errors: tuple[Problem, ...] = ()
+
+    @property
+    def violations(self) -> "Sequence[Violation]":
+        return self.found.violations if self.found else ()
 
     @property
     def passes(self) -> bool:
@@ -48,6 +53,7 @@ def compare(
 ) -> None:
     """Show the three clouds and their costs or, with --cloud, Pulumi's resources beside Terraform's."""
     from triptych.catalog import CLOUDS
+    from triptych.inspection import own_program
     from triptych.policy.conventions import read_conventions
     from triptych.policy.locate import locate_conventions
     from triptych.spec.stack_file import from_target
@@ -60,56 +66,61 @@ def compare(
         sources: dict[str, Source] = (
             {"": source} if as_written else {name: source.overriding(cloud=name) for name in CLOUDS}
         )
-        outcomes = {name: _outcome(each, limits) for name, each in sources.items()}
-        planned = {name: outcome for name, outcome in outcomes.items() if outcome.plan}
+        program = own_program(target, source)
+        outcomes = {name: _outcome(each, program, limits, cloud or name) for name, each in sources.items()}
+        planned = {name: outcome for name, outcome in outcomes.items() if outcome.found}
         if diagram and planned:  # a blueprint is drawn on the first cloud that takes it
             outcomes = dict([max(planned.items(), key=lambda pair: pair[1].passes)])
-        plans = [outcome.plan for outcome in outcomes.values() if outcome.plan]
-        if not plans:
+        found = [outcome.found for outcome in outcomes.values() if outcome.found]
+        if not found:
             shown: dict[str, object] = {}
         elif diagram:
-            shown = _draw(plans[0], as_json)
+            shown = _draw(found[0], as_json)
         elif cloud:
-            shown = _compare_tools(plans[0], as_json)
+            shown = _compare_tools(found[0], as_json)
         else:
             shown = _compare_clouds(outcomes, as_json)
 
     if as_json:
         print_json(_verdict(*outcomes.values()) | held_to(conventions) | shown)
     else:
-        if plans and not diagram:
+        if found and not diagram:
             print_held_to(conventions)
         _print_objections(outcomes)
     if not all(outcome.passes for outcome in outcomes.values()):
         raise typer.Exit(1)
 
 
-def _outcome(source: "Source", limits: "Conventions") -> _Outcome:
-    from triptych.clouds import make_graph
-    from triptych.plan import make_plan
-    from triptych.policy import judge_plan
+def _outcome(source: "Source", program: "Project | None", limits: "Conventions", cloud: str) -> _Outcome:
+    """`cloud` is the one that was asked for, or empty for the description's own."""
+    from triptych.inspection import inspect
 
     try:
-        plan = make_plan(source)
-        return _Outcome(plan, judge_plan(plan, make_graph(plan), limits))
+        found = inspect(source, program, limits)
     except TriptychError as error:
-        return _Outcome(None, errors=error.problems)
+        return _Outcome(None, error.problems)
+    if not found.parts:
+        return _Outcome(None, (Problem("the program makes no network or tree to compare", ""),))
+    if cloud and found.clouds != [cloud]:
+        message = f"the program itself chooses {' and '.join(found.clouds)}"
+        return _Outcome(None, (Problem(message, "Leave out `cloud=`, so that the stack's config chooses."),))
+    return _Outcome(found)
 
 
-def _draw(plan: "Plan", as_json: bool) -> dict[str, object]:
+def _draw(found: "Inspection", as_json: bool) -> dict[str, object]:
     from triptych.diagram import diagram
 
-    text = diagram(plan)
+    text = "\n\n".join(map(diagram, found.plans))
     if not as_json:
         typer.echo(text)
-    return {"cloud": plan.cloud, "diagram": text}
+    return {"cloud": summary(found)["cloud"], "diagram": text}
 
 
-def _compare_tools(plan: "Plan", as_json: bool) -> dict[str, object]:
+def _compare_tools(found: "Inspection", as_json: bool) -> dict[str, object]:
     from triptych.terraform.compare import pairs
     from triptych.terraform.module import Module
 
-    rows = pairs(Module(plan))
+    rows = [row for plan in found.plans for row in pairs(Module(plan))]
     if not as_json:
         twins = [(row.type, row.name, row.terraform) for row in rows if row.type and row.terraform]
         print_table(["Pulumi", "Name", "Terraform"], twins)
@@ -118,13 +129,13 @@ def _compare_tools(plan: "Plan", as_json: bool) -> dict[str, object]:
             ["Without a twin", "Why"],
             [(row.terraform or f"{row.type} {row.name}", row.note) for row in alone],
         )
-    return {"cloud": plan.cloud, "resources": list(map(asdict, rows))}
+    return {"cloud": summary(found)["cloud"], "resources": list(map(asdict, rows))}
 
 
 def _compare_clouds(outcomes: dict[str, _Outcome], as_json: bool) -> dict[str, object]:
     from triptych.cli.side_by_side import Offer, cheapest, print_offers
 
-    offers = {name: Offer(each.plan, each.passes) for name, each in outcomes.items() if each.plan}
+    offers = {name: Offer(each.found, each.passes) for name, each in outcomes.items() if each.found}
     if not as_json:
         print_offers(offers)
         return {}

@@ -37,6 +37,10 @@ def export(
     force: Annotated[
         bool, typer.Option("--force", help="The folder's last export was never applied.")
     ] = False,
+    partial: Annotated[
+        bool,
+        typer.Option("--partial", help="Leave out what the stack's program makes besides its stack file."),
+    ] = False,
     import_stack: Annotated[
         str | None,
         typer.Option("--import", metavar="STACK", help="Also write import blocks for this deployed stack."),
@@ -65,6 +69,7 @@ def export(
             region=region,
             child=child,
             force=force,
+            partial=partial,
             import_stack=import_stack,
             sandbox=sandbox,
             conventions=conventions,

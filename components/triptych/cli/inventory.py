@@ -11,21 +11,15 @@ def inventory(stacks: Stacks, sandbox: SandboxFlag = False, as_json: JsonFlag = 
     import yaml
 
     from triptych.automation import Stack
-    from triptych.handover.inventory import DeployedStack, make_inventory
-    from triptych.plan import make_plan
+    from triptych.handover.inventory import make_inventory
+    from triptych.handover.stacks import deployed_networks
     from triptych.sandbox import NOTICE
-    from triptych.spec.stack_file import from_target
 
     if sandbox:
         typer.echo(NOTICE, err=True)
     with reporting_errors(as_json):
         opened = [Stack(name, sandbox=sandbox) for name in dict.fromkeys(stacks)]
-        made = make_inventory(
-            [
-                DeployedStack(stack.name, make_plan(from_target(stack.name)), stack.outputs())
-                for stack in opened
-            ]
-        )
+        made = make_inventory([network for stack in opened for network in deployed_networks(stack)])
     for warning in made.warnings:
         typer.echo(f"warning: {warning}", err=True)
     if as_json:

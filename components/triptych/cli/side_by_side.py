@@ -2,29 +2,29 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import typer
 
 from triptych.catalog import CLOUDS, Image, MachineType
 from triptych.cli.report import counted, print_table
 from triptych.cli.target import summary
-from triptych.cost import Estimate, Price, estimate, notes_on
-from triptych.plan.model import GroupPlan, Plan
+from triptych.cost import Estimate, Price, notes_on
+from triptych.inspection import Inspection
+from triptych.plan.model import GroupPlan
 
 
 @dataclass(frozen=True)
 class Offer:
-    plan: Plan
+    found: Inspection
     conforms: bool
 
-    @cached_property
+    @property
     def cost(self) -> Estimate:
-        return estimate(self.plan)
+        return self.found.cost
 
     def as_json(self) -> dict[str, object]:
         groups = {
-            group.name: {
+            prefix + group.name: {
                 "count": len(group.machines),
                 **_type_json(group.type),
                 "otherTypes": [
@@ -34,25 +34,26 @@ class Offer:
                 ],
                 "image": _image(group),
                 "spot": group.spot,
-                "monthlyUsd": self.cost.groups[group.name].total,
+                "monthlyUsd": self.cost.groups[prefix + group.name].total,
             }
-            for group in self.plan.groups
+            for prefix, group in self.found.groups()
         }
-        return summary(self.plan) | {"groups": groups} | self.cost.as_json()
+        return summary(self.found) | {"groups": groups} | self.cost.as_json()
 
     def cells(self) -> dict[tuple[int, str], str]:
         """Its column, by each row's place and heading."""
-        plan, cells = self.plan, {}
-        if plan.network:
-            cells[0, "Region"] = plan.network.region.name
-        for group in plan.groups:
-            lines = (*_hardware(group), _image(group), str(self.cost.groups[group.name]))
-            cells[1, group.name] = "\n".join(lines)
+        cells = {}
+        if self.found.regions:
+            cells[0, "Region"] = "\n".join(self.found.regions)
+        for prefix, group in self.found.groups():
+            lines = (*_hardware(group), _image(group), str(self.cost.groups[prefix + group.name]))
+            cells[1, prefix + group.name] = "\n".join(lines)
         for heading, price in (("NAT", self.cost.nat), ("Balancers", self.cost.balancers)):
             if price != Price():
                 cells[2, heading] = str(price)
-        if tree := plan.organization:
-            cells[3, "Units"], cells[4, "Accounts"] = f"{len(tree.units):,}", f"{len(tree.accounts):,}"
+        if trees := self.found.trees:
+            cells[3, "Units"] = f"{sum(len(tree.units) for tree in trees):,}"
+            cells[4, "Accounts"] = f"{sum(len(tree.accounts) for tree in trees):,}"
         cells[5, "A month"] = f"{self.cost.price}{'' if self.conforms else ', refused'}"
         return cells
 
@@ -72,7 +73,7 @@ def print_offers(offers: Mapping[str, Offer]) -> None:
     print_table(["", *CLOUDS], [(row[1], *(column.get(row) for column in columns)) for row in rows])
     if best := cheapest(offers):
         typer.echo(f"Cheapest: {best}, at {offers[best].cost.price} a month.")
-    if priced := [offer.cost for offer in offers.values() if offer.plan.network]:
+    if priced := [offer.cost for offer in offers.values() if offer.found.regions]:
         typer.echo("\n".join(notes_on(*priced)))
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 if TYPE_CHECKING:
-    from triptych.plan.model import Plan
+    from triptych.inspection import Inspection
 
 Target = Annotated[
     str, typer.Argument(metavar="TARGET", help="A stack's name, or the path of a stack file or blueprint.")
@@ -17,10 +17,15 @@ CloudOption = Annotated[
 RegionOption = Annotated[str | None, typer.Option(help="Instead of the description's region.")]
 
 
-def summary(plan: "Plan") -> dict[str, Any]:
+def summary(found: "Inspection") -> dict[str, Any]:
+    """A program's networks may be in several clouds or regions, and that key is then null."""
     machines = {
-        machine.name: {"type": machine.type.name, "zone": machine.zone and machine.zone.name}
-        for group in plan.groups
+        prefix + machine.name: {"type": machine.type.name, "zone": machine.zone and machine.zone.name}
+        for prefix, group in found.groups()
         for machine in group.machines
     }
-    return {"cloud": plan.cloud, "region": plan.network and plan.network.region.name, "machines": machines}
+    return {"cloud": _only(found.clouds), "region": _only(found.regions), "machines": machines}
+
+
+def _only(values: list[str]) -> str | None:
+    return values[0] if len(values) == 1 else None

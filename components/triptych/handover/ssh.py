@@ -28,9 +28,10 @@ class SshAccess:
         self._ranges = [IPv4Network(cidr) for rule in self._rules for cidr in _written_ranges(rule)]
         inside = (network, *_UNROUTED) if network else _UNROUTED
         self.closed = not self._rules
-        self.from_outside = group.public and any(
-            not any(map(source.subnet_of, inside)) for source in self._ranges
-        )
+        outside = [source for source in self._ranges if not any(map(source.subnet_of, inside))]
+        # A range that a program gives as an Output cannot be seen here. It is most likely an office's.
+        unseen = [cidr for rule in self._rules for cidr in rule.ranges if not isinstance(cidr, str)]
+        self.from_outside = group.public and bool(outside or unseen)
 
     def best_jump(self, jumps: Iterable[Jump]) -> Jump | None:
         """Of those that are let in: one that a rule names, then one that is not spot, then the first."""

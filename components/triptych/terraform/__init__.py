@@ -5,9 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
-from triptych.catalog import Cloud
-from triptych.errors import Problem, TriptychError
+from triptych.catalog import CLOUDS, Cloud
+from triptych.errors import Problem, TriptychError, first_few
 from triptych.files import apply_changes, file_errors
+from triptych.inspection import Inspection, inspect, own_program
 from triptych.plan import make_plan, plan_each_cloud
 from triptych.policy import Conventions, Violation, find_conventions, judge_plan
 from triptych.policy.description import refuse, within_sizes
@@ -19,6 +20,8 @@ from triptych.terraform.history import next_manifest
 from triptych.terraform.imports import import_ids
 from triptych.terraform.module import Module
 
+_MOST_NAMED = 10
+
 
 def export(
     target: str | os.PathLike[str],
@@ -28,6 +31,7 @@ def export(
     region: str | None = None,
     child: bool | None = None,
     force: bool = False,
+    partial: bool = False,
     import_stack: str | None = None,
     sandbox: bool = False,
     conventions: str | os.PathLike[str] | None = None,
@@ -41,6 +45,7 @@ def export(
 
     `child` leaves out the provider block, so that a calling module passes its own; left at None, a folder stays
     as it was last exported. `force` allows an edit that would be refused if the last export had been applied.
+    `partial` exports a stack file although the stack's program makes more than it describes.
     `conventions` replaces the project's file. A mandatory violation is an error; `on_violation` hears of the rest.
     """
     root = Path(folder)
@@ -48,6 +53,11 @@ def export(
     limits = find_conventions(os.fspath(target), Path(conventions) if conventions else None).for_stack(
         source.stack
     )
+    if not partial and (program := own_program(Path(target), source)):
+        for each in CLOUDS if cloud == "all" else [cloud]:
+            _require_only_the_stack_file(
+                inspect(source.overriding(cloud=each, region=region), program, limits)
+            )
     modules = _modules(source, root, cloud, region, limits)
     violations = [each for module in modules.values() for each in _judge(module, limits)]
     for violation in violations:
@@ -74,6 +84,19 @@ def export(
             files += [destination / name for name in sorted(texts)]
     apply_changes(root, changes)
     return files
+
+
+def _require_only_the_stack_file(found: Inspection) -> None:
+    """A module made from the stack file would lack whatever else the stack's program makes."""
+    others = [f"the component '{part.name}'" for part in found.parts if part.name is not None]
+    others += [f"the {each.type} '{each.name}'" for each in found.raw]
+    if all(part.name is not None for part in found.parts):
+        message = "the stack is a Python program, and only a stack file or a blueprint can be exported"
+        raise TriptychError(Problem(message, "Describe its machines in a blueprint, and export that."))
+    if others:
+        message = f"the stack's program also makes {first_few(others, _MOST_NAMED)}, which no export can hold"
+        remedy = "Pass --partial to export what the stack file describes, and write the rest in Terraform."
+        raise TriptychError(Problem(message, remedy))
 
 
 def _modules(
@@ -107,5 +130,5 @@ def _plain(value: object) -> object:
 def _deployed_ids(module: Module, target: Path, stack: str, sandbox: bool) -> dict[str, str]:
     from triptych.automation import Stack  # only this part needs Pulumi
 
-    project = (Project.around(target.parent) if target.is_file() else None) or Project.require(Path())
+    project = (Project.of_file(target) if target.is_file() else None) or Project.require(Path())
     return import_ids(module, Stack(stack, project=project.root, sandbox=sandbox).resources())

@@ -1,0 +1,50 @@
+"""Finds out what a stack would deploy, with no engine and no account.
+
+A stack file or a blueprint is planned directly. A Python program is run against mocks, as a preview.
+"""
+
+import ast
+from pathlib import Path
+
+from triptych.clouds import make_graph
+from triptych.inspection.results import Inspection, Part
+from triptych.plan import make_plan
+from triptych.policy import Conventions, judge_plan
+from triptych.spec.project import Project
+from triptych.spec.stack_file import Source, names_a_file
+
+__all__ = ["Inspection", "Part", "inspect", "own_program"]
+
+_STACK_FILE_PROGRAMS = ("import triptych\ntriptych.program()", "from triptych import program\nprogram()")
+
+
+def inspect(source: Source, program: Project | None, conventions: Conventions) -> Inspection:
+    """`program` is the project whose Python program is run with `source` as its config, if there is one."""
+    if program:
+        from triptych.inspection.launch import run_program  # only a program needs Pulumi
+
+        return run_program(program, source, conventions)
+    plan = make_plan(source)
+    return Inspection([Part(None, "", plan)], judge_plan(plan, make_graph(plan), conventions))
+
+
+def own_program(target: str | Path, source: Source) -> Project | None:
+    """The target's project, if the target is a stack whose program does more than deploy the stack file."""
+    file = source.description.origin.file
+    project = Project.of_file(Path(target)) if names_a_file(target) else Project.around(Path())
+    if not (file and project) or project.stack_file(source.stack).resolve() != file.resolve():
+        return None
+    main = project.program if project.program.is_file() else project.program / "__main__.py"
+    if main.suffix != ".py" or not main.is_file() or _only_deploys_the_stack_file(main):
+        return None
+    return project
+
+
+def _only_deploys_the_stack_file(main: Path) -> bool:
+    try:
+        module = ast.parse(main.read_bytes())
+    except (OSError, SyntaxError, ValueError):
+        return False  # Running it says what is wrong.
+    if ast.get_docstring(module) is not None:
+        del module.body[0]
+    return ast.unparse(module) in _STACK_FILE_PROGRAMS

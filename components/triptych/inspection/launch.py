@@ -1,0 +1,87 @@
+"""Starts the process in which a project's program runs against mocks, and reads what it found."""
+
+import json
+import os
+import pickle
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+from triptych.errors import Problem, TriptychError
+from triptych.inspection.results import Inspection
+from triptych.policy import Conventions
+from triptych.sandbox.environment import environment
+from triptych.spec.document import Entry
+from triptych.spec.project import Project
+from triptych.spec.stack_file import Source
+
+_PLACEHOLDER = "sandbox-placeholder"
+P = TypeVar("P", bound=Problem)
+
+
+def run_program(project: Project, source: Source, conventions: Conventions) -> Inspection:
+    """Runs it in a process of its own, which has no credentials and can import the program afresh each time."""
+    config, secrets = _config(source)
+    with TemporaryDirectory(prefix="triptych-") as scratch:
+        request, answer = Path(scratch, "request"), Path(scratch, "answer")
+        request.write_bytes(pickle.dumps((project, source.stack, config, secrets, conventions)))
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", "triptych.inspection.runner", request, answer],
+            env=environment(Path(scratch), Path("pulumi"), Path(sys.executable)),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+        )
+        if not answer.exists():
+            last_words = done.stderr.strip().rpartition("\n")[2] or f"exit status {done.returncode}"
+            raise TriptychError(Problem(f"the program ended early: {last_words}", "Let it run to its end."))
+        found: Inspection | list[Problem] = pickle.loads(answer.read_bytes())
+    if isinstance(found, Inspection):
+        return replace(found, violations=[_seen_from_here(each, project) for each in found.violations])
+    raise TriptychError(*(_seen_from_here(each, project) for each in found))
+
+
+def _seen_from_here(problem: P, project: Project) -> P:
+    """The program named its files from its own folder."""
+    return replace(problem, file=problem.file and os.path.relpath(project.program_folder / problem.file))
+
+
+def _config(source: Source) -> tuple[dict[str, object], dict[str, object]]:
+    """The stack's plain and secret config, by full key, with the command line's overrides."""
+    own = (f"{source.project}:", "triptych:")
+    entries = {key: entry for key, entry in source.provider_config.items() if not key.startswith(own)}
+    for key, entry in source.description.fields.items():
+        space = "triptych" if f"triptych:{key}" in source.provider_config else source.project
+        entries[f"{space}:{key}"] = entry
+    config, secrets = dict[str, object](), dict[str, object]()
+    for key, entry in entries.items():
+        is_secret = any("secure" in each.fields for each in entry.walk())
+        # The engine passes on a scalar as text, and a map or a list as JSON.
+        value = entry.value if isinstance(entry.value, str) else _data(entry)
+        (secrets if is_secret else config)[key] = "" if value is None else value
+    return config, secrets
+
+
+def _data(entry: Entry) -> object:
+    if "secure" in entry.fields:
+        return _PLACEHOLDER
+    if isinstance(entry.value, dict):
+        return {key: _data(each) for key, each in entry.fields.items()}
+    if isinstance(entry.value, list):
+        return [_data(each) for each in entry.value]
+    if entry.is_bare and isinstance(entry.value, str):
+        return _typed(entry.value)
+    return entry.value
+
+
+def _typed(text: str) -> object:
+    """A number or a boolean for unquoted text that plainly is one."""
+    try:
+        value = json.loads(text)
+    except ValueError:
+        return text
+    return value if isinstance(value, bool | int | float) else text

@@ -1,0 +1,75 @@
+"""What a stack would deploy."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from triptych.cost import Estimate, Price, estimate
+from triptych.plan.model import GroupPlan, Plan
+from triptych.plan.organization import OrganizationPlan
+from triptych.policy import Violation
+
+
+class Part(NamedTuple):
+    """A stack file's description, or one `Network`, `Deployment` or `Organization` of a program."""
+
+    name: str | None
+    """The component's name, or None for a stack file or a blueprint."""
+    prefix: str
+    """Starts the names of its groups and machines."""
+    plan: Plan
+
+
+class RawResource(NamedTuple):
+    """A provider's resource that the program makes by itself."""
+
+    type: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Inspection:
+    parts: Sequence[Part]
+    violations: Sequence[Violation]
+    raw: Sequence[RawResource] = ()
+
+    @property
+    def plans(self) -> list[Plan]:
+        return [part.plan for part in self.parts]
+
+    @property
+    def clouds(self) -> list[str]:
+        return list(dict.fromkeys(plan.cloud for plan in self.plans))
+
+    @property
+    def regions(self) -> list[str]:
+        return list(dict.fromkeys(plan.network.region.name for plan in self.plans if plan.network))
+
+    @property
+    def trees(self) -> list[OrganizationPlan]:
+        return [plan.organization for plan in self.plans if plan.organization]
+
+    def groups(self) -> Iterator[tuple[str, GroupPlan]]:
+        """Each group, with the prefix of its name."""
+        for part in self.parts:
+            for group in part.plan.groups:
+                yield part.prefix, group
+
+    @cached_property
+    def cost(self) -> Estimate:
+        """The estimates of all the parts together."""
+        total = Estimate({}, Price(), Price(), prices_of="", left_out=(), has_spot=False)
+        for part in self.parts:
+            cost = estimate(part.plan)
+            total = Estimate(
+                groups={**total.groups, **{part.prefix + name: usd for name, usd in cost.groups.items()}},
+                nat=total.nat + cost.nat,
+                balancers=total.balancers + cost.balancers,
+                prices_of=min(total.prices_of or cost.prices_of, cost.prices_of),
+                left_out=tuple(dict.fromkeys((*total.left_out, *cost.left_out))),
+                has_spot=total.has_spot or cost.has_spot,
+            )
+        if self.raw:
+            total = replace(total, left_out=(*total.left_out, "the program's raw resources"))
+        return total

@@ -1,0 +1,100 @@
+"""Runs a project's program against mocks, and saves what its components planned. See launch.py."""
+
+import copyreg
+import os
+import pickle
+import runpy
+import site
+import sys
+import sysconfig
+import traceback
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from triptych.components.run import Run, begin
+from triptych.errors import Problem, TriptychError
+from triptych.expressions import Late
+from triptych.inspection.raw import raw_resources, read_raw
+from triptych.inspection.results import Inspection, Part, RawResource
+from triptych.policy import Conventions, Violation
+from triptych.sandbox import Sandbox
+from triptych.spec.project import Project
+from triptych.testing import run
+
+_WITH_THE_ENGINE = (
+    "It ran against mocks, with no account. If it needs one, `triptych preview` judges it instead."
+)
+
+
+class _Collector(Run):
+    """Lets the program go on past a violation, so that all are reported at once."""
+
+    def __init__(self, conventions: Conventions) -> None:
+        super().__init__(conventions)
+        self.violations: dict[object, Violation] = {}
+
+    def report(self, violations: list[Violation]) -> None:
+        for each in violations:
+            # Of the budget's verdicts, only the last is about the whole stack.
+            self.violations[each.rule if each.type == "stack" else each] = each
+
+
+def inspect_program(
+    project: Project, stack: str, config: dict[str, Any], secrets: dict[str, Any], conventions: Conventions
+) -> Inspection:
+    collector = _Collector(conventions)
+
+    def program() -> None:
+        begin(collector)
+        runpy.run_path(str(project.program), run_name="__main__")
+
+    _enter(project)
+    with project.assumed():
+        result = run(program, config=config, secrets=secrets, project=project.name, stack=stack, preview=True)
+    collector.judge.give_up_waiting()
+    parts = [Part(each.name, each.prefix, each.plan()) for each in collector.descriptions]
+    raw = raw_resources(result, parts)
+    collector.judge.add_resources(read_raw(raw, result, config))
+    names = [RawResource(each.type, each.name) for each in raw]
+    return Inspection(parts, list(collector.violations.values()), names)
+
+
+def _enter(project: Project) -> None:
+    """Moves to where the engine would run the program, and adds the packages of its virtualenv."""
+    os.chdir(project.program_folder)
+    sys.path.insert(0, str(project.program_folder))
+    if venv := Sandbox(project.root)._virtualenv():
+        site.addsitedir(sysconfig.get_path("purelib", "venv", {"base": venv, "platbase": venv}))
+
+
+def _problems(error: BaseException, project: Project) -> list[Problem]:
+    """The program's failure, at the last line of the project's own that it passed through."""
+    if isinstance(error, TriptychError):
+        return list(error.problems)
+    folder = project.program_folder.resolve()
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [
+        frame
+        for frame in frames
+        if Path(frame.filename).resolve().is_relative_to(folder) and "site-packages" not in frame.filename
+    ]
+    cause = traceback.format_exception_only(error)[-1].strip()
+    problem = Problem(f"the program failed: {cause}", _WITH_THE_ENGINE)
+    return [replace(problem, file=os.path.relpath(own[-1].filename), line=own[-1].lineno) if own else problem]
+
+
+def _main(request: Path, answer: Path) -> None:
+    project, *arguments = pickle.loads(request.read_bytes())
+    found: Inspection | list[Problem]
+    try:
+        found = inspect_program(project, *arguments)
+    except (Exception, SystemExit) as error:
+        found = _problems(error, project)
+    # An Output cannot leave its process. All that counts of it now is that its value is not known.
+    copyreg.pickle(Late, lambda late: (Late, (None, late.blame)))
+    answer.write_bytes(pickle.dumps(found))
+
+
+if __name__ == "__main__":
+    _main(*map(Path, sys.argv[1:]))
