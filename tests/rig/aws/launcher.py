@@ -18,7 +18,7 @@ from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_ba
 from werkzeug import Request, Response
 from werkzeug.serving import make_server
 
-from tests.rig.aws import balancers, organization, patches, placement, refusals  # noqa: F401
+from tests.rig.aws import balancers, organization, patches, placement, refusals, tags  # noqa: F401
 from tests.rig.aws.images import Images
 
 _CREATIONS = {

@@ -9,6 +9,8 @@ def rule(manager, rule, previous):
         return {each["id"] for each in named if each}
 
     ours = rule["properties"]
+    if ours["frontendPort"] > 65534:
+        raise ApiError(400, "PortValueIsOutOfRange", f"{rule['id']} has a frontend port over 65534")
     ours["backendAddressPools"] = [{"id": each} for each in sorted(pools(ours))]
     for other in manager.listing(rule["id"].rpartition("/")[0]):
         theirs = other["properties"]

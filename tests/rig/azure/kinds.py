@@ -29,12 +29,31 @@ CHILDREN = {
 
 
 def _virtual_network(manager, network, previous):
-    """Azure makes a region's watcher along with the first network there."""
+    """Azure makes a region's watcher along with the first network there, unless the region has one."""
+    watchers = (each for key, each in manager.resources.items() if key.split("/")[-2] == "networkWatchers")
+    if any(each["location"] == network["location"] for each in watchers):
+        return
     group = network["id"].partition("/resourceGroups/")[0] + "/resourceGroups/NetworkWatcherRG"
     watcher = f"{group}/providers/Microsoft.Network/networkWatchers/NetworkWatcher_{network['location']}"
     for resource_id in (group, watcher):
         if not manager.find(resource_id):
             manager.store(resource_id, {"location": network["location"]})
+
+
+def _range_of(subnet):
+    return ip_network(subnet["properties"].get("addressPrefix") or subnet["properties"]["addressPrefixes"][0])
+
+
+def _subnet(manager, subnet, previous):
+    for other in manager.listing(subnet["id"].rpartition("/")[0]):
+        if other["id"] != subnet["id"] and _range_of(other).overlaps(_range_of(subnet)):
+            raise ApiError(400, "NetcfgSubnetRangesOverlap", f"{subnet['name']} overlaps {other['name']}")
+
+
+def _nat_gateway(manager, gateway, previous):
+    lacking = ("chilecentral", "indonesiacentral", "malaysiawest", "qatarcentral")
+    if gateway.get("sku", {}).get("name") == "StandardV2" and gateway["location"] in lacking:
+        raise ApiError(400, "SkuNotAvailable", f"{gateway['location']} has no StandardV2 NAT gateways")
 
 
 def _public_address(manager, address, previous):
@@ -66,7 +85,7 @@ def _give_addresses(manager, configuration, previous):
     if not settings.get("subnet"):
         return
     subnet = manager.get(settings["subnet"]["id"])
-    cidr = ip_network(subnet["properties"].get("addressPrefix") or subnet["properties"]["addressPrefixes"][0])
+    cidr = _range_of(subnet)
     kept = earlier.get("privateIPAddress") if earlier.get("subnet") == settings["subnet"] else None
     neighbours = list(map(manager.get, manager.users(subnet["id"])))
     if settings.get("privateIPAllocationMethod") != "Static":
@@ -125,12 +144,14 @@ COMPLETIONS = {
     "disks": _disk,
     "frontendIPConfigurations": _give_addresses,
     "loadBalancingRules": balancers.rule,
+    "natGateways": _nat_gateway,
     "networkInterfaces": _interface,
     "roleAssignments": identities.assignment,
     "userAssignedIdentities": identities.identity,
     "networkSecurityGroups": _security_group,
     "publicIPAddresses": _public_address,
     "storageAccounts": complete_account,
+    "subnets": _subnet,
     "virtualMachineScaleSets": _drop_empty_capabilities,
     "virtualMachines": _virtual_machine,
     "virtualNetworks": _virtual_network,

@@ -41,6 +41,7 @@ _COMPLETIONS = {
     "backendServices": balancers.backend_service,
     "forwardingRules": balancers.forwarding_rule,
     "routes": networks.route,
+    "subnetworks": networks.subnetwork,
 }
 _ASSIGNED = ("id", "selfLink", "fingerprint", "labelFingerprint", "zone", "region")
 

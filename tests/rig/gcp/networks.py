@@ -1,4 +1,4 @@
-"""Addresses and routes."""
+"""Addresses, routes and subnetworks."""
 
 from ipaddress import ip_address, ip_network
 
@@ -28,3 +28,11 @@ def route(compute, route):
         raise invalid(f"{route['destRange']} hides the address space of the network")
     if "nextHopIp" in route and not any(ip_address(route["nextHopIp"]) in each for each in ranges):
         raise invalid(f"{route['nextHopIp']} must lie within the address spaces of the network")
+
+
+def subnetwork(compute, subnetwork):
+    cidr = ip_network(subnetwork["ipCidrRange"])
+    for other in of_kind(compute.resources, "subnetworks"):
+        is_neighbour = other["network"] == subnetwork["network"] and other["id"] != subnetwork["id"]
+        if is_neighbour and cidr.overlaps(ip_network(other["ipCidrRange"])):
+            raise invalid(f"Invalid IPCidrRange: {cidr} conflicts with existing subnetwork '{other['name']}'")

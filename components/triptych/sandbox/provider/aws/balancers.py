@@ -3,18 +3,20 @@
 import re
 
 from triptych.sandbox.provider.aws.ids import arn
-from triptych.sandbox.provider.aws.network import private_address, zone_of
+from triptych.sandbox.provider.aws.network import private_address, vpc_of, zone_of
+from triptych.sandbox.provider.aws.tags import refuse_odd_tags
 from triptych.sandbox.provider.dialect import Kind
-from triptych.sandbox.provider.draft import Draft, require
-from triptych.sandbox.provider.values import Properties
+from triptych.sandbox.provider.draft import Draft, hex_digits, require
+from triptych.sandbox.provider.values import UNKNOWN, Properties
 
 
 def _named(draft: Draft, kind: str) -> str:
     name = draft.inputs.get("name") or f"{draft.inputs['namePrefix']}{draft.seed[-8:]}"
     require(
-        re.fullmatch(r"(?!-|internal-)[A-Za-z0-9-]+(?<!-)", name),
-        f"'{name}' must be letters, digits and inner hyphens, and not start with 'internal-'",
+        re.fullmatch(r"(?!-)[A-Za-z0-9-]+(?<!-)", name), f"'{name}' must be letters, digits and inner hyphens"
     )
+    is_reserved = draft.kind == "lb.LoadBalancer" and name.startswith("internal-")
+    require(not is_reserved, f"'{name}' must not start with 'internal-'")
     return arn("elasticloadbalancing", draft.place["region"], f"{kind}/{name}/{draft.seed[:16]}")
 
 
@@ -30,11 +32,19 @@ def _mappings(inputs: Properties) -> list[Properties]:
 
 def _balancer(draft: Draft) -> None:
     name, digits = draft.id.split("/")[-2:]
-    draft.computed["dnsName"] = f"{name}-{digits}.elb.{draft.place['region']}.amazonaws.com"
+    region = draft.place["region"]
+    refuse_odd_tags(draft)
+    draft.computed |= {
+        "arnSuffix": draft.id.partition(":loadbalancer/")[2],
+        "dnsName": f"{name}-{digits}.elb.{region}.amazonaws.com",
+        # Each region has one hosted zone for each type of balancer.
+        "zoneId": f"Z{hex_digits(region + draft.inputs.get('loadBalancerType', ''))[:13].upper()}",
+    }
     require(_mappings(draft.inputs), "a load balancer needs a subnet")
     is_internal = draft.inputs.get("internal")
     for mapping in _mappings(draft.inputs):
         subnet = draft.refer(mapping["subnetId"])
+        draft.computed["vpcId"] = vpc_of(subnet)
         if allocation := mapping.get("allocationId"):
             require(not is_internal, "an internal load balancer takes no Elastic IP")
             draft.attach(allocation)
@@ -42,7 +52,7 @@ def _balancer(draft: Draft) -> None:
             require(is_internal, "only an internal load balancer takes a private address")
             private_address(draft, address, subnet)
         if not subnet.is_outside:
-            zone = zone_of(draft.cloud, draft.place["region"], subnet)
+            zone = zone_of(draft.cloud, region, subnet)
             require(not draft.cloud.holder(f"{zone} of {draft.id}"), f"it has two subnets in {zone}")
             draft.claim(f"{zone} of {draft.id}")
         for vpc in () if is_internal else draft.cloud.used_by(subnet.id, "ec2.Vpc"):
@@ -53,12 +63,19 @@ def _cannot_follow(old: Properties, new: Properties) -> str:
     """A network load balancer can only gain subnets, and keeps having security groups or having none."""
     if new.get("loadBalancerType") != "network":
         return ""
-    lost = any(mapping not in _mappings(new) for mapping in _mappings(old))
-    regrouped = bool(old.get("securityGroups")) != bool(new.get("securityGroups"))
-    return f"{'subnets subnetMappings' * lost} {'securityGroups' * regrouped}"
+    forcing = []
+    # The engine makes a whole input unknown to ask what would follow if its source were replaced or deleted.
+    is_unknown = UNKNOWN in (new.get("subnets"), new.get("subnetMappings"))
+    if is_unknown or any(mapping not in _mappings(new) for mapping in _mappings(old)):
+        forcing += ["subnets", "subnetMappings"]
+    if bool(old.get("securityGroups")) != bool(new.get("securityGroups")):
+        forcing.append("securityGroups")
+    return " ".join(forcing)
 
 
 def _target_group(draft: Draft) -> None:
+    refuse_odd_tags(draft)
+    draft.computed["arnSuffix"] = draft.id.rpartition(":")[2]
     check = draft.inputs.get("healthCheck", {})
     protocol = check.get("protocol", "HTTP")
     require(protocol in ("TCP", "HTTP", "HTTPS"), f"a health check cannot use {protocol}")
@@ -66,6 +83,7 @@ def _target_group(draft: Draft) -> None:
 
 
 def _listener(draft: Draft) -> None:
+    refuse_odd_tags(draft)
     balancer, protocol = draft.inputs["loadBalancerArn"], draft.inputs.get("protocol", "HTTP")
     for group in draft.cloud.used_by(draft.id, "lb.TargetGroup"):
         theirs = group.inputs.get("protocol")

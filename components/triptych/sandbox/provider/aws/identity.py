@@ -3,6 +3,7 @@
 import re
 
 from triptych.sandbox.provider.aws.ids import ACCOUNT, arn
+from triptych.sandbox.provider.aws.tags import refuse_odd_tags
 from triptych.sandbox.provider.dialect import Function, Kind
 from triptych.sandbox.provider.draft import Draft, require
 
@@ -14,6 +15,16 @@ def _use_role(draft: Draft) -> None:
         draft.refer(role if draft.cloud.get(role) else arn("iam", "", f"role/{role}"))
 
 
+def _role(draft: Draft) -> None:
+    refuse_odd_tags(draft)
+    draft.computed["uniqueId"] = draft.kept("uniqueId") or f"AROA{draft.seed[:17].upper()}"
+
+
+def _profile(draft: Draft) -> None:
+    refuse_odd_tags(draft)
+    _use_role(draft)
+
+
 def _attach_policy(draft: Draft) -> None:
     _use_role(draft)
     policy = draft.inputs["policyArn"]
@@ -23,8 +34,8 @@ def _attach_policy(draft: Draft) -> None:
 
 
 KINDS = {
-    "iam.InstanceProfile": Kind(build=_use_role, longest_name=128, replaced_by="path"),
-    "iam.Role": Kind(longest_name=64, replaced_by="path"),
+    "iam.InstanceProfile": Kind(build=_profile, longest_name=128, replaced_by="path"),
+    "iam.Role": Kind(build=_role, longest_name=64, replaced_by="path"),
     "iam.RolePolicy": Kind(build=_use_role, unique="role name", replaced_by="role"),
     "iam.RolePolicyAttachment": Kind(
         identify=lambda draft: f"{draft.inputs['role']}/{draft.inputs['policyArn']}",

@@ -5,14 +5,17 @@ from ipaddress import IPv4Network
 from itertools import product
 
 from triptych.catalog import find_region
-from triptych.sandbox.provider.aws.ids import random_id
+from triptych.sandbox.provider.aws.ids import ACCOUNT, random_id
+from triptych.sandbox.provider.aws.tags import refuse_odd_tags
 from triptych.sandbox.provider.cloud import Cloud, CloudError, Record
 from triptych.sandbox.provider.dialect import Function, Kind
 from triptych.sandbox.provider.draft import OUTSIDE_ADDRESSES, Draft, address_claim, hex_digits, require
+from triptych.sandbox.provider.subnets import refuse_overlap
 from triptych.sandbox.provider.values import UNKNOWN, Properties, mask
 
 _SOURCES = ("cidrBlocks", "ipv6CidrBlocks", "prefixListIds", "securityGroups")
 _BLANK_RULE: Properties = {"description": "", "self": False} | {name: [] for name in _SOURCES}
+_OUTSIDE_VPC = random_id("vpc", hex_digits("outside"))
 
 
 def _zone_name(region: str, zone_id: str | None, name: str | None) -> str:
@@ -33,6 +36,10 @@ def zone_of(cloud: Cloud, region: str, subnet: Record) -> str:
     return zone.name
 
 
+def vpc_of(subnet: Record) -> str:
+    return subnet.inputs.get("vpcId") or _OUTSIDE_VPC
+
+
 def join_subnet(draft: Draft) -> None:
     subnet = draft.refer(draft.inputs["subnetId"])
     wanted = draft.inputs.get("privateIp") or next(iter(draft.inputs.get("privateIps", [])), None)
@@ -46,7 +53,20 @@ def private_address(draft: Draft, wanted: str | None, subnet: Record) -> str:
     return draft.private_address(wanted, subnet.id, subnet.inputs.get("cidrBlock"))
 
 
+def _vpc(draft: Draft) -> None:
+    """AWS makes a route table, a security group and an ACL along with each VPC."""
+    digits = hex_digits(draft.id)
+    draft.computed |= {
+        "defaultNetworkAclId": random_id("acl", digits),
+        "defaultRouteTableId": random_id("rtb", digits),
+        "defaultSecurityGroupId": random_id("sg", digits),
+        "mainRouteTableId": random_id("rtb", digits),
+        "ownerId": ACCOUNT,
+    }
+
+
 def _subnet(draft: Draft) -> None:
+    refuse_overlap(draft, draft.inputs["vpcId"], lambda inputs: inputs.get("cidrBlock"))
     zone = (draft.inputs.get(name) for name in ("availabilityZoneId", "availabilityZone"))
     draft.computed["availabilityZone"] = _zone_name(draft.place["region"], *zone)
 
@@ -57,11 +77,14 @@ def _interface(draft: Draft) -> None:
 
 
 def _loses_primary_address(old: Properties, new: Properties) -> str:
-    return "" if old.get("privateIp") in (new.get("privateIps") or []) else "privateIps"
+    addresses = new.get("privateIps")
+    return "" if isinstance(addresses, list) and old.get("privateIp") in addresses else "privateIps"
 
 
 def _elastic_ip(draft: Draft) -> None:
-    draft.computed |= {"publicIp": draft.public_address(draft.kept("publicIp")), "allocationId": draft.id}
+    address = draft.public_address(draft.kept("publicIp"))
+    host = f"ec2-{address.replace('.', '-')}.{draft.place['region']}.compute.amazonaws.com"
+    draft.computed |= {"publicIp": address, "publicDns": host, "allocationId": draft.id}
 
 
 def _attach_elastic_ip(draft: Draft) -> None:
@@ -110,7 +133,7 @@ def _get_subnet(cloud: Cloud, place: dict[str, str], args: Properties) -> Proper
         "id": subnet.id,
         "availabilityZone": zone,
         "cidrBlock": subnet.inputs.get("cidrBlock", str(OUTSIDE_ADDRESSES)),
-        "vpcId": subnet.inputs.get("vpcId") or args.get("vpcId") or random_id("vpc", hex_digits("outside")),
+        "vpcId": subnet.inputs.get("vpcId") or args.get("vpcId") or _OUTSIDE_VPC,
         **place,
     }
 
@@ -129,6 +152,7 @@ def _get_elastic_ip(cloud: Cloud, place: dict[str, str], args: Properties) -> Pr
 
 
 KINDS = {
+    "cloudwatch.LogGroup": Kind(build=refuse_odd_tags),
     "ec2.DefaultSecurityGroup": Kind(unique="vpcId", sets="ingress egress"),
     "ec2.Eip": Kind(build=_elastic_ip, unique="networkInterface", replaced_by="domain address"),
     "ec2.EipAssociation": Kind(
@@ -158,7 +182,7 @@ KINDS = {
         sets="ingress egress",
     ),
     "ec2.Subnet": Kind(build=_subnet, unique="vpcId cidrBlock", replaced_by="cidrBlock"),
-    "ec2.Vpc": Kind(replaced_by="cidrBlock"),
+    "ec2.Vpc": Kind(build=_vpc, replaced_by="cidrBlock"),
 }
 FUNCTIONS: dict[str, Function] = {
     "aws:ec2/getElasticIp:getElasticIp": _get_elastic_ip,

@@ -1,13 +1,23 @@
 """Virtual networks, subnets, routes, addresses, interfaces and security groups."""
 
 from triptych.sandbox.provider.azure.ids import group_id, locate
-from triptych.sandbox.provider.cloud import Cloud, Record
+from triptych.sandbox.provider.cloud import Cloud, CloudError, Record
 from triptych.sandbox.provider.dialect import Function, Kind
 from triptych.sandbox.provider.draft import Draft, hex_digits, require
+from triptych.sandbox.provider.subnets import refuse_overlap
 from triptych.sandbox.provider.values import Properties
 from triptych.wire import dig
 
 PRIORITIES = range(100, 4097)
+_MOST_MEMBERS = 4000  # of an application security group
+_WITHOUT_STANDARD_V2 = (
+    "canadaeast",
+    "chilecentral",
+    "indonesiacentral",
+    "malaysiawest",
+    "qatarcentral",
+    "westindia",
+)
 
 
 def connect(draft: Draft, name: str) -> None:
@@ -27,13 +37,18 @@ def connect(draft: Draft, name: str) -> None:
 
 def _prefix(holder: Record, subnet_id: str) -> str | None:
     inline = (each for each in holder.inputs.get("subnets", []) if subnet_id.endswith(f"/{each['name']}"))
-    subnet = next(inline, holder.inputs)
+    return _range_of(next(inline, holder.inputs))
+
+
+def _range_of(subnet: Properties) -> str | None:
     prefix: str | None = subnet.get("addressPrefix") or subnet.get("addressPrefixes", [None])[0]
     return prefix
 
 
 def _interface(draft: Draft) -> None:
     connect(draft, "ipConfigurations")
+    for group in draft.cloud.used_by(draft.id, "network.ApplicationSecurityGroup"):
+        _take_place(draft, group)
     publicity = [
         any("publicIPAddress" in frontend for frontend in balancer.inputs.get("frontendIPConfigurations", []))
         for balancer in draft.cloud.used_by(draft.id, "network.LoadBalancer")
@@ -44,8 +59,36 @@ def _interface(draft: Draft) -> None:
     )
 
 
+def _take_place(draft: Draft, group: Record) -> None:
+    """Claims one of the group's numbered places, which spares reading all of its members."""
+    start = int(draft.seed[:8], 16)
+    for step in range(_MOST_MEMBERS):
+        if draft.cloud.claim(f"place {(start + step) % _MOST_MEMBERS} in {group.id}", draft.id) == draft.id:
+            return
+    raise CloudError(f"{group.id} already holds {_MOST_MEMBERS} IP configurations, which is its limit")
+
+
 def _public_address(draft: Draft) -> None:
     draft.computed["ipAddress"] = draft.public_address(draft.kept("ipAddress"))
+    if label := dig(draft.inputs, "dnsSettings", "domainNameLabel"):
+        draft.computed["dnsSettings"] = {"fqdn": f"{label}.{draft.computed['location']}.cloudapp.azure.com"}
+
+
+def _nat_gateway(draft: Draft) -> None:
+    location = draft.computed["location"]
+    if dig(draft.inputs, "sku", "name") == "StandardV2":
+        require(location not in _WITHOUT_STANDARD_V2, f"{location} has no StandardV2 NAT gateways")
+
+
+def _watcher_claim(draft: Draft) -> str:
+    return f"the network watcher of {draft.place['subscription']} in {draft.computed['location']}"
+
+
+def _flow_log(draft: Draft) -> None:
+    """A region has one watcher. Unless the sandbox made it, it is taken to be the one that is named."""
+    if watcher := draft.cloud.holder(_watcher_claim(draft)):
+        is_under_it = draft.id.lower().startswith(f"{watcher.id.lower()}/")
+        require(is_under_it, f"ResourceNotFound: the region's network watcher is {watcher.id}")
 
 
 def _security_group(draft: Draft) -> None:
@@ -56,6 +99,7 @@ def _security_group(draft: Draft) -> None:
 
 
 def _subnet(draft: Draft) -> None:
+    refuse_overlap(draft, draft.id.rsplit("/", 2)[0], _range_of)
     if draft.changes("addressPrefix"):
         require(not draft.cloud.users(draft.id), f"{draft.id} is in use, so its range cannot change")
 
@@ -75,9 +119,11 @@ def _get_public_address(cloud: Cloud, place: dict[str, str], args: Properties) -
 
 
 KINDS = {
-    "network.NatGateway": Kind(longest_name=80, fixed="sku zones"),
+    "network.FlowLog": Kind(build=_flow_log),
+    "network.NatGateway": Kind(build=_nat_gateway, longest_name=80, fixed="sku zones"),
     "network.NetworkInterface": Kind(build=_interface, longest_name=80),
     "network.NetworkSecurityGroup": Kind(build=_security_group, longest_name=80),
+    "network.NetworkWatcher": Kind(build=lambda draft: draft.claim(_watcher_claim(draft))),
     "network.PublicIPAddress": Kind(
         build=_public_address,
         longest_name=80,

@@ -6,6 +6,7 @@ from triptych.sandbox.provider.cloud import CloudError, Record, kind_of
 from triptych.sandbox.provider.dialect import Kind
 from triptych.sandbox.provider.draft import Draft, address_claim, require
 from triptych.sandbox.provider.gcp.ids import resolve
+from triptych.sandbox.provider.subnets import refuse_overlap
 from triptych.sandbox.provider.values import UNKNOWN, Properties
 
 
@@ -60,6 +61,13 @@ def _route(draft: Draft) -> None:
         require(any(map(IPv4Network(hop).subnet_of, ranges)), f"{hop} is in no subnet of the network")
 
 
+def _subnet(draft: Draft) -> None:
+    network = draft.refer(resolve(draft, "network", draft.inputs["network"]))
+    refuse_overlap(draft, network.id, lambda inputs: inputs.get("ipCidrRange"))
+    if cidr := draft.inputs.get("ipCidrRange"):
+        draft.computed["gatewayAddress"] = str(IPv4Network(cidr)[1])
+
+
 def _range_shrinks(old: Properties, new: Properties) -> str:
     before, after = old.get("ipCidrRange"), new.get("ipCidrRange")
     grows = before and after not in (None, UNKNOWN) and IPv4Network(before).subnet_of(IPv4Network(after))
@@ -83,5 +91,5 @@ KINDS = {
         replaced_by="description destRange nextHopGateway nextHopIlb nextHopInstance nextHopIp priority tags",
     ),
     "compute.RouterNat": Kind(identify=_nat_id, replaced_by="router"),
-    "compute.Subnetwork": Kind(replaced_by="description", replaced_if=_range_shrinks),
+    "compute.Subnetwork": Kind(build=_subnet, replaced_by="description", replaced_if=_range_shrinks),
 }
