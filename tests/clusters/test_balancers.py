@@ -178,3 +178,113 @@ def test_on_azure_a_balancer_may_not_race_its_own_group_for_an_address():
     api = {"to": "db", "allow": {"network": 80}}
     problem = refusal("azure", instances={"db": {"privateIp": "10.0.16.4"}}, loadBalancers={"api": api})
     assert "`privateIp`" in problem["remedy"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "says"),
+    [
+        ({"allow": {"internet": "65534-65535"}}, "end at 65534"),
+        ({"allow": {"internet": "udp/65535"}}, "end at 65534"),
+        ({"health": "http:25/up"}, "no HTTP probe to port 25"),
+    ],
+)
+def test_azure_alone_bars_some_ports(changes, says):
+    description = {"instances": {"web": {}}, "loadBalancers": {"site": SITE | changes}}
+    assert says in refusal("azure", **description)["message"]
+    assert listeners("gcp", deploy("gcp", **description))
+
+
+def test_azure_takes_the_last_legal_port_and_a_tcp_probe_on_any():
+    site = SITE | {"allow": {"internet": 65534}, "health": "tcp:25"}
+    result = deploy("azure", instances={"web": {}}, loadBalancers={"site": site})
+    assert listeners("azure", result) == {("tcp", 65534)}
+
+
+def routed(*ranges, source="internet", **balancer):
+    """A private group behind a balancer, in a network that sends these ranges through a machine."""
+    routes = {f"r{index}": {"to": to, "via": "gate-0"} for index, to in enumerate(ranges)}
+    return {
+        "addresses": {"office": "203.0.113.0/25"},
+        "network": {"nat": "none", "routes": routes},
+        "instances": {"gate": {"public": True, "forwarding": True}, "web": {}},
+        "loadBalancers": {"site": {"to": "web", "public": True, "allow": {source: 80}} | balancer},
+    }
+
+
+@pytest.mark.parametrize(
+    "description",
+    [routed("0.0.0.0/0"), routed("0.0.0.0/0", source="office"), routed("203.0.113.0/24", source="office")],
+)
+def test_on_azure_a_public_balancer_is_refused_where_answers_would_follow_a_route(description):
+    assert "through gate-0, by the route 'r0'" in refusal("azure", **description)["message"]
+    assert listeners("aws", deploy("aws", **description)) == {("tcp", 80)}
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        routed("0.0.0.0/0", to="gate"),
+        routed("0.0.0.0/0", source="network", public=False),
+        routed("203.0.113.0/24"),
+    ],
+)
+def test_on_azure_a_route_that_leaves_the_clients_alone_is_no_obstacle(description):
+    assert listeners("azure", deploy("azure", **description)) == {("tcp", 80)}
+
+
+def test_on_gcp_a_machine_leaves_its_balancer_in_seconds():
+    result = deploy("gcp", instances={"web": {}}, loadBalancers={"site": SITE})
+    services = result.of_type("gcp:compute/regionBackendService:RegionBackendService")
+    assert [each.inputs["connectionDrainingTimeoutSec"] for each in services] == [15, 15]
+
+
+def test_on_aws_a_balancer_may_be_called_internal():
+    balancers = {"internal": {"to": "web", "allow": {"network": 80}}}
+    result = deploy("aws", instances={"web": {}}, loadBalancers=balancers)
+    [targets] = result.of_type("aws:lb/targetGroup:TargetGroup")
+    assert targets.inputs["name"].startswith("internal-")
+
+
+ODD = {"owners": "ann, bob"}
+READER = {"roles": ["AmazonS3ReadOnlyAccess"]}
+
+
+@pytest.mark.parametrize(
+    ("description", "path"),
+    [
+        ({"tags": ODD, "instances": {"web": {}}, "loadBalancers": {"a": SITE, "b": SITE}}, "tags.owners"),
+        (
+            {"instances": {"web": {}}, "loadBalancers": {"a": SITE | {"tags": ODD}}},
+            "loadBalancers.a.tags.owners",
+        ),
+        ({"tags": ODD, "instances": {"a": READER, "b": READER}}, "tags.owners"),
+        ({"instances": {"a": READER | {"tags": {"why?": "x"}}}}, "instances.a.tags.why?"),
+    ],
+)
+def test_on_aws_tags_that_reach_a_balancer_or_a_role_are_plain(description, path):
+    problem = refusal("aws", **description)
+    assert problem["path"] == path
+    assert "+ - = . _ : / @" in problem["remedy"]
+
+
+def test_on_aws_tags_that_reach_neither_may_hold_any_character():
+    result = deploy(
+        "aws",
+        tags=ODD,
+        instances={"web": {"tags": {"why?": "x"}}, "app": READER | {"tags": {"owners": "Zoë + Bob"}}},
+        loadBalancers={"site": SITE | {"tags": {"owners": "ann"}}},
+    )
+    assert result.one(MACHINE["aws"], "web-0").inputs["tags"].items() >= (ODD | {"why?": "x"}).items()
+
+
+@pytest.mark.parametrize("value", [str, pulumi.Output.from_input], ids=["text", "an Output"])
+@pytest.mark.parametrize("holder", ["a load balancer", "a group with `roles`"])
+def test_on_aws_a_networks_tags_are_checked_when_a_program_adds_a_balancer_or_a_role(holder, value):
+    def program():
+        network = Network("net", tags={"owners": value("ann, bob")})
+        web = Instance("web", network=network, **READER if "roles" in holder else {})
+        if "balancer" in holder:
+            LoadBalancer("site", network=network, to=web, allow={"network": 80})
+
+    with pytest.raises(TriptychError, match=f"not legal on aws for {holder}"):
+        run_on("aws", program)

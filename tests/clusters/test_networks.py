@@ -1,8 +1,10 @@
-"""Routes, and networks that exist already."""
+"""Routes, NAT, flow logs, limits, and networks that exist already."""
+
+import json
 
 import pytest
 
-from tests.support import MACHINE, NAT, SUBNET, VOLUME, cloud_resources, deploy, on_each_cloud, refusal
+from tests.support import MACHINE, NAT, SUBNET, VOLUME, check, cloud_resources, deploy, on_each_cloud, refusal
 
 VNET = "/subscriptions/0b1f6471/resourceGroups/hub/providers/Microsoft.Network/virtualNetworks/hub"
 NETWORK = {"aws": "vpc-0123456789abcdef0", "gcp": "projects/hub/global/networks/hub", "azure": VNET}
@@ -133,3 +135,39 @@ def test_a_network_that_cannot_work_is_refused(cloud, network, group, says):
 
 def test_on_aws_each_zone_in_use_needs_its_subnet():
     assert "Add `zone3`" in refusal("aws", network=THEIRS, instances={"app": {"count": 3}})["remedy"]
+
+
+@pytest.mark.parametrize("region", ["jakarta", "chilecentral", "malaysiawest", "qatarcentral"])
+def test_nat_in_each_zone_is_refused_where_azure_lacks_the_gateway(region):
+    assert "`nat: single`" in refusal("azure", region=region, network={"nat": "per-zone"})["remedy"]
+    assert deploy("azure", region=region, network={"nat": "single"}).of_type(NAT["azure"])
+
+
+WATCHER = "/subscriptions/0b1f6471/resourceGroups/ops/providers/Microsoft.Network/networkWatchers/eyes"
+
+
+@pytest.mark.parametrize(
+    ("given", "used"),
+    [
+        ({}, ("NetworkWatcherRG", "NetworkWatcher_germanywestcentral")),
+        ({"networkWatcher": WATCHER}, ("ops", "eyes")),
+    ],
+)
+def test_azures_flow_log_goes_under_the_watcher_that_is_named(given, used):
+    [log] = deploy("azure", network={"flowLogs": True} | given).of_type("azure-native:network:FlowLog")
+    assert (log.inputs["resourceGroupName"], log.inputs["networkWatcherName"]) == used
+
+
+def test_a_watcher_is_named_by_its_id_and_counts_only_on_azure():
+    network = {"flowLogs": True, "networkWatcher": "eyes"}
+    assert "networkWatchers/NAME" in refusal("azure", network=network)["remedy"]
+    assert deploy("aws", network=network).of_type("aws:ec2/flowLog:FlowLog")
+
+
+def test_an_azure_network_holds_4000_machines(tmp_path):
+    network = {"cidr": "10.0.0.0/12"}
+    instances = {"a": {"count": 2_000}, "b": {"count": 2_001}}
+    assert "4,000" in refusal("azure", network=network, instances=instances)["remedy"]
+    instances["b"]["replicas"] = {"b-7": {"enabled": False}}
+    description = {"cloud": "azure", "region": "frankfurt", "network": network, "instances": instances}
+    assert len(check(tmp_path / "a.json", json.dumps(description))["machines"]) == 4_000

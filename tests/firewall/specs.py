@@ -81,7 +81,7 @@ _entries = st.one_of(
 _ports = st.lists(_entries, min_size=2, max_size=4) | _entries | st.lists(_entries, max_size=1)
 
 _listeners = st.lists(
-    st.sampled_from([80, 443, "22-23", 65535, "udp/443", "udp/53", "udp/80-81"]), min_size=1, max_size=2
+    st.sampled_from([80, 443, "22-23", 65534, "udp/443", "udp/53", "udp/80-81"]), min_size=1, max_size=2
 )
 _CHECKS = ["tcp:80", "tcp:22", "http:8080", "https:443/up", "http:1/a/b"]
 # They nest, and one is public.

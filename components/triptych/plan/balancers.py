@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterable
+from ipaddress import IPv4Network, collapse_addresses
 from typing import Any
 
 from triptych.errors import Refusal, suggest
+from triptych.expressions import Late
 from triptych.plan.addresses import slice_number
-from triptych.plan.firewall import check_balancer_limits, check_rules, make_rules
+from triptych.plan.firewall import ANYWHERE, check_balancer_limits, check_rules, make_rules
 from triptych.plan.model import BalancerPlan, GroupPlan, Health, Listener, NetworkPlan, Subnet
 from triptych.plan.native import plan_overrides
 from triptych.plan.network import find_subnet
-from triptych.plan.tags import plan_tags
+from triptych.plan.tags import plain_tags, plan_tags
 from triptych.spec.models import BalancerSpec, Spec
 from triptych.spec.report import Report
 from triptych.spec.values import MAX_PORT, Ports, show
@@ -18,6 +20,11 @@ from triptych.spec.values import MAX_PORT, Ports, show
 _MAX_LISTENERS = 50  # AWS's limit
 _MAX_INTERNAL_GCP_LISTENERS = 10  # forwarding rules that share an address
 _MAX_MACHINES = {"aws": 500, "gcp": 250, "azure": 1_000}
+# From the network API's `LoadBalancingRule`, and
+# learn.microsoft.com/azure/load-balancer/load-balancer-custom-probe-overview.
+_LAST_AZURE_PORT = 65534
+_AZURE_PORTS_WITHOUT_HTTP_PROBES = (19, 21, 25, 70, 110, 119, 143, 220, 993)
+_PRIVATE_RANGES = [IPv4Network(cidr) for cidr in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")]
 _HEALTH = re.compile(r"(?i:(tcp|https?)):([1-9][0-9]{0,4})(/[\w./~%=&?+-]*)?", re.ASCII)
 
 
@@ -37,10 +44,18 @@ def plan_balancer(
             (ports for listed in balancer.allow.values() for ports in listed),
             _MAX_INTERNAL_GCP_LISTENERS if is_narrow else _MAX_LISTENERS,
         )
+        if network.cloud == "azure" and any(each.port > _LAST_AZURE_PORT for each in listeners):
+            raise Refusal(f"on Azure a load balancer's ports end at {_LAST_AZURE_PORT}", "Use a lower port.")
 
     health = Health("tcp", 1)
     with report.at(*path, "health", given=[(*path, "allow"), (*path, "health")]):
         health = _health(balancer.health, listeners)
+        is_barred = health.protocol == "http" and health.port in _AZURE_PORTS_WITHOUT_HTTP_PROBES
+        if network.cloud == "azure" and is_barred:
+            raise Refusal(
+                f"Azure sends no HTTP probe to port {health.port}",
+                f'Use `health: "tcp:{health.port}"`, or answer the probe on another port.',
+            )
 
     subnet = None
     with report.at(*path, "subnet", given=[(*path, "public"), ("network", "cidr")]):
@@ -49,6 +64,8 @@ def plan_balancer(
         _check_address(balancer, subnet, network)
 
     tags = plan_tags(network.user_tags, balancer.tags, network.cloud, (*path, "tags"), report, on_logs=False)
+    if network.cloud == "aws":
+        tags = plain_tags(tags, balancer.tags, (*path, "tags"), "a load balancer", report)
     plan = BalancerPlan(
         name=name,
         group=balancer.to,
@@ -58,7 +75,8 @@ def plan_balancer(
         rules=make_rules(balancer.allow.items(), balancer.to, spec, network),
         listeners=listeners,
         health=health,
-        own_tags={key: value for key, value in tags.items() if key in balancer.tags},
+        # An inherited Output is here too, with the check that a load balancer adds to it.
+        own_tags={key: tag for key, tag in tags.items() if key in balancer.tags or isinstance(tag, Late)},
         overrides=plan_overrides("balancer", balancer.native, network.cloud, path, report),
     )
     check_balancer_limits(plan, spec, report)
@@ -94,6 +112,29 @@ def check_backend(group: GroupPlan, network: NetworkPlan, report: Report) -> Non
                 )
             if network.cloud == "aws" and balancer.subnet:
                 _check_zones(group, balancer.subnet, network)
+            if network.cloud == "azure" and balancer.public:
+                _check_way_back(balancer, group, network)
+
+
+def _check_way_back(balancer: BalancerPlan, group: GroupPlan, network: NetworkPlan) -> None:
+    """On Azure an answer follows the subnet's routes, and so misses the public balancer that its client called.
+
+    See "Asymmetric routing" in learn.microsoft.com/azure/firewall/integrate-lb.
+    """
+    # The group is not isolated, so it does not matter where a route's machine is.
+    routes = [route for route in network.routes if route.is_taken(group.subnet.access, "public")]
+    routed = list(collapse_addresses(route.to for route in routes))
+    for rule in balancer.rules if routes else ():
+        # An Output may turn out to be any range, and a private range is no client of a public balancer.
+        ranges = [IPv4Network(each if isinstance(each, str) else ANYWHERE) for each in rule.ranges]
+        clients = [each for each in ranges if not any(map(each.subnet_of, _PRIVATE_RANGES))]
+        if clients and all(any(map(each.subnet_of, routed)) for each in clients):
+            route = next(route for route in routes if route.to.overlaps(clients[0]))
+            raise Refusal(
+                f"on Azure '{group.name}' would answer '{rule.source}' through {route.via}, by the route"
+                f" '{route.name}', and not through this public load balancer",
+                "Remove that route (NAT can be the way out), or make the load balancer internal.",
+            )
 
 
 def _check_zones(group: GroupPlan, subnet: Subnet, network: NetworkPlan) -> None:

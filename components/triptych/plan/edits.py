@@ -1,10 +1,12 @@
 """Refuses the edits to a live deployment that would lose data, or that a cloud would reject half way."""
 
 from collections.abc import Callable, Iterator, Mapping
+from ipaddress import IPv4Network
+from itertools import pairwise
 
 from triptych.catalog import Cloud
 from triptych.plan.machine_edits import MachineEdit
-from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan
+from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, WayOut
 from triptych.plan.records import (
     Found,
     Record,
@@ -46,6 +48,42 @@ def check_network_edit(was: Record, network: NetworkPlan, report: Report) -> Non
                     f"the subnet '{name}' is deployed as {before} and cannot become {after}",
                     "Add a new subnet, and move the groups to it.",
                 )
+    if not network.existing:
+        _check_reused_ranges(was["subnets"], now["subnets"], report)
+
+
+def _check_reused_ranges(was: Mapping[str, str], now: Mapping[str, str], report: Report) -> None:
+    """No cloud lets subnets overlap, and a new one is created while one that leaves is still there."""
+    ranges = {
+        name: IPv4Network(cidr) for name, cidr in {**now, **was}.items() if (name in was) != (name in now)
+    }
+    for pair in pairwise(sorted(ranges, key=ranges.__getitem__)):
+        old, new = sorted(pair, key=now.__contains__)
+        if old in was and new in now and ranges[old].overlaps(ranges[new]):
+            report.add(
+                ("network", "subnets", new, "cidr"),
+                f"the new subnet '{new}' ({ranges[new]}) overlaps '{old}' ({ranges[old]}), which is still deployed",
+                f"Keep the name '{old}', or choose a free range, or remove '{old}' in one update and add"
+                f" '{new}' in the next.",
+            )
+
+
+def check_way_out_edit(deployed: WayOut | None, network: NetworkPlan, report: Report) -> None:
+    """An AWS route table holds 0.0.0.0/0 once, and the new route would be created before the old one is deleted."""
+    route = next((route for route in network.routes if route.is_way_out), None)
+    if deployed == "nat" and route:
+        report.add(
+            ("network", "routes", route.name),
+            f"on AWS the route '{route.name}' cannot take the place of NAT in one update",
+            "First deploy `nat: none` without this route; then add it. In between, private subnets have no way out.",
+        )
+    if deployed == "machine" and network.nat != "none":
+        report.add(
+            ("network", "nat"),
+            "on AWS, NAT cannot take the place of the route to 0.0.0.0/0 in one update",
+            "First deploy `nat: none` without that route; then turn NAT on. In between, private subnets have"
+            " no way out.",
+        )
 
 
 def check_balancer_edit(was: Record, network: NetworkPlan, balancer: BalancerPlan, report: Report) -> None:

@@ -22,6 +22,8 @@ PROBE_SECONDS = 10
 PROBES_TO_DECIDE = 2
 Overrides = Mapping[str, Override]
 """By the resource's class in the SDK."""
+WayOut = Literal["nat", "machine"]
+"""Where private subnets send what is meant for the internet."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,7 @@ class Route:
 
     @property
     def label(self) -> str:
-        """A route is known by its range, which a table can hold only once."""
-        return f"to-{self.to}".replace(".", "-").replace("/", "-")
+        return route_label(self.to)
 
     @property
     def is_way_out(self) -> bool:
@@ -70,6 +71,8 @@ class NetworkPlan:
     nat: Nat | Literal["undecided"]
     """Undecided until a machine needs it: a Python program makes its network before its machines."""
     flow_logs: bool
+    watcher: Text | None
+    """The id of the region's network watcher on Azure, where it is not the default one."""
     routes: tuple[Route, ...]
     existing: Text | None
     user_tags: Mapping[str, Text]
@@ -172,6 +175,8 @@ class Boot:
 
     document: Text
     for_cloud_init: bool
+    outline: str = field(default="", repr=False)
+    """The user's own text, with a stand-in for each secret and for whatever is not known yet."""
 
 
 @dataclass(frozen=True)
@@ -366,6 +371,11 @@ class Plan:
             "loadBalancers": {balancer.name: balancer.outputs() for balancer in self.balancers},
             "organization": self.organization.outputs() if self.organization else {},
         }
+
+
+def route_label(to: IPv4Network) -> str:
+    """A route is known by its range, which a table can hold only once."""
+    return f"to-{to}".replace(".", "-").replace("/", "-")
 
 
 def zone_name(zone: Zone) -> Text:

@@ -9,7 +9,7 @@ from triptych.errors import Refusal
 from triptych.expressions import Text
 from triptych.spec.values import payload, show
 
-Kind = Literal["network", "subnet", "public address", "identity"]
+Kind = Literal["network", "subnet", "public address", "identity", "network watcher"]
 _IP = r"(\d{1,3}\.){3}\d{1,3}"
 _GCP_PROJECT = r"(https://\S+/)?projects/[a-z0-9.:-]+"
 _GCP_NAME = r"[a-z][a-z0-9-]*"
@@ -49,6 +49,7 @@ _FORMS: dict[Kind, dict[Cloud, tuple[str, str]]] = {
         "gcp": (r"[\w.+-]+@[\w.-]+\.gserviceaccount\.com", "NAME@PROJECT.iam.gserviceaccount.com"),
         "azure": _azure("Microsoft.ManagedIdentity/userAssignedIdentities"),
     },
+    "network watcher": {"azure": _azure("Microsoft.Network/networkWatchers")},
 }
 
 

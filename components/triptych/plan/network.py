@@ -6,11 +6,14 @@ from ipaddress import IPv4Network
 from itertools import pairwise
 
 from triptych.catalog import Region, find_region
+from triptych.catalog.nat import has_zone_redundant_nat
 from triptych.errors import Refusal, suggest
+from triptych.expressions import Text
 from triptych.plan.existing import default_access, existing_network, existing_subnets
 from triptych.plan.model import ZONE_SLICE_BITS, NetworkPlan, Subnet
 from triptych.plan.names import name_prefix
 from triptych.plan.native import plan_overrides
+from triptych.plan.native_ids import native_id
 from triptych.plan.routes import plan_routes
 from triptych.plan.tags import plan_tags
 from triptych.spec.document import Entry
@@ -42,6 +45,7 @@ def plan_network(name: str, owner: str, spec: Spec, source: Source, report: Repo
         existing=existing,
         overrides=plan_overrides("network", spec.network.native, spec.cloud, ("network",), report),
         flow_logs=spec.network.flow_logs,
+        watcher=_watcher(spec, report),
         user_tags=plan_tags({}, spec.tags, spec.cloud, ("tags",), report, on_logs=spec.network.flow_logs),
     )
     if network.cloud == "aws" and f"{network.name_prefix}-".startswith("sg-"):
@@ -97,6 +101,13 @@ def _region(spec: Spec, provider_config: Mapping[str, Entry], report: Report) ->
         message = f"the region is {regions[0].name}, but {key} is {regions[-1].name}"
         report.add(("region",), message, "Make them agree, or remove one.")
     return regions[0]
+
+
+def _watcher(spec: Spec, report: Report) -> Text | None:
+    with report.at("network", "networkWatcher"):
+        if spec.cloud == "azure" and spec.network.network_watcher is not None:
+            return native_id("network watcher", "azure", spec.network.network_watcher)
+    return None
 
 
 def _subnets(spec: Spec, report: Report) -> dict[str, Subnet]:
@@ -160,6 +171,9 @@ def _check_nat(network: NetworkPlan, report: Report) -> None:
     path = ("network", "nat")
     if network.nat == "per-zone" and not network.region.zones:
         report.add(path, f"{network.region.name} has no zones", "Use `nat: single`.")
+    elif network.nat == "per-zone" and network.nat_subnets and not has_zone_redundant_nat(network.region):
+        message = f"{network.region.name} has no NAT gateway that spans its zones"
+        report.add(path, message, "Use `nat: single`, or another region.")
     host = network.subnets.get("public")
     if network.cloud == "aws" and network.nat_subnets and not (host and host.access == "public"):
         remedy = "Keep that subnet and its public access, or set `nat: none`."

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from triptych.expressions import Text
 from triptych.plan.addresses import AddressBook
 from triptych.plan.balancers import check_backend, check_target, plan_balancer
 from triptych.plan.firewall import check_rule_limits, check_rules, check_sources, must_deny_outbound
@@ -10,10 +11,15 @@ from triptych.plan.groups import plan_group
 from triptych.plan.model import BalancerPlan, GroupPlan, Subnet
 from triptych.plan.network import plan_network, with_nat
 from triptych.plan.routes import check_via, routes_through
+from triptych.plan.tags import plain_tags
 from triptych.plan.templates import SharedInputs
 from triptych.spec.models import MAX_MACHINES, Spec
 from triptych.spec.report import Report
 from triptych.spec.stack_file import Source
+
+# Every interface is in one application security group, which holds this many:
+# learn.microsoft.com/azure/azure-resource-manager/management/azure-subscription-service-limits.
+_MAX_AZURE_MACHINES = 4_000
 
 
 class Planner:
@@ -83,6 +89,7 @@ class Planner:
                 group,
                 routes=routes_through(group, self.network, report),
                 after_addresses=self._addresses.fixed_in(group.subnet),
+                user_tags=self._tags_of(group, report),
                 denies_outbound=must_deny_outbound(group.subnet, self.network),
             )
         self.groups, self.balancers = {**self.groups, **groups}, {**self.balancers, **balancers}
@@ -110,12 +117,24 @@ class Planner:
         )
         check_sources(spec, report)
         check_rules(spec.network.allow, spec, self.network, ("network", "allow"), report)
-        if (count := sum(group.count for group in spec.instances.values() if group)) > MAX_MACHINES:
+        groups = list(filter(None, spec.instances.values()))
+        count = sum(group.count for group in groups)
+        enabled = count - sum(len(group.disabled) for group in groups)
+        if spec.cloud == "azure" and enabled > _MAX_AZURE_MACHINES:
+            message = f"{enabled:,} machines are too many on azure"
+            report.stop(("instances",), message, f"Keep a network to {_MAX_AZURE_MACHINES:,}.")
+        if count > MAX_MACHINES:
             report.add(
                 ("instances",), f"{count:,} machines are too many", f"Keep a network to {MAX_MACHINES:,}."
             )
             raise report.error()
         return spec
+
+    def _tags_of(self, group: GroupPlan, report: Report) -> Mapping[str, Text]:
+        if self.network.cloud != "aws" or not group.roles:
+            return group.user_tags
+        path = ("instances", group.name, "tags")
+        return plain_tags(group.user_tags, group.own_tags, path, "a group with `roles`", report)
 
     def _needs_way_out(self, subnet: Subnet, report: Report) -> None:
         if self.network.nat == "undecided" and subnet.access == "private":

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 
 from triptych.catalog import Cloud
@@ -18,6 +18,7 @@ _RESERVED: dict[Cloud, str] = {
     "gcp": r"goog.*",
     "azure": r"(?i:azure|microsoft|windows).*",
 }
+_PLAIN = "letters, digits, spaces and + - = . _ : / @"
 
 
 def plan_tags(
@@ -46,6 +47,34 @@ def plan_tags(
     return dict(sorted(tags.items()))
 
 
+def plain_tags(
+    tags: Mapping[str, Text], own: Collection[str], path: KeyPath, holder: str, report: Report
+) -> dict[str, Text]:
+    """The tags of an AWS load balancer or role, whose APIs take fewer characters than EC2's.
+
+    `own` are the keys that are written at `path`; the others are the top-level tags.
+    """
+
+    def check(what: str, text: str) -> str:
+        if not _is_plain(text):
+            message = f"the tag {what} {show(text)} is not legal on aws for {holder}"
+            raise Refusal(message, f"Use {_PLAIN}, or give a value for each cloud.")
+        return text
+
+    checked = dict(tags)
+    for key, value in tags.items():
+        where = (*path, key) if key in own else ("tags", key)
+        with report.at(*where, given=[where]):
+            check("key", key)
+            checked[key] = payload(partial(check, "value"))(value)
+    return checked
+
+
+def _is_plain(text: str) -> bool:
+    """The pattern of tags in botocore's models of `elbv2`, `iam` and `logs`."""
+    return all(unicodedata.category(char)[0] in "LZN" or char in "+-=._:/@" for char in text)
+
+
 def _check_key(cloud: Cloud, on_logs: bool, key: str) -> None:
     if re.fullmatch(_RESERVED[cloud], key) or key.lower().startswith("triptych-"):
         raise Refusal(f"the tag {show(key)} is reserved", "Choose another key.")
@@ -72,12 +101,8 @@ def _check_text(cloud: Cloud, on_logs: bool, text: str, limit: int, what: str) -
         kind not in ("Ll", "Lo", "Nd") and char not in "_-" for char, kind in kinds.items()
     ):
         rule = "lower-case letters, digits, _ and -"
-    elif (
-        cloud == "aws"
-        and on_logs
-        and any(kind[0] not in "LZN" and char not in "+-=._:/@" for char, kind in kinds.items())
-    ):
-        rule = "letters, digits, spaces and + - = . _ : / @ while flowLogs is on"
+    elif cloud == "aws" and on_logs and not _is_plain(text):
+        rule = f"{_PLAIN} while flowLogs is on"
     else:
         return
     raise Refusal(f"{what} is not legal on {cloud}", f"Use {rule}, or give a value for each cloud.")

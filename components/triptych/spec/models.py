@@ -82,6 +82,10 @@ class NetworkSpec(Model):
         {}, description="Rules for every group, added to its own. `internet` reaches public groups only."
     )
     flow_logs: bool = Field(False, description="Log the network's traffic.")
+    network_watcher: Payload | None = Field(
+        None,
+        description="On Azure, the id of the region's network watcher, for `flowLogs`. Unset, it is the default one.",
+    )
     routes: Map[dict[Name, Switchable[RouteSpec]]] = Field(
         {}, description="Ranges that are reached through a machine, by name."
     )
@@ -175,10 +179,11 @@ class GroupSpec(Model):
         description="Refuse to delete or replace. Unset covers volumes, `true` machines too, `false` nothing.",
     )
     user_data: Annotated[files.UserData | None, PlainValidator(files.user_data)] = Field(
-        None, description="Text, `{file: PATH}` or `{template: PATH}`. Runs once, at first boot."
+        None,
+        description="Text, `{file: PATH}`, `{template: PATH}` or `{verbatim: PATH or text}`. Runs once, at first boot.",
     )
     ssh_keys: OneOrMore[Annotated[tuple[Text, ...], PlainValidator(files.public_keys)]] = Field(
-        [], description="Public keys, or paths to them."
+        [], description="Public keys, or paths to them inside the project."
     )
     ssh_user: Login = Field("ops", description="The login that the keys open. It has sudo and no password.")
     roles: OneOrMore[str] = Field([], description="Native roles, for one new identity that the group shares.")

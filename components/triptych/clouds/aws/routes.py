@@ -1,10 +1,12 @@
 """Routes through a machine's interface, in the table of each subnet that takes them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from ipaddress import IPv4Network
 
-from triptych.clouds.aws.keys import address_key, machine_key, table_key
-from triptych.graph import Node, aws, key
-from triptych.plan.model import GroupPlan, NetworkPlan
+from triptych.clouds.aws.keys import address_key, machine_key, route_key, table_key
+from triptych.graph import Key, Node, aws, key
+from triptych.plan.firewall import ANYWHERE
+from triptych.plan.model import GroupPlan, NetworkPlan, WayOut, route_label
 
 
 def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
@@ -14,7 +16,7 @@ def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
             {table_key(network, each, zone) for each in accesses for zone in network.region.zones}
         ):
             yield Node(
-                key(aws.ec2.Route, f"{table.name}-{route.label}"),
+                _machine_route_key(table, route.to),
                 aws.ec2.RouteArgs(
                     region=network.region.name,
                     route_table_id=table.ref(),
@@ -24,3 +26,17 @@ def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
                 # AWS takes a route through an interface that has no machine, and then drops its packets.
                 after=[machine_key(route.via)],
             )
+
+
+def deployed_way_out(network: NetworkPlan, is_deployed: Callable[[Key], bool]) -> WayOut | None:
+    """What holds the default route of the private tables. None on the other clouds, which have no such routes."""
+    for zone in network.region.zones:
+        if is_deployed(route_key(network, "private", zone)):
+            return "nat"
+        if is_deployed(_machine_route_key(table_key(network, "private", zone), IPv4Network(ANYWHERE))):
+            return "machine"
+    return None
+
+
+def _machine_route_key(table: Key, to: IPv4Network) -> Key:
+    return key(aws.ec2.Route, f"{table.name}-{route_label(to)}")

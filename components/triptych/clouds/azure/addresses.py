@@ -1,10 +1,10 @@
 """A machine's interface and public address. They are resources of their own, and outlive it."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from triptych.clouds.azure.keys import (
     address_key,
+    group_and_name,
     holder_key,
     members_key,
     pool_id,
@@ -13,7 +13,7 @@ from triptych.clouds.azure.keys import (
     subnet_id,
 )
 from triptych.clouds.azure.network import public_ip_args
-from triptych.expressions import Fact, Late, Text
+from triptych.expressions import Fact, Text
 from triptych.graph import Node, azure, key
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan
 
@@ -27,6 +27,7 @@ def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> I
             address,
             public_ip_args(network, machine.name, "Standard", group.tags(), zonal=True),
             tells={Fact("public_ip", machine.name): address.ref("ip_address")},
+            delete_last=True,
         )
     interface = address_key(machine.name)
     yield Node(
@@ -67,17 +68,11 @@ def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> I
 
 
 def _owned_address(machine: Machine, owned: Text) -> Node:
-    def step(index: int) -> Any:
-        return (
-            owned.then(lambda text: text.split("/")[index])
-            if isinstance(owned, Late)
-            else str(owned).split("/")[index]
-        )
-
+    group, name = group_and_name(owned)
     lookup = key(azure.network.get_public_ip_address, machine.name)
     return Node(
         lookup,
-        azure.network.get_public_ip_address(public_ip_address_name=step(-1), resource_group_name=step(4)),
+        azure.network.get_public_ip_address(public_ip_address_name=name, resource_group_name=group),
         tells={Fact("public_ip", machine.name): lookup.ref("ip_address")},
         lookup=True,
     )

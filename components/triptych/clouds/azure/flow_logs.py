@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import cast
 
-from triptych.clouds.azure.keys import network_key, resource_group
+from triptych.clouds.azure.keys import group_and_name, network_key, resource_group
 from triptych.expressions import Digest, join
 from triptych.graph import Node, azure, key
 from triptych.plan.model import FLOW_LOG_DAYS, NetworkPlan
@@ -30,13 +30,15 @@ def flow_log_nodes(network: NetworkPlan) -> Iterator[Node]:
             tags=network.tags(),
         ),
     )
+    # A subscription has one watcher a region. Unless there is one, Azure makes it along with the first network.
+    default = "NetworkWatcherRG", f"NetworkWatcher_{network.region.name}"
+    watchers_group, watcher = group_and_name(network.watcher) if network.watcher else default
     yield Node(
         key(azure.network.FlowLog, network.name),
         azure.network.FlowLogArgs(
             flow_log_name=network.physical(name),
-            # A subscription has one watcher a region, which Azure makes along with the first network there.
-            network_watcher_name=f"NetworkWatcher_{network.region.name}",
-            resource_group_name="NetworkWatcherRG",
+            network_watcher_name=watcher,
+            resource_group_name=watchers_group,
             location=network.region.name,
             target_resource_id=network_key(network).ref(),
             storage_id=storage.ref(),

@@ -1,6 +1,8 @@
 """Resources that other files refer to."""
 
-from triptych.expressions import Text, join
+from typing import Any
+
+from triptych.expressions import Late, Text, join
 from triptych.graph import Key, Ref, azure, key
 from triptych.plan.model import BalancerPlan, GroupPlan, Holder, Machine, NetworkPlan, Subnet, Volume
 from triptych.spec.models import Access
@@ -66,3 +68,14 @@ def balancer_key(balancer: BalancerPlan) -> Key:
 
 def pool_id(balancer: BalancerPlan) -> Text:
     return join(balancer_key(balancer).ref(), f"/backendAddressPools/{POOL}")
+
+
+def group_and_name(resource_id: Text) -> tuple[Any, Any]:
+    """The resource group and the name in the id of something that exists already."""
+
+    def step(index: int) -> Text:
+        if isinstance(resource_id, Late):
+            return resource_id.then(lambda text: text.split("/")[index])
+        return str(resource_id).split("/")[index]
+
+    return step(4), step(-1)

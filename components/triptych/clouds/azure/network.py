@@ -83,6 +83,7 @@ def _subnets(network: NetworkPlan) -> Iterator[Node]:
                 route_table=table if network.routes else None,
             ),
             after=previous,  # Azure refuses two subnet writes at once in one network
+            delete_last=True,
         )
         previous = [subnet_key(network, subnet)]
 

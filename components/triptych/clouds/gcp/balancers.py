@@ -16,6 +16,10 @@ from triptych.plan.model import (
     NetworkPlan,
 )
 
+# A machine leaves its instance group only after this long, and those of a zone leave one at a time. The
+# provider's default, 300, would add five minutes to a rebuild for each.
+_DRAINING_SECONDS = 15
+
 
 def balancer_nodes(network: NetworkPlan, balancer: BalancerPlan, group: GroupPlan | None) -> Iterator[Node]:
     yield _address(network, balancer)
@@ -88,6 +92,7 @@ def _backend_service(
             protocol=protocol.upper(),
             network=None if balancer.public else network.id,
             health_checks=check.ref(),
+            connection_draining_timeout_sec=_DRAINING_SECONDS,
             backends=[
                 gcp.compute.RegionBackendServiceBackendArgs(
                     group=pool.ref("self_link"), balancing_mode="CONNECTION"

@@ -38,6 +38,7 @@ def _subnet(network: NetworkPlan, subnet: Subnet) -> Node:
             or (subnet.access == "private" and network.nat != "none"),
             log_config=flow_log_config() if network.flow_logs else None,
         ),
+        delete_last=True,  # NAT lists it
     )
 
 

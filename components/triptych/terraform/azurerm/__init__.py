@@ -39,13 +39,15 @@ def resources(graph: Graph) -> Iterator[Resource]:
 
     for key, spelling in spelt.items():
         node = spelling.node
+        # `create_before_destroy` spreads to all that a resource waits for, and a link cannot exist twice.
+        awaited = [] if node.delete_last else links_of(node.own_args, *node.after)
         yield Resource(
             KINDS[key.type],
             key.name,
             bodies[key],
             node,
             import_id=None if node.lookup else key.ref(),
-            after=[*addresses(node.after, KINDS), *links_of(node.own_args, *node.after)],
+            after=[*addresses(node.after, KINDS), *awaited],
             ignore=[name for path in node.ignore for name in _IGNORED[path]] + spelling.ignored,
         )
         for link in spelling.links:
