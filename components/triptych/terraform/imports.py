@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from triptych.errors import Problem, TriptychError
 from triptych.expressions import Fact, Join, Setting, Tags
 from triptych.graph import Args, Graph, Key, Node, Ref
+from triptych.terraform.azurerm.ids import canonical_id
 from triptych.terraform.module import Module
 from triptych.wire import token, wire_name
 
@@ -14,16 +15,6 @@ if TYPE_CHECKING:
 
     State = dict[Key, DeployedResource]
 
-# Azure ignores the case of these in an id, and does not always return the same one. azurerm insists on it.
-_AZURE_SEGMENTS = {
-    segment.lower(): segment
-    for segment in (
-        *("resourceGroups", "virtualNetworks", "natGateways", "publicIPAddresses", "networkInterfaces"),
-        *("networkSecurityGroups", "applicationSecurityGroups", "networkWatchers", "flowLogs"),
-        *("virtualMachines", "disks", "storageAccounts", "subnets", "loadBalancers", "routeTables", "routes"),
-        *("userAssignedIdentities", "virtualMachineScaleSets", "roleAssignments", "managementGroups"),
-    )
-}
 _REMEDY = "Run `triptych up` first, so that the stack is what the description says."
 
 
@@ -67,8 +58,7 @@ def _text(value: object, graph: Graph, state: "State") -> str:
         case Fact():
             return _text(graph.facts[value], graph, state)
         case Ref(key, ("id",)) if key.type.startswith("azure."):
-            segments = enumerate(state[key].id.split("/"))
-            return "/".join(_AZURE_SEGMENTS.get(p.lower(), p) if i % 2 else p for i, p in segments)
+            return canonical_id(state[key].id)
         case Ref(key, (output,)):
             return str(state[key].id if output == "id" else state[key].outputs[wire_name(str(output))])
     return str(value)

@@ -3,6 +3,9 @@
 from typing import Any
 
 from triptych.graph import Args
+from triptych.terraform.azurerm.ids import canonical_id
+
+_ID_ARGUMENTS = ("id", "user_assigned_identities")
 
 
 class Fields:
@@ -12,10 +15,11 @@ class Fields:
         self._inner: dict[str, list[Fields]] = {}
 
     def take(self, path: str) -> Any:
-        """The value at a dotted path, or None."""
+        """The value at a dotted path, or None. An id that a user typed comes as azurerm spells it."""
         name, _, rest = path.partition(".")
         if not rest:
-            return self._left.pop(name, None)
+            value = self._left.pop(name, None)
+            return _respelt(value) if name in _ID_ARGUMENTS else value
         return next((inner.take(rest) for inner in self.each(name)), None)
 
     def same(self, *names: str) -> dict[str, Any]:
@@ -44,3 +48,9 @@ class Fields:
         for inner in self._inner.values():
             for fields in inner:
                 fields.finish()
+
+
+def _respelt(ids: object) -> object:
+    if isinstance(ids, list):
+        return [_respelt(each) for each in ids]
+    return canonical_id(ids) if isinstance(ids, str) else ids
