@@ -3,7 +3,9 @@
 from itertools import product
 
 import pytest
+import yaml
 
+from tests.support import cli
 from tests.test_catalog_sizes import choose, digest
 from triptych.catalog import CLOUDS, PLACES, choose_type, find_type, list_regions, resize_obstacle
 from triptych.errors import Refusal
@@ -74,6 +76,44 @@ def test_a_local_ssd_can_be_had_in_every_place_and_is_never_erased_by_a_resize(c
 def test_a_machine_with_an_attached_gpu_can_be_resized():
     larger = choose("gcp", "oregon", "n1-standard-8", None, 1, gpu=("t4", 1))
     assert resize_obstacle("gcp", find_type("gcp", "n1-standard-4"), larger) is None
+
+
+@pytest.mark.parametrize(
+    ("size", "most"),
+    [
+        ("Standard_NV6ads_A10_v5", 4),
+        ("Standard_NV12ads_A10_v5", 4),
+        ("Standard_B12ms", 16),
+        ("Standard_NC8as_T4_v3", 16),
+        ("Standard_D2s_v6", 8),
+        ("Standard_D4ps_v6", 12),
+        ("Standard_E8-2s_v5", 16),  # as many as the size that it is cut from
+    ],
+)
+def test_an_azure_size_takes_as_many_volumes_as_microsoft_lists(size, most, here):
+    def check(count):
+        volumes = {f"data{slot}": {"size": "10gb", "slot": slot} for slot in range(count)}
+        description = {"region": "eastus", "instances": {"app": {"size": size, "volumes": volumes}}}
+        (here / "app.yaml").write_text(yaml.safe_dump(description))
+        return cli("check", "app.yaml", "--cloud", "azure")
+
+    assert check(most).exit_code == 0
+    assert f"{size} takes at most {most} volumes" in check(most + 1).output
+
+
+@pytest.mark.parametrize(
+    ("cloud", "name", "facts"),
+    [
+        ("azure", "Standard_D2ds_v5", {"local_ssd_gb": 81}),  # 75 GiB
+        ("azure", "Standard_NV24", {"gpus": 4}),
+        ("azure", "Basic_A1", {"vcpus": 1, "memory_gib": 1.75, "family": "A"}),
+        ("aws", "p3.8xlarge", {"vcpus": 32, "memory_gib": 244, "gpus": 4, "deployable": False}),
+        ("aws", "a1.medium", {"vcpus": 1, "memory_gib": 2, "arch": "arm64"}),
+    ],
+)
+def test_older_types_have_the_hardware_that_the_clouds_list(cloud, name, facts):
+    machine = find_type(cloud, name)
+    assert {key: getattr(machine, key) for key in facts} == facts
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ holds one value for each type:
     gib, gib_each   memory, in all or for each vCPU; `but` holds totals that break the rule
     sizes           what `{size}` stands for in the name, where the vCPUs don't tell
     scratch_disks   GCP's local SSDs that come with the type
+    max_volumes     the limit on volumes, which replaces the series' limit and its `volumes_per_vcpu`
 
 A series of GCP may also have:
 
@@ -25,7 +26,7 @@ from triptych.catalog.clouds import Arch, Cloud, read_data
 SCRATCH_GB = 375
 
 _AWS_SIZES = {1: "medium", 2: "large", 4: "xlarge"}
-_AZURE_NAME = re.compile(r"Standard_([A-Z]+)[0-9-]+(.*)")
+_AZURE_NAME = re.compile(r"(?:Standard|Basic)_([A-Z]+)[0-9-]+(.*)")
 _GCP_CUSTOM = re.compile(r"(?:(\w+)-)?custom-([1-9][0-9]{0,3}|micro|small|medium)-([1-9][0-9]{0,7})(-ext)?")
 
 
@@ -122,8 +123,15 @@ def _types(cloud: Cloud, topic: str) -> dict[str, MachineType]:
         machine.name.casefold(): machine
         for series, own in read_data(cloud, topic)["series"].items()
         for pattern, shape in own["shapes"].items()
-        for machine in _expand(pattern, series, series_traits(cloud, series) | shape)
+        for machine in _expand(pattern, series, _shape_traits(cloud, series, shape))
     }
+
+
+def _shape_traits(cloud: Cloud, series: str, shape: dict[str, Any]) -> dict[str, Any]:
+    traits = series_traits(cloud, series) | shape
+    if "max_volumes" in shape:
+        traits.pop("volumes_per_vcpu", None)
+    return traits
 
 
 def _expand(pattern: str, series: str, shape: dict[str, Any]) -> Iterator[MachineType]:
