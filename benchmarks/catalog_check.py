@@ -1,8 +1,9 @@
 """Check the catalog and its prices against public price lists: python benchmarks/catalog_check.py FOLDER
 
 FOLDER holds aws.csv, gcp.csv and azure.csv (machine_type, vcpus, memory_gib, arch, gpu_name, gpu_count,
-region, usd_hour, zones) and regions.csv (cloud, region, zones). Only the catalog's public answers are
-used: what is burstable, offered or cheapest is worked out again here, from the rows.
+region, usd_hour, zones), regions.csv (cloud, region, zones) and more_prices.csv (cloud, region, machine_type,
+usd_hour), whose prices are compared but take no part in the choice of type. Only the catalog's public
+answers are used: what is burstable, offered or cheapest is worked out again here, from the rows.
 """
 
 import argparse
@@ -212,6 +213,7 @@ def main() -> int:
             ratio, case = tally.worst[outcome]
             print(f"{count:>8,}  {outcome}" + (f"\n{'':10}worst {ratio:.3f}: {case}" if ratio else ""))
         lines = [line for line in read_csv(folder / f"{cloud}.csv") if line["usd_hour"]]
+        lines += [line for line in read_csv(folder / "more_prices.csv") if line["cloud"] == cloud]
         prices = {(line["region"], line["machine_type"]): float(line["usd_hour"]) for line in lines}
         tally.faults += check_prices(cloud, prices)
         for fault in tally.faults:

@@ -47,6 +47,8 @@ def held_out(cloud: catalog.Cloud, prices: Prices, keep: str | None) -> Iterator
     """The errors where a region has lost all of its factors but `keep`, or else its whole row."""
     data = price_list(cloud)
     for region in sorted({region for region, _ in prices} - {data.rates["base"]}):
+        if keep and keep not in data.factors[region]:
+            continue
         others = {name: row for name, row in data.factors.items() if name != region}
         own = {region: {keep: data.factors[region][keep]}} if keep else {}
         near = {} if keep else {NEAREST[region]: region}
@@ -69,8 +71,14 @@ def report(title: str, errors: list[tuple[float, str]], bound: float) -> None:
 
 def check_prices(cloud: catalog.Cloud, prices: Prices) -> list[str]:
     """Prints how close prices and estimates are, and returns the listed prices that are too far off."""
-    listed = [(error_of(cloud, *key, hourly), f"{key[1]} in {key[0]}") for key, hourly in prices.items()]
+    listed: list[tuple[float, str]] = []
+    estimated: list[tuple[float, str]] = []
+    for (region, name), hourly in prices.items():
+        errors = estimated if cost.machine_price(cloud, region, name).estimated else listed
+        errors.append((error_of(cloud, region, name, hourly), f"{name} in {region}"))
     report("listed prices", listed, LISTED_BOUND)
+    if estimated:
+        report("estimates, as shipped", estimated, ESTIMATE_BOUND)
     for anchor in price_list(cloud).rates["anchors"]:
         report(f"estimated from the region's {anchor}", list(held_out(cloud, prices, anchor)), ESTIMATE_BOUND)
     if cloud == "azure":

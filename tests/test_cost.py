@@ -36,10 +36,25 @@ def priced(here):
         ("aws", "us-east-1", "g6.12xlarge", 4.6016, False),
         ("aws", "eu-central-1", "m7i.large", 0.1008 * 0.115 / 0.096, True),  # in step with m6i
         ("aws", "ap-south-1", "m7g.large", 0.0816 * 1.2144 / 1.848, True),  # in step with m6g
+        ("aws", "sa-east-1", "m6i.large", 0.153, False),
+        ("aws", "eu-central-1", "r8i.large", 0.13892 * 0.115 / 0.096, True),
+        ("aws", "eu-central-1", "t2.micro", 0.0134, False),
+        ("aws", "us-east-1", "m4.10xlarge", 2, False),
+        ("aws", "us-east-1", "c4.8xlarge", 1.591, False),
+        ("aws", "us-east-1", "m3.medium", 0.067, False),
+        ("aws", "us-east-1", "p3.2xlarge", 3.06, False),
+        ("gcp", "us-central1", "f1-micro", 0.0076, False),
+        ("gcp", "europe-west1", "g1-small", 0.0285, False),
         ("gcp", "europe-west6", "e2-standard-2", 0.087783, False),
         ("gcp", "us-central1", "a2-ultragpu-1g", 5.068798, False),  # its local SSD is included
         ("gcp", "us-central1", "n2-custom-4-16384", 0.194236 * 1.05, True),
         ("gcp", "us-central1", "c4-standard-4-lssd", 0.19767 + 375 * 0.16 / HOURS, True),
+        ("azure", "westeurope", "Standard_DS2_v2", 0.136, False),
+        ("azure", "westeurope", "Standard_DS13_v2", 0.759, False),  # of the same family, but dearer here
+        ("azure", "eastus", "Standard_DS12-2_v2", 0.371, True),
+        ("azure", "eastus", "Standard_D4_v3", 0.192, False),
+        ("azure", "eastus", "Standard_E8ds_v4", 0.576, False),
+        ("azure", "eastus", "Basic_A1", 0.023, False),
         ("azure", "eastus", "standard_d4as_v5", 0.172, False),
         ("azure", "eastus", "Standard_E8-2s_v5", 0.504, True),  # billed as the size that it is cut from
         ("azure", "switzerlandnorth", "Standard_D2s_v5", 0.115, True),  # as in Germany
@@ -67,6 +82,39 @@ def test_a_disk_is_priced_with_what_is_provisioned(cloud, disk, monthly):
     assert cost.disk_price(cloud, BASE[cloud], *disk).total == dollars(monthly)
 
 
+def test_an_attached_gpu_is_estimated_outside_the_base_region():
+    listed, elsewhere = (
+        cost.gpu_price("gcp", name, "nvidia-tesla-t4", 1) for name in (BASE["gcp"], "europe-west3")
+    )
+    assert (listed.total, listed.estimated) == (dollars(0.35 * HOURS), False)
+    assert (elsewhere.total, elsewhere.estimated) == (dollars(0.35 * 1.195 * HOURS), True)  # in step with A2
+
+
+def test_a_plan_of_older_types_is_held_to_a_budget(here):
+    hourly = {
+        "Standard_DS1_v2": 0.073,
+        "Standard_F2": 0.099,
+        "Standard_A2_v2": 0.0903,
+        "Standard_D2s_v4": 0.096,
+    }
+    machines = [("azurerm_linux_virtual_machine", {"location": "eastus", "size": size}) for size in hourly]
+    machines.append(("google_compute_instance", {"zone": "us-central1-a", "machine_type": "f1-micro"}))
+    changes = [
+        {
+            "address": f"{kind}.m{i}",
+            "mode": "managed",
+            "type": kind,
+            "change": {"actions": ["create"], "after": after},
+        }
+        for i, (kind, after) in enumerate(machines)
+    ]
+    (here / "plan.json").write_text(json.dumps({"format_version": "1.2", "resource_changes": changes}))
+    (here / "rules.yaml").write_text("monthlyBudgetUsd: 100")
+    output = cli("check", "--plan", "plan.json", "--conventions", "rules.yaml").output
+    assert "no price is known" not in output
+    assert f"${(sum(hourly.values()) + 0.0076) * HOURS:,.2f} a month (monthlyBudgetUsd is 100)" in output
+
+
 @pytest.mark.parametrize(
     "price",
     [
@@ -75,7 +123,7 @@ def test_a_disk_is_priced_with_what_is_provisioned(cloud, disk, monthly):
         cost.machine_price("gcp", "us-central1", "n1-ultramem-40"),
         cost.machine_price("gcp", "us-central1", "n2-custom-2-65536-ext"),
         cost.disk_price("azure", "eastus", "UltraSSD_LRS", 100),
-        cost.gpu_price("gcp", "us-central1", "nvidia-tesla-v100", 1),
+        cost.gpu_price("gcp", "us-central1", "nvidia-tesla-t4-vws", 1),
     ],
 )
 def test_an_unknown_price_leaves_only_a_lower_bound(price):
@@ -144,9 +192,9 @@ def test_attached_gpus_and_local_ssds_are_counted_and_spot_is_an_upper_bound(pri
 
 
 def test_a_total_with_an_unknown_part_is_null_and_what_is_left_out_is_said(priced):
-    size = {"azure": "Standard_L8s_v3", "default": "large"}
-    report = priced("azure", instances={"app": {"size": size, "image": "rhel-9", "public": True}})
+    size = {"aws": "x8aedz.large", "default": "large"}
+    report = priced("aws", instances={"app": {"size": size, "image": "rhel-9", "public": True}})
     assert report["monthlyUsd"] is report["groups"]["app"]["monthlyUsd"] is None
-    assert report["cost"]["unknown"] == ["Standard_L8s_v3"]
-    assert report["cost"]["knownUsd"] == dollars(10.21 + ADDRESS)
+    assert report["cost"]["unknown"] == ["x8aedz.large"]
+    assert report["cost"]["knownUsd"] == dollars(BOOT_DISK["aws"] + ADDRESS)
     assert "Left out: traffic, tax, discounts, RHEL licences." in report["cost"]["notes"]

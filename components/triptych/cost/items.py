@@ -85,7 +85,7 @@ def _bare_machine(cloud: Cloud, region: str, machine: MachineType) -> Price:
     prices = price_list(cloud)
     if usd := prices.rates.get("exceptions", {}).get(region, {}).get(machine.name):
         return Price(usd * HOURS_A_MONTH)
-    family = machine.series if machine.series == "a2-ultra" else machine.family  # A2 has two kinds of GPU
+    family = prices.family_of(machine)
     if usd := prices.rates["types"].get(machine.name):
         return prices.in_region(usd * HOURS_A_MONTH, family, region)
     rates = prices.rates["families"].get(family)

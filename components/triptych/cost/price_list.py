@@ -2,8 +2,9 @@
 
 `data/CLOUD.csv` holds the factors, a row for each region. `data/CLOUD.toml` holds the rest:
 
-    families    USD an hour for each vCPU, GiB and GPU of a family's types
+    families    USD an hour for each vCPU, GiB and GPU of a family's deployable types
     types       USD an hour for the types that those rates do not give
+    groups      types, by a pattern, that have their own factors and not their family's
     exceptions  USD an hour where a region's factor does not give it
     hourly      USD an hour for addresses, NAT, load balancers and attached GPUs
     disks       USD a month: by GB, IOPS and MiB/s, or by `tiers` of size
@@ -21,7 +22,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from triptych.catalog import Cloud
+from triptych.catalog import Cloud, MachineType
 from triptych.cost.price import Price
 
 _DATA = Path(__file__).with_name("data")
@@ -31,6 +32,13 @@ _DATA = Path(__file__).with_name("data")
 class PriceList:
     rates: dict[str, Any]
     factors: dict[str, dict[str, float]]
+
+    def family_of(self, machine: MachineType) -> str:
+        """The name under which the type's rates and factors are filed."""
+        for group, pattern in self.rates.get("groups", {}).items():
+            if re.fullmatch(pattern, machine.name):
+                return str(group)
+        return machine.family
 
     def in_region(self, usd: float, item: str, region: str) -> Price:
         """What `item` costs in `region`, given that it costs `usd` in the base region."""
