@@ -102,10 +102,10 @@ def test_a_cloud_that_breaks_the_conventions_is_priced_but_is_not_the_cheapest(c
 
 
 def test_no_cloud_is_the_cheapest_because_a_price_is_unknown(compare):
-    result = compare({"instances": {"app": {"size": {"azure": "Standard_L8s_v3", "default": "2xlarge"}}}})
+    result = compare({"instances": {"app": {"size": {"aws": "x8aedz.3xlarge", "default": "2xlarge"}}}})
     assert "Cheapest" not in result.stdout
     assert "at least" in result.stdout
-    assert "No price is known for Standard_L8s_v3." in result.stdout
+    assert "No price is known for x8aedz.3xlarge." in result.stdout
 
 
 def test_the_diagram_holds_every_rule_and_route_and_no_other(compare):

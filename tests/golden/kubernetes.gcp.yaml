@@ -511,6 +511,7 @@ triptych:index:LoadBalancer$gcp:compute/regionBackendService:RegionBackendServic
     - {balancingMode: CONNECTION, group: 'https://www.googleapis.com/compute/v1/projects/sandbox/zones/europe-west2-a/instanceGroups/shop-prod-02ed10-control-in-private-1'}
     - {balancingMode: CONNECTION, group: 'https://www.googleapis.com/compute/v1/projects/sandbox/zones/europe-west2-b/instanceGroups/shop-prod-02ed10-control-in-private-2'}
     - {balancingMode: CONNECTION, group: 'https://www.googleapis.com/compute/v1/projects/sandbox/zones/europe-west2-c/instanceGroups/shop-prod-02ed10-control-in-private-3'}
+    connectionDrainingTimeoutSec: 15
     healthChecks: projects/sandbox/regions/europe-west2/healthChecks/shop-prod-02ed10-api-lb
     loadBalancingScheme: INTERNAL
     name: shop-prod-02ed10-api-lb-tcp
@@ -522,6 +523,7 @@ triptych:index:LoadBalancer$gcp:compute/regionBackendService:RegionBackendServic
   inputs:
     backends:
     - {balancingMode: CONNECTION, group: 'https://www.googleapis.com/compute/v1/projects/sandbox/zones/europe-west2-a/instanceGroups/shop-prod-02ed10-node-in-private-1'}
+    connectionDrainingTimeoutSec: 15
     healthChecks: projects/sandbox/regions/europe-west2/healthChecks/shop-prod-02ed10-ingress-lb
     loadBalancingScheme: EXTERNAL
     name: shop-prod-02ed10-ingress-lb-tcp
@@ -532,6 +534,7 @@ triptych:index:LoadBalancer$gcp:compute/regionBackendService:RegionBackendServic
   inputs:
     backends:
     - {balancingMode: CONNECTION, group: 'https://www.googleapis.com/compute/v1/projects/sandbox/zones/europe-west2-a/instanceGroups/shop-prod-02ed10-node-in-private-1'}
+    connectionDrainingTimeoutSec: 15
     healthChecks: projects/sandbox/regions/europe-west2/healthChecks/shop-prod-02ed10-ingress-lb
     loadBalancingScheme: EXTERNAL
     name: shop-prod-02ed10-ingress-lb-udp

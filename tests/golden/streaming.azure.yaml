@@ -520,7 +520,9 @@ triptych:index:Network$azure-native:network:VirtualNetwork::main:
     resourceGroupName: shop-prod-02ed10-main
     virtualNetworkName: shop-prod-02ed10-main
 triptych:index:Network$azure-native:resources:ResourceGroup::main:
+  ignore_changes: [location]
   inputs: {location: westus2, resourceGroupName: shop-prod-02ed10-main}
+  retain_on_delete: true
 triptych:index:Network::main:
   outputs:
     deployed:

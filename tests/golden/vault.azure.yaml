@@ -184,6 +184,9 @@ triptych:index:Instance$azure-native:network:NetworkSecurityGroup::store-rules:
       - {id: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Network/applicationSecurityGroups/shop-prod-02ed10-bastion-members}
       sourcePortRange: '*'
     - {access: Deny, destinationAddressPrefix: '*', destinationPortRange: '*', direction: Inbound, name: deny-the-rest, priority: 4096, protocol: '*', sourceAddressPrefix: '*', sourcePortRange: '*'}
+    - {access: Allow, destinationAddressPrefix: VirtualNetwork, destinationPortRange: '*', direction: Outbound, name: outbound-allow-network, priority: 4095, protocol: '*', sourceAddressPrefix: VirtualNetwork,
+      sourcePortRange: '*'}
+    - {access: Deny, destinationAddressPrefix: Internet, destinationPortRange: '*', direction: Outbound, name: outbound-deny-internet, priority: 4096, protocol: '*', sourceAddressPrefix: '*', sourcePortRange: '*'}
 triptych:index:Instance$azure-native:network:PublicIPAddress::bastion-0:
   dependencies: [ResourceGroup main]
   inputs:
@@ -221,7 +224,7 @@ triptych:index:Instance::bastion:
 triptych:index:Instance::store:
   outputs:
     deployed:
-      asked: {allow: 0225bf912237, disk: 9b960e3a2ac5, size: 7e03f7141cd2, tags: 74ecb56d4282, volumes: ea1344a4a803}
+      asked: {allow: 4d7afd1a746f, disk: 9b960e3a2ac5, size: 7e03f7141cd2, tags: 74ecb56d4282, volumes: ea1344a4a803}
       build: bd5d26a75b83
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: e6f0a1fbb43c, userData: 74234e98afe7}
@@ -281,7 +284,9 @@ triptych:index:Network$azure-native:network:VirtualNetwork::main:
     resourceGroupName: shop-prod-02ed10-main
     virtualNetworkName: shop-prod-02ed10-main
 triptych:index:Network$azure-native:resources:ResourceGroup::main:
+  ignore_changes: [location]
   inputs: {location: japaneast, resourceGroupName: shop-prod-02ed10-main}
+  retain_on_delete: true
 triptych:index:Network$azure-native:storage:StorageAccount::main-flow-logs:
   dependencies: [ResourceGroup main]
   inputs:

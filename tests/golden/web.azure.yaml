@@ -360,10 +360,12 @@ triptych:index:Network$azure-native:network:VirtualNetwork::main:
     tags: {team: storefront}
     virtualNetworkName: shop-prod-02ed10-main
 triptych:index:Network$azure-native:resources:ResourceGroup::main:
+  ignore_changes: [location]
   inputs:
     location: germanywestcentral
     resourceGroupName: shop-prod-02ed10-main
     tags: {team: storefront}
+  retain_on_delete: true
 triptych:index:Network::main:
   outputs:
     deployed:
