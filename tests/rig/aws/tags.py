@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from moto.core.exceptions import RESTError
+from moto.core.exceptions import ServiceException
 from moto.elbv2.models import ELBv2Backend
 from moto.iam.models import IAMBackend
 
@@ -13,7 +13,7 @@ def _check(tags):
     for tag in tags or ():
         others = set("".join(tag.values())) - set("_.:/=+-@")
         if not all(unicodedata.category(char).startswith(("L", "Z", "N")) for char in others):
-            raise RESTError("ValidationError", f"the tag {tag} does not match the pattern")
+            raise ServiceException("ValidationError", f"the tag {tag} does not match the pattern")
 
 
 @around(ELBv2Backend, "create_load_balancer")
