@@ -4,6 +4,7 @@ A manifest says which files are Triptych's, and as what they were written. Nothi
 """
 
 import json
+import os
 from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
@@ -11,7 +12,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, StringConstraints, ValidationError
 
+from triptych.catalog import CLOUDS
 from triptych.errors import Problem, TriptychError
+from triptych.files import require_usable, undo_killed_changes
 
 MANIFEST = ".triptych.json"
 _OwnFile = Annotated[str, StringConstraints(pattern=r"^([a-z_]+\.tf|README\.md|user-data/[a-z][a-z0-9.-]*)$")]
@@ -31,9 +34,14 @@ class Manifest(BaseModel):
 
 
 def read_manifest(folder: Path) -> Manifest | None:
-    file = folder / MANIFEST
+    """The last export that was finished. What a killed one had changed since is put back first."""
+    require_usable(folder)
+    undo_killed_changes(folder)
+    if (real := folder.resolve()).name in CLOUDS:  # An export of all clouds keeps one journal, above them.
+        undo_killed_changes(real.parent)
+    content = _content_of(file := folder / MANIFEST)
     try:
-        return Manifest.model_validate_json(file.read_bytes()) if file.exists() else None
+        return None if content is None else Manifest.model_validate_json(content)
     except ValidationError:
         remedy = "Restore it from version control, or export to an empty folder."
         raise TriptychError(
@@ -54,11 +62,11 @@ def plan_changes(
     for name in [*sorted(written.keys() | contents.keys()), MANIFEST]:
         file = folder / name
         content = manifest.encode() if name == MANIFEST else contents.get(name)
-        found = file.read_bytes() if file.exists() else None
+        found = _content_of(file)
         if found == content:
             continue
         is_ours = found is None or name == MANIFEST or _hash(found) == written.get(name)
-        if is_ours and file.resolve() == folder.resolve() / name:
+        if is_ours and Path(os.path.realpath(file)) == folder.resolve() / name:
             changes[file] = content
         elif name not in written:
             problems.append(
@@ -71,6 +79,15 @@ def plan_changes(
     if problems:
         raise TriptychError(*problems)
     return changes
+
+
+def _content_of(file: Path) -> bytes | None:
+    require_usable(file.parent)
+    if os.path.lexists(file) and not file.is_file():
+        raise TriptychError(
+            Problem("this is not a regular file", "Rename it, or export elsewhere.", file=str(file))
+        )
+    return file.read_bytes() if file.exists() else None
 
 
 def _hash(content: bytes) -> str:
