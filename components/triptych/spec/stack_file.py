@@ -1,7 +1,7 @@
 """Finds a description in a stack's config, and reads it alike with and without the engine."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pydantic.alias_generators import to_camel
@@ -40,6 +40,8 @@ class Source:
     project: str
     stack: str
     provider_config: Mapping[str, Entry] = field(default_factory=dict)
+    environment: Entry | None = None
+    """The Pulumi ESC environments that the stack file names, which only the engine can open."""
 
     def overriding(self, **options: str | None) -> "Source":
         """With top-level values from the command line."""
@@ -48,7 +50,7 @@ class Source:
         # A region chosen for one run takes the place of the provider's too.
         dropped = PROVIDER_REGION_KEYS.values() if "region" in given else ()
         config = {key: entry for key, entry in self.provider_config.items() if key not in dropped}
-        return Source(description, self.project, self.stack, config)
+        return replace(self, description=description, provider_config=config)
 
 
 def names_a_file(target: str | Path) -> bool:
@@ -68,7 +70,8 @@ def from_target(target: str | Path) -> Source:
             refuse_what_stops_the_engine(document.fields["config"])
         _refuse_rewrites(document, name)
         config = {key: _decoded(entry) for key, entry in _written_config(project, document, name).items()}
-        return _split(config, document.origin, name, stack)
+        source, environment = _split(config, document.origin, name, stack), document.fields.get("environment")
+        return replace(source, environment=environment) if environment and environment.value else source
     return Source(document, name, stack)
 
 

@@ -64,20 +64,22 @@ class Module:
         child: bool,
         import_ids: Mapping[str, str],
         retained: Iterable[str],
+        environment: Entry | None = None,
     ) -> dict[str, str]:
         plan = self.plan
-        provider = Provider(plan, config)
+        provider = Provider(plan, config, environment, child=child)
         by_file: defaultdict[str, list[tuple[str, Block]]] = defaultdict(list)
         by_file["versions"] += [("terraform", provider.requirement())]
-        by_file["providers"] += [] if child else provider.blocks()
-        by_file["variables"] += interface.variables(plan)
+        by_file["providers"] += provider.blocks()
+        by_file["account"] += provider.guard_blocks()
+        by_file["variables"] += [*interface.variables(plan), *provider.variables()]
         by_file["locals"] += [("locals", interface.settings_locals(plan))]
         by_file["machines"] += [
             ("resource", Block(body, at.split("."))) for at, body in self.triggers.items()
         ]
         for resource in self.resources:
             by_file[resource.kind.file].append(
-                ("data" if resource.node.lookup else "resource", _block(resource))
+                ("data" if resource.node.lookup else "resource", _block(resource, provider.guard))
             )
         by_file["outputs"] += interface.outputs(plan)
         by_file["imports"] += [
@@ -106,8 +108,10 @@ def _trigger(group: str) -> str:
     return f"terraform_data.{identifier(group)}_build"
 
 
-def _block(resource: Resource) -> Block:
+def _block(resource: Resource, guard: str | None) -> Block:
     node, is_twin = resource.node, not resource.why_no_twin
+    # If the caller gives the module `depends_on`, Terraform reads the guard only while it applies.
+    after = [*resource.after, guard] if guard and not node.lookup else resource.after
     triggers = [resource.renewed_with] if resource.renewed_with else []
     if is_twin and node.build:
         triggers += [
@@ -121,7 +125,7 @@ def _block(resource: Resource) -> Block:
         "replace_triggered_by": list(map(Code, triggers)) or None,
     }
     meta = {
-        "depends_on": [Code(address) for address in resource.after] or None,
+        "depends_on": [Code(address) for address in after] or None,
         "lifecycle": Block(lifecycle) if any(lifecycle.values()) else None,
     }
     return Block({**resource.body, **meta}, [resource.kind.type, identifier(resource.name)])

@@ -32,6 +32,10 @@ def readme(plan: Plan, provider: Provider, *, root_only: bool, child: bool) -> s
         (f"`{secret_variable(name)}`", "required", "Sensitive. It reaches Terraform's state.")
         for name in sorted(plan.secrets)
     ]
+    inputs += [
+        (f"`{name}`", "required", f"Sensitive. The stack's `{place}`.")
+        for name, place in provider.secrets.items()
+    ]
     groups = [
         (
             f"`{g.name}`",
@@ -48,6 +52,8 @@ def readme(plan: Plan, provider: Provider, *, root_only: bool, child: bool) -> s
         if keys
         else ""
     )
+    if provider.guard:
+        unset += " `account.tf` stops a plan in any account but the stack's."
     return f"""\
 # {"Network and machines" if network else "Organization"} on {plan.cloud}
 
@@ -58,7 +64,7 @@ to change it, edit the blueprint and export again. Files that you add or edit he
 
 It needs Terraform 1.7 or OpenTofu 1.10, and `hashicorp/{provider.name}` {provider.versions}.{unset}
 
-{_ROOT_ONLY.format(provider=provider.name) if root_only else _call(plan, provider.name, child)}
+{_ROOT_ONLY.format(provider=provider.name) if root_only else _call(plan, provider, child)}
 
 ## Inputs
 
@@ -70,15 +76,16 @@ It needs Terraform 1.7 or OpenTofu 1.10, and `hashicorp/{provider.name}` {provid
 """
 
 
-def _call(plan: Plan, provider: str, child: bool) -> str:
+def _call(plan: Plan, provider: Provider, child: bool) -> str:
     arguments = {"source": '"./path/to/this/folder"', "settings": '{ tags = { team = "platform" } }'}
     arguments |= {secret_variable(name): f"var.{secret_variable(name)}" for name in sorted(plan.secrets)}
+    arguments |= {name: f"var.{name}" for name in provider.secrets}
     width = max(map(len, arguments))
     lines = "\n".join(f"  {name:<{width}} = {value}" for name, value in arguments.items())
     how = (
         "Call it from another module" if child else "Apply it in this folder, or call it from another module"
     )
-    return f'{how}. It uses the caller\'s `{provider}` provider.\n\n```hcl\nmodule "machines" {{\n{lines}\n}}\n```'
+    return f'{how}. It uses the caller\'s `{provider.name}` provider.\n\n```hcl\nmodule "machines" {{\n{lines}\n}}\n```'
 
 
 def _table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
