@@ -7,9 +7,11 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from importlib import metadata
 from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.support import ROOT, cli, snapshot
 
@@ -60,15 +62,83 @@ def test_init_then_up(origin, here, tmp_path):
         **options,
     )
     assert list(json.loads(report)["outputs"]["machines"]) == ["db-0", "web-0", "web-1"]
-    assert source.as_uri() in (here / "shop/requirements.txt").read_text()
     assert list(packages.glob("triptych/py.typed"))
 
 
-def test_init_changes_nothing_if_any_of_its_files_exists(here):
-    (here / "requirements.txt").write_text("mine")
+def test_a_colleague_installs_the_same_triptych_and_no_other_of_that_name(new_project, tmp_path):
+    clone = Path(shutil.move(new_project, tmp_path / "clone"))
+    [wheel] = (clone / "third_party").iterdir()
+    (strangers := tmp_path / "index").mkdir()
+    for version in (metadata.version("triptych"), "99"):
+        (strangers / f"triptych-{version}-py3-none-any.whl").write_text("not ours")
+    install = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--no-index",
+        "--no-deps",
+        "--no-compile",
+        "-f",
+        strangers,
+    ]
+    run(*install, "--target", tmp_path / "site", "-r", "requirements.txt", cwd=clone / "stacks")
+
+    package = ROOT / "components/triptych"
+    sources = {
+        file.relative_to(package): text for file, text in snapshot(package).items() if file.suffix != ".pyc"
+    }
+    installed = tmp_path / "site/triptych"
+    assert {file.relative_to(installed): text for file, text in snapshot(installed).items()} == sources
+    [found] = metadata.distributions(path=[str(tmp_path / "site")])
+    assert (found.requires, found.version in wheel.name) == (metadata.requires("triptych"), True)
+    assert (tmp_path / "site/bin/triptych").exists()
+
+
+@pytest.mark.parametrize(
+    ("origin", "requirement"),
+    [
+        (
+            {
+                "url": "https://git.example/t.git",
+                "vcs_info": {"vcs": "git", "commit_id": "ab"},
+                "subdirectory": "a/b",
+            },
+            "triptych @ git+https://git.example/t.git@ab#subdirectory=a/b",
+        ),
+        (
+            {"url": "https://example.com/t.whl", "archive_info": {"hashes": {"sha256": "cd"}}},
+            "triptych @ https://example.com/t.whl#sha256=cd",
+        ),
+        (
+            {"url": "file:///home/me/t", "vcs_info": {"vcs": "git", "commit_id": "ab"}},
+            "--find-links third_party",
+        ),
+        ({}, "--find-links third_party"),
+    ],
+)
+def test_init_names_the_origin_only_if_others_can_reach_it(origin, requirement, here, tmp_path, monkeypatch):
+    (info := tmp_path / "site/triptych-1.0.dist-info").mkdir(parents=True)
+    (info / "METADATA").write_text("Name: triptych\nVersion: 1.0\n")
+    if origin:
+        (info / "direct_url.json").write_text(json.dumps(origin))
+    monkeypatch.syspath_prepend(info.parent)
+    assert cli("init", ".").exit_code == 0
+    assert requirement in (here / "requirements.txt").read_text().splitlines()
+    assert (here / "third_party").exists() == ("third_party" in requirement)
+
+
+def test_no_lock_file_in_a_folder_above_can_choose_the_toolchain(new_project):
+    for file in ("Pulumi.yaml", "policies/PulumiPolicy.yaml"):
+        assert yaml.safe_load((new_project / file).read_text())["runtime"]["options"]["toolchain"] == "pip"
+
+
+@pytest.mark.parametrize("name", ["requirements.txt", "Pulumi.yml", "Pulumi.json"])
+def test_init_changes_nothing_if_any_of_its_files_exists(name, here):
+    (here / name).write_text("mine")
     before, result = snapshot(here), cli("init", ".")
     assert (result.exit_code, snapshot(here)) == (1, before)
-    assert "requirements.txt: this file exists" in result.stderr
+    assert f"{name}: this file exists" in result.stderr
 
 
 def test_the_three_stacks_differ_in_one_word(new_project):

@@ -1,9 +1,7 @@
 """The `init` command."""
 
-import json
 import re
 import shlex
-from importlib import metadata
 from pathlib import Path
 from typing import Annotated
 
@@ -27,8 +25,13 @@ stackConfigDir: stacks
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: JsonFlag = False) -> None:
     """Start a project with the stacks aws, gcp and azure on one blueprint, and a policy pack."""
-    from triptych.files import apply_changes
+    from triptych.cli.requirement import requirement_files
+    from triptych.files import apply_changes, file_errors, require_usable, undo_killed_changes
+    from triptych.spec.project import EXTENSIONS
 
+    with reporting_errors(as_json):
+        require_usable(folder)
+        undo_killed_changes(folder)
     name = re.sub(r"[^A-Za-z0-9._-]+", "-", folder.resolve().name).strip("-")[:100] or "app"
     starter = Path(__file__).parent.parent / "starter"
     files = {
@@ -37,13 +40,15 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: JsonFl
         if f.suffix != ".pyc"
     }
     files[folder / "Pulumi.yaml"] = _PROJECT.format(name=name).encode()
-    files[folder / "requirements.txt"] = f"{_requirement()}\n".encode()
+    files |= {folder / name: content for name, content in requirement_files().items()}
     files[folder / "stacks/requirements.txt"] = b"-r ../requirements.txt\n"  # where `pulumi install` looks
     files |= {folder / name: text.encode() for name, text in schema_files().items()}
     if not (folder / ".gitignore").exists():
         files[folder / ".gitignore"] = b".venv/\n__pycache__/\n"
-    with reporting_errors(as_json):
-        if taken := [file for file in files if file.exists() or file.is_symlink()]:
+    with reporting_errors(as_json), file_errors():
+        # Pulumi would take one project file, and pass over the other.
+        rivals = [folder / f"Pulumi{extension}" for extension in EXTENSIONS]
+        if taken := [file for file in dict.fromkeys([*files, *rivals]) if file.exists() or file.is_symlink()]:
             raise TriptychError(
                 *(Problem("this file exists", "Choose a new folder.", file=str(file)) for file in taken)
             )
@@ -53,12 +58,3 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: JsonFl
     else:
         typer.echo(f"Created the project {name}. Rehearse it with no account:\n")
         typer.echo(f"  cd {shlex.quote(str(folder))}\n  triptych up aws --sandbox")
-
-
-def _requirement() -> str:
-    """Where this Triptych came from (PEP 610), so that the project's own environment gets the same one."""
-    installed = metadata.distribution("triptych")
-    origin = json.loads(installed.read_text("direct_url.json") or "{}")
-    if version_control := origin.get("vcs_info"):
-        return f"triptych @ {version_control['vcs']}+{origin['url']}@{version_control['commit_id']}"
-    return f"triptych @ {origin['url']}" if origin else f"triptych=={installed.version}"

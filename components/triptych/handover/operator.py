@@ -175,7 +175,7 @@ def _warnings(project: Project, checkout: Checkout, repository: Repository) -> I
     if shared.is_file() and project.program.is_dir() and not read.is_file():
         yield f"Pulumi installs only from {read}, which is missing. Write `-r {relpath(shared, read.parent)}` in it."
     if any(re.search(rb"@ *file:", file.read_bytes()) for file in (shared, read) if file.is_file()):
-        yield "requirements.txt names a local path, which the operator cannot install. Use a git URL or a version."
+        yield "requirements.txt names a local path, which the operator cannot install. Use a git URL."
     if not _has_policies(project):
         yield f"the project has no pack in {PACK_FOLDER}/, so the operator will run none."
     if checkout.has_uncommitted_changes():
