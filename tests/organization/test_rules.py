@@ -46,6 +46,7 @@ def test_a_parent_below_the_top_leaves_fewer_levels(cloud, root, room):
         ("gcp", "x" * 30, "x" * 31),
         ("gcp", "Büro_1 - Ost", "R&D"),
         ("gcp", "a-b", "ab-"),
+        ("gcp", "dev", "qa"),
         ("azure", "x" * 90, "x" * 91),
         ("azure", "[bold]x", "\x1b[31mred"),
     ],
@@ -109,9 +110,10 @@ def test_two_entries_cannot_be_one_account(cloud, key, value):
     assert list(errors(cloud, tree({}, accounts={None: accounts}))) == [f"organization.accounts[1].{key}"]
 
 
-def test_a_project_whose_id_gcp_would_refuse_gets_another():
-    assert list(errors("gcp", tree({}, accounts={None: [new_account("logs")]}))) == [ACCOUNT]
-    assert not errors("gcp", tree({}, accounts={None: [new_account("logs", projectId="acme-logs")]}))
+@pytest.mark.parametrize("name", ["logs", "google-logs", "accesslogs"])
+def test_a_project_whose_id_gcp_would_refuse_gets_another(name):
+    assert list(errors("gcp", tree({}, accounts={None: [new_account(name)]}))) == [ACCOUNT]
+    assert not errors("gcp", tree({}, accounts={None: [new_account(name, projectId="acme-logs")]}))
 
 
 @pytest.mark.parametrize(("cloud", "existing"), [("aws", "012345678912"), ("gcp", "acme-logs")])

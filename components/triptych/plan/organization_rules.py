@@ -97,8 +97,8 @@ RULES: dict[Cloud, Rules] = {
         ),
         unit_name=Form(
             "the name of a folder",
-            r"[^\W_]([\w -]{0,28}[^\W_])?",
-            "Give a `name` of at most 30 letters, digits, spaces, - and _, with a letter or digit at each end.",
+            r"[^\W_][\w -]{1,28}[^\W_]",  # as Resource Manager documents it for `folders.patch`
+            "Give a `name` of 3 to 30 letters, digits, spaces, - and _, with a letter or digit at each end.",
         ),
         account_name=Form(
             "the name of a project",
@@ -111,8 +111,9 @@ RULES: dict[Cloud, Rules] = {
         ),
         handle=Form(
             "a project's id",
-            r"[a-z][a-z0-9-]{4,28}[a-z0-9]",
-            "Give a `projectId` of 6 to 30 lower-case letters, digits and inner hyphens, starting with a letter.",
+            r"(?!.*(google|ssl))[a-z][a-z0-9-]{4,28}[a-z0-9]",
+            "Give a `projectId` of 6 to 30 lower-case letters, digits and inner hyphens, starting with a letter."
+            " Google refuses one that holds `google` or `ssl`.",
         ),
         move_command="gcloud beta projects move",
     ),
