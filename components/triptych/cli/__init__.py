@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from triptych.cli import check, compare, deploy, export, init, inventory, operator, sandbox, schema
+from triptych.cli.report import never_fail_to_print
 
 app = typer.Typer(
     help="Describe networks and machines once; run them on AWS, GCP or Azure.",
@@ -48,7 +49,7 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
     ] = False,
 ) -> None:
-    pass
+    never_fail_to_print()
 
 
 def main() -> None:

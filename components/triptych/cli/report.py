@@ -1,6 +1,9 @@
 """How commands speak: tables for people, JSON for programs, and errors without a traceback."""
 
+import codecs
+import io
 import json
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -8,9 +11,25 @@ from typing import Annotated
 
 import typer
 
-from triptych.errors import TriptychError
+from triptych.errors import Problem, TriptychError
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
+_PLAIN_LINES = str.maketrans("├└│─", "+`|-")
+
+
+def never_fail_to_print() -> None:
+    """A pipe may have a narrow encoding, as on Windows. What it lacks is spelt in ASCII."""
+    codecs.register_error("triptych", _in_ascii)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="triptych")
+
+
+def _in_ascii(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    lacking = error.object[error.start : error.end].translate(_PLAIN_LINES)
+    return lacking.encode("ascii", "backslashreplace").decode(), error.end
 
 
 def print_json(document: object) -> None:
@@ -43,10 +62,23 @@ def failure(error: TriptychError) -> dict[str, object]:
 
 
 @contextmanager
+def _path_errors() -> Iterator[None]:
+    """Even asking whether a file exists fails, if its name is too long or its folder is closed to this user."""
+    try:
+        yield
+    except OSError as error:
+        if not error.filename:
+            raise
+        message = f"cannot use {error.filename}: {str(error.strerror).lower()}"
+        raise TriptychError(Problem(message, "Check the path, and your permissions.")) from None
+
+
+@contextmanager
 def reporting_errors(as_json: bool = False, status: int = 1) -> Iterator[None]:
     """Turns a refusal into a message and an exit status."""
     try:
-        yield
+        with _path_errors():
+            yield
     except TriptychError as error:
         if as_json:
             print_json(failure(error))

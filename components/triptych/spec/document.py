@@ -21,6 +21,7 @@ _LONGEST_PATH = 240
 _ODD_BLANK = re.compile(r"^ *[\t\xa0]|:\xa0", re.MULTILINE)
 _JSON_ESCAPE = re.compile(r"\\\\|(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})", re.IGNORECASE)
 NULLS = {"", "~", "null", "Null", "NULL"}
+_SECRET_PATH = re.compile(r"(config\.)?([\w.-]+:)?secrets[.\[].*", re.DOTALL)
 _TEXT_TAG = "tag:yaml.org,2002:str"
 _HARMLESS_TAGS = {
     None,
@@ -37,6 +38,10 @@ class Origin:
     """What a relative path written here is relative to."""
 
     def at(self, key: str | int, line: int | None = None) -> "Origin":
+        if "secrets" in self.path and _SECRET_PATH.fullmatch(
+            self.path
+        ):  # A key in here is a piece of the secret.
+            return replace(self, line=line or self.line)
         path = f"{self.path}[{key}]" if isinstance(key, int) else f"{self.path}.{key}".removeprefix(".")
         return Origin(self.file, line or self.line, path[:_LONGEST_PATH], self.folder)
 
@@ -174,7 +179,10 @@ class _Reader:
             return self._copy(self._anchors[event.anchor], origin, depth)
         if event.tag not in _HARMLESS_TAGS:
             self._problems.append(
-                origin.problem(f"'{event.tag}' is read as a YAML tag", "Put the value in quotes.")
+                # The tag is not quoted, because it may be a password that starts with `!`.
+                origin.problem(
+                    "a value that starts with `!` is read as a YAML tag", "Put the value in quotes."
+                )
             )
         value: object = event.value if isinstance(event, yaml.ScalarEvent) else None
         style = event.style if isinstance(event, yaml.ScalarEvent) else None

@@ -59,7 +59,9 @@ def _in_description(entry: Entry, shape: Shape, *, is_secret: bool, in_list: boo
         for index, item in enumerate(entry.value):
             yield from _in_description(item, shape.at(index), is_secret=is_secret, in_list=True)
     for key, item in entry.fields.items():
-        if not item.has_quoted_key and (key in NULLS or _rewritten(key)):
+        # No name of a secret looks like a number, so such a key is a piece of one, and is refused unquoted later.
+        is_unsafe = key in NULLS or _rewritten(key)
+        if is_unsafe and not item.has_quoted_key and not (is_secret and not key.isalpha()):
             yield item.origin.problem(
                 f"Pulumi would rewrite the key {show(key)} {_WHEN}", f'Put the key in quotes: "{key}".'
             )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, reduce
 from pathlib import Path
 from typing import Any, TypeVar
@@ -108,7 +109,14 @@ def _note_all(invalid: ValidationError, top: Shape, report: Report) -> None:
 def _note(error: ErrorDetails, top: Shape, report: Report) -> None:
     path, value, kind = error["loc"], error["input"], error["type"]
     context = error.get("ctx", {})
-    if kind == "extra_forbidden":
+    if path[0] == "secrets" and path[1:] and (value is None or "[key]" in path):
+        # The key is not quoted: between braces, a comma makes one of the rest of a secret.
+        report.add(
+            replace(report.origin_of(path), path="secrets"),
+            "a secret on this line has no value, or a name that is not allowed",
+            "Put its value in quotes. Use letters, digits, _ and - in its name, a letter first.",
+        )
+    elif kind == "extra_forbidden":
         keys = _keys_beside(top, path)
         report.add(path, f"unknown key {show(path[-1])}", suggest(str(path[-1]), keys))
         if meant := closest(str(path[-1]), keys):
