@@ -1,5 +1,6 @@
 """Regions, types and images: the facts, and what is said about a wrong name."""
 
+import re
 import subprocess
 import sys
 from fnmatch import fnmatchcase
@@ -64,6 +65,9 @@ def test_zone_ids_are_set_only_where_letters_are_unsafe():
         ("aws", "eu-west-1b", "looks like a zone. Use 'eu-west-1'"),
         ("gcp", "us-east1-b", "looks like a zone. Use 'us-east1'"),
         ("azure", "frankfrut", "Did you mean 'frankfurt'?"),
+        ("aws", "eu-central-3", "is not supported. It has eu-central-1, eu-central-2."),
+        ("gcp", "europe-north3", "It has europe-north1, europe-north2."),
+        ("aws", "eu-centrl-1", "Did you mean 'eu-central-1'?"),
         ("azure", "", "or a place: frankfurt"),
     ],
 )
@@ -71,6 +75,32 @@ def test_a_wrong_region_is_shown_with_a_remedy(cloud, typed, remedy):
     with pytest.raises(Refusal, match=f"'{typed}'") as refused:
         find_region(cloud, typed)
     assert remedy in refused.value.remedy
+
+
+@pytest.mark.parametrize(
+    ("cloud", "typed", "where"),
+    [
+        ("aws", "us-gov-west-1", "AWS GovCloud"),
+        ("aws", "US-GOV-EAST-1a", "AWS GovCloud"),
+        ("gcp", "us-gov-west-1", "AWS GovCloud"),
+        ("aws", "cn-northwest-1", "AWS China"),
+        ("aws", "eusc-de-east-1", "Sovereign"),
+        ("aws", "us-isob-east-1", "isolated"),
+        ("aws", "us-west-2-lax-1a", "Local Zone"),
+        ("aws", "us-east-1-wl1-bos-wlz-1", "Wavelength"),
+        ("gcp", "asia-southeast3", "Bangkok"),
+        ("gcp", "u-france-east1", "sovereign"),
+        ("azure", "US Gov Virginia", "Azure Government"),
+        ("azure", "usdodeast", "Azure Government"),
+        ("azure", "chinanorth3", "China"),
+        ("azure", "germanycentral", "Azure Germany"),
+        ("azure", "eastus2euap", "early updates"),
+    ],
+)
+def test_a_real_region_that_cannot_be_used_is_not_taken_for_a_slip(cloud, typed, where):
+    with pytest.raises(Refusal, match=f"'{typed}' is in .*{where}.*not supported") as refused:
+        find_region(cloud, typed)
+    assert "Did you mean" not in refused.value.remedy
 
 
 @pytest.mark.parametrize(
@@ -131,10 +161,11 @@ def test_no_type_is_described_twice(cloud):
 
 @pytest.mark.parametrize("cloud", CLOUDS)
 def test_availability_names_only_real_regions_zones_and_types(cloud):
-    known = {"*", "nvidia-tesla-t4"} | {
-        name for m in list_types(cloud) for name in (m.name, m.family, m.series)
-    }
-    for region, table in read_data(cloud, "availability").items():
+    known = {"*", "nvidia-tesla-t4"}
+    for machine in list_types(cloud):
+        known |= {machine.name, re.sub(r"-\d+g?", "-N", machine.name), machine.family, machine.series}
+    topics = ["availability", "first_choices"] if cloud == "gcp" else ["availability"]
+    for region, table in (each for topic in topics for each in read_data(cloud, topic).items()):
         zones = () if region == "elsewhere" else find_region(cloud, region).zones
         for status, names in table.items():
             assert set(names.split()) <= known

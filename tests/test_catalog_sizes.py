@@ -19,6 +19,9 @@ from triptych.errors import Refusal
 
 ARCHES = ("amd64", "arm64")
 SHAPES = [(vcpus, vcpus * each) for vcpus in (1, 2, 4, 8, 16, 20, 32, 48, 64) for each in (1, 2, 4, 8)]
+GCP_PLACES_WITH_A_ZONE_WITHOUT_ARM = {
+    *("hong-kong", "milan", "osaka", "paris", "sao-paulo", "seoul", "sweden", "sydney", "zurich"),
+}
 
 
 def choose(cloud, place, size, arch=None, zone=None, **disks):
@@ -66,7 +69,7 @@ def test_an_order_is_only_ever_appended_to(key):
 
 
 @pytest.mark.parametrize(
-    ("cloud", "pinned"), [("aws", "c0e4bdbc6a71"), ("gcp", "4aab92408963"), ("azure", "b7d962f63c5b")]
+    ("cloud", "pinned"), [("aws", "c0e4bdbc6a71"), ("gcp", "f1ab8e3ac29a"), ("azure", "b7d962f63c5b")]
 )
 def test_zones_and_choices_are_pinned_in_every_region(cloud, pinned):
     """Only a new region, or a refusal that becomes a choice, is a reason to change a digest."""
@@ -99,8 +102,18 @@ def every_choice(cloud):
 
 @pytest.mark.parametrize("cloud", CLOUDS)
 def test_a_neutral_size_is_large_enough_and_is_accepted_as_a_native_type(cloud):
+    # By Google's list of zones, these have no such type in one zone or more.
+    without = {
+        "hdd": {"europe-north2", "northamerica-south1"},
+        "tunable": {
+            *("asia-northeast2", "europe-central2", "europe-west12", "northamerica-northeast1", "us-south1"),
+            *("europe-west10", "europe-west6", "europe-west8", "me-central2", "me-west1"),
+        },
+    }
     for region in list_regions(cloud):
         for (vcpus, gib), disks in product(SHAPES, [{}, {"hdd": True}, {"tunable": True}]):
+            if any(region.name in without[kind] for kind in disks):
+                continue
             machine = choose_type(region, f"{vcpus}cpu-{gib}gb", None, region.zones, **disks)
             assert machine.vcpus >= vcpus and machine.memory_gib >= gib
             assert (machine.arch, machine.burstable, machine.retires) == ("amd64", False, None)
@@ -109,7 +122,7 @@ def test_a_neutral_size_is_large_enough_and_is_accepted_as_a_native_type(cloud):
 
 @pytest.mark.parametrize(("cloud", "arch"), list(product(CLOUDS, ARCHES)))
 def test_named_sizes_resize_into_each_other(cloud, arch):
-    without_arm = {"paris", "sao-paulo", "seoul"} if (cloud, arch) == ("gcp", "arm64") else set()
+    without_arm = GCP_PLACES_WITH_A_ZONE_WITHOUT_ARM if (cloud, arch) == ("gcp", "arm64") else set()
     for place in PLACES.keys() - without_arm:
         machines = [choose(cloud, place, size, arch) for size in NAMED_SIZES]
         assert [resize_obstacle(cloud, old, new) for old, new in pairwise(machines)] == [None] * 6, place
@@ -129,7 +142,7 @@ def test_named_sizes_resize_into_each_other(cloud, arch):
         (("gcp", "europe-west4", "20cpu-40gb"), {}, "c3-highcpu-22"),
         (("gcp", "europe-west4", "20cpu-40gb"), {"hdd": True}, "e2-standard-32"),
         (("gcp", "london", "1cpu-3.75gb"), {}, "t2d-standard-1"),
-        (("gcp", "zurich", "c3d-standard-4"), {}, "c3d-standard-4"),  # no data, so no objection
+        (("aws", "queretaro", "m8g.large"), {}, "m8g.large"),  # no data, so no objection
         (("azure", "seoul", "small", "arm64"), {}, "Standard_D2pls_v6"),
         (("azure", "westus", "standard_d2ps_v6"), {}, "Standard_D2ps_v6"),
     ],
@@ -152,7 +165,12 @@ def test_the_choice_follows_zones_and_disks(request_, disks, name):
         (("gcp", "london", "n4-standard-2"), {"hdd": True}, "takes no `hdd`", "'2cpu-8gb'"),
         (("gcp", "london", "e2-small"), {"tunable": True}, "takes no disks with `iops`", "plain SSDs"),
         (("gcp", "london", "large"), {"hdd": True, "tunable": True}, "`hdd` disks and disks with", "SSDs"),
-        (("gcp", "paris", "small", "arm64"), {}, "no arm64 type", "another `arch` or region"),
+        (
+            ("gcp", "paris", "small", "arm64"),
+            {},
+            "no arm64 type",
+            "`arch: amd64`. Or use another region, such as",
+        ),
         (("azure", "london", "999cpu-1gb"), {}, "as large as", "'192cpu-768gb'"),
     ],
 )

@@ -3,8 +3,16 @@
 from triptych.catalog.clouds import CLOUDS, Arch, Cloud
 from triptych.catalog.images import IMAGES, Image, find_image
 from triptych.catalog.machines import MachineType, find_type, list_types, resize_obstacle
-from triptych.catalog.regions import PLACES, Region, Zone, find_region, list_regions
-from triptych.catalog.sizes import NAMED_SIZES, choose_type
+from triptych.catalog.neutral import NAMED_SIZES
+from triptych.catalog.regions import (
+    PLACES,
+    Region,
+    Zone,
+    find_region,
+    list_regions,
+    refuse_unsupported_region,
+)
+from triptych.catalog.sizes import choose_type
 
 __all__ = [
     "CLOUDS",
@@ -23,5 +31,6 @@ __all__ = [
     "find_type",
     "list_regions",
     "list_types",
+    "refuse_unsupported_region",
     "resize_obstacle",
 ]

@@ -1,6 +1,7 @@
 """Where each machine type is offered, as far as the data says.
 
-A region's table in `availability.toml` files types, families, series, GCP accelerators or `*` under one of:
+A region's table in `availability.toml` files types, shapes such as `c3-highmem-N`, families, series, GCP
+accelerators or `*` under one of:
 
     all       listed in every zone
     ab, ...   listed in the zones with those suffixes only
@@ -9,51 +10,67 @@ A region's table in `availability.toml` files types, families, series, GCP accel
     unknown   users may name it, but no neutral size chooses it; so too for whatever is not filed
 
 The narrowest name wins. Neutral sizes also skip the AWS families under `avoid`. The table `elsewhere`
-serves the regions that have no table.
+serves the regions that have no table. GCP's `first_choices.toml` has the same form.
 """
 
+import re
 from functools import cache
+from typing import Literal
 
 from triptych.catalog.clouds import Cloud, read_data
 from triptych.catalog.machines import MachineType
 from triptych.catalog.regions import Region, Zone
 
+Topic = Literal["availability", "first_choices"]
+
+_COUNT = re.compile(r"-[0-9]+g?\b")
+
 
 def is_offered(machine: MachineType, region: Region) -> bool:
     """False only where the data says that the region lacks it."""
-    return _status(machine, region) != "none"
+    return _status(machine, region, "availability") != "none"
 
 
-def zones_lacking(machine: MachineType, region: Region, zones: tuple[Zone, ...]) -> tuple[Zone, ...]:
-    status = _status(machine, region)
-    if status in ("all", "assumed", "unknown"):
-        return ()
-    return tuple(zone for zone in zones if status == "none" or zone.name[-1] not in status)
+def zones_offering(machine: MachineType, region: Region, zones: tuple[Zone, ...]) -> tuple[Zone, ...]:
+    """Those of `zones` that are not known to lack it."""
+    return _listed(_status(machine, region, "availability"), zones)
 
 
-def is_dependable(machine: MachineType, region: Region, zones: tuple[Zone, ...]) -> bool:
+def is_dependable(
+    machine: MachineType, region: Region, zones: tuple[Zone, ...], topic: Topic = "availability"
+) -> bool:
     """Whether a neutral size may choose it for these zones."""
+    status = _status(machine, region, topic)
     return (
-        _status(machine, region) not in ("unknown", "none")
-        and not zones_lacking(machine, region, zones)
-        and machine.family not in _table(region.cloud, region.name).get("avoid", "").split()
+        status not in ("unknown", "none")
+        and _listed(status, zones) == zones
+        and machine.family not in _table(region.cloud, region.name, topic).get("avoid", "").split()
     )
 
 
-def _status(machine: MachineType, region: Region) -> str:
-    statuses = _statuses(region.cloud, region.name)
-    names = (
-        [machine.accelerator] if machine.accelerator else [machine.name, machine.family, machine.series, "*"]
-    )
+def _listed(status: str, zones: tuple[Zone, ...]) -> tuple[Zone, ...]:
+    if status in ("all", "assumed", "unknown"):
+        return zones
+    if status == "none":
+        return ()
+    return tuple(zone for zone in zones if zone.name[-1] in status)
+
+
+def _status(machine: MachineType, region: Region, topic: Topic) -> str:
+    statuses = _statuses(region.cloud, region.name, topic)
+    if machine.accelerator:
+        names = [machine.accelerator, "*"]
+    else:
+        names = [machine.name, _COUNT.sub("-N", machine.name), machine.family, machine.series, "*"]
     return next((statuses[name] for name in names if name in statuses), "unknown")
 
 
 @cache
-def _statuses(cloud: Cloud, region: str) -> dict[str, str]:
-    table = _table(cloud, region)
+def _statuses(cloud: Cloud, region: str, topic: Topic) -> dict[str, str]:
+    table = _table(cloud, region, topic)
     return {name: status for status, names in table.items() if status != "avoid" for name in names.split()}
 
 
-def _table(cloud: Cloud, region: str) -> dict[str, str]:
-    tables: dict[str, dict[str, str]] = read_data(cloud, "availability")
-    return tables.get(region, tables["elsewhere"])
+def _table(cloud: Cloud, region: str, topic: Topic) -> dict[str, str]:
+    tables: dict[str, dict[str, str]] = read_data(cloud, topic)
+    return tables.get(region) or tables["elsewhere"]

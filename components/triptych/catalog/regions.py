@@ -1,7 +1,7 @@
 """Regions, their numbered zones, and place names that work on every cloud."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -64,7 +64,24 @@ def find_region(cloud: Cloud, name: str) -> Region:
     """The region for a place or a native name."""
     if region := _match(cloud, name):
         return region
+    refuse_unsupported_region(name, (cloud,))
     raise Refusal(f"'{name}' is not a place or a region of {cloud}", _remedy(cloud, name))
+
+
+def refuse_unsupported_region(name: str, clouds: Sequence[Cloud] = CLOUDS) -> None:
+    """Refuses a real location that Triptych cannot use, which must not be mistaken for a misspelt one."""
+    written = "".join(name.casefold().split())
+    for cloud in CLOUDS:
+        for what, pattern in read_data(cloud, "regions")["unsupported"].items():
+            if re.fullmatch(pattern, written):
+                raise Refusal(
+                    f"'{name}' is in {what}, which is not supported",
+                    f"If the machines may run elsewhere, use {_any_region(clouds)}",
+                )
+
+
+def _any_region(clouds: Sequence[Cloud]) -> str:
+    return f"a region of {' or '.join(clouds)}, or a place: {', '.join(PLACES)}."
 
 
 def _match(cloud: Cloud, name: str) -> Region | None:
@@ -75,7 +92,7 @@ def _match(cloud: Cloud, name: str) -> Region | None:
 
 
 def _remedy(cloud: Cloud, name: str) -> str:
-    use_a_place = f"a region of {cloud}, or a place: {', '.join(PLACES)}."
+    use_a_place = _any_region((cloud,))
     for other in CLOUDS:
         if foreign := _match(other, name):
             for place, natives in PLACES.items():
@@ -84,6 +101,10 @@ def _remedy(cloud: Cloud, name: str) -> str:
             return f"It is a region of {other}. Use {use_a_place}"
     if parent := _match(cloud, re.sub(r"(?<=\d)-?[a-z]$", "", name)):
         return f"It looks like a zone. Use '{parent.name}', and pin a group with a number in `zone`."
+    stem = re.sub("[0-9]+$", "", name.casefold().strip())
+    numbered = [each for each in _regions(cloud) if each.rstrip("0123456789") == stem]
+    if numbered and stem != name.casefold().strip():  # another number is another city, not a slip of the hand
+        return f"A region that is newer than the catalog is not supported. It has {', '.join(numbered)}."
     if meant := closest(name, [*PLACES, *_regions(cloud)]):
         return f"Did you mean '{meant}'?"
     return f"Use {use_a_place}"

@@ -1,6 +1,7 @@
 """Decides where each machine of a group stands, and on what hardware."""
 
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from ipaddress import IPv4Address
 from typing import NamedTuple
@@ -44,15 +45,24 @@ class MachinePlanner:
         is_known = isinstance(overridden, str) and find_type(network.cloud, overridden)
         self.size = str(overridden) if is_known else group.size
         self.type = choose_type(network.region, "large", None, ())
+        self._types: dict[Zone | None, MachineType] = {}
         with report.at(*self._path, "size", given=[(*self._path, "arch"), (*self._path, "gpu")]):
-            self.type = self._choose(self.size, self._cycle)
+            self._types = self._types_by_zone()
+            self.type = next(iter(self._types.values()))
 
     def other_sizes(self) -> dict[str, MachineType]:
+        """The named sizes that every machine of the group's own type can take in place."""
+        has_substitutes = any(self._types.get(zone, self.type) != self.type for zone in self._cycle)
+        if self.size != self._group.size or self._group.spot or has_substitutes or not self._types:
+            return {}
         disks = self._group.disks
+        zones = [zone for zone, each in self._types.items() if each == self.type]
         sizes = {}
-        for size in NAMED_SIZES if self.size == self._group.size and not self._group.spot else ():
+        for size in NAMED_SIZES:
             with suppress(Refusal):
-                other = self._choose(size, self._cycle, like=self.type)
+                other = self._choose(size, zones[0], like=self.type)
+                for zone in zones[1:]:
+                    self._choose(other.name, zone)  # refuses a type that the zone lacks
                 if (
                     not resize_obstacle(self._network.cloud, self.type, other)
                     and other.max_volumes >= len(disks) - 1
@@ -79,11 +89,15 @@ class MachinePlanner:
             report.add((*path, "replicas", name), message, remedy, given=[(*path, "count")])
         owned = self._owned_addresses()
         zones = {zone.number: zone for zone in self._network.zones_of(self._subnet)}
+        substituted = {
+            zone: self.hardware(each, image) for zone, each in self._types.items() if each != usual.type
+        }
         machines = []
         for index, name in enumerate(names):
             if not (replica := group.replicas.get(name, _LIKE_THE_GROUP)):
                 continue
-            zone, hardware = self._cycle[index % len(self._cycle)] if self._cycle else None, usual
+            zone = self._zone_in_turn(index)
+            hardware = substituted.get(zone, usual)
             if replica.zone or replica.size:
                 zone, hardware = self._own(name, replica, zone, usual, image)
             if zone and zone.number not in zones:
@@ -117,21 +131,63 @@ class MachinePlanner:
         path = (*self._path, "replicas", name)
         with self._report.at(*path, "zone", given=[("region",)]):
             zone = self._region_zone(replica.zone) if replica.zone else zone
-        if not replica.size and zone in self._cycle:
-            return zone, usual
-        with self._report.at(*path, "size", given=[(*self._path, "size")]):
-            # Chosen for the group's zones too, so that moving the size up to the group changes nothing.
-            zones = (*self._cycle, zone) if zone and zone not in self._cycle else self._cycle
-            return zone, self.hardware(self._choose(replica.size or self.size, zones, like=usual.type), image)
+        with self._report.at(*path, "size" if replica.size else "zone", given=[(*self._path, "size")]):
+            return zone, self.hardware(self._choose(replica.size or self.size, zone, like=usual.type), image)
         return zone, usual
 
-    def _choose(self, size: str, zones: tuple[Zone, ...], like: MachineType | None = None) -> MachineType:
+    def _zone_in_turn(self, index: int) -> Zone | None:
+        return self._cycle[index % len(self._cycle)] if self._cycle else None
+
+    def _types_by_zone(self) -> dict[Zone | None, MachineType]:
+        """What the group's size gives in each zone where a machine takes it. The group's own type comes first."""
+        in_turn: dict[Zone | None, str] = {}
+        pinned = set()
+        for index in range(self._group.count):
+            name = machine_name(self._name, index)
+            replica = self._group.replicas.get(name, _LIKE_THE_GROUP)
+            if not replica or replica.size:
+                continue
+            if replica.zone:
+                pinned.add(replica.zone)
+            else:
+                in_turn.setdefault(self._zone_in_turn(index), name)
+        types = {zone: self._choose_for(name, zone) for zone, name in in_turn.items()}
+        types |= self._served([zone for zone in self._cycle if zone.number in pinned])
+        if not types:
+            # The group's type is then only what a new machine would get, so any zone that has one will do.
+            spare = next(iter(self._served(self._cycle)), self._zone_in_turn(0))
+            types = {spare: self._choose(self.size, spare)}
+        return types | self._served([zone for zone in self._network.region.zones if zone.number in pinned])
+
+    def _choose_for(self, name: str, zone: Zone | None) -> MachineType:
+        """The group's size for one machine. A `zone` for the whole group could move others that are running."""
+        try:
+            return self._choose(self.size, zone)
+        except Refusal as refusal:
+            served = [each.number for each in self._served(self._cycle) if each]
+            if not served or self._group.count == 1:
+                raise
+            alone = f"To move only this machine, add `replicas: {{{name}: {{zone: {served[0]}}}}}`."
+            raise Refusal(refusal.message, f"{refusal.remedy} {alone}") from None
+
+    def _served(self, zones: Sequence[Zone]) -> dict[Zone | None, MachineType]:
+        """Leaves out the zones that have no type: a machine that is pinned to one is refused at its own line."""
+        types: dict[Zone | None, MachineType] = {}
+        for zone in zones:
+            with suppress(Refusal):
+                types[zone] = self._choose(self.size, zone)
+        return types
+
+    def _choose(self, size: str, zone: Zone | None, like: MachineType | None = None) -> MachineType:
         group = self._group
+        # A replica's type is chosen with the group's zones, so that moving its size up to the group changes nothing.
+        group_zones = (*self._cycle, zone) if zone and zone not in self._cycle else self._cycle
         return choose_type(
             self._network.region,
             size,
             like.arch if like else group.arch,
-            zones,
+            (zone,) if zone else (),
+            group_zones=group_zones,
             spot=group.spot,
             local_ssd=group.local_ssd,
             gpu=group.gpu and (group.gpu.name, group.gpu.count),

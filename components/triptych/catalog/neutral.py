@@ -1,0 +1,136 @@
+"""Neutral sizes, and the type that each gets from a cloud's frozen lists."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from triptych.catalog.availability import Topic, is_dependable, zones_offering
+from triptych.catalog.clouds import Arch, Cloud, read_data
+from triptych.catalog.machines import MachineType, find_type, list_types
+from triptych.catalog.needs import Needs
+from triptych.catalog.regions import Region, Zone
+from triptych.errors import Refusal
+
+
+@dataclass(frozen=True)
+class Shape:
+    vcpus: int
+    memory_gib: float
+    may_burst: bool = False
+
+    def fits_in(self, machine: MachineType) -> bool:
+        big_enough = machine.vcpus >= self.vcpus and machine.memory_gib >= self.memory_gib
+        return big_enough and (self.may_burst or not machine.burstable)
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a type must be offered: in `zones`, for a group whose machines may stand in any of `group_zones`."""
+
+    region: Region
+    zones: tuple[Zone, ...]
+    group_zones: tuple[Zone, ...]
+
+    def pinned_to(self, zone: Zone) -> "Placement":
+        return Placement(self.region, (zone,), (zone,))
+
+    def of_each_machine(self) -> list["Placement"]:
+        """Every placement that a machine of the group could have."""
+        if not (has_substitutes(self.region.cloud) and self.group_zones):
+            return [self]
+        return [Placement(self.region, (zone,), self.group_zones) for zone in self.group_zones]
+
+
+NAMED_SHAPES = {
+    "micro": Shape(1, 1, may_burst=True),
+    "small": Shape(1, 2, may_burst=True),
+    "medium": Shape(1, 4, may_burst=True),
+    "large": Shape(2, 8),
+    "xlarge": Shape(4, 16),
+    "2xlarge": Shape(8, 32),
+    "4xlarge": Shape(16, 64),
+}
+NAMED_SIZES: tuple[str, ...] = tuple(NAMED_SHAPES)
+
+_CPU_AND_MEMORY = re.compile(r"([0-9]{1,6})cpu-([0-9]{1,6}(?:\.[0-9]+)?)gb")
+
+
+def neutral_shape(size: str) -> Shape | None:
+    """What a named size or `4cpu-16gb` asks for; None for any other text."""
+    match = _CPU_AND_MEMORY.fullmatch(size)
+    if not match:
+        return NAMED_SHAPES.get(size)
+    shape = Shape(int(match[1]), float(match[2]))
+    if not (shape.vcpus and shape.memory_gib):
+        raise Refusal(f"'{size}' asks for no CPU or no memory", "Use 'micro' for the smallest machine.")
+    return shape
+
+
+def has_substitutes(cloud: Cloud) -> bool:
+    """Whether each machine gets a type for its own zone. If not, one type must serve all of a group's zones."""
+    return "substitutes" in read_data(cloud, "order")
+
+
+def first_fit(shape: Shape, arch: Arch, needs: Needs, placement: Placement) -> MachineType | None:
+    """The group's first choice if it is offered there, or else a substitute.
+
+    The first choice does not depend on which zones have machines, so a higher count never changes a type.
+    """
+
+    def first(machines: Iterable[MachineType]) -> MachineType | None:
+        return next((m for m in machines if shape.fits_in(m) and not needs.unmet_by(m)), None)
+
+    region = placement.region
+    chosen = first(_first_choices(region, arch, needs, placement.group_zones))
+    if chosen and is_dependable(chosen, region, placement.zones):
+        return chosen
+    return first(_substitutes(arch, needs, placement))
+
+
+def candidates(arch: Arch, needs: Needs, placement: Placement) -> list[MachineType]:
+    """The types with the needed GPUs or local SSD that some neutral size may get there."""
+    region = placement.region
+    listed = _first_choices(region, arch, needs, placement.group_zones)
+    offered = [machine for machine in listed if is_dependable(machine, region, placement.zones)]
+    return [*offered, *_substitutes(arch, needs, placement)]
+
+
+@cache
+def _first_choices(
+    region: Region, arch: Arch, needs: Needs, zones: tuple[Zone, ...]
+) -> tuple[MachineType, ...]:
+    topic: Topic = "first_choices" if has_substitutes(region.cloud) else "availability"
+    return tuple(m for m in _order(region, arch, needs) if is_dependable(m, region, zones, topic))
+
+
+@cache
+def _substitutes(arch: Arch, needs: Needs, placement: Placement) -> tuple[MachineType, ...]:
+    region = placement.region
+    if not has_substitutes(region.cloud):
+        return ()
+    listed = _order(region, arch, needs) if needs.gpu else _substitute_series(region.cloud, arch, needs)
+    offered = [machine for machine in listed if is_dependable(machine, region, placement.zones)]
+    return tuple(sorted(offered, key=lambda m: -len(zones_offering(m, region, placement.group_zones))))
+
+
+def _order(region: Region, arch: Arch, needs: Needs) -> list[MachineType]:
+    orders = read_data(region.cloud, "order")
+    if needs.gpu or needs.local_ssd:
+        names = orders["gpu" if needs.gpu else "local_ssd"].get(arch, "")
+    else:
+        names = orders.get("regions", {}).get(region.name, {}).get(arch, orders[arch])
+    order = filter(None, (find_type(region.cloud, name) for name in names.split()))
+    fitted = (needs.fit_out(region.cloud, machine) for machine in order)
+    return [machine for machine in fitted if needs.has_gpus(machine)]
+
+
+@cache
+def _substitute_series(cloud: Cloud, arch: Arch, needs: Needs) -> list[MachineType]:
+    """The types of each series in turn, from the smallest, with a local SSD only if one is needed."""
+    series = read_data(cloud, "order")["substitutes"][arch].split()
+    fitted = (needs.fit_out(cloud, machine) for machine in list_types(cloud) if machine.series in series)
+    return sorted(
+        (machine for machine in fitted if bool(machine.local_ssd_gb) == needs.local_ssd),
+        key=lambda machine: (series.index(machine.series), machine.vcpus, machine.memory_gib),
+    )

@@ -1,0 +1,201 @@
+"""Why a size cannot be had, and what to write instead. Each remedy is tried before it is given."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+
+from triptych.catalog.availability import is_offered, zones_offering
+from triptych.catalog.clouds import CLOUDS, Arch
+from triptych.catalog.machines import MachineType, find_type, list_types
+from triptych.catalog.needs import Needs
+from triptych.catalog.neutral import (
+    NAMED_SHAPES,
+    NAMED_SIZES,
+    Placement,
+    Shape,
+    candidates,
+    first_fit,
+    has_substitutes,
+)
+from triptych.catalog.regions import Region, Zone, list_regions
+from triptych.errors import Refusal, closest
+
+
+@dataclass(frozen=True)
+class Request:
+    """A size as it was written, and the rest of what the group asks of its type."""
+
+    size: str
+    arch: Arch | None
+    needs: Needs
+    placement: Placement
+
+
+def no_fit(request: Request, shape: Shape) -> Refusal:
+    """The refusal of a neutral size that no type fits."""
+    size, arch, needs, placement = request.size, request.arch or "amd64", request.needs, request.placement
+    region = placement.region
+    offered = candidates(arch, needs, placement)
+    kind, where = f"{arch} type{needs.hardware}", f"is known in {region.name}"
+    if serving := _serving_zones(shape, arch, needs, placement):
+        numbers = " and ".join(str(zone.number) for zone in placement.zones)
+        where += f" (in all of zones {numbers})" if placement.zones[1:] else f" (zone {numbers})"
+        disks = f" that takes {needs.disks}" if needs.disks else ""
+        why = "" if has_substitutes(region.cloud) else " Unset, a group may grow into any."
+        return Refusal(f"no {kind} for '{size}'{disks} {where}", f"Set `zone` to {_either(serving)}.{why}")
+
+    elsewhere = _another_region(placement, lambda there: _serves_group(shape, arch, needs, there))
+    or_move = f" Or use another region, such as {elsewhere}." if elsewhere else ""
+    if not offered:
+        return Refusal(f"no {kind} for '{size}' {where}", _other_hardware(request, shape) + or_move)
+    if not any(map(shape.fits_in, offered)):
+        remedy = _ask_for_less(arch, needs, placement) or _other_hardware(request, shape)
+        return Refusal(f"no {kind} as large as '{size}' {where}", remedy + or_move)
+    if not needs.disks:
+        lack, edit = next(filter(None, map(needs.unmet_by, filter(shape.fits_in, offered))))
+        return Refusal(f"the {kind} for '{size}' in {region.name} {lack}", f"{edit}.{or_move}")
+    message = f"no {kind} for '{size}' that takes {needs.disks} {where}"
+    return Refusal(message, f"Use SSDs without `iops` and `throughput`.{or_move}")
+
+
+def not_offered(request: Request, machine: MachineType) -> Refusal:
+    """The refusal of a native type that one of the zones lacks."""
+    placement, instead = request.placement, instead_of(request, machine)
+    region = placement.region
+    if is_offered(machine, region):
+        offering = zones_offering(machine, region, region.zones)
+        lacking = [zone for zone in placement.zones if zone not in offering]
+        names = ", ".join(f"zone {zone.number} ({zone.id or zone.name})" for zone in lacking)
+        remedy = f"Set `zone` to {_either(offering)}. {instead}"
+        return Refusal(f"'{machine.name}' is not offered in {names}", remedy)
+
+    def has_it(there: Placement) -> bool:
+        everywhere = zones_offering(machine, there.region, there.group_zones) == there.group_zones
+        return everywhere and is_offered(machine, there.region)
+
+    elsewhere = _another_region(placement, has_it)
+    or_move = f" Or use another region, such as {elsewhere}." if elsewhere else ""
+    return Refusal(f"'{machine.name}' is not offered in {region.name}", instead + or_move)
+
+
+def unknown_size(request: Request) -> Refusal:
+    """The refusal of a name that is neither a neutral size nor one of this cloud's types."""
+    size, cloud = request.size, request.placement.region.cloud
+    message = f"'{size}' is not a size, or a machine type of {cloud} in the catalog"
+    for other in CLOUDS:
+        if foreign := find_type(other, size):
+            remedy = f"It is a type of {other}. {instead_of(request, foreign)}"
+            alike, shape = _alike(foreign)
+            arch = request.arch or "amd64"
+            if foreign.deployable and _serves_group(shape, arch, request.needs, request.placement):
+                remedy += f" Or give a value for each cloud: {{{other}: {size}, default: {alike}}}."
+            return Refusal(message, remedy)
+    if meant := closest(size, [*NAMED_SIZES, *(m.name for m in list_types(cloud) if m.deployable)]):
+        return Refusal(message, f"Did you mean '{meant}'?")
+    return Refusal(message, f"Use a size such as '4cpu-16gb', or one of: {', '.join(NAMED_SIZES)}.")
+
+
+def instead_of(request: Request, machine: MachineType) -> str:
+    """A sentence with the neutral size that is most like a native type, and the fields that it needs here."""
+    size, shape = _alike(machine)
+    needs, placement = request.needs, request.placement
+    if machine.gpu and not needs.gpu:
+        needs = replace(needs, gpu=(machine.gpu, machine.gpus))
+    beta = " `gpu` needs `channel: beta`." if needs != request.needs else ""
+    arches: tuple[Arch, ...] = (request.arch,) if request.arch else (machine.arch, "amd64")
+    for arch in arches:
+        edits = [f"`arch: {arch}`"] if arch != (request.arch or "amd64") else []
+        if needs.gpu and not request.needs.gpu:
+            edits.append(_gpu_field(*needs.gpu))
+        if not _serves_group(shape, arch, needs, placement):
+            serving = _serving_zones(shape, arch, needs, placement)
+            if not serving:
+                continue
+            edits.append(f"`zone: {serving[0].number}`")
+        with_edits = f" with {' and '.join(edits)}" if edits else ""
+        return f"For a type like it, use the size '{size}'{with_edits}.{beta}"
+
+    arch = request.arch or "amd64"
+    lacks = f"No size gives a type like it{needs.hardware} here."
+    if needs.gpu and (models := _gpus_on_offer(NAMED_SHAPES["large"], arch, needs, placement)):
+        return f"{lacks} With a size such as 'large', `gpu` may be one of: {', '.join(models)}.{beta}"
+    return f"{lacks} {_ask_for_less(arch, request.needs, placement) or 'Use another region.'}"
+
+
+def _alike(machine: MachineType) -> tuple[str, Shape]:
+    """A small burstable type is matched by a named size, since a size in vCPUs never bursts and costs far more."""
+    if machine.burstable:
+        for size, shape in NAMED_SHAPES.items():
+            if shape.may_burst and machine.vcpus <= 2 and machine.memory_gib <= shape.memory_gib:
+                return size, shape
+    return machine.neutral_size, Shape(machine.vcpus, machine.memory_gib)
+
+
+def _serves_group(shape: Shape, arch: Arch, needs: Needs, placement: Placement) -> bool:
+    return all(first_fit(shape, arch, needs, each) for each in placement.of_each_machine())
+
+
+def _serving_zones(shape: Shape, arch: Arch, needs: Needs, placement: Placement) -> tuple[Zone, ...]:
+    zones = placement.region.zones
+    return tuple(zone for zone in zones if first_fit(shape, arch, needs, placement.pinned_to(zone)))
+
+
+def _another_region(placement: Placement, serves: Callable[[Placement], bool]) -> str | None:
+    """The region with the nearest name that serves the group in the zones with the same numbers."""
+    return next((there.region.name for there in _moved(placement) if serves(there)), None)
+
+
+def _moved(placement: Placement) -> Iterator[Placement]:
+    here = placement.region
+    numbers = {zone.number for zone in placement.group_zones}
+
+    def nearness(region: Region) -> tuple[bool, float]:
+        """Names start with their continent, on AWS and GCP."""
+        return region.name[:2] == here.name[:2], SequenceMatcher(None, region.name, here.name).ratio()
+
+    for region in sorted(list_regions(here.cloud), key=nearness, reverse=True):
+        zones = tuple(zone for zone in region.zones if zone.number in numbers)
+        if len(zones) == len(numbers):
+            yield Placement(region, zones, zones)
+
+
+def _ask_for_less(arch: Arch, needs: Needs, placement: Placement) -> str | None:
+    for machine in sorted(candidates(arch, needs, placement), key=lambda m: (-m.vcpus, -m.memory_gib)):
+        if _serves_group(Shape(machine.vcpus, machine.memory_gib), arch, needs, placement):
+            return f"Ask for less, such as '{machine.neutral_size}'."
+    return None
+
+
+def _other_hardware(request: Request, shape: Shape) -> str:
+    arch, needs, placement = request.arch or "amd64", request.needs, request.placement
+    if needs.gpu:
+        models = _gpus_on_offer(shape, arch, needs, placement)
+        if needs.gpu[0] in models:
+            return "Ask for fewer GPUs."
+        if models:
+            return f"Use one of: {', '.join(models)}."
+    if arch != "amd64" and _serves_group(shape, "amd64", needs, placement):
+        return "Use `arch: amd64`."
+    if needs.gpu:
+        return "Remove `gpu`."
+    if needs.local_ssd:
+        return "Remove `localSsd`."
+    return "Ask for less, with `arch: amd64`."
+
+
+def _gpus_on_offer(shape: Shape, arch: Arch, needs: Needs, placement: Placement) -> list[str]:
+    # GCP attaches the T4, so no type there names it.
+    known = {machine.gpu for machine in list_types(placement.region.cloud) if machine.gpu} | {"t4"}
+    return [
+        model
+        for model in sorted(known)
+        if _serves_group(shape, arch, replace(needs, gpu=(model, 1)), placement)
+    ]
+
+
+def _gpu_field(model: str, count: int) -> str:
+    return f"`gpu: {model}`" if count == 1 else f"`gpu: {{type: {model}, count: {count}}}`"
+
+
+def _either(zones: tuple[Zone, ...]) -> str:
+    return " or ".join(str(zone.number) for zone in zones)
