@@ -4,8 +4,9 @@ from triptych.sandbox.provider.aws.ids import ACCOUNT, arn, random_id
 from triptych.sandbox.provider.aws.network import join_subnet
 from triptych.sandbox.provider.cloud import Cloud
 from triptych.sandbox.provider.dialect import Function, Kind
+from triptych.sandbox.provider.disks import require_within, settle
 from triptych.sandbox.provider.draft import Draft, hex_digits, require
-from triptych.sandbox.provider.values import Properties
+from triptych.sandbox.provider.values import Properties, value_at
 from triptych.wire import dig
 
 _MOST_SPREAD_IN_A_ZONE = 7
@@ -27,7 +28,22 @@ def _launch(draft: Draft) -> None:
         _place(draft, group)
     if market := draft.inputs.get("instanceMarketOptions"):
         _bid(draft, market.get("spotOptions", {}))
-    draft.refuse_shrinking("rootBlockDevice.volumeSize")
+    _provision(draft, "rootBlockDevice.", "volumeType", "volumeSize")
+
+
+def _provision(draft: Draft, prefix: str = "", type_input: str = "type", size_input: str = "size") -> None:
+    """Holds a volume, or the one whose inputs start with `prefix`, to the limits of its type."""
+    draft.refuse_shrinking(prefix + size_input)
+    kind, size, iops, throughput = (
+        value_at(draft.inputs, prefix + name) for name in (type_input, size_input, "iops", "throughput")
+    )
+    if kind == "gp3":
+        iops, throughput = settle(draft, f"{prefix}iops", 3_000), settle(draft, f"{prefix}throughput", 125)
+        require_within("iops", iops, 3_000, min(80_000, max(3_000, 500 * size)) if size else 80_000)
+        require_within("throughput", throughput, 125, min(2_000, iops // 4))
+    elif kind:
+        require(not throughput, f"'throughput' must not be set when 'type' is '{kind}'")
+        require(not iops or kind in ("io1", "io2"), f"'iops' must not be set when 'type' is '{kind}'")
 
 
 def _place(draft: Draft, name: str) -> None:
@@ -78,7 +94,7 @@ def _get_image(cloud: Cloud, place: dict[str, str], args: Properties) -> Propert
 
 KINDS = {
     "ebs.Volume": Kind(
-        build=lambda draft: draft.refuse_shrinking("size"), replaced_by="encrypted kmsKeyId snapshotId"
+        build=_provision, replaced_by="encrypted kmsKeyId snapshotId", chosen="iops throughput"
     ),
     "ec2.Instance": Kind(
         build=_launch,

@@ -4,15 +4,30 @@ from collections.abc import Iterator
 
 from triptych.sandbox.provider.cloud import Cloud, Record
 from triptych.sandbox.provider.dialect import Kind
+from triptych.sandbox.provider.disks import require_within, settle
 from triptych.sandbox.provider.draft import Draft, require
-from triptych.sandbox.provider.values import Properties
+from triptych.sandbox.provider.values import Properties, value_at
 from triptych.wire import dig
+
+_V2 = "PremiumV2_LRS"
+# The public regions that Microsoft's list for Premium SSD v2 leaves out, and those where it has only some zones.
+_WITHOUT_V2 = """
+australiacentral belgiumcentral chilecentral denmarkeast francesouth indiasouthcentral koreasouth qatarcentral
+southafricawest uaecentral westindia
+"""
+_ZONES_WITH_V2 = {"japanwest": 2}
+_FOUR_TIB = 4_096
 
 
 def _launch(draft: Draft) -> None:
     if not dig(draft.inputs, "storageProfile", "osDisk", "managedDisk", "id"):
         draft.computed["storageProfile"] = draft.kept("storageProfile") or _create_os_disk(draft)
-    draft.refuse_shrinking("storageProfile.osDisk.diskSizeGB")
+    os_disk_gb = "storageProfile.osDisk.diskSizeGB"
+    draft.refuse_shrinking(os_disk_gb)
+    require(
+        not (draft.changes(os_disk_gb) and value_at(draft.inputs, os_disk_gb)),
+        "OperationNotAllowed: an OS disk can be resized only while its machine is deallocated",
+    )
     zones = draft.inputs.get("zones")
     for device_id, _ in _devices(draft.inputs, draft.computed):
         device = draft.attach(device_id)
@@ -55,6 +70,36 @@ def _delete(cloud: Cloud, machine: Record) -> None:
             cloud.remove(device_id)
 
 
+def _disk(draft: Draft) -> None:
+    draft.refuse_shrinking("diskSizeGB")
+    sku, size = dig(draft.inputs, "sku", "name"), draft.inputs.get("diskSizeGB")
+    if sku == _V2:
+        _require_v2_on_offer(draft)
+        iops, throughput = settle(draft, "diskIOPSReadWrite", 3_000), settle(draft, "diskMBpsReadWrite", 125)
+        require_within("IOPS", iops, 3_000, min(80_000, max(3_000, 500 * size)) if size else 80_000)
+        require_within("throughput", throughput, 125, iops // 4)
+    elif sku != "UltraSSD_LRS" and size and draft.before:
+        crosses = draft.before.inputs.get("diskSizeGB", size) < _FOUR_TIB <= size
+        require(
+            not (crosses and draft.cloud.users(draft.id, "compute.VirtualMachine")),
+            f"an attached disk cannot grow to {_FOUR_TIB} GB or more from below that: detach it first",
+        )
+
+
+def _require_v2_on_offer(draft: Draft) -> None:
+    if draft.before:
+        return
+    location = draft.computed.get("location")
+    require(location not in _WITHOUT_V2.split(), f"{_V2} is not offered in {location}")
+    if most := _ZONES_WITH_V2.get(location or ""):
+        # Each subscription numbers the zones in its own way, so here they are the first ones to be used.
+        zones = set(draft.inputs.get("zones", ()))
+        for other in draft.cloud.all():
+            if dig(other.inputs, "sku", "name") == _V2 and other.computed.get("location") == location:
+                zones.update(other.inputs.get("zones", ()))
+        require(len(zones) <= most, f"{_V2} is offered in only {most} zones of {location}")
+
+
 def _disk_state(cloud: Cloud, disk: Record) -> Properties:
     machines = cloud.users(disk.id, "compute.VirtualMachine")
     return {"diskState": "Attached", "managedBy": machines[0].id} if machines else {"diskState": "Unattached"}
@@ -71,7 +116,7 @@ def _scale_set(draft: Draft) -> None:
 
 KINDS = {
     "compute.Disk": Kind(
-        build=lambda draft: draft.refuse_shrinking("diskSizeGB"),
+        build=_disk,
         longest_name=80,
         fixed="creationData zones",
         observe=_disk_state,

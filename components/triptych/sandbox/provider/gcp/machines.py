@@ -2,11 +2,14 @@
 
 from triptych.sandbox.provider.cloud import Cloud, Record
 from triptych.sandbox.provider.dialect import Kind
+from triptych.sandbox.provider.disks import require_within, settle
 from triptych.sandbox.provider.draft import Draft, require
 from triptych.sandbox.provider.gcp.ids import API, service_account_id
 from triptych.sandbox.provider.gcp.network import reservation, reserve, subnet_of
-from triptych.sandbox.provider.values import Properties
+from triptych.sandbox.provider.values import Properties, value_at
 from triptych.wire import dig
+
+_BOOT = "bootDisk.initializeParams."
 
 
 def _launch(draft: Draft) -> None:
@@ -22,7 +25,8 @@ def _launch(draft: Draft) -> None:
         require("@" in email or email == "default", f"{email} is not a service account's address")
         draft.refer(service_account_id(email))
     _schedule(draft.inputs)
-    draft.refuse_shrinking("bootDisk.initializeParams.size")
+    draft.refuse_shrinking(f"{_BOOT}size")
+    _provision(draft, _BOOT)
     for disk in draft.cloud.used_by(draft.id, "compute.Disk"):
         require(disk.computed["zone"] == draft.place["zone"], f"{disk.id} is not in the machine's zone")
     earlier = draft.before.computed["networkInterfaces"] if draft.before else []
@@ -30,6 +34,24 @@ def _launch(draft: Draft) -> None:
         _connect(draft, interface, earlier[index] if index < len(earlier) else {})
         for index, interface in enumerate(draft.inputs["networkInterfaces"])
     ]
+
+
+def _provision(draft: Draft, prefix: str = "") -> None:
+    """Holds a disk, or the one whose inputs start with `prefix`, to Google's "About Hyperdisk Balanced"."""
+    paths = [prefix + name for name in ("type", "size", "provisionedIops", "provisionedThroughput")]
+    kind, size, iops, throughput = (value_at(draft.inputs, path) for path in paths)
+    if kind in ("pd-standard", "pd-balanced", "pd-ssd"):
+        require(not (iops or throughput), f"IOPS and throughput cannot be specified with disk type {kind}")
+    if kind != "hyperdisk-balanced":
+        return
+    if not draft.before:
+        require(bool(iops) == bool(throughput), "a new Hyperdisk takes both IOPS and throughput, or neither")
+    size = size or 100
+    iops = settle(draft, paths[2], 500 * size if size <= 6 else min(160_000, 3_000 + 6 * size))
+    throughput = settle(draft, paths[3], 140 if size <= 6 else min(2_400, 140 + size * 3 // 2))
+    if not draft.before or draft.changes(paths[2]) or draft.changes(paths[3]):
+        require_within("IOPS", iops, min(3_000, 500 * size), min(160_000, 500 * size))
+        require_within("throughput", throughput, max(140, iops // 256), min(2_400, iops // 4))
 
 
 def _schedule(inputs: Properties) -> None:
@@ -64,6 +86,13 @@ def _use(draft: Draft, wanted: str | None, subnet: Record | None) -> str:
     return reserve(draft, wanted, subnet)
 
 
+def _replaced(old: Properties, new: Properties) -> str:
+    """A boot disk keeps its performance if that is left out, and takes no other in place."""
+    performance = (f"{_BOOT}provisionedIops", f"{_BOOT}provisionedThroughput")
+    changed = [path for path in performance if value_at(new, path) not in (None, value_at(old, path))]
+    return " ".join([*changed, _readdressed(old, new)])
+
+
 def _readdressed(old: Properties, new: Properties) -> str:
     """An interface takes a new address in place only when it moves to another subnet."""
     for before, after in zip(old["networkInterfaces"], new["networkInterfaces"], strict=False):
@@ -84,15 +113,18 @@ def _disk_users(cloud: Cloud, disk: Record) -> Properties:
 
 KINDS = {
     "compute.Disk": Kind(
-        replaced_by="description image snapshot type", replaced_if=_shrinks, observe=_disk_users
+        build=_provision,
+        replaced_by="description image snapshot type",
+        replaced_if=_shrinks,
+        chosen="provisionedIops provisionedThroughput",
+        observe=_disk_users,
     ),
     "compute.Instance": Kind(
         build=_launch,
-        replaced_by="bootDisk.initializeParams.image bootDisk.initializeParams.labels"
-        " bootDisk.initializeParams.provisionedIops bootDisk.initializeParams.type bootDisk.source"
+        replaced_by="bootDisk.initializeParams.image bootDisk.initializeParams.type bootDisk.source"
         " guestAccelerators hostname metadataStartupScript networkInterfaces.nicType scheduling.preemptible"
         " scheduling.provisioningModel scratchDisks",
-        replaced_if=_readdressed,
+        replaced_if=_replaced,
         takes_along="compute.InstanceGroupMembership",
     ),
     "compute.ResourcePolicy": Kind(replaced_by="groupPlacementPolicy"),
