@@ -185,3 +185,11 @@ def test_the_aws_provider_gets_the_stacks_region_and_its_own_config():
     [provider] = result.of_type("pulumi:providers:aws")
     assert provider.inputs == {"profile": "prod", "region": "eu-central-1"}
     assert {resource.provider for resource in cloud_resources(result)} == {provider.urn}
+
+
+def test_os_login_is_on_only_for_a_group_that_asks_for_it():
+    native = {"gcp": {"instance": {"metadata": {"enable-oslogin": "true"}}}}
+    result = deploy("gcp", instances={"asks": {"native": native}, "plain": {}})
+    asks, plain = (result.one(MACHINE["gcp"], name).inputs["metadata"] for name in ("asks-0", "plain-0"))
+    assert (asks["enable-oslogin"], plain["enable-oslogin"]) == ("true", "false")
+    assert asks["block-project-ssh-keys"] == "true"

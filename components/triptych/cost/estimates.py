@@ -16,6 +16,7 @@ from triptych.cost.items import (
 from triptych.cost.price import Price
 from triptych.cost.price_list import price_list
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Plan
+from triptych.plan.performance import with_baseline
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,8 @@ def _group(network: NetworkPlan, group: GroupPlan) -> Price:
     alike = Counter((machine.type, machine.disk, machine.volumes) for machine in group.machines)
     for (machine_type, boot, volumes), count in alike.items():
         price += machine_price(cloud, region, machine_type) * count
-        for disk in (boot, *(volume.disk for volume in volumes)):
+        boot_disk = with_baseline(cloud, boot) if boot.iops else boot
+        for disk in (boot_disk, *(with_baseline(cloud, volume.disk) for volume in volumes)):
             price += disk_price(cloud, region, disk.type, disk.size_gb, disk.iops, disk.throughput) * count
     return price
 

@@ -1,11 +1,14 @@
 """Decides disk types and slots, and refuses what a cloud cannot provision."""
 
-from math import ceil
+from collections import defaultdict
+from collections.abc import Iterable
 
-from triptych.catalog import Cloud, MachineType, Region
+from triptych.catalog import Cloud, MachineType, Region, Zone
+from triptych.catalog.disks import most_zones_with_disk, offers_disk
 from triptych.errors import Refusal
 from triptych.expressions import digest
-from triptych.plan.model import Disk, Volume
+from triptych.plan.model import Disk, GroupPlan, Volume
+from triptych.plan.performance import plan_performance
 from triptych.spec.models import SLOTS, DiskSpec, GroupSpec, VolumeSpec
 from triptych.spec.report import KeyPath, Report
 
@@ -18,16 +21,6 @@ _SIZES_GB = {
     "pd-standard": (10, 65_536),
 }
 _MAX_BOOT_GB: dict[Cloud, int] = {"aws": 16_384, "gcp": 65_536, "azure": 4_095}
-# For gp3, Hyperdisk Balanced and Premium SSD v2: the included and the highest IOPS and MiB/s.
-_IOPS: dict[Cloud, tuple[int, int]] = {
-    "aws": (3_000, 80_000),
-    "gcp": (3_000, 160_000),
-    "azure": (3_000, 80_000),
-}
-_THROUGHPUT: dict[Cloud, tuple[int, int]] = {"aws": (125, 2_000), "gcp": (140, 2_400), "azure": (125, 1_200)}
-_IOPS_PER_GB = 500
-_IOPS_PER_MIBPS = 4
-_MOST_HYPERDISK_IOPS_PER_MIBPS = 256
 
 
 def disk_needs(group: GroupSpec) -> dict[str, bool]:
@@ -80,6 +73,26 @@ def plan_volumes(
     return volumes
 
 
+def check_disk_zones(region: Region, groups: Iterable[GroupPlan], report: Report) -> None:
+    """Refuses volumes in more zones than have their type. Which zones those are, only the subscription knows."""
+    used: defaultdict[str, set[Zone | None]] = defaultdict(set)
+    for group in groups:
+        for volume in group.volumes:
+            kind = volume.disk.type
+            if not (most := most_zones_with_disk(region, kind)):
+                continue
+            zones = used[kind] | {machine.zone for machine in group.machines}
+            if len(zones) <= most:
+                used[kind] = zones
+                continue
+            report.add(
+                ("instances", group.name, "volumes", volume.name),
+                f"only {most} zones of {region.name} have {kind}, the disk that takes iops and throughput",
+                "Keep all such machines in those zones, with `zone` here or under `replicas`."
+                f" `az vm list-skus --location {region.name} --resource-type disks` names them.",
+            )
+
+
 def native_type(spec: DiskSpec, machine: MachineType) -> str | None:
     return machine.hdd if spec.type == "hdd" else machine.tunable_ssd if _is_tuned(spec) else machine.ssd
 
@@ -100,34 +113,9 @@ def _disk(spec: DiskSpec, size: int, machine: MachineType, region: Region) -> Di
         raise Refusal(f"{cloud} has no {spec.type} of {size}gb", f"Use {smallest}gb to {largest}gb.")
     if spec.type == "hdd" and (spec.iops or throughput):
         raise Refusal("an hdd has no provisioned iops or throughput", "Remove them, or use `type: ssd`.")
-    if _is_tuned(spec) and not region.zones:
+    if not offers_disk(region, native):
         raise Refusal(
-            f"provisioned disks need a zone, and {region.name} has none", "Remove iops and throughput."
+            f"{region.name} has no {native}, the disk that takes iops and throughput",
+            "Remove iops and throughput, or use another region.",
         )
-    if cloud == "gcp" and _is_tuned(spec) and size * _IOPS_PER_GB < _IOPS[cloud][0]:
-        raise Refusal(f"a Hyperdisk of {size}gb has fixed performance", "Use at least 6gb.")
-    return Disk(size, native, *_performance(spec.iops, throughput, size, cloud))
-
-
-def _performance(
-    iops: int | None, throughput: int | None, size: int, cloud: Cloud
-) -> tuple[int | None, int | None]:
-    """At least what is asked: each is raised to the cloud's floor, and to what the other needs."""
-    (least_iops, most_iops), (least_mibps, most_mibps) = _IOPS[cloud], _THROUGHPUT[cloud]
-    most_iops = max(least_iops, min(most_iops, size * _IOPS_PER_GB))
-    _check_at_most("iops", iops, most_iops, size)
-    _check_at_most("throughput", throughput, min(most_mibps, most_iops // _IOPS_PER_MIBPS), size)
-    if iops or (throughput or 0) * _IOPS_PER_MIBPS > least_iops:
-        iops = max(iops or 0, least_iops, (throughput or 0) * _IOPS_PER_MIBPS)
-    if cloud == "gcp":
-        least_mibps = max(least_mibps, ceil((iops or 0) / _MOST_HYPERDISK_IOPS_PER_MIBPS))
-        # Left out, it follows the disk's size, which can be more than these iops allow.
-        if iops and not throughput and min(most_mibps, 140 + 1.5 * size) > iops // _IOPS_PER_MIBPS:
-            throughput = iops // _IOPS_PER_MIBPS
-    return iops, throughput and max(throughput, least_mibps)
-
-
-def _check_at_most(what: str, value: int | None, most: int, size: int) -> None:
-    if value and value > most:
-        remedy = f"Use at most {most}. Up to the cloud's limit, a larger disk takes more."
-        raise Refusal(f"{what} of {value} cannot be provisioned on a disk of {size}gb", remedy)
+    return Disk(size, native, *plan_performance(spec.iops, throughput, size, cloud))

@@ -15,6 +15,7 @@ from triptych.clouds.aws.volumes import volume_nodes
 from triptych.expressions import Fact, Text
 from triptych.graph import Key, Node, aws, key
 from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan
+from triptych.plan.performance import boot_performance
 
 _FIRST_BOOT = ("ami", "user_data_base64")
 
@@ -54,6 +55,7 @@ def _placement(network: NetworkPlan, group: GroupPlan) -> Node:
 def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine, ami: Text) -> Node:
     instance = machine_key(machine.name)
     name = network.physical(machine.name)
+    iops, _ = boot_performance("aws", group, machine)
     spot = aws.ec2.InstanceInstanceMarketOptionsArgs(
         market_type="spot",
         spot_options=aws.ec2.InstanceInstanceMarketOptionsSpotOptionsArgs(
@@ -82,7 +84,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine, ami: Tex
             root_block_device=aws.ec2.InstanceRootBlockDeviceArgs(
                 volume_size=machine.disk.size_gb,
                 volume_type=machine.disk.type,
-                iops=machine.disk.iops,
+                iops=iops,
                 encrypted=True,
                 delete_on_termination=True,
                 tags=group.tags(Name=name),

@@ -6,12 +6,14 @@ from triptych.clouds.aws.keys import disk_key, machine_key
 from triptych.expressions import Fact, Without, join
 from triptych.graph import Node, aws, key
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Volume, zone_name
+from triptych.plan.performance import volume_performance
 
 _DEVICES = "/dev/disk/by-id/nvme-Amazon_Elastic_Block_Store_"
 
 
 def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volume: Volume) -> Iterator[Node]:
     disk = disk_key(machine, volume)
+    iops, throughput = volume_performance("aws", group, volume)
     yield Node(
         disk,
         aws.ebs.VolumeArgs(
@@ -19,8 +21,8 @@ def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volum
             availability_zone=zone_name(machine.certain_zone),
             size=volume.disk.size_gb,
             type=volume.disk.type,
-            iops=volume.disk.iops,
-            throughput=volume.disk.throughput,
+            iops=iops,
+            throughput=throughput,
             encrypted=True,
             tags=group.tags(Name=network.physical(disk.name)),
         ),

@@ -6,12 +6,14 @@ from triptych.clouds.azure.keys import disk_key, resource_group
 from triptych.expressions import Fact
 from triptych.graph import Node, azure
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Volume
+from triptych.plan.performance import volume_performance
 
 
 def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volume: Volume) -> Iterator[Node]:
     disk = disk_key(machine, volume)
     by_lun = "data/by-lun/" if machine.type.disk_controller == "NVMe" else "scsi1/lun"
     device = f"/dev/disk/azure/{by_lun}{volume.slot}"
+    iops, throughput = volume_performance("azure", group, volume)
     yield Node(
         disk,
         azure.compute.DiskArgs(
@@ -22,8 +24,8 @@ def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volum
             sku=azure.compute.DiskSkuArgs(name=volume.disk.type),
             creation_data=azure.compute.CreationDataArgs(create_option="Empty"),
             disk_size_gb=volume.disk.size_gb,
-            disk_iops_read_write=volume.disk.iops,
-            disk_m_bps_read_write=volume.disk.throughput,
+            disk_iops_read_write=iops,
+            disk_m_bps_read_write=throughput,
             network_access_policy="DenyAll",  # no export by URL
             public_network_access="Disabled",
             tags=group.tags(),

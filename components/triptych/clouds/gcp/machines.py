@@ -11,9 +11,12 @@ from triptych.clouds.gcp.volumes import volume_nodes
 from triptych.expressions import Fact, Text, join
 from triptych.graph import Key, Node, gcp, key
 from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan
+from triptych.plan.performance import boot_performance
 
 _FIRST_BOOT_METADATA = ("ssh-keys", "startup-script", "user-data", "user-data-encoding")
 _MOST_AVAILABILITY_DOMAINS = 8
+# Its baseline follows the disk's size. The disk grows in place, but a new value here would replace the machine.
+_BOOT_THROUGHPUT = "boot_disk.initialize_params.provisioned_throughput"
 
 
 def machine_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
@@ -54,6 +57,10 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
     public = gcp.compute.InstanceNetworkInterfaceAccessConfigArgs(nat_ip=Fact("public_ip", machine.name))
     account, hardware = identity_of(group), machine.type
     routed = [access_tag(network, group.subnet.access)] if network.routes else []
+    iops, throughput = boot_performance("gcp", group, machine)
+    set_once = [_BOOT_THROUGHPUT] if throughput else []
+    # The provider itself knows a listed family's images by their names, but cannot know a native one's.
+    boot_ignored = set_once if isinstance(group.image, Image) else ["boot_disk"]
     return Node(
         instance,
         # With no service account here the machine has none, rather than the project's default one.
@@ -79,12 +86,14 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
             else None,
             boot_disk=gcp.compute.InstanceBootDiskArgs(
                 auto_delete=True,
-                # No labels: the provider would replace the machine to change them.
                 initialize_params=gcp.compute.InstanceBootDiskInitializeParamsArgs(
                     image=group.image.reference,
                     size=machine.disk.size_gb,
                     type=machine.disk.type,
-                    provisioned_iops=machine.disk.iops,
+                    provisioned_iops=iops,
+                    provisioned_throughput=throughput,
+                    # The fingerprint keeps this from being empty, which would leave the last label in place.
+                    labels=group.machine_tags(machine),
                 ),
             ),
             attached_disks=[
@@ -111,10 +120,10 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
         protect=group.protect_machines,
         ignore=[
             "boot_disk.initialize_params.image",
+            *set_once,
             *(f'metadata["{name}"]' for name in _FIRST_BOOT_METADATA),
         ],
-        # The provider itself knows a listed family's images by their names, but cannot know a native one's.
-        ignore_whole=["metadata"] if isinstance(group.image, Image) else ["metadata", "boot_disk"],
+        ignore_whole=["metadata", *boot_ignored],
         build=group.name,
         build_tag=f'labels["{BUILD_TAG}"]',
         delete_first=True,
@@ -136,6 +145,7 @@ def _scheduling(group: GroupPlan, machine: Machine) -> "gcp.compute.InstanceSche
 
 def _metadata(group: GroupPlan, machine: Machine) -> dict[str, Text]:
     # Only the group's own keys open it: not the project's, and not OS Login, which would turn them off.
+    # With no keys it is still switched off, or a project's setting would let in whoever has its roles.
     metadata: dict[str, Text] = {"block-project-ssh-keys": "true", "enable-oslogin": "false"}
     if group.ssh_keys:
         metadata["ssh-keys"] = join(

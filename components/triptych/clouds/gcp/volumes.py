@@ -6,10 +6,12 @@ from triptych.clouds.gcp.keys import disk_key
 from triptych.expressions import Fact
 from triptych.graph import Node, gcp
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Volume
+from triptych.plan.performance import volume_performance
 
 
 def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volume: Volume) -> Iterator[Node]:
     disk = disk_key(machine, volume)
+    iops, throughput = volume_performance("gcp", group, volume)
     yield Node(
         disk,
         gcp.compute.DiskArgs(
@@ -18,8 +20,8 @@ def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volum
             zone=machine.certain_zone.name,
             size=volume.disk.size_gb,
             type=volume.disk.type,
-            provisioned_iops=volume.disk.iops,
-            provisioned_throughput=volume.disk.throughput,
+            provisioned_iops=iops,
+            provisioned_throughput=throughput,
             labels=group.tags(),
         ),
         tells={
