@@ -5,20 +5,43 @@ from dataclasses import dataclass
 
 from triptych.catalog import Cloud, MachineType, find_type, resize_obstacle
 from triptych.plan.model import GroupPlan, Machine, NativeImage, Volume
+from triptych.plan.performance import FREE_IOPS, free_performance
 from triptych.plan.records import (
     Found,
     FoundMachine,
     Record,
     identity_record,
+    machine_records,
     zone_number,
 )
 
 _REBUILD = "Or raise `rebuild` too, which replaces the machines and keeps their addresses and volumes."
 _NEW_VOLUME = "To change it, add a volume with another name, copy the data, then remove this one."
-_AZURE_ONLINE_GROWTH_GB = 4_096
+# Microsoft's how-to rounds this to 4 TiB. Azure's error has it exactly, as has azurerm's no_downtime_resize.go.
+_AZURE_ONLINE_GROWTH_GB = 4_095
 
 Refusals = Iterator[tuple[str, str, str]]
 """A field, a message and a remedy."""
+
+
+def is_for_storage(cloud: Cloud, machine: MachineType) -> bool:
+    """Whether the type's own local SSD may hold data, which is lost when the machine stops."""
+    # Most of Azure's types have a temporary disk, where nobody keeps data; its L series is for storage.
+    return bool(machine.local_ssd_gb) and (cloud != "azure" or machine.name.startswith("Standard_L"))
+
+
+def rebuilt_machines(was: Record, found: Found, group: GroupPlan) -> set[str]:
+    """The machines that this edit is known to replace."""
+    old = machine_records(group.name, was)
+    return {each.name for each in group.machines if _rebuilds(old.get(each.name, was), found, group, each)}
+
+
+def _rebuilds(was: Record, found: Found, group: GroupPlan, machine: Machine) -> bool:
+    if isinstance(machine.build, str):
+        deployed = found.machines.get(machine.name) or FoundMachine()
+        return bool((deployed.build or was["build"]) != machine.build)
+    # The fingerprint waits on an Output.
+    return bool(was["rebuild"] != group.rebuild + machine.rebuild)
 
 
 @dataclass(frozen=True)
@@ -38,10 +61,7 @@ class MachineEdit:
 
     @property
     def rebuilds(self) -> bool:
-        if isinstance(self.machine.build, str):
-            return bool((self.deployed.build or self.was["build"]) != self.machine.build)
-        # The fingerprint waits on an Output.
-        return bool(self.was["rebuild"] != self.group.rebuild + self.machine.rebuild)
+        return _rebuilds(self.was, self.found, self.group, self.machine)
 
     @property
     def _changes_subnet(self) -> bool:
@@ -56,9 +76,10 @@ class MachineEdit:
         if inherited and self.was["zone"] != zone_number(self.machine):
             yield "zone", "volumes cannot move to another zone", "Put it back, or add a new group."
         new = self.machine.type
-        if any(old["type"] not in (new.ssd, new.hdd, new.tunable_ssd) for old in inherited.values()):
+        if alien := {old["type"] for old in inherited.values()} - {new.ssd, new.hdd, new.tunable_ssd}:
             message = f"{new.name} cannot attach the volumes that are deployed"
-            yield "size", message, "Choose another size, or add a new group and copy the data."
+            remedy = "Choose another size, or add a new group and copy the data."
+            yield "size", message, remedy + self._way_to_keep(min(alien))
             return
         for volume, old in inherited.items():
             yield from ((f"volumes.{volume.name}", *refusal) for refusal in self._volume_changes(old, volume))
@@ -101,6 +122,12 @@ class MachineEdit:
             )
         elif obstacle := self._boot_disk_obstacle(old_gb):
             yield "disk", obstacle, f"Keep it as it is deployed, at {old_gb:.0f}gb. {_REBUILD}"
+        elif self._leaves_boot_iops_behind():
+            yield (
+                "disk",
+                "AWS would keep the boot disk's iops, and the baseline of a native image is not known",
+                f"Write `iops: {FREE_IOPS}`, which costs nothing extra. {_REBUILD}",
+            )
         had, has = self.was.get("identity"), identity_record(self.group)
         if self.cloud == "gcp" and had != has and new.scratch_disks:
             yield (
@@ -116,10 +143,11 @@ class MachineEdit:
             message = f"on {self.cloud} the provider would leave the old identity on a running machine"
             yield "roles", message, f"Put it back. {_REBUILD}"
 
+    def _keeps_local_data(self, machine: MachineType) -> bool:
+        return self.group.local_ssd or is_for_storage(self.cloud, machine)
+
     def _resize_obstacle(self, old: MachineType) -> str | None:
-        # Most of Azure's types have a temporary disk, where nobody keeps data; its L series is for storage.
-        is_storage = old.local_ssd_gb and (self.cloud != "azure" or old.name.startswith("Standard_L"))
-        if self.group.local_ssd or is_storage:
+        if self._keeps_local_data(old):
             return "stopping it would wipe its local SSD"
         if self.group.spot and self.cloud == "aws":
             return "AWS cannot resize a spot machine"
@@ -133,12 +161,27 @@ class MachineEdit:
             return f"a boot disk cannot shrink from {old_gb:.0f}gb to {new.size_gb}gb"
         if self.cloud == "gcp" and old.get("iops") != new.iops:
             return "on GCP, changing a boot disk's iops would replace the machine"
-        if new.size_gb > old_gb and self.under_pulumi:
-            if self.cloud == "azure":
-                return "Azure cannot grow the boot disk of a running machine"
-            if self.cloud == "gcp" and isinstance(self.group.image, NativeImage):
-                return "on GCP, a boot disk made from a native image is left as it was created"
+        return self._boot_growth_obstacle() if new.size_gb > old_gb else None
+
+    def _boot_growth_obstacle(self) -> str | None:
+        if self.cloud == "azure" and self.under_pulumi:
+            return "Azure cannot grow the boot disk of a running machine"
+        # For any change of `os_disk`, azurerm deallocates the machine (linux_virtual_machine_resource.go).
+        if self.cloud == "azure" and self._keeps_local_data(self.machine.type):
+            return "on Azure, growing a boot disk stops the machine, which would wipe its local SSD"
+        if self.cloud == "gcp" and self.under_pulumi and isinstance(self.group.image, NativeImage):
+            return "on GCP, a boot disk made from a native image is left as it was created"
         return None
+
+    def _leaves_boot_iops_behind(self) -> bool:
+        is_dropped = (self.was["disk"].get("iops") or 0) > FREE_IOPS and not self.machine.disk.iops
+        return is_dropped and self.cloud == "aws" and isinstance(self.group.image, NativeImage)
+
+    def _way_to_keep(self, disk_type: str) -> str:
+        """The end of a remedy, for a type of volume that `iops` or `throughput` may have chosen."""
+        if self.cloud == "aws" or not (fields := free_performance(self.cloud, disk_type)):
+            return ""
+        return f" If you removed `iops` or `throughput`, write `{fields}` instead, which cost nothing extra."
 
     def _slot_refusals(self) -> Refusals:
         names = {volume.name for volume in self.machine.volumes}
@@ -161,8 +204,14 @@ class MachineEdit:
             and disk.type != "PremiumV2_LRS"
             and old_gb <= _AZURE_ONLINE_GROWTH_GB < disk.size_gb
         ):
-            yield "Azure cannot grow an attached volume past 4tb", f"Use at most 4tb. {_NEW_VOLUME}"
+            yield (
+                f"Azure cannot grow an attached volume past {_AZURE_ONLINE_GROWTH_GB}gb",
+                f"Use at most {_AZURE_ONLINE_GROWTH_GB}gb. {_NEW_VOLUME}",
+            )
         if disk.type != old["type"]:
-            yield f"a volume cannot change from {old['type']} to {disk.type}", f"Put it back. {_NEW_VOLUME}"
+            yield (
+                f"a volume cannot change from {old['type']} to {disk.type}",
+                f"Put it back. {_NEW_VOLUME}{self._way_to_keep(old['type'])}",
+            )
         if volume.slot != old["slot"]:
             yield "an attached volume cannot move to another slot", f"Keep it at `slot: {old['slot']:.0f}`."
