@@ -12,13 +12,13 @@ from triptych.plan.edits import (
     check_network_edit,
     check_protected_volumes,
 )
-from triptych.plan.model import Plan
 from triptych.plan.organization_edits import check_organization_edit
 from triptych.plan.organization_records import organization_record
 from triptych.plan.records import Found, address_holders, balancer_record, group_record, network_record
 from triptych.spec.report import Report
 from triptych.terraform.azurerm.organization import check_child_module
 from triptych.terraform.folder import MANIFEST, Manifest
+from triptych.terraform.last_export import check_against_last_export
 from triptych.terraform.module import RETAINED_FILE, Module
 
 _MACHINE_TYPES = ("aws_instance", "google_compute_instance", "azurerm_linux_virtual_machine")
@@ -29,7 +29,7 @@ def next_manifest(
 ) -> Manifest:
     plan, network = module.plan, module.plan.network
     if old and not force and _may_be_applied(folder, old):
-        _check_edits(old, plan)
+        _check_edits(old, module, folder)
     new = Manifest(
         child=bool(old and old.child) if child is None else child,
         network=dict(network_record(network)) if network else None,
@@ -52,7 +52,8 @@ def _may_be_applied(folder: Path, old: Manifest) -> bool:
     return old.child or any(entry.name not in own for entry in folder.iterdir())
 
 
-def _check_edits(old: Manifest, plan: Plan) -> None:
+def _check_edits(old: Manifest, module: Module, folder: Path) -> None:
+    plan = module.plan
     report = Report(plan.written)
     if old.organization and plan.organization:
         check_organization_edit(old.organization, plan.organization, report, under_pulumi=False)
@@ -61,6 +62,7 @@ def _check_edits(old: Manifest, plan: Plan) -> None:
         check_protected_volumes(was, name, groups.get(name), report)
     if old.network and plan.network:
         check_network_edit(old.network, plan.network, report)
+        check_against_last_export(module, folder, report)
         for group in plan.groups if old.network["cloud"] == plan.cloud else ():
             if record := old.groups.get(group.name):
                 check_group_edit(record, Found(), plan.cloud, group, report, under_pulumi=False)
