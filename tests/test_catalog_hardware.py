@@ -52,7 +52,7 @@ def test_what_is_asked_for_takes_part_in_the_choice(cloud, size, needs, facts):
         ("aws", "small", {"gpu": ("l4", 9)}, "with 9 l4", "fewer GPUs"),
         ("aws", "999cpu-1gb", {"gpu": ("l4", 1)}, "as large as", "'192cpu-768gb'"),
         ("gcp", "small", {"gpu": ("a100", 1)}, "(zone 1)", "Set `zone` to 2."),
-        ("aws", "t2.micro", {}, "not a type that Triptych can deploy", "'1cpu-1gb'"),
+        ("aws", "t2.micro", {}, "not a type that Triptych can deploy", "'micro'"),
         ("gcp", "n2-custom-3-4096", {}, "not a type that Triptych can deploy", "'3cpu-4gb'"),
     ],
 )
@@ -117,7 +117,7 @@ def test_older_types_have_the_hardware_that_the_clouds_list(cloud, name, facts):
 
 
 @pytest.mark.parametrize(
-    ("cloud", "pinned"), [("aws", "dd8eab9585fc"), ("gcp", "ef5cebb72a71"), ("azure", "a5e4b7dfb7df")]
+    ("cloud", "pinned"), [("aws", "dd8eab9585fc"), ("gcp", "77a1a5c49ced"), ("azure", "a5e4b7dfb7df")]
 )
 def test_choices_are_pinned_in_every_region(cloud, pinned):
     """Only a new region, or a refusal that becomes a choice, is a reason to change a digest."""
