@@ -32,6 +32,11 @@ _TAG_RULES: dict[Cloud, tuple[str, str, str]] = {
         "Azure takes keys without < > % & \\ ? /, and values of up to 256.",
     ),
 }
+_PLAIN_TAG = r"^[\p{L}\p{Z}\p{N}_.:/=+@-]*$"
+_PLAIN_TAG_RULE = (
+    "On load balancers, roles, logs and accounts, AWS takes only letters, digits, spaces and"
+    " + - = . _ : / @ in tags."
+)
 _DESCRIPTION = Shape(Spec)
 _MEANINGS = {
     "name_prefix": _DESCRIPTION.at("namePrefix").description,
@@ -126,16 +131,30 @@ def _validations(plan: Plan) -> Iterator[Block]:
     if plan.network:
         yield validation(_matches(f"^{NAME_PREFIX_PATTERN}$", "var.settings.name_prefix"), NAME_PREFIX_RULE)
     key, value, rule = _TAG_RULES[plan.cloud]
-    legal = f"can(regex({quote(key)}, key)) && can(regex({quote(value)}, value))"
     every_map = "concat([var.settings.tags], values(var.settings.groups)[*].tags)"
-    yield validation(
-        Code(f"alltrue(flatten([for tags in {every_map} : [for key, value in tags : {legal}]]))"), rule
-    )
+    yield validation(_all_tags_match(every_map, key, value), rule)
+    if plain := _plain_tag_maps(plan):
+        yield validation(_all_tags_match(f"[{', '.join(plain)}]", _PLAIN_TAG, _PLAIN_TAG), _PLAIN_TAG_RULE)
     for group in plan.groups:
         choices = list(sizes(group))
         message = f"The size of {group.name} must be one of {', '.join(choices)}. For another, export again."
         listed = Code(f"[{', '.join(map(quote, choices))}]")
         yield validation(Call("contains", [listed, Code(f"var.settings.groups.{group.name}.size")]), message)
+
+
+def _plain_tag_maps(plan: Plan) -> list[str]:
+    """The settings whose tags reach an AWS service that takes fewer characters than EC2."""
+    if plan.cloud != "aws":
+        return []
+    maps = [f"var.settings.groups.{group.name}.tags" for group in plan.groups if group.roles]
+    if maps or plan.balancers or plan.organization or (plan.network and plan.network.flow_logs):
+        maps.insert(0, "var.settings.tags")
+    return maps
+
+
+def _all_tags_match(maps: str, key: str, value: str) -> Code:
+    legal = f"can(regex({quote(key)}, key)) && can(regex({quote(value)}, value))"
+    return Code(f"alltrue(flatten([for tags in {maps} : [for key, value in tags : {legal}]]))")
 
 
 def _matches(pattern: str, value: str) -> Call:
