@@ -128,6 +128,8 @@ def parse(text: str, origin: Origin, tally: Tally | None = None, *, is_json: boo
         if blank := _ODD_BLANK.search(text):
             line = text.count("\n", 0, blank.end()) + 1
             remedy = f"Line {line} has a tab or a no-break space where YAML needs a plain one. {remedy}"
+        if text.lstrip().startswith("```"):
+            remedy = "Remove the lines of backticks, which belong to the Markdown that this was copied from."
         broken = replace(origin, line=reader.line_of(mark) if mark else None)
         raise TriptychError(broken.problem(f"this is not valid YAML: {cause}", remedy)) from None
 
