@@ -1,5 +1,6 @@
 """Ways to use Triptych as a user does: under mocks, on the command line, and on the engine."""
 
+import gzip
 import json
 import re
 from base64 import b64decode
@@ -115,6 +116,8 @@ def boot_document(cloud, inputs):
 def user_data(cloud, inputs):
     """The user's own bytes, out of whatever they are packed in."""
     document = boot_document(cloud, inputs)
+    if document.startswith(b"\x1f\x8b"):
+        document = gzip.decompress(document)
     if document.startswith(b"Content-Type: multipart"):
         return message_from_bytes(document).get_payload(0).get_payload(decode=True)
     wrapped = (

@@ -13,7 +13,7 @@ from tests.support import KEY, MACHINE, boot_document, deploy, machine, on_each_
 from triptych import TriptychError
 
 pytestmark = pytest.mark.usefixtures("here")
-SCRIPT = '#!/bin/sh\necho "Grüße from ${HOSTNAME}: 100%{ok}"\ncat <<END\n--triptych--\nEND\n'
+SCRIPT = '#!/bin/sh\necho "Grüße from ${HOSTNAME}: 100%{ok}"\ncat <<END\n--=_triptych--\nEND\n'
 OWN_USERS = "#cloud-config\nusers:\n  - name: app\npackages: [nginx]\n"
 
 
@@ -35,8 +35,9 @@ def test_cloud_init_makes_the_login_on_aws(data, here):
         boot_document("aws", machine("aws", sshKeys=[KEY], sshUser="no", **data).inputs), here
     )
     assert_valid(found["config"])
-    [login] = found["config"]["users"]
-    assert (login["name"], login["ssh_authorized_keys"], login["lock_passwd"]) == ("no", [KEY], True)
+    login = found["users"]["no"]
+    assert (login["ssh_authorized_keys"], login["lock_passwd"]) == ([KEY], True)
+    assert list(found["users"]) == ["no", "ubuntu"], "the login is made first, so that its id is 1000"
     assert found["scripts"] == [["text/x-shellscript", script] for script in data.values()]
 
 
@@ -54,7 +55,7 @@ def test_a_cloud_configs_own_users_do_not_displace_the_login(cloud, here):
 @pytest.mark.parametrize("cloud", ["gcp", "azure"])
 def test_cloud_init_finds_the_script(cloud, here):
     found = cloud_init.read(boot_document(cloud, machine(cloud, sshKeys=[KEY], userData=SCRIPT).inputs), here)
-    assert found == {"config": {}, "scripts": [["text/x-shellscript", SCRIPT]]}
+    assert (found["config"], found["scripts"]) == ({}, [["text/x-shellscript", SCRIPT]])
 
 
 def test_gcp_and_azure_make_the_login_themselves():
@@ -102,7 +103,7 @@ def test_the_size_limit(cloud, limit):
 @settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.lists(
-        st.sampled_from(["\r\n", "\nEND\n", "\n--triptych\n", "{{ name }}", "$(x)", "e\u0301"]) | st.text()
+        st.sampled_from(["\r\n", "\nEND\n", "\n--=_triptych\n", "{{ .Id }}", "$(x)", "e\u0301"]) | st.text()
     )
 )
 def test_a_file_arrives_byte_for_byte(cloud, image, pieces):

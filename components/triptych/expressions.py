@@ -1,10 +1,12 @@
 """Values that are not plain text when a plan is made. Pulumi evaluates them; the export prints them as HCL."""
 
+import zlib
 from base64 import b64encode
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, Literal
+from urllib.parse import quote
 
 from triptych.errors import Problem
 
@@ -46,14 +48,18 @@ class Late(Expr):
     output: Any
     blame: Callable[[str, str], Problem]
     check: Callable[[str], str] = str
+    expand: Callable[[str], Text] = str
+    """What the checked value becomes."""
 
     def then(self, check: Callable[[str], str]) -> "Late":
-        return Late(self.output, self.blame, lambda text: check(self.check(text)))
+        return replace(self, check=lambda text: check(self.check(text)))
 
 
 @dataclass(frozen=True)
 class Secret(Expr):
     name: str
+    check: Callable[[str], str] = field(default=str, compare=False, repr=False)
+    """What its value must pass under Pulumi. It raises a TriptychError that does not quote the value."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +87,7 @@ class QuotedPrintable(Expr):
     """The value in MIME's other encoding, which compresses far better than base64 does."""
 
     value: Text
-    name: str
+    name: str | None = None
     """What the export names the local value that holds the plain text."""
 
 
@@ -119,6 +125,8 @@ class Setting(Expr):
     name: Literal["name_prefix", "tags", "type"]
     value: Any
     group: str | None = None
+    without: tuple[str, ...] = ()
+    """Keys of a map that `native` has removed. `value` already lacks them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,8 +150,28 @@ def join(*parts: Text, separator: str = "") -> Text:
     return Join(tuple(pieces)) if len(pieces) > 1 else pieces[0] if pieces else ""
 
 
+def local_name(file: str, role: str) -> str:
+    """The export's local value for user data that cannot be a file: `web-script-0` for `web.0.sh`."""
+    group, *index, _ = file.split(".")
+    return "-".join([group, role, *index])
+
+
 def encode(text: str) -> str:
     return b64encode(text.encode()).decode()
+
+
+def quoted_printable(text: str, keep: str = "") -> str:
+    """Escapes what Terraform's `urlencode` does, but for spaces and the characters in `keep`.
+
+    `quopri` would change line endings, and Terraform has nothing like it.
+    """
+    return quote(text, safe=f" {keep}").replace("%", "=")
+
+
+def fit(text: str, limit: int) -> bytes:
+    """The text's bytes, gzipped with no timestamp if they are over `limit`."""
+    plain = text.encode()
+    return plain if len(plain) <= limit else zlib.compress(plain, wbits=16 + zlib.MAX_WBITS)
 
 
 def digest(text: str, length: int = DIGEST_LENGTH) -> str:

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../triptych.schema.json
 # Two web servers on the internet, and a database that only they can reach.
-# To log in, add `sshKeys: [~/.ssh/id_ed25519.pub]` to a group, and allow port 22 from a named address.
+# To log in, put public keys in files/ops.pub, add `sshKeys: files/ops.pub`, and allow port 22 from a named address.
 instances:
   web:
     count: 2

@@ -1,12 +1,15 @@
 """Awkward text arrives byte for byte. Seeded cases go through the real parser, many to a plan."""
 
 import base64
+import gzip
 import random
 import unicodedata
+from email import message_from_bytes
 
 import pytest
 
 from tests.rig import clouds
+from tests.support import KEY
 from tests.terraform.blueprints import triptych, write_stack
 
 CASES = 60
@@ -90,6 +93,33 @@ def test_user_data_arrives_byte_for_byte(tmp_path):
     assert arrived == {name: script.encode() for name, script in wanted.items()}
     printed = (tmp_path / "out" / "user_data.tf").read_text()
     assert printed.count("= <<-EOT\n") > 20 and printed.count('= "#!') > 20, "both spellings must be tried"
+
+
+@pytest.mark.terraform
+def test_user_data_that_is_packed_with_keys_fits_and_arrives_byte_for_byte(tmp_path):
+    chance = random.Random(3)
+    long = base64.b64encode(chance.randbytes(11_000)).decode()
+    awkward = "".join(ONE_LINE + CONTROLS).replace("{", "") + "=41 + \n"
+    scripts = {
+        "file": f"#!/bin/sh\n{awkward}{''.join(NOT_NFC)}{long}",
+        "short": f"#!/bin/sh\n{awkward}{{{{ secrets.s }}}} ",
+        "long-text": f"#!/bin/sh\n{awkward}{long}{{{{ secrets.s }}}}",
+        "long-secret": f"#!/bin/sh\n{awkward}{{{{ secrets.long }}}}",
+    }
+    groups = {}
+    for name, script in scripts.items():
+        (tmp_path / name).write_bytes(script.encode())
+        groups[name] = {"sshKeys": KEY, "userData": {"file" if name == "file" else "template": name}}
+    blueprint = {"region": "london", "secrets": {"s": "unused", "long": "unused"}, "instances": groups}
+    resources = planned("aws", tmp_path, blueprint, {"secret_s": SECRET, "secret_long": long + "=" * 1_000})
+    for name, script in scripts.items():
+        sent = base64.b64decode(resources[f"aws_instance.{name.replace('-', '_')}_0"]["user_data_base64"])
+        assert len(sent) <= 16_384
+        assert sent.startswith(b"Content-Type") or name != "short"
+        message = message_from_bytes(sent if sent.startswith(b"Content-Type") else gzip.decompress(sent))
+        wanted = script.replace("{{ secrets.s }}", SECRET).replace("{{ secrets.long }}", long + "=" * 1_000)
+        assert message.get_payload(0).get_payload(decode=True).decode() == wanted
+        assert KEY in message.get_payload(1).get_payload()
 
 
 @pytest.mark.terraform

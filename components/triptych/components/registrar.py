@@ -1,5 +1,6 @@
 """Registers a graph with the engine, each resource after those that it refers to."""
 
+from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -17,8 +18,10 @@ from triptych.expressions import (
     Base64,
     Digest,
     Fact,
+    Fitted,
     Join,
     Late,
+    QuotedPrintable,
     Secret,
     Setting,
     Shared,
@@ -27,6 +30,8 @@ from triptych.expressions import (
     Without,
     digest,
     encode,
+    fit,
+    quoted_printable,
 )
 from triptych.graph import Args, Graph, Key, Node, Ref
 from triptych.spec.values import text
@@ -123,6 +128,10 @@ class Registrar:
                 return _apply("".join, self.resolve(parts))
             case Base64(inner):
                 return _apply(lambda texts: encode(texts[0]), [self.resolve(inner)])
+            case QuotedPrintable(inner):
+                return _apply(lambda texts: quoted_printable(texts[0]), [self.resolve(inner)])
+            case Fitted(inner):
+                return _apply(lambda texts: _fitted(value, texts[0]), [self.resolve(inner)])
             case Without(inner, unwanted):
                 return _apply(lambda texts: texts[0].replace(unwanted, ""), [self.resolve(inner)])
             case Digest(parts):
@@ -130,9 +139,9 @@ class Registrar:
                     lambda texts: digest("".join(texts)), [_unless_secret(p) for p in self.resolve(parts)]
                 )
             case Late():
-                return _late(value)
-            case Secret(name):
-                return pulumi.Output.secret(self._secret(name))
+                return _late(value, self.resolve)
+            case Secret(name, check):
+                return pulumi.Output.secret(self._secret(name)).apply(refusing()(check))
         return value
 
     def _create(self, node: Node, owner: Owner) -> pulumi.CustomResource:
@@ -208,11 +217,18 @@ def _unless_secret(value: Any) -> Any:
     return pulumi.Output.all(value.is_secret()).apply(lambda secret: "" if secret[0] else value)
 
 
-def _late(late: Late) -> pulumi.Output[str]:
-    def check(value: object, is_secret: bool) -> str:
+def _fitted(fitted: Fitted, plain: str) -> str:
+    with refusing():
+        if len(packed := fit(plain, fitted.limit)) > fitted.limit:
+            raise TriptychError(fitted.too_large)
+    return b64encode(packed).decode()
+
+
+def _late(late: Late, resolve: Callable[[Text], Any]) -> pulumi.Output[str]:
+    def check(value: object, is_secret: bool) -> Any:
         with refusing():
             try:
-                return late.check(text(value))
+                return resolve(late.expand(late.check(text(value))))
             except Refusal as refusal:
                 reason = ("a secret Output holds a value that is not valid here", "Check what it holds.")
                 raise TriptychError(

@@ -1,9 +1,10 @@
 """Decides everything about one group of machines."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from triptych.catalog import Image
-from triptych.errors import Refusal
+from triptych.errors import Problem, Refusal
 from triptych.expressions import Shared, Text
 from triptych.plan.boot import Startup
 from triptych.plan.fingerprint import fingerprints, own_fingerprint
@@ -18,9 +19,11 @@ from triptych.plan.network import find_subnet
 from triptych.plan.roles import plan_roles
 from triptych.plan.tags import plan_tags
 from triptych.plan.templates import SharedInputs, Template
-from triptych.spec.files import is_cloud_config
+from triptych.spec.files import UserData
+from triptych.spec.formats import contents_of
 from triptych.spec.models import GroupSpec, Spec
 from triptych.spec.report import Report
+from triptych.spec.values import payload
 
 
 def plan_group(
@@ -41,7 +44,7 @@ def plan_group(
         image = plan_image(group.image, cloud, planner.type.arch)
     hardware = planner.hardware(planner.type, image)
 
-    template = None
+    template, blame = None, report.origin_of((*path, "userData")).problem
     with report.at(*path, "userData", given=[("vars",), ("secrets",), (*path, "public")]):
         if group.user_data and group.user_data.is_template:
             template = Template(str(group.user_data.source), inputs, subnet, hardware.volumes)
@@ -51,9 +54,10 @@ def plan_group(
         name, group, subnet, keys, template, first_boot_arguments(group.native, cloud)
     )
     machines = planner.machines(hardware, image)
-    with report.at(*path, "userData", given=[(*path, "image")]):
-        source = group.user_data.source if group.user_data else None
-        startup = Startup(cloud, image.cloud_init, group.ssh_user, keys, source)
+    with report.at(*path, "userData", given=[(*path, "image"), (*path, "userData")]):
+        source = _checked_source(group.user_data, template, inputs, blame)
+        was_gzipped = bool(group.user_data and group.user_data.was_gzipped)
+        startup = Startup(cloud, image.cloud_init, group.ssh_user, keys, source, was_gzipped, blame)
         machines = _with_boot(name, machines, build, startup, template)
 
     roles: tuple[str, ...] = ()
@@ -113,10 +117,30 @@ def _subnet(name: str, group: GroupSpec, network: NetworkPlan) -> Subnet:
     return subnet
 
 
+def _checked_source(
+    user_data: UserData | None,
+    template: Template | None,
+    inputs: SharedInputs,
+    blame: Callable[[str, str], Problem],
+) -> Text:
+    """The user data, or a template's outline."""
+    if template:
+        contents = contents_of(outline := template.outline())
+        # A secret that is YAML itself is left alone: a sandbox's stand-in for it would never pass.
+        if contents.configs and not contents.is_opaque:
+            template.check_secrets(blame)
+        return outline
+    if not user_data:
+        return ""
+    if user_data.is_verbatim:
+        return user_data.source
+    return payload(inputs.without_placeholders)(user_data.source)
+
+
 def _with_boot(
     group: str, machines: list[Machine], build: Text, startup: Startup, template: Template | None
 ) -> list[Machine]:
-    suffix = "yaml" if is_cloud_config(startup.source) else "sh"
+    suffix = startup.file_suffix
     if template and template.is_per_machine:
         boots = [startup.boot(template.render(each), f"{group}.{each.index}.{suffix}") for each in machines]
     else:

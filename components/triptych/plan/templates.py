@@ -4,14 +4,21 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property, partial
 
-from triptych.errors import Refusal, suggest
+from triptych.errors import Problem, Refusal, TriptychError, suggest
 from triptych.expressions import Fact, Secret, Text, join
 from triptych.plan.model import Machine, Subnet, Volume, zone_name
 from triptych.plan.names import machine_name
+from triptych.spec.formats import UNKNOWN, contents_of, is_jinja
 from triptych.spec.models import GroupSpec, Spec
 from triptych.spec.values import show
 
-_PLACEHOLDER = re.compile(r"""\{\{[ \t]*("\{\{"|[^{}\n]*?)[ \t]*\}\}""")
+_PLACEHOLDER = re.compile(r"""\{\{([ \t]*"\{\{"[ \t]*|[^{}\n]*)\}\}""")
+# Names that no other template language is likely to use, and those that jinja or Mustache well might.
+_OURS_ALONE = re.compile(
+    r"(private|public)Ip|devices\.[\w-]+|groups\.[\w-]+\.(count|privateIps)|loadBalancers\.[\w-]+\.host"
+)
+_OURS_OR_THEIRS = re.compile(r"name|index|zone|cloud|(vars|secrets)\.[\w-]+")
+_GO = re.compile(r"(^|[\s(])[.$]|^-?\s*(end|else)\b")
 _OF_A_MACHINE = ("name", "index", "zone", "privateIp", "publicIp")
 
 
@@ -20,6 +27,36 @@ class SharedInputs:
 
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
+        self._stray = cache(self._stray_placeholder)
+
+    @property
+    def secrets(self) -> Mapping[str, Text | None]:
+        return self._spec.secrets
+
+    def without_placeholders(self, source: str) -> str:
+        """Refuses user data that was written as a template, but is not given as one."""
+        if name := self._stray(source):
+            raise Refusal(
+                f"this is not a template, so {show(f'{{{{ {name} }}}}')} would reach the machine as it is",
+                "To fill it in, give the text as {template: PATH}. "
+                "To keep the braces, write {verbatim: PATH} or {verbatim: TEXT}, which replaces no machine.",
+            )
+        return source
+
+    def _stray_placeholder(self, source: str) -> str | None:
+        # With a `$` before them, the braces are GitHub Actions'.
+        found = _PLACEHOLDER.finditer(source)
+        names = [each[1].strip() for each in found if not source.endswith("$", 0, each.start())]
+        has_other_language = (
+            is_jinja(source)
+            or re.search(r"\{%-?\s*(for|if|set|macro|raw)\b", source)
+            or any(name and not (_looks_like_ours(name) or _GO.search(name)) for name in names)
+        )
+        for name in filter(_looks_like_ours, names):
+            is_declared = "." in name and name in self.makers
+            if _OURS_ALONE.fullmatch(name) or is_declared or not has_other_language:
+                return name
+        return None
 
     @cached_property
     def makers(self) -> Mapping[str, Callable[[], Text]]:
@@ -41,7 +78,8 @@ class SharedInputs:
 
 class Template:
     def __init__(self, source: str, inputs: SharedInputs, subnet: Subnet, volumes: Iterable[Volume]) -> None:
-        self._pieces = _PLACEHOLDER.split(source)
+        self._pieces = _split(source)
+        self._inputs = inputs
         self._names = sorted(set(self._pieces[1::2]))
         self._devices = {f"devices.{volume.name}": volume for volume in volumes}
         own, shared = [*_OF_A_MACHINE, *self._devices], inputs.makers
@@ -61,8 +99,39 @@ class Template:
     def vars(self) -> Mapping[str, Text]:
         return {name: value for name, value in self._shared.items() if name.startswith("vars.")}
 
+    def outline(self, secrets: Mapping[str, str] | None = None) -> str:
+        """The text that the machines share, with a stand-in for each value that is not plain or is their own."""
+        plain = {name: value for name, value in self._shared.items() if isinstance(value, str)}
+        return str(self._fill(dict.fromkeys(self._names, UNKNOWN) | plain | dict(secrets or {})))
+
+    def check_secrets(self, blame: Callable[[str, str], Problem]) -> None:
+        """Refuses a secret that breaks the text around it: now, or when its value arrives."""
+        for name, secret in self._shared.items():
+            if isinstance(secret, Secret):
+                self._shared[name] = Secret(secret.name, partial(self._fitting_secret, name, blame))
+                if isinstance(value := self._inputs.secrets[secret.name], str):
+                    self._check_secret(name, value)
+
+    def _fitting_secret(self, name: str, blame: Callable[[str, str], Problem], value: str) -> str:
+        try:
+            self._check_secret(name, value)
+        except Refusal as refusal:
+            raise TriptychError(blame(refusal.message, refusal.remedy)) from None
+        return value
+
+    def _check_secret(self, name: str, value: str) -> None:
+        try:
+            contents_of(self.outline({name: value}))
+        except Refusal:
+            raise Refusal(
+                f"with {name} filled in, cloud-init cannot read the user data",
+                "A value is filled in with no quoting or indenting. Keep such a secret in base64.",
+            ) from None
+
     def render(self, machine: Machine | None) -> Text:
-        values = self._shared | (self._of(machine) if machine else {})
+        return self._fill(self._shared | (self._of(machine) if machine else {}))
+
+    def _fill(self, values: Mapping[str, Text]) -> Text:
         return join(*(values[piece] if index % 2 else piece for index, piece in enumerate(self._pieces)))
 
     def _of(self, machine: Machine) -> dict[str, Text]:
@@ -74,6 +143,21 @@ class Template:
             "publicIp": Fact("public_ip", machine.name),
             **{name: Fact("device", machine.volume_name(volume)) for name, volume in self._devices.items()},
         }
+
+
+def _looks_like_ours(name: str) -> bool:
+    return bool(_OURS_ALONE.fullmatch(name) or _OURS_OR_THEIRS.fullmatch(name))
+
+
+def _split(source: str) -> list[str]:
+    """Plain text and placeholders' names, in turn. In a jinja template, jinja's own are plain text."""
+    pieces, start, leaves_others = [], 0, is_jinja(source)
+    for found in _PLACEHOLDER.finditer(source):
+        name = found[1].strip(" \t")
+        if not leaves_others or name == '"{{"' or _looks_like_ours(name):
+            pieces += [source[start : found.start()], name]
+            start = found.end()
+    return [*pieces, source[start:]]
 
 
 def _machine_names(name: str, group: GroupSpec | None) -> list[str]:

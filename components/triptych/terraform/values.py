@@ -8,17 +8,20 @@ from triptych.expressions import (
     Base64,
     Digest,
     Fact,
+    Fitted,
     Join,
     Late,
+    QuotedPrintable,
     Secret,
     Setting,
     Shared,
     Tags,
     Without,
+    local_name,
 )
 from triptych.graph import Graph, Key, Ref
 from triptych.terraform.azurerm import OUTPUTS
-from triptych.terraform.hcl import Call, Code, Template
+from triptych.terraform.hcl import Call, Code, Template, quote
 from triptych.terraform.resource import identifier
 
 _USER_DATA_FOLDER = "user-data"
@@ -44,8 +47,12 @@ class Values:
                 return Code(f"{self._addresses[key]}.{OUTPUTS.get(output, output)}")
             case Fact():
                 return self._graph.facts[value]
-            case Setting(name, _, group):
-                return Code(f"local.groups.{group}.{name}" if group else f"local.{name}")
+            case Setting(name, _, group, without):
+                local = f"local.groups.{group}.{name}" if group else f"local.{name}"
+                if not without:
+                    return Code(local)
+                removed = ", ".join(map(quote, without))
+                return Code(f"{{ for key, value in {local} : key => value if !contains([{removed}], key) }}")
             case Tags(users, own):
                 return Call("merge", [users, own]) if own else users
             case Join(parts):
@@ -54,6 +61,14 @@ class Values:
                 return Call("replace", [inner, text, ""])
             case Base64():
                 return self._base64(value)
+            case QuotedPrintable(inner, name):
+                escaped = Call("urlencode", [self._local(name, inner) if name else inner])
+                return Call("replace", [Call("replace", [escaped, "+", " "]), "%", "="])
+            case Fitted(inner, limit, name):
+                # `length` counts characters, so bytes are counted through their base64.
+                plain = self._local(name, inner).text
+                fits = f"length(base64encode({plain})) <= {limit // 3 * 4}"
+                return Code(f"{fits} ? base64encode({plain}) : base64gzip({plain})")
             case Digest(parts):
                 return Call(
                     "substr",
@@ -74,8 +89,7 @@ class Values:
             path = f"{_USER_DATA_FOLDER}/{encoded.file}"
             self.files[path] = encoded.value
             return Call("filebase64", [Template([Code("path.module"), f"/{path}"])])
-        group, *index, _ = encoded.file.split(".")
-        return Call("base64encode", [self._local("-".join([group, "script", *index]), encoded.value)])
+        return Call("base64encode", [self._local(local_name(encoded.file, "script"), encoded.value)])
 
     def _local(self, name: str, value: object) -> Code:
         self.locals[identifier(name)] = value
