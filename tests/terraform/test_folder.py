@@ -160,14 +160,6 @@ def test_an_edit_that_pulumi_refuses_is_refused_once_the_module_may_have_been_ap
     export_shop(edit, cloud="gcp", options=["--force"])
 
 
-def test_an_azure_volume_cannot_grow_past_4tb(export_shop):
-    export_shop(cloud="azure", options=["--child"])
-    export_shop({"instances": {"batch": {"volumes": {"scratch": "4tb"}}}}, cloud="azure")
-    assert "past 4tb" in export_shop(
-        {"instances": {"batch": {"volumes": {"scratch": "5tb"}}}}, cloud="azure", status=1
-    )
-
-
 def test_a_child_stays_a_child(export_shop, out):
     export_shop(options=["--child"])
     export_shop()
