@@ -144,7 +144,10 @@ class Engine:
         file = self.site.stack_file
         if self.site.sandbox or self.site.is_temporary or not file.is_file():
             return
-        written = keys_in_file(file)
+        try:
+            written = keys_in_file(file)
+        except TriptychError:  # `destroy` needs no description, and the engine may still read this file.
+            return
         if written.keys() in ({"encryptionsalt"}, {"secretsprovider", "encryptedkey"}):
             return
         keys = None if written else keys_in_state(self._last_state)
