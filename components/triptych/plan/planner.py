@@ -6,6 +6,7 @@ from dataclasses import replace
 from triptych.expressions import Text
 from triptych.plan.addresses import AddressBook
 from triptych.plan.balancers import check_backend, check_target, plan_balancer
+from triptych.plan.disks import check_disk_zones
 from triptych.plan.firewall import check_rule_limits, check_rules, check_sources, must_deny_outbound
 from triptych.plan.groups import plan_group
 from triptych.plan.model import BalancerPlan, GroupPlan, Subnet
@@ -93,6 +94,7 @@ class Planner:
                 denies_outbound=must_deny_outbound(group.subnet, self.network),
             )
         self.groups, self.balancers = {**self.groups, **groups}, {**self.balancers, **balancers}
+        check_disk_zones(self.network.region, self.groups.values(), report)
         self._connect({*groups, *(balancer.group for balancer in balancers.values())}, report)
         if is_all:
             check_via(self.network, self.groups, spec, report)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import count
 
 from tests.rig.documents import free_address, merge_patch, strings
-from tests.rig.gcp import balancers, instances, networks
+from tests.rig.gcp import balancers, disks, instances, networks
 from tests.rig.gcp.images import Images
 from tests.rig.gcp.links import as_stored, invalid, link_to, not_found, of_kind, path_of, scope_of
 from tests.rig.loopback import ApiError, Write
@@ -39,6 +39,7 @@ _DEFAULTS = {
 _COMPLETIONS = {
     "addresses": networks.address,
     "backendServices": balancers.backend_service,
+    "disks": disks.disk,
     "forwardingRules": balancers.forwarding_rule,
     "routes": networks.route,
     "subnetworks": networks.subnetwork,
@@ -156,6 +157,8 @@ class Compute:
             return self.images.get(path)
         if _ALWAYS_THERE.fullmatch(path):
             return {"name": path.rpartition("/")[2], "selfLink": link_to(path)}
+        if path.endswith("/zones"):
+            return {"items": []}
         if path.endswith(("/addresses", "/firewalls")):
             return {"items": [each for key, each in self.resources.items() if key.startswith(f"{path}/")]}
         resource = self.get(path)

@@ -33,7 +33,8 @@ def as_stored(value, project, field=None):
         return {name: as_stored(each, project, name) for name, each in value.items()}
     if isinstance(value, list):
         return [as_stored(each, project, field) for each in value if each is not None]
-    if field in _LINK_FIELDS and isinstance(value, str) and "/" in value:
+    is_link = field in _LINK_FIELDS or (field == "name" and "/subnetworks/" in str(value))  # in a NAT's list
+    if is_link and isinstance(value, str) and "/" in value:
         return link_to(path_of(value) if "projects/" in value else f"projects/{project}/{value}")
     return value
 

@@ -63,6 +63,8 @@ class Organization:
         return {"name": folder, "displayName": member.name, "parent": member.parent, "state": "ACTIVE"}
 
     def _place_folder(self, folder, name, parent):
+        if not 3 <= len(name) <= 30:
+            raise ApiError(400, "invalid", "The folder's display name must have 3 to 30 characters")
         self.hierarchy.place(folder, "node", name, parent)
         return self._finished(self._folder(folder))
 
