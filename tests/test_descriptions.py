@@ -43,7 +43,7 @@ def test_maps_merge_deeply_the_includer_wins_and_paths_start_at_the_file_that_na
 def test_a_groups_user_data_replaces_the_default_source():
     Path("a.sh").write_text("#!/bin/sh\n{{ name }}")
     instances = {"web": {"userData": {"template": "a.sh"}}, "db": None}
-    result = deploy("aws", defaults={"userData": {"file": "a.sh"}}, instances=instances)
+    result = deploy("aws", defaults={"userData": {"verbatim": "a.sh"}}, instances=instances)
     found = [user_data("aws", each.inputs) for each in result.of_type(MACHINE["aws"])]
     assert found == [b"#!/bin/sh\n{{ name }}", b"#!/bin/sh\nweb-0"]
 

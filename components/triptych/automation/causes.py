@@ -17,6 +17,7 @@ _STEP = re.compile(r'\[("(?:[^"\\]|\\.)*")\]|\[\d+\]|([^.\[]+)')
 _ZONES = ("availabilityZone", "zone", "zones")
 _FIRST_BOOT = {"ami": "image", "userData": "userData", "userDataBase64": "userData"}
 _METADATA = {"ssh-keys": "sshKeys", "startup-script": "userData", "user-data": "userData"}
+_BOOT_DISK_TAGS = (("rootBlockDevice", "tags"), ("bootDisk", "initializeParams", "labels"))
 _SUBNETS = ("subnetId", "subnetwork")
 _SECTIONS = {
     "triptych:index:LoadBalancer": "loadBalancers.{}",
@@ -92,8 +93,9 @@ def causes(op: Op, step: StepEventMetadata, groups: Groups) -> tuple[str, ...]:
 def field_at(resource: StepEventStateMetadata, path: tuple[str, ...]) -> str:
     """The description's name for a property, or else the provider's. The path has no list indices."""
     dotted = ".".join(path)
-    if path[0] == tags_path(resource.type) or path[:2] == ("rootBlockDevice", "tags"):
-        return ".".join(["tags", *path[1 + (path[0] == "rootBlockDevice") :]])
+    for holder in ((tags_path(resource.type),), *_BOOT_DISK_TAGS):
+        if path[: len(holder)] == holder:
+            return ".".join(["tags", *path[len(holder) :]])
     for field, paths in paths_of(resource.type).items():
         if field == "allow" and path[0] in paths:
             return field

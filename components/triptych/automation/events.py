@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from pulumi.automation import DiagnosticEvent, EngineEvent, OpType, StepEventMetadata, StepEventStateMetadata
 
 from triptych.automation.causes import Groups, causes
+from triptych.automation.remedies import remedy_for
 from triptych.automation.results import Change, Event, Notice, Op, is_cloud_type
 from triptych.errors import Problem
 from triptych.policy import Violation
@@ -135,4 +136,4 @@ def _problem(message: str, urn: str | None) -> Problem:
         return Problem(message[frames[-1].end() :].strip(), "", file=file, line=int(line))
     token = Urn.of(urn).token if urn else "pulumi:"
     place = f"{token} '{Urn.of(urn).name}'" if urn and is_cloud_type(token) else None
-    return Problem(message, _PROTECTED if "marked for protection" in message else "", place)
+    return Problem(message, _PROTECTED if "marked for protection" in message else remedy_for(message), place)

@@ -25,6 +25,7 @@ from triptych.plan.edits import (
     check_lost_volumes,
     check_protected_volumes,
 )
+from triptych.plan.machine_edits import rebuilt_machines
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan
 from triptych.plan.records import group_record
 from triptych.spec.report import Report
@@ -65,6 +66,7 @@ class Instance(Member):
     """Once the program has waited for the engine, no load balancer can add to the group's rules."""
     _group: GroupPlan | None = None
     _up_to_date: Collection[str] = ()
+    _rebuilt: Collection[str] = ()
     _left_alone: Set[str] = frozenset()
     _volume_ids: Mapping[str, str] = {}
 
@@ -86,7 +88,8 @@ class Instance(Member):
         disk: PerCloud[str | Mapping[str, Any]] | None = None,
         volumes: Mapping[str, str | Mapping[str, Any]] | None = None,
         protect: PerCloud[bool] | None = None,
-        user_data: PerCloud[pulumi.Input[str] | Mapping[str, str | os.PathLike[str]]] | None = None,
+        user_data: PerCloud[pulumi.Input[str] | Mapping[str, pulumi.Input[str] | os.PathLike[str]]]
+        | None = None,
         ssh_keys: PerCloud[Key | Sequence[Key]] | None = None,
         ssh_user: PerCloud[str] | None = None,
         roles: PerCloud[str | Sequence[str]] | None = None,
@@ -192,12 +195,16 @@ class Instance(Member):
         if record or found.machines:
             was = record or {**group_record(plan, group), "zones": []}
             self._up_to_date = check_group_edit(was, found, plan.cloud, group, report, under_pulumi=True)
+            self._rebuilt = rebuilt_machines(was, found, group)
 
     def _nodes(self, plan: NetworkPlan) -> Iterator[Node]:
         """A machine that is up to date gets a lost tag put back. Watching the tag would replace it instead."""
         for node in group_nodes(plan, self._group) if self._group else ():
             if node.build and node.key.name in self._up_to_date:
                 node = replace(node, build_tag=None)
+            if node.build and node.key.name in self._rebuilt:
+                # An older engine would carry the old value at a nested path over to the new machine.
+                node = replace(node, ignore_whole=[path for path in node.ignore_whole if "." not in path])
             if node.protect and Fact("volume", node.key.name) in node.tells:
                 node = replace(node, must_be=self._volume_ids.get(node.key.name))
             # A load balancer that a Python program has yet to make may still add to these rules.

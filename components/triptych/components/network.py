@@ -9,6 +9,7 @@ import pulumi
 
 from triptych.catalog import Cloud
 from triptych.clouds import network_nodes
+from triptych.clouds.aws.routes import deployed_way_out
 from triptych.components.arguments import call_site, from_arguments, placement
 from triptych.components.base import Component, require_same_region
 from triptych.components.builders import SdkBuilder
@@ -19,7 +20,7 @@ from triptych.components.resource_group import retaining_resource_group
 from triptych.components.run import this_run
 from triptych.graph import Node
 from triptych.plan import Planner, plan_so_far
-from triptych.plan.edits import check_network_edit
+from triptych.plan.edits import check_network_edit, check_way_out_edit
 from triptych.plan.model import NetworkPlan
 from triptych.plan.records import network_record
 from triptych.spec import values
@@ -27,6 +28,7 @@ from triptych.spec.document import Entry
 from triptych.spec.models import Nat
 from triptych.spec.report import Report
 from triptych.spec.validate import read_spec
+from triptych.wire import token
 
 T = TypeVar("T")
 PerCloud: TypeAlias = T | Mapping[str, T]
@@ -68,6 +70,7 @@ class Network(Component):
         flow_logs: PerCloud[bool] | None = None,
         routes: Mapping[str, Mapping[str, Any]] | None = None,
         existing: PerCloud[pulumi.Input[str]] | None = None,
+        network_watcher: PerCloud[pulumi.Input[str]] | None = None,
         rule_quota: int | None = None,
         native: Native | None = None,
         addresses: Mapping[str, PerCloud[pulumi.Input[str] | Sequence[pulumi.Input[str]]]] | None = None,
@@ -89,6 +92,7 @@ class Network(Component):
                 flow_logs=flow_logs,
                 routes=routes,
                 existing=existing,
+                network_watcher=network_watcher,
                 rule_quota=rule_quota,
                 native=native,
             )
@@ -134,6 +138,9 @@ class Network(Component):
             check_network_edit(record, plan, report)
         report.raise_problems()
         self._deployed = Deployed(plan, is_live=record is not None)
+        way_out = deployed_way_out(plan, lambda key: self._deployed.holds(token(key.type), key.name))
+        check_way_out_edit(way_out, plan, report)
+        report.raise_problems()
 
     def _attach(
         self, plan: NetworkPlan, registrar: Registrar, provider: pulumi.ProviderResource | None

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from triptych.errors import first_few
+from triptych.plan.account_notes import account_notes
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Plan
 
 # From the Amazon VPC and IAM quotas. Older accounts have 50 routes to a table.
@@ -26,6 +27,8 @@ def notes_on(plans: Sequence[Plan]) -> list[str]:
             notes += _quotas(plan.network, groups)
             notes += _balancers(plan.network, groups)
             notes += _machines(plan.network, groups)
+            for group in groups:
+                notes += account_notes(group, plan.cloud)
     return list(dict.fromkeys(notes))
 
 

@@ -78,7 +78,11 @@ def export(
                 )
             ids = _deployed_ids(module, Path(target), import_stack, sandbox) if import_stack else {}
             texts = module.files(
-                source.provider_config, child=new.child, import_ids=ids, retained=new.retained
+                source.provider_config,
+                child=new.child,
+                import_ids=ids,
+                retained=new.retained,
+                environment=source.environment,
             )
             changes |= plan_changes(destination, texts, old, new)
             files += [destination / name for name in sorted(texts)]
