@@ -4,7 +4,10 @@ import re
 
 import pytest
 
+from tests.raw_resources import make
 from tests.support import MACHINE, VOLUME, dependencies, deploy, machine, on_each_cloud, refusal, user_data
+from triptych import TriptychError
+from triptych.testing import run
 
 ROLES = {"aws": ["ReadOnlyAccess"], "gcp": ["roles/viewer"], "azure": ["reader"]}
 GRANT = {
@@ -235,3 +238,14 @@ def test_aws_rules_are_held_to_the_accounts_quota():
     assert "`ruleQuota: 62`" in refusal("aws", **offices(31))["remedy"]
     assert deploy("aws", **offices(31), network={"ruleQuota": 62})
     assert deploy("gcp", **offices(31))
+
+
+def test_gcps_stand_in_refuses_a_type_in_a_zone_that_lacks_it():
+    def launch(zone):
+        boot = {"initializeParams": {"image": "debian-cloud/debian-12-arm64"}}
+        hardware = {"machineType": "c4a-standard-2", "bootDisk": boot, "networkInterfaces": [{}]}
+        return run(lambda: make("gcp.compute.Instance", zone=zone, **hardware))
+
+    assert launch("us-west1-a").of_type(MACHINE["gcp"])
+    with pytest.raises(TriptychError, match="does not exist in zone 'us-west1-b'"):
+        launch("us-west1-b")

@@ -77,3 +77,12 @@ def test_azures_stand_in_refuses_growth_that_needs_a_stop(new_project, native, s
     live.up()
     live.groups["db"]["native"] = {"azure": native}
     assert says in live.failure()
+
+
+@pytest.mark.thorough
+def test_gcps_stand_in_does_not_stop_a_machine_with_local_ssd(new_project):
+    live = Live(new_project, "gcp", channel="beta", instances={"db": {"size": "4cpu-32gb", "localSsd": True}})
+    live.up()
+    shielded = {"shielded_instance_config": {"enable_secure_boot": False}}
+    live.groups["db"]["native"] = {"gcp": {"instance": shielded}}
+    assert "local SSD forbids" in live.failure()

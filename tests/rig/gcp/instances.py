@@ -32,6 +32,8 @@ def act(compute, instance, verb, body, query):
     interface = instance["networkInterfaces"][0]
     match verb:
         case "stop":
+            if "discardLocalSsd" not in query and any(d.get("type") == "SCRATCH" for d in instance["disks"]):
+                raise invalid("An instance with local SSD stops only with discardLocalSsd")
             instance["status"] = "TERMINATED"
         case "start":
             instance["status"] = "RUNNING"

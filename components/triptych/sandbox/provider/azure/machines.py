@@ -79,7 +79,7 @@ def _disk(draft: Draft) -> None:
         require_within("IOPS", iops, 3_000, min(80_000, max(3_000, 500 * size)) if size else 80_000)
         require_within("throughput", throughput, 125, iops // 4)
     elif sku != "UltraSSD_LRS" and size and draft.before:
-        crosses = draft.before.inputs.get("diskSizeGB", size) < _FOUR_TIB <= size
+        crosses = (draft.before.inputs.get("diskSizeGB") or size) < _FOUR_TIB <= size
         require(
             not (crosses and draft.cloud.users(draft.id, "compute.VirtualMachine")),
             f"an attached disk cannot grow to {_FOUR_TIB} GB or more from below that: detach it first",

@@ -10,9 +10,22 @@ from triptych.sandbox.provider.values import Properties, value_at
 from triptych.wire import dig
 
 _BOOT = "bootDisk.initializeParams."
+# The zones of each place's region that lack a series, by Google's page "Regions and zones" (2026-10-28).
+_LACKING = {
+    "c4a": "asia-east2 asia-northeast2 asia-northeast3 australia-southeast1-a australia-southeast1-b"
+    " europe-north2-c europe-west6-a europe-west6-c europe-west8 europe-west9 southamerica-east1-a"
+    " southamerica-east1-b us-west1-b",
+    "c4": "asia-northeast1-a asia-northeast2-b australia-southeast1-a europe-west6-a europe-west8-a",
+    "n4": "asia-east2-b asia-northeast2-b",
+    "n2": "europe-north2 northamerica-south1",
+    "n2d": "europe-north2 northamerica-south1",
+    "t2d": "asia-northeast3 europe-north2 northamerica-south1",
+}
 
 
 def _launch(draft: Draft) -> None:
+    if not draft.before or draft.changes("machineType"):
+        _require_offered(draft.inputs["machineType"].rpartition("/")[2], draft.place["zone"])
     if dig(draft.inputs, "bootDisk", "source") is None:
         boot_disk = draft.id.replace("/instances/", "/disks/")
         require(not draft.cloud.get(boot_disk), f"its boot disk would be {boot_disk}, which already exists")
@@ -20,6 +33,11 @@ def _launch(draft: Draft) -> None:
         require(
             draft.inputs.get("allowStoppingForUpdate") or not draft.changes(name),
             f"changing {name} stops the machine: set allowStoppingForUpdate",
+        )
+        # Compute Engine asks for `discardLocalSsd` to stop such a machine, and the provider does not send it.
+        require(
+            not (draft.inputs.get("scratchDisks") and draft.changes(name)),
+            f"changing {name} stops the machine, which its local SSD forbids",
         )
     if email := dig(draft.inputs, "serviceAccount", "email"):
         require("@" in email or email == "default", f"{email} is not a service account's address")
@@ -34,6 +52,12 @@ def _launch(draft: Draft) -> None:
         _connect(draft, interface, earlier[index] if index < len(earlier) else {})
         for index, interface in enumerate(draft.inputs["networkInterfaces"])
     ]
+
+
+def _require_offered(machine_type: str, zone: str) -> None:
+    lacking = _LACKING.get(machine_type.partition("-")[0], "").split()
+    is_missing = zone in lacking or zone.rpartition("-")[0] in lacking
+    require(not is_missing, f"Machine type with name '{machine_type}' does not exist in zone '{zone}'")
 
 
 def _provision(draft: Draft, prefix: str = "") -> None:
