@@ -11,6 +11,7 @@ from pathlib import Path
 
 from triptych.errors import Problem, TriptychError, first_few, suggest
 from triptych.spec.document import read_yaml
+from triptych.spec.engine_run import engine_run, inline_root
 
 EXTENSIONS = (".json", ".yaml", ".yml")
 """Of a project file, in the order in which Pulumi tries them. Its stack files have the same one."""
@@ -88,8 +89,20 @@ class Project:
         """The project of the running program. It is None only where a program may have none on disk."""
         if name in _assumed:
             return _assumed[name]
-        project = cls.around(Path())
-        return project if project and project.name == name else None
+        run = engine_run(name)
+        if root := inline_root() or (run and run.root):
+            return cls.at(_original(root)) or cls.require(root)
+        project = cls.around(run.program_folder if run else Path())
+        if project and project.name != name:
+            project = None
+        if run and not (project and _is_same(project.program_folder, run.program_folder)):
+            raise TriptychError(
+                Problem(
+                    f"this Pulumi does not say where the project '{name}' is, so its conventions cannot be found",
+                    "Use Pulumi 3.153 or later, or keep the program inside the project's folder.",
+                )
+            )
+        return project
 
     @contextmanager
     def assumed(self) -> Iterator[None]:
@@ -168,3 +181,8 @@ def _working_folder() -> Path:
 
 def _is_same(one: Path, other: Path) -> bool:
     return os.path.realpath(one) == os.path.realpath(other)
+
+
+def _original(root: Path) -> Path:
+    note = root / MIRROR_NOTE
+    return Path(os.fsdecode(note.read_bytes())) if note.is_file() else root
