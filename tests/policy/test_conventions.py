@@ -9,6 +9,7 @@ import pytest
 
 import triptych
 from tests.support import CLOUDS, ROOT, check, cli, deploy, on_each_cloud, snapshot, write_stack
+from triptych.policy.guarded_ports import SERVICES
 
 BIG = {"db": {"size": "32cpu-64gb"}}
 SMALL_ONLY = "sizes: {maxVcpus: 8}\n"
@@ -41,6 +42,13 @@ def levels(violations):
         ("waivers: [{rule: sizes, reason: ' ', expires: 2099-01-01}]", "blank"),
         ("waivers: [{rule: sizes, reason: a}]", "`expires` is missing"),
         ("waivers: [{rule: sizes, reason: a, expires: 01/02/2099}]", "YYYY-MM-DD"),
+        ("waivers: [{rule: openPorts, reason: a, expires: 2099-01-01}]", "`ports: [22]`"),
+        ("waivers: [{rule: openPorts, ports: all, reason: a, expires: 2099-01-01}]", "names no port"),
+        ("waivers: [{rule: sizes, ports: 22, reason: a, expires: 2099-01-01}]", "has no ports"),
+        ("waivers: [{rule: sizes, stacks: [], reason: a, expires: 2099-01-01}]", "covers nothing"),
+        ("guardedPorts: [ssh]", "not a port"),
+        ("guardedPorts: 1-65535", "more than 1,000"),
+        ("stacks: {prod: {sizes: {maxVcpus: 4}}, '*': {sizes: {maxVcpus: 64}}}", "Put '*' before 'prod'"),
     ],
 )
 def test_a_mistake_is_an_error_with_its_line(text, says, new_project):
@@ -242,3 +250,75 @@ def test_an_export_offers_no_size_that_would_break_the_budget(new_project):
         return [f'"{size}"' in Path("out/variables.tf").read_text() for size in ("large", "4xlarge")]
 
     assert (offered(2000), offered(20_000)) == ([True, False], [True, True])
+
+
+@pytest.mark.parametrize(
+    ("pattern", "says"),
+    [
+        ("acme/prod", "Write 'prod'"),
+        ("acme/shop/*", "Write '*'"),
+        ("Pulumi.prod.yaml", "not its file"),
+        ("dev, test", "one name"),
+        ("prod-[12]", "one name"),
+        ("^prod$", "one name"),
+        ("AWS", "letter case"),
+    ],
+)
+@pytest.mark.parametrize(
+    "place",
+    [
+        "stacks: {%r: {requiredTags: team}}",
+        "waivers: [{rule: sizes, stacks: %r, reason: a, expires: 2099-01-01}]",
+    ],
+    ids=["stacks", "waivers"],
+)
+def test_a_stack_pattern_that_cannot_match_is_an_error(pattern, says, place, new_project):
+    Path("policies/conventions.yaml").write_text(f"# Ours\n{place % pattern}\n")
+    [error] = check("gcp")["errors"]
+    assert (error["line"], says in error["remedy"]) == (2, True)
+
+
+def test_a_pattern_for_all_clouds_replaces_the_families_of_each(judged):
+    conventions = "{sizes: {families: {aws: ['*']}}, stacks: {prod: {sizes: {families: [t3, e2]}}}}"
+    assert [levels(judged(conventions, stack=stack, instances=BIG)) for stack in ("dev", "prod")] == [
+        [],
+        ["mandatory"],
+    ]
+
+
+@on_each_cloud
+def test_a_waiver_of_open_ports_covers_only_its_own(cloud, judged):
+    waiver = (
+        "waivers: [{rule: openPorts, ports: 22, resources: bastion-*, reason: No VPN, expires: 2999-01-01}]"
+    )
+
+    def opening(ports):
+        found = judged(waiver, cloud, instances={"bastion": {"public": True, "allow": {"internet": ports}}})
+        return {each["level"]: each for each in found}
+
+    assert list(opening(22)) == ["waived"]
+    assert set(opening("all")) == {"waived", "mandatory"}
+    both = opening([22, 5432])
+    assert re.findall(r"\((\d+)\)", both["waived"]["message"] + both["mandatory"]["message"]) == [
+        "22",
+        "5432",
+    ]
+    assert both["mandatory"]["remedy"].endswith("Its waiver covers only tcp/22.")
+
+
+@on_each_cloud
+def test_conventions_add_to_the_guarded_ports(cloud, judged):
+    def opening(ports):
+        web = {"public": True, "allow": {"internet": ports}}
+        found = judged("guardedPorts: [8080-8081, udp/5353]", cloud, instances={"web": web})
+        return [each["message"].split(": ")[1].partition(" open")[0] for each in found]
+
+    assert opening([8081, 22]) == ["SSH (22), port 8081 are"]
+    assert opening("udp/5000-6000") == ["port udp/5353 is"]
+    assert opening([443, 5353, "udp/8080"]) == []
+
+
+def test_the_manual_lists_each_guarded_port():
+    section = (ROOT / "docs/policies.md").read_text().partition("### Guarded ports")[2].partition("\n## ")[0]
+    rows = "".join(line for line in section.splitlines() if line.startswith("|"))
+    assert set(re.findall(r"\b(?:udp/)?\d+\b", rows)) == set(map(str, SERVICES))

@@ -14,10 +14,12 @@ MACHINE = {"address": "google_compute_instance.big", "mode": "managed", "type": 
 CHANGE = MACHINE | {"change": {"actions": ["create"], "after": BIG}}
 
 
-def report_on(plan, conventions=""):
+def report_on(plan, conventions="", *options):
     Path("plan.json").write_text(json.dumps(plan))
     Path("ours.yaml").write_text(conventions)
-    return json.loads(cli("check", "--plan", "plan.json", "--conventions", "ours.yaml", "--json").stdout)
+    return json.loads(
+        cli("check", "--plan", "plan.json", "--conventions", "ours.yaml", "--json", *options).stdout
+    )
 
 
 def plan_of(*resources):
@@ -162,3 +164,159 @@ def test_a_dynamic_block_that_is_not_known_yet_warns(here):
     block = {"address": entry["address"], "expressions": {"source_ranges": {"constant_value": ["0.0.0.0/0"]}}}
     [warning] = report_on(plan | {"configuration": {"root_module": {"resources": [block]}}})["violations"]
     assert (warning["rule"], warning["level"]) == ("openPorts", "advisory")
+
+
+def in_a_local(*resources):
+    """A plan whose providers take their region from a local value, which a plan does not show."""
+    plan = plan_of(*resources)
+    blocks = [{"address": each["address"], "provider_config_key": "own"} for each in plan["resource_changes"]]
+    provider = {"own": {"expressions": {"region": {"references": ["local.region"]}}}}
+    return plan | {"configuration": {"provider_config": provider, "root_module": {"resources": blocks}}}
+
+
+def test_the_region_option_supplies_only_what_the_plan_does_not_show(here):
+    plan = in_a_local(
+        ("aws_eip", {}),
+        ("google_compute_address", {}),
+        ("azurerm_public_ip", {}),
+        ("aws_db_instance", {}),
+        ("aws_eip", {"region": "us-east-1"}),
+    )
+
+    def at_fault(*options):
+        violations = report_on(plan, "regions: frankfurt", *options)["violations"]
+        return {int(each["resource"][-1]): each["remedy"] for each in violations}
+
+    assert ["`--region`" in at_fault()[index] for index in (0, 1, 2, 4)] == [True, True, True, False]
+    assert list(at_fault("--region", "frankfurt")) == [4]
+    assert list(at_fault("--region", "eu-central-1")) == [1, 2, 4]
+    assert list(at_fault("--region", "tokyo")) == [0, 1, 2, 3, 4]
+    assert report_on(plan, "", "--region", "frankfort")["errors"][0]["remedy"] == "Did you mean 'frankfurt'?"
+
+
+@pytest.mark.parametrize("encrypted", [True, False, None], ids=["encrypted", "plain", "unseen"])
+def test_a_disk_from_a_snapshot_is_as_encrypted_as_the_snapshot(encrypted, here):
+    disks = {
+        "metadata_options": [{"http_tokens": "required"}],
+        "root_block_device": [{"encrypted": True}],
+        "ebs_block_device": [{"snapshot_id": "snap-1"}, {"no_device": True}],
+    }
+    plan = plan_of(("aws_launch_configuration", disks))
+    if encrypted is not None:
+        lookup = {"address": "data.aws_ebs_snapshot.a", "mode": "data", "type": "aws_ebs_snapshot"}
+        lookup["values"] = {"id": "snap-1", "encrypted": encrypted}
+        plan["prior_state"] = {"values": {"root_module": {"resources": [lookup]}}}
+    remedies = [each["remedy"] for each in report_on(plan)["violations"]]
+    assert ['data "aws_ebs_snapshot"' in each for each in remedies] == ([] if encrypted else [True])
+
+
+def test_a_spot_fleet_is_not_told_to_set_what_it_cannot(here):
+    fleet = "aws_spot_fleet_request", {"launch_specification": [{"root_block_device": [{"encrypted": True}]}]}
+    [violation] = report_on(plan_of(fleet))["violations"]
+    assert (violation["rule"], "launch_template_config" in violation["remedy"]) == ("imdsv2", True)
+
+
+ON_AWS = {"region": "us-east-1", "instance_type": "t3.nano", "root_block_device": [{"volume_size": 8}]}
+PUBLIC = {"associate_public_ip_address": True}
+ON_GCP = {"zone": "us-central1-a", "machine_type": "e2-small"}
+RESERVED = "google_compute_address", {"region": "us-central1"}
+SCALE_SET = {
+    "location": "eastus",
+    "sku": "Standard_D2s_v5",
+    "instances": 3,
+    "os_disk": [{"disk_size_gb": 30}],
+}
+TEMPLATE = {"instance_type": "t3.nano", "block_device_mappings": [{"ebs": [{"volume_size": 8}]}]}
+GROUP = "aws_autoscaling_group", {"max_size": 3, "region": "us-east-1"}
+BALANCER = {"region": "us-east-1", "subnets": ["subnet-1", "subnet-2"]}
+
+
+@pytest.mark.parametrize(
+    ("without", "with_them", "addresses"),
+    [
+        ([("aws_instance", ON_AWS)], [("aws_instance", ON_AWS | PUBLIC)], 1),
+        (
+            [("aws_instance", ON_AWS)],
+            [
+                ("aws_instance", ON_AWS | PUBLIC | {"public_ip": "203.0.113.1"}),
+                ("aws_eip", {"region": "us-east-1", "public_ip": "203.0.113.1"}),
+            ],
+            1,
+        ),
+        (
+            [GROUP, ("aws_launch_template", TEMPLATE)],
+            [GROUP, ("aws_launch_template", TEMPLATE | {"network_interfaces": [PUBLIC]})],
+            3,
+        ),
+        ([("aws_lb", BALANCER | {"internal": True})], [("aws_lb", BALANCER)], 2),
+        ([("google_compute_address", {"address_type": "INTERNAL"})], [RESERVED], 2),
+        (
+            [("google_compute_instance", ON_GCP)],
+            [
+                RESERVED,
+                (
+                    "google_compute_instance",
+                    ON_GCP | {"network_interface": [{"access_config": [{"nat_ip": "203.0.113.1"}]}]},
+                ),
+            ],
+            1,
+        ),
+        (
+            [("google_compute_forwarding_rule", {"region": "us-central1"})],
+            [
+                RESERVED,
+                ("google_compute_forwarding_rule", {"region": "us-central1", "ip_address": "203.0.113.1"}),
+            ],
+            0,
+        ),
+        (
+            [("google_compute_router_nat", {"region": "us-central1"})],
+            [
+                RESERVED,
+                RESERVED,
+                ("google_compute_router_nat", {"region": "us-central1", "nat_ips": ["a", "b"]}),
+            ],
+            1,
+        ),
+        (
+            [("azurerm_linux_virtual_machine_scale_set", SCALE_SET)],
+            [
+                (
+                    "azurerm_linux_virtual_machine_scale_set",
+                    SCALE_SET
+                    | {"network_interface": [{"ip_configuration": [{"public_ip_address": [{"name": "a"}]}]}]},
+                )
+            ],
+            3,
+        ),
+    ],
+    ids=["instance", "elastic", "group", "balancer", "idle", "attached", "forwarded", "nat", "scale-set"],
+)
+def test_each_public_address_is_counted_once(without, with_them, addresses, here):
+    """An address lists at $0.005 an hour on each cloud, and at twice that on GCP while nothing uses it."""
+    assert usd(*with_them) - usd(*without) == pytest.approx(addresses * 0.005 * 730, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("kind", "arguments", "named"),
+    [
+        ("aws_subnet", {"map_public_ip_on_launch": True}, "the automatic public addresses of aws_subnet"),
+        ("aws_instance", ON_AWS | {"tenancy": "dedicated"}, "the tenancy of aws_instance"),
+        ("aws_instance", ON_AWS | {"monitoring": True}, "the detailed monitoring of aws_instance"),
+        ("aws_lb", {"region": "us-east-1"}, "the public addresses of aws_lb"),
+        ("aws_route53_health_check", {}, "aws_route53_health_check"),
+        (
+            "google_compute_disk",
+            {"image": "windows-cloud/windows-2022"},
+            "the Windows licence of google_compute_disk",
+        ),
+        (
+            "azurerm_virtual_machine",
+            {"os_profile_windows_config": [{}]},
+            "the Windows licence of azurerm_virtual_machine",
+        ),
+    ],
+)
+def test_a_charge_with_no_price_is_named(kind, arguments, named, here):
+    report = report_on(plan_of((kind, arguments)))
+    assert (report["monthlyUsd"], report["cost"]["notPriced"]) == (None, [named])

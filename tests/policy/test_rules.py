@@ -117,7 +117,10 @@ def test_regions_and_tags(cloud, judged):
 @pytest.mark.parametrize(
     ("allow", "passes"),
     [
-        ({"internet": [80, 443, "icmp", "udp/22", "23-1000"]}, True),
+        ({"internet": [80, 443, "icmp", "udp/22", "8000-8010"]}, True),
+        ({"internet": 2375}, False),
+        ({"internet": 10250}, False),
+        ({"internet": "udp/2049"}, False),
         ({"office": "all", "private": "all", "network": "all"}, True),
         ({"internet": 22}, False),
         ({"internet": "udp/3389"}, False),

@@ -1,11 +1,12 @@
 """A platform team's conventions: what the file may hold, and what of it applies to one stack."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from fnmatch import fnmatchcase
 from functools import partial
+from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar, get_args
 
@@ -13,11 +14,13 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
 from triptych.catalog import CLOUDS, IMAGES, PLACES, Cloud, list_regions, list_types
 from triptych.errors import Refusal, suggest
+from triptych.policy.guarded_ports import PROTOCOLS
 from triptych.spec.document import read_yaml
 from triptych.spec.fields import Map, Model, OneOrMore, short_for
-from triptych.spec.project import short_stack_name
+from triptych.spec.project import EXTENSIONS, Project, short_stack_name
+from triptych.spec.report import KeyPath, Report
 from triptych.spec.validate import read_model
-from triptych.spec.values import show, text
+from triptych.spec.values import Ports, port_list, show, text
 
 Rule = Literal[
     "sizes", "images", "regions", "requiredTags", "monthlyBudgetUsd", "openPorts", "encryptedDisks", "imdsv2"
@@ -26,6 +29,7 @@ Level = Literal["mandatory", "advisory", "disabled"]
 RULES: tuple[Rule, ...] = get_args(Rule)
 PACK_FOLDER = "policies"
 FILE_NAME = "conventions.yaml"
+_MOST_ADDED_PORTS = 1000
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
 
@@ -86,10 +90,51 @@ def _given(value: object) -> object:
     return value
 
 
+def _not_empty(items: list[T]) -> list[T]:
+    if not items:
+        raise Refusal("an empty list covers nothing", "Name something here, or remove the key.")
+    return items
+
+
+def _require_stack_pattern(pattern: str) -> None:
+    if "/" in pattern:
+        remedy = (
+            f"Write {show(short_stack_name(pattern) or '*')}: a pattern sees no organization and no project."
+        )
+    elif pattern.startswith("Pulumi.") or pattern.endswith(EXTENSIONS):
+        remedy = "Name the stack, not its file: `prod` for Pulumi.prod.yaml."
+    elif not re.fullmatch(r"[A-Za-z0-9_.*?-]+", pattern):
+        remedy = (
+            "A stack's name has letters, digits, `-`, `_` and `.`. Write one name, with `*` or `?` in it."
+        )
+    else:
+        return
+    raise Refusal(f"{show(pattern)} can never match a stack", remedy)
+
+
+def _numbered(lists: list[list[Ports]]) -> list[Ports]:
+    ranges = [each for one in lists for each in one]
+    for each in ranges:
+        if each.protocol not in PROTOCOLS:
+            raise Refusal(
+                f"`{each}` names no port", "Give ports or ranges, such as 22, 2379-2380 or udp/161."
+            )
+    return ranges
+
+
+def _few_ports(ranges: list[Ports]) -> list[Ports]:
+    if sum((each.last or 0) - (each.first or 0) + 1 for each in ranges) > _MOST_ADDED_PORTS:
+        raise Refusal(
+            f"this is more than {_MOST_ADDED_PORTS:,} ports", "List the ports of the services to guard."
+        )
+    return ranges
+
+
 Unset = Annotated[T | None, AfterValidator(_given)]
 """None only if the key is left out: a limit must not vanish because its value was lost."""
 Word = Annotated[str, AfterValidator(_not_blank)]
 Words = OneOrMore[Word]
+PortRanges = Annotated[OneOrMore[Annotated[Ports, PlainValidator(port_list)]], AfterValidator(_numbered)]
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
@@ -158,13 +203,21 @@ class Limits(Model):
     monthly_budget_usd: Unset[Amount] = Field(
         None, description="The most that a stack may cost, at list prices."
     )
+    guarded_ports: Annotated[PortRanges, AfterValidator(_few_ports)] = Field(
+        [], description="Ports that `openPorts` keeps from the internet, beside its own."
+    )
     levels: Levels | None = Field(None, description="`mandatory`, `advisory` or `disabled`, for each rule.")
 
 
 class Waiver(Model):
     rule: Rule = Field(description="The rule to set aside.")
-    resources: Words = Field(["*"], description="Patterns of the names that violations give.")
-    stacks: Words = Field(["*"], description="Patterns of stack names.")
+    ports: PortRanges = Field([], description="The only ports that a waiver of `openPorts` covers.")
+    resources: Annotated[Words, AfterValidator(_not_empty)] = Field(
+        ["*"], description="Patterns of the names that violations give."
+    )
+    stacks: Annotated[Words, AfterValidator(_not_empty)] = Field(
+        ["*"], description="Patterns of stack names."
+    )
     reason: Word = Field(description="Why, for whoever reads this later.")
     expires: Annotated[date, PlainValidator(_date)] = Field(description="The last day on which it holds.")
 
@@ -204,6 +257,8 @@ class Conventions:
 
 def _merged(base: M, changes: M) -> M:
     def merge(old: object, new: object) -> object:
+        if isinstance(new, ByCloud) and new.default is not None:
+            return new  # a list for every cloud would never be reached behind the older lists for each
         return _merged(old, new) if isinstance(old, Model) and isinstance(new, Model) else new
 
     names = changes.model_fields_set
@@ -214,4 +269,61 @@ def _merged(base: M, changes: M) -> M:
 
 def read_conventions(file: Path | None) -> ConventionsFile:
     """With no file, only the safety rules apply."""
-    return read_model(ConventionsFile, read_yaml(file)) if file else ConventionsFile.model_construct()
+    if not file:
+        return ConventionsFile.model_construct()
+    document = read_yaml(file)
+    conventions, report = read_model(ConventionsFile, document), Report(document)
+    project = Project.at(file.parent.parent) if file.parent.name == PACK_FOLDER else None
+    _check_stack_patterns(conventions, project.stacks if project else [], report)
+    _check_overruled(conventions, report)
+    _check_waived_ports(conventions, report)
+    report.raise_problems()
+    return conventions
+
+
+def _check_stack_patterns(conventions: ConventionsFile, stacks: Sequence[str], report: Report) -> None:
+    """A pattern may be for stacks that do not exist yet, but not miss one that does by its letter case."""
+    patterns: dict[KeyPath, str] = {("stacks", pattern): pattern for pattern in conventions.stacks}
+    for index, waiver in enumerate(conventions.waivers):
+        patterns |= {("waivers", index, "stacks", place): each for place, each in enumerate(waiver.stacks)}
+    for path, pattern in patterns.items():
+        with report.at(*path):
+            _require_stack_pattern(pattern)
+            alike = [stack for stack in stacks if matches(stack.lower(), [pattern.lower()])]
+            if alike and not any(matches(stack, [pattern]) for stack in alike):
+                message = f"{show(pattern)} does not match the stack '{alike[0]}'"
+                raise Refusal(message, "Write it in the same letter case.")
+
+
+def _check_overruled(conventions: ConventionsFile, report: Report) -> None:
+    """The last pattern wins, so a setting is void under a later pattern that fits all of its stacks."""
+    settings = {pattern: dict(_settings(limits)) for pattern, limits in conventions.stacks.items()}
+    for narrow, wide in combinations(settings, 2):
+        # A `?` stands for one character, and so not for all that a `*` does.
+        if not matches(narrow, [wide]) or ("?" in wide and "*" in narrow):
+            continue
+        for path, value in settings[narrow].items():
+            if settings[wide].get(path, value) != value:
+                message = (
+                    f"this never applies, since the later pattern {show(wide)} sets it for the same stacks"
+                )
+                report.add(("stacks", narrow, *path), message, f"Put {show(wide)} before {show(narrow)}.")
+
+
+def _settings(model: Model) -> Iterator[tuple[KeyPath, object]]:
+    for name in model.model_fields_set:
+        key, value = type(model).model_fields[name].alias or name, getattr(model, name)
+        if isinstance(value, Model):
+            yield from (((key, *path), inner) for path, inner in _settings(value))
+        else:
+            yield (key,), value
+
+
+def _check_waived_ports(conventions: ConventionsFile, report: Report) -> None:
+    for index, waiver in enumerate(conventions.waivers):
+        if waiver.rule == "openPorts" and not waiver.ports:
+            message = "a waiver of `openPorts` must name its ports"
+            report.add(("waivers", index), message, "Add those that it is for, such as `ports: [22]`.")
+        elif waiver.rule != "openPorts" and waiver.ports:
+            message = f"a waiver of `{waiver.rule}` has no ports"
+            report.add(("waivers", index, "ports"), message, "Remove them, or waive `openPorts`.")

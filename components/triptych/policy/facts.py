@@ -24,8 +24,20 @@ AS_THE_IMAGE = Unknown("is left to an image or a snapshot")
 WITHDRAWN = Unknown(
     "has been withdrawn", "Rebuild the machine on a current image, or list this one under `images.ids`."
 )
-AS_THE_TEMPLATE = Unknown("comes from a template or a disk that is not part of this stack")
+AS_THE_TEMPLATE = Unknown(
+    "comes from a template or a disk that is not part of this stack",
+    "State it here, or declare the template or the disk in this stack. If it must stay elsewhere, waive the rule.",
+)
+STATE_THE_REGION = "State the region as a plain value. With `--plan`, `--region` supplies it."
 Value = str | Unknown
+
+
+@dataclass(frozen=True)
+class AsTheSnapshot(Unknown):
+    """The encryption of a disk that takes it from a snapshot."""
+
+    snapshot: Value = LATE
+
 
 TYPES_AND_IMAGES = ("types", "images")
 """All the facts that a machine can take from a template."""
@@ -59,8 +71,9 @@ class Opening(NamedTuple):
 class Usage(NamedTuple):
     """Something that is billed by the month. A `template` is the `extras` of one."""
 
-    kind: Literal["machine", "template", "GPU", "disk", "address", "NAT", "load balancer"]
+    kind: Literal["machine", "template", "GPU", "disk", "address", "NAT", "NAT address", "load balancer"]
     type: Value = ""
+    """For an address, the address itself if it is known: it is billed once, whichever resources name it."""
     quantity: float | Unknown = 1
     size: float | Unknown = 0
     iops: float | Unknown = 0
@@ -84,7 +97,17 @@ class Facts:
     extra_gpus: int | Unknown = 0
     images: Sequence[Value | Ami] = ()
     tags: Collection[Value] | None = None
-    """The keys that have a value."""
+    """The keys that have a value. For a template or a group, those that it gives its machines."""
+    tags_go_in: str | None = None
+    """Where those are written, if not in its own tags."""
+    takes_default_tags: bool = True
+    """Whether the provider's default tags reach its machines."""
+    aliases: Sequence[Value] | None = None
+    """For a template with tags, what others may call it. `LATE` stands for an id that is not known."""
+    templates: Sequence[Sequence[Value]] = ()
+    """The templates that its machines start from, each by the ids and names that it gives."""
+    depends_on: Sequence[str] = ()
+    """The resources that its arguments come from, as far as the tool says."""
     unencrypted: Sequence[tuple[str, Unknown | None]] = ()
     """The arguments that would have to be true."""
     imdsv1: bool | Unknown = False
@@ -94,12 +117,21 @@ class Facts:
     usage: Sequence[Usage] = ()
     extras: Sequence[Usage] = ()
     """What is billed with each machine that is made from it."""
+    left_out: Sequence[str] = ()
+    """Its charges that have no price here."""
+    reserves_address: bool = False
+    attached_addresses: Sequence[Value] = ()
+    """The reserved addresses that it uses. GCP bills those that nothing uses at a rate of their own."""
     scaling: Literal["group", "autoscaler"] | None = None
     region: Value | None = None
     lends: Collection[str] = ()
     """`types` or `images`, if machines can be made from it: a template, or a disk with an image."""
     borrows: Collection[str] = ()
     """Which of those it takes from such a resource."""
+
+    @property
+    def is_template_or_launched(self) -> bool:
+        return self.aliases is not None or bool(self.templates)
 
 
 class Resource(NamedTuple):
@@ -150,6 +182,14 @@ class Fields:
                 keys.append(LATE)
         return keys
 
+    def is_list(self, name: str) -> bool:
+        """Whether an argument is a list whose length is known, and not zero."""
+        block = self._unwrap(self._raw)
+        values = (
+            (self._unwrap(block.get(each)) for each in _steps(name)[0]) if isinstance(block, dict) else ()
+        )
+        return any(isinstance(value, list) and value for value in values)
+
     def holds_unknown(self) -> bool:
         value = self._unwrap(self._raw)
         inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
@@ -170,6 +210,19 @@ class Fields:
         elif isinstance(value, Unknown) or not (steps or value is None or value == ""):
             found.append(value)
         return None
+
+
+def template_aliases(template: Fields) -> list[Value]:
+    aliases = template_reference(template, "id", "name", "self_link", "self_link_unique")
+    return aliases if template.one("id") else [*aliases, LATE]
+
+
+def template_reference(block: Fields, *paths: str) -> list[Value]:
+    """GCP takes a template's name or any of its URLs, which all end in the name."""
+    return [
+        each if isinstance(each, Unknown) else str(each).partition("?")[0].rpartition("/")[2]
+        for each in block.all(*paths)
+    ]
 
 
 @cache

@@ -3,32 +3,51 @@
 import json
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from triptych.errors import Problem, TriptychError
+from triptych.catalog import CLOUDS, PLACES, Cloud, find_region, list_regions
+from triptych.errors import Problem, Refusal, TriptychError, suggest
 from triptych.policy.conventions import Conventions
-from triptych.policy.facts import LATE, Ami, Fields, Hidden, Resource, Unknown, templates_first
+from triptych.policy.facts import (
+    LATE,
+    NOT_STATED,
+    Ami,
+    AsTheSnapshot,
+    Facts,
+    Fields,
+    Hidden,
+    Resource,
+    Unknown,
+    templates_first,
+)
 from triptych.policy.judge import Judge
-from triptych.policy.readers import read
+from triptych.policy.readers import cloud_of, read
 from triptych.policy.rules.budget import Bill
 from triptych.policy.violation import Violation
 from triptych.spec.document import why_unreadable
 
 _REMEDY = "Make it with `terraform plan -out plan && terraform show -json plan > plan.json`."
 _INDEX = re.compile(r'\[(?:[0-9]+|"(?:[^"\\]|\\.)*")\]')
+_LAST_INDEX = re.compile(f"{_INDEX.pattern}$")
 _FIREWALL_ARGUMENTS = ("security_group_id", "network", "firewall_policy", "network_security_group_name")
 # A plan does not show `dynamic` blocks as written. No provider fills these in, so unknown ones were.
 _NEVER_COMPUTED = {
     *("allow", "rule", "match", "disk", "scratch_disk", "autoscaling_policy", "instance_flexibility_policy"),
     *("block_device_mappings", "instance_requirements", "launch_specification"),
+    *("tag", "tag_specifications", "all_instances_config"),
     *("source_image_reference", "data_disk", "profile", "sku_profile"),
 }
+_SNAPSHOTS = ("aws_ebs_snapshot", "aws_ebs_snapshot_copy", "aws_ebs_snapshot_import")
 Json = Mapping[str, Any]
 
 
-def read_plan(file: Path) -> list[Resource]:
+def read_plan(file: Path, region: str | None = None) -> list[Resource]:
+    """`region` is for the resources whose own the plan does not show, as when a provider takes it from a local."""
+    regions = _regions(region) if region else {}
+
     def refusal(reason: str) -> TriptychError:
         return TriptychError(Problem(reason, _REMEDY, file=str(file)))
 
@@ -43,7 +62,7 @@ def read_plan(file: Path) -> list[Resource]:
     if plan.get("errored"):
         raise refusal("Terraform could not finish this plan, so resources may be missing from it")
     try:
-        return list(_resources(plan))
+        return list(_resources(plan, regions))
     except (AttributeError, KeyError, TypeError, RecursionError):
         raise refusal("this is not laid out as a Terraform plan is") from None
     except ValueError as error:
@@ -61,10 +80,29 @@ def bill_of(resources: list[Resource]) -> Bill:
     return bill
 
 
-def _resources(plan: Json) -> Iterator[Resource]:
+def _regions(name: str) -> dict[Cloud, str]:
+    """A place is a region on each cloud, and a native name on its own cloud only."""
+    regions: dict[Cloud, str] = {}
+    for cloud in CLOUDS:
+        with suppress(Refusal):
+            regions[cloud] = find_region(cloud, name).name
+    if not regions:
+        known = [*PLACES, *(region.name for cloud in CLOUDS for region in list_regions(cloud))]
+        raise TriptychError(Problem(f"'{name}' is not a place or a region", suggest(name, known), "--region"))
+    return regions
+
+
+def _resources(plan: Json, regions: Mapping[Cloud, str]) -> Iterator[Resource]:
     configuration = plan.get("configuration", {})
     blocks = dict(_blocks(configuration.get("root_module", {}), ""))
-    looked_up = dict(_looked_up(plan.get("prior_state", {}).get("values", {}).get("root_module", {})))
+    prior = plan.get("prior_state", {}).get("values", {}).get("root_module", {})
+    looked_up, snapshots = dict(_looked_up(prior)), dict(_snapshots(plan, prior))
+    templates = {
+        alias
+        for entry in _changes(plan)
+        if entry["type"].endswith("_template")
+        for alias in _addresses(entry)
+    }
     amis = {ami.id: ami for ami in looked_up.values()}
     for entry in _changes(plan):
         change = entry["change"]
@@ -75,11 +113,16 @@ def _resources(plan: Json) -> Iterator[Resource]:
         values = _merged(
             change["after"], change.get("after_unknown"), change.get("after_sensitive"), expressions
         )
-        provider = _provider(
-            configuration.get("provider_config", {}).get(block.get("provider_config_key"), {}), plan
-        )
-        if resource := read(entry["address"], entry["type"], Fields(values), provider):
+        if not (cloud := cloud_of(entry["type"])):
+            continue
+        provider = configuration.get("provider_config", {}).get(block.get("provider_config_key"), {})
+        settings = _provider(provider, plan, regions.get(cloud))
+        if resource := read(entry["address"], entry["type"], Fields(values), settings):
             _require_text(resource)
+            if resource.facts.region in (LATE, NOT_STATED):
+                resource.facts.region = regions.get(cloud, resource.facts.region)
+            _trace_templates(resource.facts, entry, block, templates)
+            _trace_snapshots(resource.facts, entry, block, snapshots)
             if LATE in resource.facts.firewall and (named := _firewall_named(entry, block)):
                 resource.facts.firewall += named
             resource.facts.images = [
@@ -112,8 +155,11 @@ def _require_text(resource: Resource) -> None:
     texts = [*facts.types, *facts.images, *facts.firewall, "" if facts.region is None else facts.region]
     texts += [each.type for each in (*facts.usage, *facts.extras)]
     texts += [source for each in facts.openings for source in each.sources]
+    texts += [*facts.attached_addresses, *(facts.tags or ())]
     if not all(isinstance(each, str | Unknown) for each in texts):
-        raise ValueError(f"{resource.name} has a type, an image, a place or a source that is not text")
+        raise ValueError(
+            f"{resource.name} has a type, an image, a place, a tag or an address that is not text"
+        )
 
 
 def _firewall_named(entry: Json, block: Json) -> tuple[str, ...]:
@@ -122,6 +168,63 @@ def _firewall_named(entry: Json, block: Json) -> tuple[str, ...]:
     return tuple(
         f"{entry.get('module_address')}.{name}" for each in written for name in each.get("references", ())
     )
+
+
+def _trace_templates(facts: Facts, entry: Json, block: Json, templates: Set[str]) -> None:
+    """A template that has no id yet is known by how others refer to it, or else by the module that they share."""
+    module = entry.get("module_address")
+    if facts.aliases is not None:
+        is_new = _part(entry["change"].get("after_unknown"), "id") is True
+        aliases = [each for each in facts.aliases if not (is_new and each is LATE)]
+        facts.aliases = [*aliases, *_addresses(entry), *([module] if module else [])]
+    if facts.templates:
+        facts.depends_on = _referred_to(entry, block, templates)
+        if module and not facts.depends_on and any(LATE in each for each in facts.templates):
+            facts.depends_on = [module]
+
+
+def _trace_snapshots(facts: Facts, entry: Json, block: Json, snapshots: Mapping[str, bool]) -> None:
+    """Clears the disks whose snapshots the plan shows to be encrypted."""
+
+    def is_encrypted(disk: Unknown | None) -> bool:
+        if not isinstance(disk, AsTheSnapshot):
+            return False
+        if isinstance(disk.snapshot, str):
+            return snapshots.get(disk.snapshot, False)
+        sources = _referred_to(entry, block, snapshots.keys())
+        return bool(sources) and all(snapshots[each] for each in sources)
+
+    facts.unencrypted = [(argument, why) for argument, why in facts.unencrypted if not is_encrypted(why)]
+
+
+def _snapshots(plan: Json, prior: Json) -> Iterator[tuple[str, bool]]:
+    """Whether each snapshot that the plan looks up or makes is encrypted, by its id and by its address."""
+    for entry in (*_entries(prior), *_changes(plan)):
+        if entry["type"] in _SNAPSHOTS:
+            values = entry.get("values") or entry.get("change", {}).get("after") or {}
+            for name in filter(None, (values.get("id"), *_addresses(entry))):
+                yield name, values.get("encrypted") is True
+
+
+def _addresses(entry: Json) -> tuple[str, str]:
+    """Its own, and that of all that its `count` or `for_each` makes."""
+    return entry["address"], _LAST_INDEX.sub("", entry["address"])
+
+
+def _referred_to(entry: Json, block: Json, addresses: Set[str]) -> list[str]:
+    """Those of `addresses` that its arguments refer to. A plan lists `a.b` beside `a.b[0]`, which says more."""
+    module = f"{entry['module_address']}." if "module_address" in entry else ""
+    found = {module + each for each in _references(block.get("expressions", {}))} & addresses
+    return sorted(found - {_LAST_INDEX.sub("", each) for each in found if _LAST_INDEX.search(each)})
+
+
+def _references(expressions: Any) -> Iterator[str]:
+    if isinstance(expressions, list):
+        for each in expressions:
+            yield from _references(each)
+    elif isinstance(expressions, dict) and "constant_value" not in expressions:
+        yield from expressions.get("references", ())
+        yield from _references(list(expressions.values()))
 
 
 def _merged(value: Any, unknown: Any, sensitive: Any, expressions: Any) -> Any:
@@ -169,8 +272,8 @@ def _blocks(module: Json, prefix: str) -> Iterator[tuple[str, Json]]:
         yield from _blocks(call.get("module", {}), f"{prefix}module.{name}.")
 
 
-def _provider(block: Json, plan: Json) -> Fields:
-    """Its settings, as far as they are constants or the root module's variables."""
+def _provider(block: Json, plan: Json, region: str | None) -> Fields:
+    """Its settings, as far as they are constants or the root module's variables. `region` is the last resort."""
 
     def value(expression: Any) -> object:
         if not isinstance(expression, dict):
@@ -180,7 +283,8 @@ def _provider(block: Json, plan: Json) -> Fields:
                 return plan.get("variables", {}).get(name.removeprefix("var."), {}).get("value")
         return expression.get("constant_value")
 
-    return Fields({name: value(expression) for name, expression in block.get("expressions", {}).items()})
+    settings = {name: value(expression) for name, expression in block.get("expressions", {}).items()}
+    return Fields(settings | {"region": settings.get("region") or region})
 
 
 def _looked_up(module: Json) -> Iterator[tuple[str, Ami]]:

@@ -1,6 +1,6 @@
 """The calls that the engine makes to a policy pack."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import grpc  # type: ignore[import-untyped]
@@ -8,7 +8,7 @@ from pulumi.runtime import is_dry_run
 from pulumi.runtime.proto import analyzer_pb2 as wire
 
 from triptych.policy.conventions import RULES, Conventions, ConventionsFile
-from triptych.policy.facts import Fields, Resource
+from triptych.policy.facts import LATE, Fields, Resource, template_aliases
 from triptych.policy.judge import Judge
 from triptych.policy.pack.properties import fields, provider_fields
 from triptych.policy.pack.publishers import Publishers
@@ -28,6 +28,7 @@ class Analyzer:
         self._providers: dict[str, Fields] = {}
         self._stack: tuple[Conventions, Judge] | None = None
         self._over_budget = False
+        self._launches: dict[str, Resource] = {}
 
     def handler(self) -> Any:
         """Requests come as bytes, so that some are never parsed. Remediate is quickest left unimplemented."""
@@ -61,14 +62,33 @@ class Analyzer:
         if not resource:
             return b""
         self._trace_images(resource, request.provider, conventions, judge)
+        if judge.traces_templates and resource.facts.is_template_or_launched:
+            self._launches[request.urn] = resource
         violations = judge.resource(resource)
         # An update that was not previewed stops at the resource that breaks the budget, before it is made.
         if not (self._over_budget or is_dry_run()) and (over := judge.total(with_gaps=False)):
             violations, self._over_budget = violations + over, True
         return _response(violations)
 
-    def _analyze_stack(self, request: bytes, context: object) -> bytes:
-        return _response(self._stack[1].total() if self._stack and not self._over_budget else [])
+    def _analyze_stack(self, raw: bytes, context: object) -> bytes:
+        if not self._stack:
+            return b""
+        _, judge = self._stack
+        if self._launches:
+            self._trace_templates(wire.AnalyzeStackRequest.FromString(raw))
+        urns = {(each.type, each.name): urn for urn, each in self._launches.items()}
+        return _response([*judge.launches(), *(() if self._over_budget else judge.total())], urns)
+
+    def _trace_templates(self, stack: wire.AnalyzeStackRequest) -> None:
+        """Only this last request has the templates' ids, and says what each resource depends on."""
+        for each in stack.resources:
+            if not (resource := self._launches.get(each.urn)):
+                continue
+            facts = resource.facts
+            facts.depends_on = [urn for urns in each.propertyDependencies.values() for urn in urns.urns]
+            if facts.aliases is not None:
+                aliases = (each.urn, *facts.aliases, *template_aliases(fields(each.properties)))
+                facts.aliases = [alias for alias in aliases if alias is not LATE]
 
     def _trace_images(
         self,
@@ -94,9 +114,10 @@ def _nothing(request: bytes, context: object) -> bytes:
     return b""
 
 
-def _response(violations: list[Violation]) -> bytes:
+def _response(violations: list[Violation], urns: Mapping[tuple[str, str], str] | None = None) -> bytes:
     diagnostics = [
         wire.AnalyzeDiagnostic(
+            urn=(urns or {}).get((violation.type, violation.resource), ""),
             policyName=violation.rule,
             policyPackName=_NAME,
             policyPackVersion=_VERSION,

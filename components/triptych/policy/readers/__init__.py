@@ -32,9 +32,10 @@ _FREE = re.compile(
     r"|(vpc|network|subnet)_peering_connection|network_acl(_rule)?|security_group(_egress_rule)?|firewall_policy"
     r"|(eip|table|group|pool|gateway|public_ip)_association|(volume|disk|group)_attachment|attached_disk"
     r"|(placement|target|compute_instance|resource|log)_group|group_membership|resource_policy|key_pair|flow_log"
-    r"|listener|lb_(rule|probe|backend_address_pool)|backend_service|health_check|compute_address"
+    r"|listener|lb_(rule|probe|backend_address_pool)|backend_service|health_check"
     r"|assigned_identity|folder|project(_service)?|subscription_alias)|azurerm_subscription"
 )
+_BILLED_AFTER_ALL = re.compile(r".*_(route53_health_check|core_network|mobile_network)")
 Reader = Callable[[Fields], Facts]
 
 
@@ -48,6 +49,10 @@ def read(name: str, kind: str, arguments: Fields, provider: Fields) -> Resource 
     return Resource(name, kind, cloud, facts)
 
 
+def cloud_of(kind: str) -> Cloud | None:
+    return _reader(kind)[0]
+
+
 def has_reader(kind: str) -> bool:
     return _reader(kind)[1] is not None
 
@@ -56,7 +61,9 @@ def has_reader(kind: str) -> bool:
 def is_unpriced(kind: str) -> bool:
     """Whether it may cost something that no reader counts, as a licence for Windows does."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=IAM)(?=[A-Z])|(/\w+)?:", "_", kind).lower()
-    return "_windows_" in words or not (has_reader(kind) or _FREE.fullmatch(words))
+    if "_windows_" in words or _BILLED_AFTER_ALL.fullmatch(words):
+        return True
+    return not (has_reader(kind) or _FREE.fullmatch(words))
 
 
 @cache
@@ -65,7 +72,8 @@ def _reader(kind: str) -> tuple[Cloud | None, Reader | None]:
         return None, None
     unversioned = re.sub(r"/(v[0-9]\w*|alpha|beta):", ":", kind)
     if _UNREAD.fullmatch(unversioned):
-        unread = Unknown("is set through a provider that the rules cannot read")
+        remedy = "Declare it with the `aws`, `gcp` or `google` provider, or waive the rule."
+        unread = Unknown("is set through a provider that the rules cannot read", remedy)
         return cloud, lambda _: Facts(types=[unread], images=[unread], usage=[Usage("machine", unread)])
     readers: dict[str, Reader] = _CLOUDS[cloud].READERS
     # `aws:ec2/instance:Instance` is listed as `ec2.Instance`.

@@ -18,6 +18,13 @@ from triptych.policy.facts import (
 )
 
 _PROFILES = ("", "storage_", "storage_profile.", "storage_profile_")
+_SCALE_SET_ADDRESSES = (
+    "network_profile.network_interface_configurations.ip_configurations.public_ip_address_configuration",
+    "network_profile.network_interface_configurations.ip_configurations.publicIPAddressConfiguration",
+    "network_profile.ip_configurations.public_ip_address_configuration",
+    "network_interfaces.ip_configurations.public_ip_address",
+    "network_interfaces.ip_configurations.public_ip_addresses",
+)
 _IMAGE_IDS = ("id", "shared_gallery_image_id", "community_gallery_image_id")
 
 
@@ -61,6 +68,15 @@ def _usage(disk: Fields, type_path: str) -> Usage:
     return disk_usage(kind, disk.one("disk_size_gb"), disk.one("disk_iops_read_write"), throughput)
 
 
+def _licence(machine: Fields) -> list[str]:
+    """For the types that serve both systems. The others say Windows in their names."""
+    settings = machine.all("os_profile.windows_configuration", "os_profile_windows_config")
+    is_windows = settings or any(
+        image.lower().startswith("microsoftwindows") for image in map(str, _images(machine))
+    )
+    return ["the Windows licence"] if is_windows else []
+
+
 def _instance(machine: Fields) -> Facts:
     """One that boots from a disk is judged by that disk's image."""
     types, images = machine.all("hardware_profile.vm_size", "size", "vm_size"), _images(machine)
@@ -70,6 +86,7 @@ def _instance(machine: Fields) -> Facts:
         images=images,
         tags=machine.keys("tags"),
         usage=[Usage("machine", size), *_disks(machine)],
+        left_out=_licence(machine),
         borrows=() if images else ["images"],
     )
 
@@ -86,7 +103,8 @@ def _scale_set(scale_set: Fields) -> Facts:
         images=_images(profile) or [NOT_STATED],
         tags=scale_set.keys("tags"),
         usage=group_usage(scale_set.one("sku.capacity", "instances")),
-        extras=_disks(profile),
+        extras=[*_disks(profile), *(Usage("address") for _ in profile.all(*_SCALE_SET_ADDRESSES))],
+        left_out=_licence(profile),
         lends=["types"],
         scaling="group",
     )

@@ -19,18 +19,25 @@ from triptych.policy.facts import (
     disk_usage,
     group_usage,
     number,
+    template_aliases,
+    template_reference,
 )
 
-_FROM_A_SNAPSHOT = Unknown("is whatever a snapshot holds")
+_FROM_A_SNAPSHOT = Unknown(
+    "is whatever a snapshot holds", "Make an image of it and list that under `images.ids`, or waive the rule."
+)
+_LICENSED_IMAGE = re.compile(r"(^|/)windows(-sql)?-cloud/")
 
 
 def place(facts: Facts, kind: str, arguments: Fields, provider: Fields) -> None:
     where = arguments.one("zone", "region", "location")
     if isinstance(where, dict) or str(where).lower() == "global":
         where = None
-    if facts.usage:
+    if facts.usage or facts.reserves_address:
         where = where or provider.one("zone", "region") or NOT_STATED
-    if facts.usage and facts.tags is not None:
+    if any(_LICENSED_IMAGE.search(str(image)) for image in facts.images):
+        facts.left_out = ["the Windows licence"]
+    if facts.tags is not None and facts.takes_default_tags:
         facts.tags = [*facts.tags, *provider.keys("default_labels")]
     facts.region = re.sub(r"^.*/|(?<=[0-9])-[a-z]$", "", where.lower()) if isinstance(where, str) else where
 
@@ -60,6 +67,8 @@ def _instance(instance: Fields) -> Facts:
         extra_gpus=_gpus(instance),
         images=images,
         tags=_labels(instance),
+        templates=[[each] for each in template_reference(instance, "source_instance_template")],
+        attached_addresses=instance.all("network_interfaces.access_configs.nat_ip"),
         usage=list(_billed(instance, types[0] if types else AS_THE_TEMPLATE)),
         borrows=[name for name, own in zip(TYPES_AND_IMAGES, (types, images), strict=True) if not own],
     )
@@ -102,6 +111,7 @@ def _template(template: Fields) -> Facts:
         extra_gpus=_gpus(template),
         images=images,
         tags=_labels(template),
+        aliases=template_aliases(template),
         lends=TYPES_AND_IMAGES,
         borrows=() if images else ["images"],
     )
@@ -110,7 +120,19 @@ def _template(template: Fields) -> Facts:
 def _managed_group(group: Fields) -> Facts:
     types = group.all("instance_flexibility_policy.instance_selections.machine_types")
     usage = group_usage(group.one("target_size"))
-    return Facts(types=_short(types), usage=usage, borrows=TYPES_AND_IMAGES, scaling="group")
+    return Facts(
+        types=_short(types),
+        tags=group.keys("all_instances_config.labels"),
+        tags_go_in="its template's labels, or to its `all_instances_config`",
+        takes_default_tags=False,
+        templates=[[each] for each in template_reference(group, "versions.instance_template")] or [[LATE]],
+        usage=usage,
+        left_out=["the stopped and suspended machines"]
+        if any(group.all("target_stopped_size", "target_suspended_size"))
+        else (),
+        borrows=TYPES_AND_IMAGES,
+        scaling="group",
+    )
 
 
 def _autoscaler(autoscaler: Fields) -> Facts:
@@ -129,6 +151,25 @@ def _usage(disk: Fields, type_path: str = "type", size_path: str = "size") -> Us
 def _disk(disk: Fields) -> Facts:
     images = disk.all("image")
     return Facts(images=images, tags=_labels(disk), usage=[_usage(disk)], lends=["images"] if images else ())
+
+
+def _address(address: Fields) -> Facts:
+    """One that is in use is billed with what uses it."""
+    is_free = address.says("address_type", "internal") or address.says("ip_version", "ipv6")
+    return Facts(reserves_address=not is_free)
+
+
+def _nat(nat: Fields) -> Facts:
+    addresses = nat.all("nat_ips")
+    usage = [Usage("NAT"), Usage("NAT address", quantity=len(addresses) or 1)]
+    return Facts(usage=usage, attached_addresses=addresses)
+
+
+def _forwarding_rule(rule: Fields) -> Facts:
+    is_internal = str(rule.one("load_balancing_scheme")).upper().startswith("INTERNAL")
+    return Facts(
+        usage=[Usage("load balancer")], attached_addresses=() if is_internal else rule.all("ip_address")
+    )
 
 
 def _firewall(firewall: Fields) -> Facts:
@@ -179,6 +220,7 @@ READERS = {
     _names("Firewall"): _firewall,
     _names(*(f"{policy}Rule" for policy in _POLICIES)): _policy_rule,
     _names(*(f"{policy}WithRules" for policy in _POLICIES)): _policy,
-    _names("RouterNat"): lambda _: Facts(usage=[Usage("NAT")]),
-    _names("ForwardingRule"): lambda _: Facts(usage=[Usage("load balancer")]),
+    _names("RouterNat"): _nat,
+    _names("Address"): _address,
+    _names("ForwardingRule"): _forwarding_rule,
 }

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Mapping
 from triptych.policy.conventions import Limits, Rule
 from triptych.policy.facts import Resource
 from triptych.policy.rules.images import images
-from triptych.policy.rules.ports import open_ports
-from triptych.policy.rules.settings import encrypted_disks, imdsv2, regions, required_tags
+from triptych.policy.rules.settings import encrypted_disks, imdsv2, regions
 from triptych.policy.rules.sizes import sizes
+from triptych.policy.rules.tags import required_tags
 from triptych.policy.violation import Finding
 
 Check = Callable[[Resource, Limits], Iterator[Finding]]
@@ -17,7 +17,6 @@ RESOURCE_RULES: Mapping[Rule, Check] = {
     "images": images,
     "regions": regions,
     "requiredTags": required_tags,
-    "openPorts": open_ports,
     "encryptedDisks": encrypted_disks,
     "imdsv2": imdsv2,
 }

@@ -13,6 +13,7 @@ from triptych.policy.facts import (
     AS_THE_IMAGE,
     AS_THE_TEMPLATE,
     LATE,
+    STATE_THE_REGION,
     Facts,
     Hidden,
     Resource,
@@ -25,6 +26,8 @@ from triptych.policy.violation import Finding
 
 _CANNOT_TELL = "so the stack cannot be shown to fit `monthlyBudgetUsd`"
 _REMEDY = "Use what has a list price, or waive the rule for this resource."
+# cloud.google.com/vpc/network-pricing lists $0.01 an hour for an unused address, and $0.005 for a used one.
+_IDLE_ADDRESS_FACTOR = 2
 
 
 class Bill:
@@ -37,15 +40,25 @@ class Bill:
         self._groups: defaultdict[Cloud, list[float]] = defaultdict(list)
         self._on_gcp: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._left_out: set[str] = set()
+        self._addresses: set[Value] = set()
+        self._attached: set[Value] = set()
+        self._idle_on_gcp: Counter[Value | None] = Counter()
 
     def add(self, resource: Resource) -> list[Finding]:
         """Returns what cannot be priced."""
         facts, own, unpriced = resource.facts, Price(), list[Finding]()
         if is_unpriced(resource.type):
             self._left_out.add(resource.type)
+        else:
+            self._left_out.update(f"{charge} of {resource.type}" for charge in facts.left_out)
+        self._count_reserved(facts)
         if "types" in facts.lends:
             self._templates[resource.cloud].append(facts)
         for usage in facts.usage:
+            if usage.kind == "address" and usage.type:
+                if usage.type in self._addresses:
+                    continue
+                self._addresses.add(usage.type)
             choices = self._choices(resource, usage)
             prices = [sum((_try(resource, each, unpriced) for each in choice), Price()) for choice in choices]
             price = replace(sum(prices, Price()), usd=max(each.usd for each in prices))
@@ -65,6 +78,14 @@ class Bill:
             self._price += Price(-min(groups.pop(0), own.usd))
         return unpriced
 
+    def _count_reserved(self, facts: Facts) -> None:
+        if facts.reserves_address:
+            self._idle_on_gcp[facts.region] += 1
+        for address in facts.attached_addresses:
+            if address is LATE or address not in self._attached:  # forwarding rules may share one
+                self._attached.add(address)
+                self._idle_on_gcp[facts.region] -= 1
+
     def _choices(self, resource: Resource, usage: Usage) -> Sequence[Sequence[Usage]]:
         """What one of them may be billed as. Which template it uses cannot be seen, so the dearest counts."""
         facts, one = resource.facts, usage._replace(quantity=1)
@@ -76,6 +97,10 @@ class Bill:
 
     @property
     def price(self) -> Price:
+        return sum((_idle_on_gcp(*each) for each in self._idle_on_gcp.items()), self._in_use)
+
+    @property
+    def _in_use(self) -> Price:
         return sum((_shared_on_gcp(*each) for each in self._on_gcp.items()), self._price)
 
     def as_json(self) -> dict[str, object]:
@@ -89,8 +114,9 @@ class Bill:
             message = f"`monthlyBudgetUsd` leaves out {', '.join(sorted(self._left_out))}"
             yield Finding(message, "Triptych has no prices for these, so allow for them.", advisory=True)
 
-    def findings(self, budget: float, at_least: float = 0) -> Iterator[Finding]:
-        price = self.price
+    def findings(self, budget: float, at_least: float, *, is_whole: bool) -> Iterator[Finding]:
+        """Until the stack is whole, what will use a reserved address may be still to come."""
+        price = self.price if is_whole else self._in_use
         if (total := round(max(price.usd, at_least), 2)) > budget:
             usd, name = self._dearest
             about = "at least " if price.unknown or self._left_out else "about " * price.estimated
@@ -117,8 +143,9 @@ def _unknowable(usage: Usage, region: Value | None) -> Finding | None:
     for name, value in (*zip(usage._fields, usage, strict=True), ("region", region)):
         if isinstance(value, Unknown):
             message = f"the {usage.kind} cannot be priced, since the {name} {value.why}, {_CANNOT_TELL}"
+            remedy = STATE_THE_REGION if name == "region" else value.remedy or f"State the {name}."
             # Most machines leave the size of a small boot disk to their image.
-            return Finding(message, f"State the {name}.", late=value is LATE, advisory=value is AS_THE_IMAGE)
+            return Finding(message, remedy, late=value is LATE, advisory=value is AS_THE_IMAGE)
     return None
 
 
@@ -133,7 +160,7 @@ def _price(cloud: Cloud, region: str, usage: Usage) -> Price:
             return cost.disk_price(cloud, region, kind, size, iops, throughput) * quantity
         case "GPU":
             return cost.gpu_price(cloud, region, kind, int(quantity))
-        case "address":
+        case "address" | "NAT address":
             return cost.address_price(cloud, region)
         case "NAT" if cloud != "gcp":
             return cost.nat_price(cloud, region)
@@ -142,9 +169,17 @@ def _price(cloud: Cloud, region: str, usage: Usage) -> Price:
     return Price()
 
 
+def _idle_on_gcp(region: Value | None, addresses: int) -> Price:
+    if addresses <= 0:
+        return Price()
+    if not isinstance(region, str):
+        return Price(unknown=("an unused address",))
+    return cost.address_price("gcp", region) * (addresses * _IDLE_ADDRESS_FACTOR) + Price(estimated=True)
+
+
 def _shared_on_gcp(region: str, counts: Counter[str]) -> Price:
     """GCP bills NAT by the machines behind it, and a region's forwarding rules together."""
-    price = cost.address_price("gcp", region) * counts["NAT"]
+    price = Price()
     if counts["NAT"]:
         price += cost.nat_price("gcp", region, max(0, counts["machine"] - counts["address"]))
     if rules := counts["load balancer"]:

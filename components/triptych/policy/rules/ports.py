@@ -1,30 +1,18 @@
-"""No SSH, RDP or database port is open to the internet."""
+"""No port that gives control of a machine or of its data is open to the internet."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from ipaddress import IPv4Network, IPv6Network, collapse_addresses, ip_network
+from typing import NamedTuple
 
 from triptych.errors import first_few
-from triptych.policy.conventions import Limits
 from triptych.policy.facts import Opening, Resource, Unknown, Value, quoted
+from triptych.policy.guarded_ports import PROTOCOLS, SERVICES, Port, each_port
 from triptych.policy.violation import Finding
+from triptych.spec.values import Ports
 
-_GUARDED = {
-    22: "SSH",
-    1433: "SQL Server",
-    1521: "Oracle",
-    2379: "etcd",
-    3306: "MySQL",
-    3389: "RDP",
-    5432: "PostgreSQL",
-    5984: "CouchDB",
-    6379: "Redis",
-    9042: "Cassandra",
-    9200: "Elasticsearch",
-    11211: "Memcached",
-    27017: "MongoDB",
-}
-_ALSO_OVER_UDP = (3389, 11211)
+_BY_NUMBER = {"6": "tcp", "17": "udp"}
 _EVERY_PROTOCOL = ("-1", "all", "*", "any")
 _EVERYONE = ("*", "any", "internet", "/0", "0.0.0.0")  # Azure reads the bare address as every address
 _NOT_PUBLIC = [
@@ -38,44 +26,58 @@ _MOST_NAMED = 3
 _REMEDY = "Allow it from your own range only, such as an office's or a VPN's, or from a bastion."
 
 
-def open_ports(resource: Resource, limits: Limits) -> Iterator[Finding]:
-    if not resource.facts.openings:
-        return
-    certain, possible = _by_port(resource.facts.openings)
-    by_sources: dict[tuple[str, ...], list[int]] = {}
-    for port, sources in sorted(certain.items()):
-        by_sources.setdefault(_wide(sources), []).append(port)
-    undecided = [
-        port
-        for port in sorted({*by_sources.pop((), ()), *(possible.keys() - certain.keys())})
-        if _wide(sources := certain.get(port, []) + possible.get(port, []))
-        or any(isinstance(source, Unknown) for source in sources)
-    ]
-    for wide, ports in by_sources.items():
-        yield Finding(_open(ports, wide), _REMEDY)
-    if undecided:
-        message = (
-            f"a rule is not known yet, so it cannot be told whether {_named(undecided)} open to the internet"
-        )
-        # A source is often another resource's address, which no plan can know.
-        yield Finding(message, "Give its source and its ports as plain values.", advisory=True)
+class Exposure(NamedTuple):
+    """Guarded ports that are open to the same sources. With no `sources`, they only may be."""
+
+    ports: Sequence[Port]
+    sources: Sequence[str] = ()
+    preamble: str = ""
+    is_late: bool = False
+
+    def finding(self, ports: Sequence[Port]) -> Finding:
+        """About some of its ports, since a waiver may cover the others."""
+        if not self.sources:
+            message = (
+                f"a rule is not known yet, so it cannot be told whether {_named(ports)} open to the internet"
+            )
+            # A source is often another resource's address, which no plan can know.
+            return Finding(message, "Give its source and its ports as plain values.", advisory=True)
+        fault = f"{_named(ports)} open to the internet ({first_few(self.sources, _MOST_NAMED)})"
+        return Finding(f"{self.preamble}{fault}, which `openPorts` forbids", _REMEDY, self.is_late)
 
 
 class Firewalls:
-    """Adds up the public ranges of stand-alone rules, each of which passes by itself."""
+    """Judges each resource's rules, and adds up the public ranges of stand-alone rules that pass alone."""
 
-    def __init__(self) -> None:
+    def __init__(self, added: Sequence[Ports]) -> None:
+        ports = sorted({*SERVICES, *each_port(added)})
+        self._guarded = {name: [each for each in ports if each.protocol == name] for name in PROTOCOLS}
         self._shares: dict[object, dict[str, float]] = {}
 
-    def add(self, resource: Resource) -> Iterator[Finding]:
-        """The rule that tips its firewall over is the one at fault."""
-        firewall, tipped = resource.facts.firewall, dict[tuple[str, ...], list[int]]()
-        certain, _ = _by_port(resource.facts.openings if firewall else ())
+    def add(self, resource: Resource) -> Iterator[Exposure]:
+        certain, possible = self._by_port(resource.facts.openings)
+        by_sources: dict[tuple[str, ...], list[Port]] = {}
         for port, sources in sorted(certain.items()):
-            if _wide(sources):
-                continue
+            by_sources.setdefault(_wide(sources), []).append(port)
+        narrow = by_sources.pop((), [])
+        undecided = [
+            port
+            for port in sorted({*narrow, *(possible.keys() - certain.keys())})
+            if _wide(sources := certain.get(port, []) + possible.get(port, []))
+            or any(isinstance(source, Unknown) for source in sources)
+        ]
+        yield from (Exposure(ports, wide) for wide, ports in by_sources.items())
+        if undecided:
+            yield Exposure(undecided)
+        if resource.facts.firewall:
+            yield from self._add_up(resource, {port: certain[port] for port in narrow})
+
+    def _add_up(self, resource: Resource, sources_by_port: dict[Port, list[Value]]) -> Iterator[Exposure]:
+        """The rule that tips its firewall over is the one at fault."""
+        firewall, tipped = resource.facts.firewall, dict[tuple[str, ...], list[Port]]()
+        for port, sources in sources_by_port.items():
             shares = self._shares.setdefault((resource.cloud, firewall, port), {})
-            shares |= {each: _share(each) for each in sources if isinstance(each, str) and _share(each)}
+            shares |= {each: _share(each) for each in sources if isinstance(each, str)}
             if sum(shares.values()) >= 1 and (wide := _wide(list(shares))):
                 tipped.setdefault(wide, []).append(port)
                 shares.clear()
@@ -83,37 +85,38 @@ class Firewalls:
         is_late = all(isinstance(part, Unknown) for part in firewall)
         whose = "firewalls that are not known yet" if is_late else "its firewall"
         for wide, ports in tipped.items():
-            yield Finding(f"with the other rules of {whose}, {_open(ports, wide)}", _REMEDY, is_late)
+            yield Exposure(ports, wide, f"with the other rules of {whose}, ", is_late)
 
+    def _by_port(
+        self, openings: Sequence[Opening]
+    ) -> tuple[dict[Port, list[Value]], dict[Port, list[Value]]]:
+        """The sources that certainly reach each guarded port, and those that may. Private ones are left out."""
+        certain: dict[Port, list[Value]] = {}
+        possible: dict[Port, list[Value]] = {}
+        for opening in openings:
+            if sources := [each for each in opening.sources if not isinstance(each, str) or _share(each)]:
+                for port, is_certain in self._opened(opening).items():
+                    (certain if is_certain else possible).setdefault(port, []).extend(sources)
+        return certain, possible
 
-def _open(ports: Sequence[int], sources: Sequence[str]) -> str:
-    return (
-        f"{_named(ports)} open to the internet ({first_few(sources, _MOST_NAMED)}), which `openPorts` forbids"
-    )
-
-
-def _by_port(openings: Sequence[Opening]) -> tuple[dict[int, list[Value]], dict[int, list[Value]]]:
-    """The sources that certainly reach each guarded port, and those that may."""
-    certain: dict[int, list[Value]] = {}
-    possible: dict[int, list[Value]] = {}
-    for opening in openings:
-        for port, is_certain in _guarded(opening):
-            (certain if is_certain else possible).setdefault(port, []).extend(opening.sources)
-    return certain, possible
-
-
-def _guarded(opening: Opening) -> Iterator[tuple[int, bool]]:
-    """The guarded ports that it may open, and whether it certainly does."""
-    protocol = str(opening.protocol).lower()
-    is_known = not isinstance(opening.protocol, Unknown)
-    if is_known and protocol not in (*_EVERY_PROTOCOL, "tcp", "6", "udp", "17"):
-        return
-    spans = [_span(ports) for ports in opening.ports or ["*"]]
-    for port in _ALSO_OVER_UDP if protocol in ("udp", "17") else _GUARDED:
-        if any(span and port in span for span in spans):
-            yield port, is_known
-        elif None in spans:
-            yield port, False
+    def _opened(self, opening: Opening) -> dict[Port, bool]:
+        """The guarded ports that it may open, and whether it certainly does."""
+        is_known, protocol = not isinstance(opening.protocol, Unknown), str(opening.protocol).lower()
+        protocols = (
+            [_BY_NUMBER.get(protocol, protocol)]
+            if is_known and protocol not in _EVERY_PROTOCOL
+            else PROTOCOLS
+        )
+        spans = [_span(ports) for ports in opening.ports or ["*"]]
+        opened: dict[Port, bool] = {}
+        for name in protocols:
+            guarded = self._guarded.get(name, [])
+            if None in spans:
+                opened |= dict.fromkeys(guarded, False)
+            for span in filter(None, spans):
+                start, stop = (bisect_left(guarded, Port(name, end)) for end in (span.start, span.stop))
+                opened |= dict.fromkeys(guarded[start:stop], is_known)
+        return opened
 
 
 def _span(ports: Value) -> range | None:
@@ -166,6 +169,6 @@ def _public_count(network: IPv4Network | IPv6Network) -> int:
     return network.num_addresses - sum(shared)
 
 
-def _named(ports: Sequence[int]) -> str:
-    services = [f"{_GUARDED[port]} ({port})" for port in ports]
+def _named(ports: Sequence[Port]) -> str:
+    services = [f"{SERVICES[port]} ({port})" if port in SERVICES else f"port {port}" for port in ports]
     return f"{first_few(services, _MOST_NAMED)} {'are' if ports[1:] else 'is'}"

@@ -32,7 +32,8 @@ def sizes(resource: Resource, limits: Limits) -> Iterator[Finding]:
     for name in facts.types:
         if isinstance(name, Unknown):
             message = f"the machine type {name.why}, so it cannot be held to `sizes`"
-            yield Finding(message, "Name the type, here or in a template of this stack.", late=name is LATE)
+            remedy = name.remedy or "Name the type, here or in a template of this stack."
+            yield Finding(message, remedy, late=name is LATE)
         elif not (machine := find_type(resource.cloud, name)):
             message = f"the catalog cannot size {quoted(name)}, so it cannot be held to `sizes`"
             yield Finding(message, "Check the spelling, or use a type that the catalog knows.")
