@@ -15,6 +15,7 @@ from triptych.catalog import (
     find_image,
     find_region,
     find_type,
+    list_images,
     list_regions,
     list_types,
     resize_obstacle,
@@ -175,13 +176,14 @@ def test_availability_names_only_real_regions_zones_and_types(cloud):
 
 @pytest.mark.parametrize("cloud", CLOUDS)
 def test_every_image_exists_on_both_architectures(cloud):
-    for name in IMAGES:
+    assert set(IMAGES) - set(list_images(cloud)) == (set() if cloud == "aws" else {"amazon-linux-2023"})
+    for name in list_images(cloud):
         amd, arm = (find_image(cloud, name, arch) for arch in ("amd64", "arm64"))
         assert [("arm" in image.reference or "aarch64" in image.reference) for image in (amd, arm)] == [0, 1]
-        assert all(digits in amd.reference for digits in name.split("-")[1].split("."))
+        assert all(digits in amd.reference for digits in name.split("-")[-1].split("."))
         assert bool(amd.owner) == (cloud == "aws")
         assert amd.cloud_init == (cloud != "gcp" or name.startswith("ubuntu"))
-        assert amd.purchase_plan == ((cloud, name) == ("azure", "rocky-9"))
+        assert amd.purchase_plan == (cloud == "azure" and name.startswith("rocky"))
     assert find_image(cloud, "defaults", "amd64") is None
 
 
@@ -204,6 +206,13 @@ def test_an_architecture_overrides_what_an_image_shares():
         ("RHEL-9.8.0_HVM-20260908-x86_64-0-Hourly2-GP3", "rhel-9"),
         ("RHEL-9.8.0_HVM_BETA-20260301-x86_64-0-Hourly2-GP3", None),
         ("RHEL-9.8.0_HVM-20260908-x86_64-0-Access2-GP3", None),
+        ("Rocky-10-EC2-Base-10.2-20260525.0.x86_64", "rocky-10"),
+        ("AlmaLinux OS 10.2.20260526.0 x86_64", "alma-10"),
+        ("AlmaLinux OS Kitten 10.20260501.0 x86_64", None),
+        ("RHEL-10.1.0_HVM-20260108-x86_64-0-Hourly2-GP3", "rhel-10"),
+        ("al2023-ami-2023.12.20261012.0-kernel-6.18-x86_64", "amazon-linux-2023"),
+        ("al2023-ami-minimal-2023.12.20261012.0-kernel-6.18-x86_64", None),
+        ("al2023-ami-ecs-hvm-2023.0.20261012-kernel-6.18-x86_64", None),
     ],
 )
 def test_ami_patterns_match_only_releases(ami, image):

@@ -105,10 +105,7 @@ def test_a_neutral_size_is_large_enough_and_is_accepted_as_a_native_type(cloud):
     # By Google's list of zones, these have no such type in one zone or more.
     without = {
         "hdd": {"europe-north2", "northamerica-south1"},
-        "tunable": {
-            *("asia-northeast2", "europe-central2", "europe-west12", "northamerica-northeast1", "us-south1"),
-            *("europe-west10", "europe-west6", "europe-west8", "me-central2", "me-west1"),
-        },
+        "tunable": {"asia-northeast2", "europe-central2", "europe-west12", "northamerica-northeast1"},
     }
     for region in list_regions(cloud):
         for (vcpus, gib), disks in product(SHAPES, [{}, {"hdd": True}, {"tunable": True}]):

@@ -7,7 +7,7 @@ import yaml
 
 from tests.rig import clouds, tools
 from triptych import export
-from triptych.catalog import IMAGES
+from triptych.catalog import list_images
 
 pytestmark = pytest.mark.terraform
 
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.terraform
 def test_a_newer_image_in_a_listed_family_changes_nothing_even_when_it_is_not_ignored(tmp_path):
     groups = {
         f"{image.replace('.', '-')}-{arch}": {"image": image, "arch": arch, "size": "large"}
-        for image in IMAGES
+        for image in list_images("gcp")
         for arch in ("amd64", "arm64")
     }
     groups["native"] = {"image": "acme/ubuntu-2404-lts-hardened"}  # its images are named otherwise

@@ -1,7 +1,7 @@
 """Facts about each cloud: regions, zones, machine types and images. `docs/clouds.md` describes them."""
 
 from triptych.catalog.clouds import CLOUDS, Arch, Cloud
-from triptych.catalog.images import IMAGES, Image, find_image
+from triptych.catalog.images import IMAGES, Image, find_image, list_images
 from triptych.catalog.machines import MachineType, find_type, list_types, resize_obstacle
 from triptych.catalog.neutral import NAMED_SIZES
 from triptych.catalog.regions import (
@@ -29,6 +29,7 @@ __all__ = [
     "find_image",
     "find_region",
     "find_type",
+    "list_images",
     "list_regions",
     "list_types",
     "refuse_unsupported_region",

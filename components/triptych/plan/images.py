@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from triptych.catalog import IMAGES, Arch, Cloud, Image, find_image
+from triptych.catalog import CLOUDS, Arch, Cloud, Image, MachineType, find_image, list_images
 from triptych.errors import Refusal, closest, suggest
 from triptych.expressions import Late
 from triptych.plan.model import NativeImage
@@ -36,8 +36,32 @@ def plan_image(spec: ImageSpec, cloud: Cloud, arch: Arch) -> Image | NativeImage
     return NativeImage(reference, cloud_init, bool(spec.secure_boot))
 
 
+def check_processor(image: Image | NativeImage, machine_type: MachineType) -> None:
+    """Refuses a type on which the image might not boot.
+
+    Of the types that Triptych deploys, only GCP's N1 can land on Sandy Bridge or Ivy Bridge, which lack x86-64-v3.
+    Hosts with a T4 are taken to be newer.
+    """
+    if (
+        isinstance(image, Image)
+        and image.needs_x86_64_v3
+        and machine_type.series == "n1"
+        and not machine_type.gpu
+    ):
+        raise Refusal(
+            f"{image.name} needs an x86-64-v3 processor, and {machine_type.name} may get an older one",
+            f"Name a type of another series, such as N2. Or use {image.name.replace('-10', '-9')}.",
+        )
+
+
 def _native_id(cloud: Cloud, pattern: str, example: str, typed: str) -> str:
     if re.fullmatch(pattern, typed):
         return typed
-    remedy = suggest(typed, IMAGES) + ("" if closest(typed, IMAGES) else f" Or give a native id: {example}.")
+    listed = list_images(cloud)
+    if home := next((other for other in CLOUDS if typed in list_images(other)), None):
+        raise Refusal(
+            f"{typed} is published only on {home}",
+            f"Give a value for each cloud, such as `image: {{{home}: {typed}, default: ubuntu-24.04}}`.",
+        )
+    remedy = suggest(typed, listed) + ("" if closest(typed, listed) else f" Or give a native id: {example}.")
     raise Refusal(f"{show(typed)} is not an image on {cloud}", remedy)

@@ -10,6 +10,7 @@ from triptych.catalog import NAMED_SIZES, Image, MachineType, Zone, choose_type,
 from triptych.errors import Refusal
 from triptych.expressions import Text
 from triptych.plan.disks import DEFAULT_BOOT_GB, disk_needs, native_type, plan_boot_disk, plan_volumes
+from triptych.plan.images import check_processor
 from triptych.plan.model import Disk, Machine, NativeImage, NetworkPlan, Subnet, Volume
 from triptych.plan.names import machine_name
 from triptych.plan.native import native_size
@@ -73,6 +74,8 @@ class MachinePlanner:
 
     def hardware(self, machine_type: MachineType, image: Image | NativeImage) -> Hardware:
         group, region, path = self._group, self._network.region, self._path
+        with self._report.at(*path, "image", given=[(*path, "size")]):
+            check_processor(image, machine_type)
         disk = Disk(DEFAULT_BOOT_GB, machine_type.ssd)
         with self._report.at(*path, "disk", given=[(*path, "image")]):
             least_gb = image.min_disk_gb if isinstance(image, Image) else 1

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from moto.ec2.models import amis
 
-_CANONICAL, _DEBIAN = "099720109477", "136693071363"
+_AMAZON, _CANONICAL, _DEBIAN = "137112412989", "099720109477", "136693071363"
 _ROCKY, _ALMA, _RED_HAT = "792107900819", "764336703387", "309956199498"
 _NAMES = [
     (_CANONICAL, "ubuntu/images/hvm-ssd/ubuntu-jammy-22.04-{debian}-server-{day}"),
@@ -16,6 +16,12 @@ _NAMES = [
     (_ROCKY, "Rocky-9-EC2-Base-9.7-{day}.0.{kernel}"),
     (_ALMA, "AlmaLinux OS 9.7.{day} {kernel}"),
     (_RED_HAT, "RHEL-9.7.0_HVM-{day}-{aws}-0-Hourly2-GP3"),
+    (_ROCKY, "Rocky-10-EC2-Base-10.2-{day}.0.{kernel}"),
+    (_ALMA, "AlmaLinux OS 10.2.{day}.0 {kernel}"),
+    (_RED_HAT, "RHEL-10.1.0_HVM-{day}-{aws}-0-Hourly2-GP3"),
+    (_AMAZON, "al2023-ami-2023.12.{day}.0-kernel-6.1-{aws}"),
+    (_AMAZON, "al2023-ami-2023.12.{day}.0-kernel-6.18-{aws}"),
+    (_AMAZON, "al2023-ami-minimal-2023.12.{day}.0-kernel-6.18-{aws}"),
 ]
 _ARCHITECTURES = [
     {"aws": "x86_64", "debian": "amd64", "kernel": "x86_64"},
@@ -44,11 +50,12 @@ class Images:
                             ami_id,
                             name=name,
                             owner_id=owner,
+                            owner_alias="amazon" if owner == _AMAZON else None,
                             public=True,
                             architecture=spellings["aws"],
                             creation_date=released,
                             virtualization_type="hvm",
                             root_device_type="ebs",
-                            root_device_name="/dev/xvda" if owner == _DEBIAN else "/dev/sda1",
+                            root_device_name="/dev/xvda" if owner in (_AMAZON, _DEBIAN) else "/dev/sda1",
                             region_name=f"{backend.region_name}a",
                         )
