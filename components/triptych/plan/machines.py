@@ -11,6 +11,7 @@ from triptych.errors import Refusal
 from triptych.expressions import Text
 from triptych.plan.disks import DEFAULT_BOOT_GB, disk_needs, native_type, plan_boot_disk, plan_volumes
 from triptych.plan.images import check_processor
+from triptych.plan.machine_edits import is_for_storage
 from triptych.plan.model import Disk, Machine, NativeImage, NetworkPlan, Subnet, Volume
 from triptych.plan.names import machine_name
 from triptych.plan.native import native_size
@@ -53,6 +54,8 @@ class MachinePlanner:
 
     def other_sizes(self) -> dict[str, MachineType]:
         """The named sizes that every machine of the group's own type can take in place."""
+        if is_for_storage(self._network.cloud, self.type):
+            return {}  # A resize stops the machine, which would wipe its local SSD.
         has_substitutes = any(self._types.get(zone, self.type) != self.type for zone in self._cycle)
         if self.size != self._group.size or self._group.spot or has_substitutes or not self._types:
             return {}
