@@ -79,7 +79,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::client-0:
     allowStoppingForUpdate: true
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-arm64, size: 30, type: hyperdisk-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-arm64
+        labels: {triptych-build: 2da9ae83b5ce}
+        size: 30
+        type: hyperdisk-balanced
     labels: {triptych-build: 2da9ae83b5ce}
     machineType: c4a-standard-2
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com', user-data: IyEvYmluL3NoCnVtYXNrIDA3NwpjYXQgPiAvZXRjL2NsdXN0ZXIuZW52IDw8J0VORCcKTk9ERT1jbGllbnQtMApaT05FPXVzLWVhc3Q0LWEKQUREUkVTUz0xMC4wLjI4LjU2CkRBVEFDRU5URVI9ZGMxClNFUlZFUlM9MTAuMC4yNC44MiwxMC4wLjIyLjQ5LDEwLjAuMTYuMjM0ClRPS0VOPWV4YW1wbGUKRU5ECg==,
@@ -100,7 +104,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::client-1:
     allowStoppingForUpdate: true
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-arm64, size: 30, type: hyperdisk-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-arm64
+        labels: {triptych-build: 2da9ae83b5ce}
+        size: 30
+        type: hyperdisk-balanced
     labels: {triptych-build: 2da9ae83b5ce}
     machineType: c4a-standard-2
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com', user-data: IyEvYmluL3NoCnVtYXNrIDA3NwpjYXQgPiAvZXRjL2NsdXN0ZXIuZW52IDw8J0VORCcKTk9ERT1jbGllbnQtMQpaT05FPXVzLWVhc3Q0LWIKQUREUkVTUz0xMC4wLjI4LjI1MwpEQVRBQ0VOVEVSPWRjMQpTRVJWRVJTPTEwLjAuMjQuODIsMTAuMC4yMi40OSwxMC4wLjE2LjIzNApUT0tFTj1leGFtcGxlCkVORAo=,
@@ -121,7 +129,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::server-0:
     allowStoppingForUpdate: true
     bootDisk:
       autoDelete: true
-      initializeParams: {image: rocky-linux-cloud/rocky-linux-9, size: 30, type: pd-balanced}
+      initializeParams:
+        image: rocky-linux-cloud/rocky-linux-9
+        labels: {triptych-build: b0096f288be8}
+        size: 30
+        type: pd-balanced
     labels: {triptych-build: b0096f288be8}
     machineType: e2-small
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com', startup-script: '#!/bin/sh
@@ -169,7 +181,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::server-1:
     allowStoppingForUpdate: true
     bootDisk:
       autoDelete: true
-      initializeParams: {image: rocky-linux-cloud/rocky-linux-9, size: 30, type: pd-balanced}
+      initializeParams:
+        image: rocky-linux-cloud/rocky-linux-9
+        labels: {triptych-build: b0096f288be8}
+        size: 30
+        type: pd-balanced
     labels: {triptych-build: b0096f288be8}
     machineType: e2-small
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com', startup-script: '#!/bin/sh
@@ -217,7 +233,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::server-2:
     allowStoppingForUpdate: true
     bootDisk:
       autoDelete: true
-      initializeParams: {image: rocky-linux-cloud/rocky-linux-9, size: 30, type: pd-balanced}
+      initializeParams:
+        image: rocky-linux-cloud/rocky-linux-9
+        labels: {triptych-build: b0096f288be8}
+        size: 30
+        type: pd-balanced
     labels: {triptych-build: b0096f288be8}
     machineType: e2-small
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com', startup-script: '#!/bin/sh

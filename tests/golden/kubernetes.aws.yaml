@@ -8,6 +8,7 @@ triptych:index:Instance$aws:ebs/volume:Volume::control-0-etcd:
     region: eu-west-2
     size: 20
     tags: {Name: shop-prod-02ed10-control-0-etcd}
+    throughput: 125
     type: gp3
   protect: true
   provider: aws main
@@ -19,6 +20,7 @@ triptych:index:Instance$aws:ebs/volume:Volume::control-1-etcd:
     region: eu-west-2
     size: 20
     tags: {Name: shop-prod-02ed10-control-1-etcd}
+    throughput: 125
     type: gp3
   protect: true
   provider: aws main
@@ -30,6 +32,7 @@ triptych:index:Instance$aws:ebs/volume:Volume::control-2-etcd:
     region: eu-west-2
     size: 20
     tags: {Name: shop-prod-02ed10-control-2-etcd}
+    throughput: 125
     type: gp3
   protect: true
   provider: aws main
@@ -55,11 +58,12 @@ triptych:index:Instance$aws:ec2/instance:Instance::bastion-0:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-bastion-0}
       volumeSize: 30
       volumeType: gp3
     tags: {Name: shop-prod-02ed10-bastion-0, triptych-build: 79236c407099}
-    userDataBase64: I2Nsb3VkLWNvbmZpZwp1c2VyczoKICAtIG5hbWU6ICJvcHMiCiAgICBzaGVsbDogL2Jpbi9iYXNoCiAgICBsb2NrX3Bhc3N3ZDogdHJ1ZQogICAgc3VkbzogIkFMTD0oQUxMKSBOT1BBU1NXRDpBTEwiCiAgICBzc2hfYXV0aG9yaXplZF9rZXlzOgogICAgICAtICJzc2gtZWQyNTUxOSBBQUFBQzNOemFDMWxaREkxTlRFNUFBQUFJRmYxOHRrTW91UkZMWWVaMU9EZDZjZkQvc09pYnF5L3ZVWkVnY25pdkdoVyBvcHNAZXhhbXBsZS5jb20iCg==
+    userDataBase64: I2Nsb3VkLWNvbmZpZwp1c2VyczoKLSBkZWZhdWx0Ci0gbmFtZTogb3BzCiAgc2hlbGw6IC9iaW4vYmFzaAogIGxvY2tfcGFzc3dkOiB0cnVlCiAgc3VkbzogQUxMPShBTEwpIE5PUEFTU1dEOkFMTAogIHNzaF9hdXRob3JpemVkX2tleXM6CiAgLSBzc2gtZWQyNTUxOSBBQUFBQzNOemFDMWxaREkxTlRFNUFBQUFJRmYxOHRrTW91UkZMWWVaMU9EZDZjZkQvc09pYnF5L3ZVWkVnY25pdkdoVyBvcHNAZXhhbXBsZS5jb20K
   provider: aws main
   replace_on_changes: ['tags["triptych-build"]']
 triptych:index:Instance$aws:ec2/instance:Instance::control-0:
@@ -77,11 +81,12 @@ triptych:index:Instance$aws:ec2/instance:Instance::control-0:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-control-0}
       volumeSize: 30
       volumeType: gp3
     tags: {Name: shop-prod-02ed10-control-0, triptych-build: 52987165c41f}
-    userDataBase64: I2Nsb3VkLWNvbmZpZwp1c2VyczoKICAtIG5hbWU6ICJvcHMiCiAgICBzaGVsbDogL2Jpbi9iYXNoCiAgICBsb2NrX3Bhc3N3ZDogdHJ1ZQogICAgc3VkbzogIkFMTD0oQUxMKSBOT1BBU1NXRDpBTEwiCiAgICBzc2hfYXV0aG9yaXplZF9rZXlzOgogICAgICAtICJzc2gtZWQyNTUxOSBBQUFBQzNOemFDMWxaREkxTlRFNUFBQUFJRmYxOHRrTW91UkZMWWVaMU9EZDZjZkQvc09pYnF5L3ZVWkVnY25pdkdoVyBvcHNAZXhhbXBsZS5jb20iCg==
+    userDataBase64: I2Nsb3VkLWNvbmZpZwp1c2VyczoKLSBkZWZhdWx0Ci0gbmFtZTogb3BzCiAgc2hlbGw6IC9iaW4vYmFzaAogIGxvY2tfcGFzc3dkOiB0cnVlCiAgc3VkbzogQUxMPShBTEwpIE5PUEFTU1dEOkFMTAogIHNzaF9hdXRob3JpemVkX2tleXM6CiAgLSBzc2gtZWQyNTUxOSBBQUFBQzNOemFDMWxaREkxTlRFNUFBQUFJRmYxOHRrTW91UkZMWWVaMU9EZDZjZkQvc09pYnF5L3ZVWkVnY25pdkdoVyBvcHNAZXhhbXBsZS5jb20K
   provider: aws main
   replace_on_changes: ['tags["triptych-build"]']
 triptych:index:Instance$aws:ec2/instance:Instance::control-1:
@@ -99,11 +104,12 @@ triptych:index:Instance$aws:ec2/instance:Instance::control-1:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-control-1}
       volumeSize: 30
       volumeType: gp3
     tags: {Name: shop-prod-02ed10-control-1, triptych-build: 52987165c41f}
-    userDataBase64: I2Nsb3VkLWNvbmZpZwp1c2VyczoKICAtIG5hbWU6ICJvcHMiCiAgICBzaGVsbDogL2Jpbi9iYXNoCiAgICBsb2NrX3Bhc3N3ZDogdHJ1ZQogICAgc3VkbzogIkFMTD0oQUxMKSBOT1BBU1NXRDpBTEwiCiAgICBzc2hfYXV0aG9yaXplZF9rZXlzOgogICAgICAtICJzc2gtZWQyNTUxOSBBQUFBQzNOemFDMWxaREkxTlRFNUFBQUFJRmYxOHRrTW91UkZMWWVaMU9EZDZjZkQvc09pYnF5L3ZVWkVnY25pdkdoVyBvcHNAZXhhbXBsZS5jb20iCg==
+    userDataBase64: I2Nsb3VkLWNvbmZpZwp1c2VyczoKLSBkZWZhdWx0Ci0gbmFtZTogb3BzCiAgc2hlbGw6IC9iaW4vYmFzaAogIGxvY2tfcGFzc3dkOiB0cnVlCiAgc3VkbzogQUxMPShBTEwpIE5PUEFTU1dEOkFMTAogIHNzaF9hdXRob3JpemVkX2tleXM6CiAgLSBzc2gtZWQyNTUxOSBBQUFBQzNOemFDMWxaREkxTlRFNUFBQUFJRmYxOHRrTW91UkZMWWVaMU9EZDZjZkQvc09pYnF5L3ZVWkVnY25pdkdoVyBvcHNAZXhhbXBsZS5jb20K
   provider: aws main
   replace_on_changes: ['tags["triptych-build"]']
 triptych:index:Instance$aws:ec2/instance:Instance::control-2:
@@ -121,11 +127,12 @@ triptych:index:Instance$aws:ec2/instance:Instance::control-2:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-control-2}
       volumeSize: 30
       volumeType: gp3
     tags: {Name: shop-prod-02ed10-control-2, triptych-build: 52987165c41f}
-    userDataBase64: I2Nsb3VkLWNvbmZpZwp1c2VyczoKICAtIG5hbWU6ICJvcHMiCiAgICBzaGVsbDogL2Jpbi9iYXNoCiAgICBsb2NrX3Bhc3N3ZDogdHJ1ZQogICAgc3VkbzogIkFMTD0oQUxMKSBOT1BBU1NXRDpBTEwiCiAgICBzc2hfYXV0aG9yaXplZF9rZXlzOgogICAgICAtICJzc2gtZWQyNTUxOSBBQUFBQzNOemFDMWxaREkxTlRFNUFBQUFJRmYxOHRrTW91UkZMWWVaMU9EZDZjZkQvc09pYnF5L3ZVWkVnY25pdkdoVyBvcHNAZXhhbXBsZS5jb20iCg==
+    userDataBase64: I2Nsb3VkLWNvbmZpZwp1c2VyczoKLSBkZWZhdWx0Ci0gbmFtZTogb3BzCiAgc2hlbGw6IC9iaW4vYmFzaAogIGxvY2tfcGFzc3dkOiB0cnVlCiAgc3VkbzogQUxMPShBTEwpIE5PUEFTU1dEOkFMTAogIHNzaF9hdXRob3JpemVkX2tleXM6CiAgLSBzc2gtZWQyNTUxOSBBQUFBQzNOemFDMWxaREkxTlRFNUFBQUFJRmYxOHRrTW91UkZMWWVaMU9EZDZjZkQvc09pYnF5L3ZVWkVnY25pdkdoVyBvcHNAZXhhbXBsZS5jb20K
   provider: aws main
   replace_on_changes: ['tags["triptych-build"]']
 triptych:index:Instance$aws:ec2/instance:Instance::node-0:
@@ -144,11 +151,12 @@ triptych:index:Instance$aws:ec2/instance:Instance::node-0:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-node-0}
       volumeSize: 30
       volumeType: gp3
     tags: {Name: shop-prod-02ed10-node-0, triptych-build: c8460ce67653}
-    userDataBase64: Q29udGVudC1UeXBlOiBtdWx0aXBhcnQvbWl4ZWQ7IGJvdW5kYXJ5PSJ0cmlwdHljaCIKTUlNRS1WZXJzaW9uOiAxLjAKCi0tdHJpcHR5Y2gKQ29udGVudC1UeXBlOiB0ZXh0L3BsYWluOyBjaGFyc2V0PXV0Zi04CkNvbnRlbnQtVHJhbnNmZXItRW5jb2Rpbmc6IGJhc2U2NAoKSXlFdlltbHVMM05vQ20xclpHbHlJQzF3SUM5bGRHTXZZMngxYzNSbGNncGxZMmh2SUNJeE1DNHlNREF1TUM0d0x6STBJaUErSUM5bGRHTXZZMngxYzNSbGNpOXdiMlF0Y21GdVoyVUtaV05vYnlBaWFIUjBjSE02THk5c1lpMWhjR2t0WTJReVl6VXdNRGxqTTJNd0xUa3haamxqWVRrMk1qSXlNelJoTnpBdVpXeGlMbVYxTFhkbGMzUXRNaTVoYldGNmIyNWhkM011WTI5dE9qWTBORE1pSUQ0Z0wyVjBZeTlqYkhWemRHVnlMMkZ3YVFvPQotLXRyaXB0eWNoCkNvbnRlbnQtVHlwZTogdGV4dC9jbG91ZC1jb25maWcKTWVyZ2UtVHlwZTogbGlzdChhcHBlbmQpK2RpY3Qobm9fcmVwbGFjZSxyZWN1cnNlX2xpc3QpK3N0cigpCgojY2xvdWQtY29uZmlnCnVzZXJzOgogIC0gbmFtZTogIm9wcyIKICAgIHNoZWxsOiAvYmluL2Jhc2gKICAgIGxvY2tfcGFzc3dkOiB0cnVlCiAgICBzdWRvOiAiQUxMPShBTEwpIE5PUEFTU1dEOkFMTCIKICAgIHNzaF9hdXRob3JpemVkX2tleXM6CiAgICAgIC0gInNzaC1lZDI1NTE5IEFBQUFDM056YUMxbFpESTFOVEU1QUFBQUlGZjE4dGtNb3VSRkxZZVoxT0RkNmNmRC9zT2licXkvdlVaRWdjbml2R2hXIG9wc0BleGFtcGxlLmNvbSIKLS10cmlwdHljaC0tCg==
+    userDataBase64: Q29udGVudC1UeXBlOiBtdWx0aXBhcnQvbWl4ZWQ7IGJvdW5kYXJ5PSI9X3RyaXB0eWNoIgpNSU1FLVZlcnNpb246IDEuMAoKLS09X3RyaXB0eWNoCkNvbnRlbnQtVHlwZTogdGV4dC9wbGFpbjsgY2hhcnNldD11dGYtOApDb250ZW50LVRyYW5zZmVyLUVuY29kaW5nOiBiYXNlNjQKCkl5RXZZbWx1TDNOb0NtMXJaR2x5SUMxd0lDOWxkR012WTJ4MWMzUmxjZ3BsWTJodklDSXhNQzR5TURBdU1DNHdMekkwSWlBK0lDOWxkR012WTJ4MWMzUmxjaTl3YjJRdGNtRnVaMlVLWldOb2J5QWlhSFIwY0hNNkx5OXNZaTFoY0drdFkyUXlZelV3TURsak0yTXdMVGt4WmpsallUazJNakl5TXpSaE56QXVaV3hpTG1WMUxYZGxjM1F0TWk1aGJXRjZiMjVoZDNNdVkyOXRPalkwTkRNaUlENGdMMlYwWXk5amJIVnpkR1Z5TDJGd2FRbz0KLS09X3RyaXB0eWNoCkNvbnRlbnQtVHlwZTogdGV4dC9jbG91ZC1jb25maWcKTWVyZ2UtVHlwZTogZGljdChyZXBsYWNlKQoKI2Nsb3VkLWNvbmZpZwp1c2VyczoKLSBkZWZhdWx0Ci0gbmFtZTogb3BzCiAgc2hlbGw6IC9iaW4vYmFzaAogIGxvY2tfcGFzc3dkOiB0cnVlCiAgc3VkbzogQUxMPShBTEwpIE5PUEFTU1dEOkFMTAogIHNzaF9hdXRob3JpemVkX2tleXM6CiAgLSBzc2gtZWQyNTUxOSBBQUFBQzNOemFDMWxaREkxTlRFNUFBQUFJRmYxOHRrTW91UkZMWWVaMU9EZDZjZkQvc09pYnF5L3ZVWkVnY25pdkdoVyBvcHNAZXhhbXBsZS5jb20KCi0tPV90cmlwdHljaC0tCg==
   provider: aws main
   replace_on_changes: ['tags["triptych-build"]']
 triptych:index:Instance$aws:ec2/instance:Instance::node-1:
@@ -167,11 +175,12 @@ triptych:index:Instance$aws:ec2/instance:Instance::node-1:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-node-1}
       volumeSize: 30
       volumeType: gp3
     tags: {Name: shop-prod-02ed10-node-1, triptych-build: c8460ce67653}
-    userDataBase64: Q29udGVudC1UeXBlOiBtdWx0aXBhcnQvbWl4ZWQ7IGJvdW5kYXJ5PSJ0cmlwdHljaCIKTUlNRS1WZXJzaW9uOiAxLjAKCi0tdHJpcHR5Y2gKQ29udGVudC1UeXBlOiB0ZXh0L3BsYWluOyBjaGFyc2V0PXV0Zi04CkNvbnRlbnQtVHJhbnNmZXItRW5jb2Rpbmc6IGJhc2U2NAoKSXlFdlltbHVMM05vQ20xclpHbHlJQzF3SUM5bGRHTXZZMngxYzNSbGNncGxZMmh2SUNJeE1DNHlNREF1TVM0d0x6STBJaUErSUM5bGRHTXZZMngxYzNSbGNpOXdiMlF0Y21GdVoyVUtaV05vYnlBaWFIUjBjSE02THk5c1lpMWhjR2t0WTJReVl6VXdNRGxqTTJNd0xUa3haamxqWVRrMk1qSXlNelJoTnpBdVpXeGlMbVYxTFhkbGMzUXRNaTVoYldGNmIyNWhkM011WTI5dE9qWTBORE1pSUQ0Z0wyVjBZeTlqYkhWemRHVnlMMkZ3YVFvPQotLXRyaXB0eWNoCkNvbnRlbnQtVHlwZTogdGV4dC9jbG91ZC1jb25maWcKTWVyZ2UtVHlwZTogbGlzdChhcHBlbmQpK2RpY3Qobm9fcmVwbGFjZSxyZWN1cnNlX2xpc3QpK3N0cigpCgojY2xvdWQtY29uZmlnCnVzZXJzOgogIC0gbmFtZTogIm9wcyIKICAgIHNoZWxsOiAvYmluL2Jhc2gKICAgIGxvY2tfcGFzc3dkOiB0cnVlCiAgICBzdWRvOiAiQUxMPShBTEwpIE5PUEFTU1dEOkFMTCIKICAgIHNzaF9hdXRob3JpemVkX2tleXM6CiAgICAgIC0gInNzaC1lZDI1NTE5IEFBQUFDM056YUMxbFpESTFOVEU1QUFBQUlGZjE4dGtNb3VSRkxZZVoxT0RkNmNmRC9zT2licXkvdlVaRWdjbml2R2hXIG9wc0BleGFtcGxlLmNvbSIKLS10cmlwdHljaC0tCg==
+    userDataBase64: Q29udGVudC1UeXBlOiBtdWx0aXBhcnQvbWl4ZWQ7IGJvdW5kYXJ5PSI9X3RyaXB0eWNoIgpNSU1FLVZlcnNpb246IDEuMAoKLS09X3RyaXB0eWNoCkNvbnRlbnQtVHlwZTogdGV4dC9wbGFpbjsgY2hhcnNldD11dGYtOApDb250ZW50LVRyYW5zZmVyLUVuY29kaW5nOiBiYXNlNjQKCkl5RXZZbWx1TDNOb0NtMXJaR2x5SUMxd0lDOWxkR012WTJ4MWMzUmxjZ3BsWTJodklDSXhNQzR5TURBdU1TNHdMekkwSWlBK0lDOWxkR012WTJ4MWMzUmxjaTl3YjJRdGNtRnVaMlVLWldOb2J5QWlhSFIwY0hNNkx5OXNZaTFoY0drdFkyUXlZelV3TURsak0yTXdMVGt4WmpsallUazJNakl5TXpSaE56QXVaV3hpTG1WMUxYZGxjM1F0TWk1aGJXRjZiMjVoZDNNdVkyOXRPalkwTkRNaUlENGdMMlYwWXk5amJIVnpkR1Z5TDJGd2FRbz0KLS09X3RyaXB0eWNoCkNvbnRlbnQtVHlwZTogdGV4dC9jbG91ZC1jb25maWcKTWVyZ2UtVHlwZTogZGljdChyZXBsYWNlKQoKI2Nsb3VkLWNvbmZpZwp1c2VyczoKLSBkZWZhdWx0Ci0gbmFtZTogb3BzCiAgc2hlbGw6IC9iaW4vYmFzaAogIGxvY2tfcGFzc3dkOiB0cnVlCiAgc3VkbzogQUxMPShBTEwpIE5PUEFTU1dEOkFMTAogIHNzaF9hdXRob3JpemVkX2tleXM6CiAgLSBzc2gtZWQyNTUxOSBBQUFBQzNOemFDMWxaREkxTlRFNUFBQUFJRmYxOHRrTW91UkZMWWVaMU9EZDZjZkQvc09pYnF5L3ZVWkVnY25pdkdoVyBvcHNAZXhhbXBsZS5jb20KCi0tPV90cmlwdHljaC0tCg==
   provider: aws main
   replace_on_changes: ['tags["triptych-build"]']
 triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::bastion-0:

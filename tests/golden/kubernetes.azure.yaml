@@ -7,6 +7,7 @@ triptych:index:Instance$azure-native:compute:Disk::control-0-etcd:
   inputs:
     creationData: {createOption: Empty}
     diskIOPSReadWrite: 4000
+    diskMBpsReadWrite: 125
     diskName: shop-prod-02ed10-control-0-etcd-disk
     diskSizeGB: 20
     location: uksouth
@@ -22,6 +23,7 @@ triptych:index:Instance$azure-native:compute:Disk::control-1-etcd:
   inputs:
     creationData: {createOption: Empty}
     diskIOPSReadWrite: 4000
+    diskMBpsReadWrite: 125
     diskName: shop-prod-02ed10-control-1-etcd-disk
     diskSizeGB: 20
     location: uksouth
@@ -37,6 +39,7 @@ triptych:index:Instance$azure-native:compute:Disk::control-2-etcd:
   inputs:
     creationData: {createOption: Empty}
     diskIOPSReadWrite: 4000
+    diskMBpsReadWrite: 125
     diskName: shop-prod-02ed10-control-2-etcd-disk
     diskSizeGB: 20
     location: uksouth

@@ -19,13 +19,13 @@ triptych:index:Instance$gcp:compute/address:Address::node-1-in-private:
   dependencies: [Subnetwork main-private]
   inputs: {address: 10.0.16.21, addressType: INTERNAL, name: shop-prod-02ed10-node-1-in-private, region: europe-west2, subnetwork: projects/sandbox/regions/europe-west2/subnetworks/shop-prod-02ed10-main-private}
 triptych:index:Instance$gcp:compute/disk:Disk::control-0-etcd:
-  inputs: {name: shop-prod-02ed10-control-0-etcd-disk, provisionedIops: 4000, size: 20, type: hyperdisk-balanced, zone: europe-west2-a}
+  inputs: {name: shop-prod-02ed10-control-0-etcd-disk, provisionedIops: 4000, provisionedThroughput: 170, size: 20, type: hyperdisk-balanced, zone: europe-west2-a}
   protect: true
 triptych:index:Instance$gcp:compute/disk:Disk::control-1-etcd:
-  inputs: {name: shop-prod-02ed10-control-1-etcd-disk, provisionedIops: 4000, size: 20, type: hyperdisk-balanced, zone: europe-west2-b}
+  inputs: {name: shop-prod-02ed10-control-1-etcd-disk, provisionedIops: 4000, provisionedThroughput: 170, size: 20, type: hyperdisk-balanced, zone: europe-west2-b}
   protect: true
 triptych:index:Instance$gcp:compute/disk:Disk::control-2-etcd:
-  inputs: {name: shop-prod-02ed10-control-2-etcd-disk, provisionedIops: 4000, size: 20, type: hyperdisk-balanced, zone: europe-west2-c}
+  inputs: {name: shop-prod-02ed10-control-2-etcd-disk, provisionedIops: 4000, provisionedThroughput: 170, size: 20, type: hyperdisk-balanced, zone: europe-west2-c}
   protect: true
 triptych:index:Instance$gcp:compute/firewall:Firewall::bastion-from-instances:
   dependencies: [Network main]
@@ -106,7 +106,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::bastion-0:
     allowStoppingForUpdate: true
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 30, type: pd-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-amd64
+        labels: {triptych-build: 79236c407099}
+        size: 30
+        type: pd-balanced
     labels: {triptych-build: 79236c407099}
     machineType: e2-micro
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com'}
@@ -130,7 +134,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::control-0:
     - {deviceName: etcd, source: projects/sandbox/zones/europe-west2-a/disks/shop-prod-02ed10-control-0-etcd-disk}
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 30, type: hyperdisk-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-amd64
+        labels: {triptych-build: 52987165c41f}
+        size: 30
+        type: hyperdisk-balanced
     labels: {triptych-build: 52987165c41f}
     machineType: n4-standard-2
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com'}
@@ -152,7 +160,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::control-1:
     - {deviceName: etcd, source: projects/sandbox/zones/europe-west2-b/disks/shop-prod-02ed10-control-1-etcd-disk}
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 30, type: hyperdisk-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-amd64
+        labels: {triptych-build: 52987165c41f}
+        size: 30
+        type: hyperdisk-balanced
     labels: {triptych-build: 52987165c41f}
     machineType: n4-standard-2
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com'}
@@ -174,7 +186,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::control-2:
     - {deviceName: etcd, source: projects/sandbox/zones/europe-west2-c/disks/shop-prod-02ed10-control-2-etcd-disk}
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 30, type: hyperdisk-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-amd64
+        labels: {triptych-build: 52987165c41f}
+        size: 30
+        type: hyperdisk-balanced
     labels: {triptych-build: 52987165c41f}
     machineType: n4-standard-2
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com'}
@@ -194,7 +210,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::node-0:
     allowStoppingForUpdate: true
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 30, type: pd-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-amd64
+        labels: {triptych-build: c8460ce67653}
+        size: 30
+        type: pd-balanced
     canIpForward: true
     labels: {triptych-build: c8460ce67653}
     machineType: e2-standard-2
@@ -218,7 +238,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::node-1:
     allowStoppingForUpdate: true
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 30, type: pd-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-amd64
+        labels: {triptych-build: c8460ce67653}
+        size: 30
+        type: pd-balanced
     canIpForward: true
     labels: {triptych-build: c8460ce67653}
     machineType: e2-standard-2

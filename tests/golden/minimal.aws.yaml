@@ -14,6 +14,7 @@ triptych:index:Instance$aws:ec2/instance:Instance::app-0:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-app-0}
       volumeSize: 30
       volumeType: gp3

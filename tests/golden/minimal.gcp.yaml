@@ -9,7 +9,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::app-0:
     allowStoppingForUpdate: true
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 30, type: pd-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-amd64
+        labels: {triptych-build: 45a31955d246}
+        size: 30
+        type: pd-balanced
     labels: {triptych-build: 45a31955d246}
     machineType: e2-small
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false'}

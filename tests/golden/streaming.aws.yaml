@@ -23,6 +23,7 @@ triptych:index:Instance$aws:ec2/instance:Instance::broker-0:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-broker-0}
       volumeSize: 30
       volumeType: gp3
@@ -44,6 +45,7 @@ triptych:index:Instance$aws:ec2/instance:Instance::broker-1:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-broker-1}
       volumeSize: 30
       volumeType: gp3
@@ -65,6 +67,7 @@ triptych:index:Instance$aws:ec2/instance:Instance::broker-2:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-broker-2}
       volumeSize: 30
       volumeType: gp3
@@ -85,6 +88,7 @@ triptych:index:Instance$aws:ec2/instance:Instance::console-0:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-console-0}
       volumeSize: 30
       volumeType: gp3
@@ -108,6 +112,7 @@ triptych:index:Instance$aws:ec2/instance:Instance::load-0:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-load-0}
       volumeSize: 30
       volumeType: gp3
@@ -131,6 +136,7 @@ triptych:index:Instance$aws:ec2/instance:Instance::load-1:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-load-1}
       volumeSize: 30
       volumeType: gp3

@@ -59,7 +59,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::broker-0:
     allowStoppingForUpdate: true
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 30, type: pd-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-amd64
+        labels: {triptych-build: 98c4a7e90453}
+        size: 30
+        type: pd-balanced
     labels: {triptych-build: 98c4a7e90453}
     machineType: n2d-highmem-4
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false'}
@@ -81,7 +85,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::broker-1:
     allowStoppingForUpdate: true
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 30, type: pd-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-amd64
+        labels: {triptych-build: 98c4a7e90453}
+        size: 30
+        type: pd-balanced
     labels: {triptych-build: 98c4a7e90453}
     machineType: n2d-highmem-4
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false'}
@@ -103,7 +111,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::broker-2:
     allowStoppingForUpdate: true
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 30, type: pd-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-amd64
+        labels: {triptych-build: 98c4a7e90453}
+        size: 30
+        type: pd-balanced
     labels: {triptych-build: 98c4a7e90453}
     machineType: n2d-highmem-8
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false'}
@@ -125,7 +137,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::console-0:
     allowStoppingForUpdate: true
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 30, type: pd-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-amd64
+        labels: {triptych-build: 03505817fa07}
+        size: 30
+        type: pd-balanced
     labels: {triptych-build: 03505817fa07}
     machineType: e2-small
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false'}
@@ -147,7 +163,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::load-0:
     allowStoppingForUpdate: true
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 30, type: pd-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-amd64
+        labels: {triptych-build: d9ed22ab8d00}
+        size: 30
+        type: pd-balanced
     labels: {triptych-build: d9ed22ab8d00}
     machineType: e2-standard-2
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false'}
@@ -167,7 +187,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::load-1:
     allowStoppingForUpdate: true
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 30, type: pd-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-amd64
+        labels: {triptych-build: d9ed22ab8d00}
+        size: 30
+        type: pd-balanced
     labels: {triptych-build: d9ed22ab8d00}
     machineType: e2-standard-2
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false'}

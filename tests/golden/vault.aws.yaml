@@ -44,11 +44,12 @@ triptych:index:Instance$aws:ec2/instance:Instance::bastion-0:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-bastion-0}
       volumeSize: 30
       volumeType: gp3
     tags: {Name: shop-prod-02ed10-bastion-0, triptych-build: eef03feb3226}
-    userDataBase64: Q29udGVudC1UeXBlOiBtdWx0aXBhcnQvbWl4ZWQ7IGJvdW5kYXJ5PSJ0cmlwdHljaCIKTUlNRS1WZXJzaW9uOiAxLjAKCi0tdHJpcHR5Y2gKQ29udGVudC1UeXBlOiB0ZXh0L3BsYWluOyBjaGFyc2V0PXV0Zi04CkNvbnRlbnQtVHJhbnNmZXItRW5jb2Rpbmc6IGJhc2U2NAoKSTJOc2IzVmtMV052Ym1acFp3cHdZV05yWVdkbFgzVndaM0poWkdVNklIUnlkV1VLCi0tdHJpcHR5Y2gKQ29udGVudC1UeXBlOiB0ZXh0L2Nsb3VkLWNvbmZpZwpNZXJnZS1UeXBlOiBsaXN0KGFwcGVuZCkrZGljdChub19yZXBsYWNlLHJlY3Vyc2VfbGlzdCkrc3RyKCkKCiNjbG91ZC1jb25maWcKdXNlcnM6CiAgLSBuYW1lOiAib3BzIgogICAgc2hlbGw6IC9iaW4vYmFzaAogICAgbG9ja19wYXNzd2Q6IHRydWUKICAgIHN1ZG86ICJBTEw9KEFMTCkgTk9QQVNTV0Q6QUxMIgogICAgc3NoX2F1dGhvcml6ZWRfa2V5czoKICAgICAgLSAic3NoLWVkMjU1MTkgQUFBQUMzTnphQzFsWkRJMU5URTVBQUFBSUZmMTh0a01vdVJGTFllWjFPRGQ2Y2ZEL3NPaWJxeS92VVpFZ2NuaXZHaFcgb3BzQGV4YW1wbGUuY29tIgotLXRyaXB0eWNoLS0K
+    userDataBase64: Q29udGVudC1UeXBlOiBtdWx0aXBhcnQvbWl4ZWQ7IGJvdW5kYXJ5PSI9X3RyaXB0eWNoIgpNSU1FLVZlcnNpb246IDEuMAoKLS09X3RyaXB0eWNoCkNvbnRlbnQtVHlwZTogdGV4dC9wbGFpbjsgY2hhcnNldD11dGYtOApDb250ZW50LVRyYW5zZmVyLUVuY29kaW5nOiBiYXNlNjQKCkkyTnNiM1ZrTFdOdmJtWnBad3B3WVdOcllXZGxYM1Z3WjNKaFpHVTZJSFJ5ZFdVSwotLT1fdHJpcHR5Y2gKQ29udGVudC1UeXBlOiB0ZXh0L2Nsb3VkLWNvbmZpZwpNZXJnZS1UeXBlOiBkaWN0KHJlcGxhY2UpCgojY2xvdWQtY29uZmlnCnVzZXJzOgotIGRlZmF1bHQKLSBuYW1lOiBvcHMKICBzaGVsbDogL2Jpbi9iYXNoCiAgbG9ja19wYXNzd2Q6IHRydWUKICBzdWRvOiBBTEw9KEFMTCkgTk9QQVNTV0Q6QUxMCiAgc3NoX2F1dGhvcml6ZWRfa2V5czoKICAtIHNzaC1lZDI1NTE5IEFBQUFDM056YUMxbFpESTFOVEU1QUFBQUlGZjE4dGtNb3VSRkxZZVoxT0RkNmNmRC9zT2licXkvdlVaRWdjbml2R2hXIG9wc0BleGFtcGxlLmNvbQoKLS09X3RyaXB0eWNoLS0K
   provider: aws main
   replace_on_changes: ['tags["triptych-build"]']
 triptych:index:Instance$aws:ec2/instance:Instance::store-0:
@@ -65,11 +66,12 @@ triptych:index:Instance$aws:ec2/instance:Instance::store-0:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-store-0}
       volumeSize: 50
       volumeType: gp3
     tags: {Name: shop-prod-02ed10-store-0, triptych-build: bd5d26a75b83}
-    userDataBase64: I2Nsb3VkLWNvbmZpZwp1c2VyczoKICAtIG5hbWU6ICJvcHMiCiAgICBzaGVsbDogL2Jpbi9iYXNoCiAgICBsb2NrX3Bhc3N3ZDogdHJ1ZQogICAgc3VkbzogIkFMTD0oQUxMKSBOT1BBU1NXRDpBTEwiCiAgICBzc2hfYXV0aG9yaXplZF9rZXlzOgogICAgICAtICJzc2gtZWQyNTUxOSBBQUFBQzNOemFDMWxaREkxTlRFNUFBQUFJRmYxOHRrTW91UkZMWWVaMU9EZDZjZkQvc09pYnF5L3ZVWkVnY25pdkdoVyBvcHNAZXhhbXBsZS5jb20iCg==
+    userDataBase64: I2Nsb3VkLWNvbmZpZwp1c2VyczoKLSBkZWZhdWx0Ci0gbmFtZTogb3BzCiAgc2hlbGw6IC9iaW4vYmFzaAogIGxvY2tfcGFzc3dkOiB0cnVlCiAgc3VkbzogQUxMPShBTEwpIE5PUEFTU1dEOkFMTAogIHNzaF9hdXRob3JpemVkX2tleXM6CiAgLSBzc2gtZWQyNTUxOSBBQUFBQzNOemFDMWxaREkxTlRFNUFBQUFJRmYxOHRrTW91UkZMWWVaMU9EZDZjZkQvc09pYnF5L3ZVWkVnY25pdkdoVyBvcHNAZXhhbXBsZS5jb20K
   protect: true
   provider: aws main
   replace_on_changes: ['tags["triptych-build"]']

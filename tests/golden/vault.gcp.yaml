@@ -44,7 +44,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::bastion-0:
     - {deviceName: sessions, source: projects/sandbox/zones/asia-northeast1-a/disks/shop-prod-02ed10-bastion-0-sessions-disk}
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 30, type: pd-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-amd64
+        labels: {triptych-build: eef03feb3226}
+        size: 30
+        type: pd-balanced
     labels: {triptych-build: eef03feb3226}
     machineType: e2-micro
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com', user-data: I2Nsb3VkLWNvbmZpZwpwYWNrYWdlX3VwZ3JhZGU6IHRydWUK,
@@ -69,7 +73,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::store-0:
     - {deviceName: data, source: projects/sandbox/zones/asia-northeast1-b/disks/shop-prod-02ed10-store-0-data-disk}
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 50, type: hyperdisk-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-amd64
+        labels: {triptych-build: bd5d26a75b83}
+        size: 50
+        type: hyperdisk-balanced
     labels: {triptych-build: bd5d26a75b83}
     machineType: n4-highmem-2
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com'}

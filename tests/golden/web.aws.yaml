@@ -4,9 +4,11 @@ triptych:index:Instance$aws:ebs/volume:Volume::db-0-data:
   inputs:
     availabilityZone: eu-central-1a
     encrypted: true
+    iops: 3000
     region: eu-central-1
     size: 100
     tags: {Name: shop-prod-02ed10-db-0-data, team: storefront}
+    throughput: 125
     type: gp3
   protect: true
   provider: aws main
@@ -40,11 +42,12 @@ triptych:index:Instance$aws:ec2/instance:Instance::db-0:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-db-0, team: storefront}
       volumeSize: 30
       volumeType: gp3
     tags: {Name: shop-prod-02ed10-db-0, team: storefront, triptych-build: a4caa72ae289}
-    userDataBase64: I2Nsb3VkLWNvbmZpZwp1c2VyczoKICAtIG5hbWU6ICJvcHMiCiAgICBzaGVsbDogL2Jpbi9iYXNoCiAgICBsb2NrX3Bhc3N3ZDogdHJ1ZQogICAgc3VkbzogIkFMTD0oQUxMKSBOT1BBU1NXRDpBTEwiCiAgICBzc2hfYXV0aG9yaXplZF9rZXlzOgogICAgICAtICJzc2gtZWQyNTUxOSBBQUFBQzNOemFDMWxaREkxTlRFNUFBQUFJRmYxOHRrTW91UkZMWWVaMU9EZDZjZkQvc09pYnF5L3ZVWkVnY25pdkdoVyBvcHNAZXhhbXBsZS5jb20iCg==
+    userDataBase64: I2Nsb3VkLWNvbmZpZwp1c2VyczoKLSBkZWZhdWx0Ci0gbmFtZTogb3BzCiAgc2hlbGw6IC9iaW4vYmFzaAogIGxvY2tfcGFzc3dkOiB0cnVlCiAgc3VkbzogQUxMPShBTEwpIE5PUEFTU1dEOkFMTAogIHNzaF9hdXRob3JpemVkX2tleXM6CiAgLSBzc2gtZWQyNTUxOSBBQUFBQzNOemFDMWxaREkxTlRFNUFBQUFJRmYxOHRrTW91UkZMWWVaMU9EZDZjZkQvc09pYnF5L3ZVWkVnY25pdkdoVyBvcHNAZXhhbXBsZS5jb20K
   provider: aws main
   replace_on_changes: ['tags["triptych-build"]']
 triptych:index:Instance$aws:ec2/instance:Instance::web-0:
@@ -61,11 +64,12 @@ triptych:index:Instance$aws:ec2/instance:Instance::web-0:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-web-0, team: storefront}
       volumeSize: 30
       volumeType: gp3
     tags: {Name: shop-prod-02ed10-web-0, team: storefront, triptych-build: 1d5fec7395c2}
-    userDataBase64: Q29udGVudC1UeXBlOiBtdWx0aXBhcnQvbWl4ZWQ7IGJvdW5kYXJ5PSJ0cmlwdHljaCIKTUlNRS1WZXJzaW9uOiAxLjAKCi0tdHJpcHR5Y2gKQ29udGVudC1UeXBlOiB0ZXh0L3BsYWluOyBjaGFyc2V0PXV0Zi04CkNvbnRlbnQtVHJhbnNmZXItRW5jb2Rpbmc6IGJhc2U2NAoKSXlFdlltbHVMM05vQ20xclpHbHlJQzF3SUM5emNuWXZhR1ZzYkc4S1pXTm9ieUFpU0dWc2JHOGdabkp2YlNBa0tHaHZjM1J1WVcxbEtTSWdQaUF2YzNKMkwyaGxiR3h2TDJsdVpHVjRMbWgwYld3S2MzbHpkR1Z0WkMxeWRXNGdMUzExYm1sMFBXaGxiR3h2SUhCNWRHaHZiak1nTFcwZ2FIUjBjQzV6WlhKMlpYSWdPREFnTFMxa2FYSmxZM1J2Y25rZ0wzTnlkaTlvWld4c2J3bz0KLS10cmlwdHljaApDb250ZW50LVR5cGU6IHRleHQvY2xvdWQtY29uZmlnCk1lcmdlLVR5cGU6IGxpc3QoYXBwZW5kKStkaWN0KG5vX3JlcGxhY2UscmVjdXJzZV9saXN0KStzdHIoKQoKI2Nsb3VkLWNvbmZpZwp1c2VyczoKICAtIG5hbWU6ICJvcHMiCiAgICBzaGVsbDogL2Jpbi9iYXNoCiAgICBsb2NrX3Bhc3N3ZDogdHJ1ZQogICAgc3VkbzogIkFMTD0oQUxMKSBOT1BBU1NXRDpBTEwiCiAgICBzc2hfYXV0aG9yaXplZF9rZXlzOgogICAgICAtICJzc2gtZWQyNTUxOSBBQUFBQzNOemFDMWxaREkxTlRFNUFBQUFJRmYxOHRrTW91UkZMWWVaMU9EZDZjZkQvc09pYnF5L3ZVWkVnY25pdkdoVyBvcHNAZXhhbXBsZS5jb20iCi0tdHJpcHR5Y2gtLQo=
+    userDataBase64: Q29udGVudC1UeXBlOiBtdWx0aXBhcnQvbWl4ZWQ7IGJvdW5kYXJ5PSI9X3RyaXB0eWNoIgpNSU1FLVZlcnNpb246IDEuMAoKLS09X3RyaXB0eWNoCkNvbnRlbnQtVHlwZTogdGV4dC9wbGFpbjsgY2hhcnNldD11dGYtOApDb250ZW50LVRyYW5zZmVyLUVuY29kaW5nOiBiYXNlNjQKCkl5RXZZbWx1TDNOb0NtMXJaR2x5SUMxd0lDOXpjbll2YUdWc2JHOEtaV05vYnlBaVNHVnNiRzhnWm5KdmJTQWtLR2h2YzNSdVlXMWxLU0lnUGlBdmMzSjJMMmhsYkd4dkwybHVaR1Y0TG1oMGJXd0tjM2x6ZEdWdFpDMXlkVzRnTFMxMWJtbDBQV2hsYkd4dklIQjVkR2h2YmpNZ0xXMGdhSFIwY0M1elpYSjJaWElnT0RBZ0xTMWthWEpsWTNSdmNua2dMM055ZGk5b1pXeHNid289Ci0tPV90cmlwdHljaApDb250ZW50LVR5cGU6IHRleHQvY2xvdWQtY29uZmlnCk1lcmdlLVR5cGU6IGRpY3QocmVwbGFjZSkKCiNjbG91ZC1jb25maWcKdXNlcnM6Ci0gZGVmYXVsdAotIG5hbWU6IG9wcwogIHNoZWxsOiAvYmluL2Jhc2gKICBsb2NrX3Bhc3N3ZDogdHJ1ZQogIHN1ZG86IEFMTD0oQUxMKSBOT1BBU1NXRDpBTEwKICBzc2hfYXV0aG9yaXplZF9rZXlzOgogIC0gc3NoLWVkMjU1MTkgQUFBQUMzTnphQzFsWkRJMU5URTVBQUFBSUZmMTh0a01vdVJGTFllWjFPRGQ2Y2ZEL3NPaWJxeS92VVpFZ2NuaXZHaFcgb3BzQGV4YW1wbGUuY29tCgotLT1fdHJpcHR5Y2gtLQo=
   provider: aws main
   replace_on_changes: ['tags["triptych-build"]']
 triptych:index:Instance$aws:ec2/instance:Instance::web-1:
@@ -82,11 +86,12 @@ triptych:index:Instance$aws:ec2/instance:Instance::web-1:
     rootBlockDevice:
       deleteOnTermination: true
       encrypted: true
+      iops: 3000
       tags: {Name: shop-prod-02ed10-web-1, team: storefront}
       volumeSize: 30
       volumeType: gp3
     tags: {Name: shop-prod-02ed10-web-1, team: storefront, triptych-build: 1d5fec7395c2}
-    userDataBase64: Q29udGVudC1UeXBlOiBtdWx0aXBhcnQvbWl4ZWQ7IGJvdW5kYXJ5PSJ0cmlwdHljaCIKTUlNRS1WZXJzaW9uOiAxLjAKCi0tdHJpcHR5Y2gKQ29udGVudC1UeXBlOiB0ZXh0L3BsYWluOyBjaGFyc2V0PXV0Zi04CkNvbnRlbnQtVHJhbnNmZXItRW5jb2Rpbmc6IGJhc2U2NAoKSXlFdlltbHVMM05vQ20xclpHbHlJQzF3SUM5emNuWXZhR1ZzYkc4S1pXTm9ieUFpU0dWc2JHOGdabkp2YlNBa0tHaHZjM1J1WVcxbEtTSWdQaUF2YzNKMkwyaGxiR3h2TDJsdVpHVjRMbWgwYld3S2MzbHpkR1Z0WkMxeWRXNGdMUzExYm1sMFBXaGxiR3h2SUhCNWRHaHZiak1nTFcwZ2FIUjBjQzV6WlhKMlpYSWdPREFnTFMxa2FYSmxZM1J2Y25rZ0wzTnlkaTlvWld4c2J3bz0KLS10cmlwdHljaApDb250ZW50LVR5cGU6IHRleHQvY2xvdWQtY29uZmlnCk1lcmdlLVR5cGU6IGxpc3QoYXBwZW5kKStkaWN0KG5vX3JlcGxhY2UscmVjdXJzZV9saXN0KStzdHIoKQoKI2Nsb3VkLWNvbmZpZwp1c2VyczoKICAtIG5hbWU6ICJvcHMiCiAgICBzaGVsbDogL2Jpbi9iYXNoCiAgICBsb2NrX3Bhc3N3ZDogdHJ1ZQogICAgc3VkbzogIkFMTD0oQUxMKSBOT1BBU1NXRDpBTEwiCiAgICBzc2hfYXV0aG9yaXplZF9rZXlzOgogICAgICAtICJzc2gtZWQyNTUxOSBBQUFBQzNOemFDMWxaREkxTlRFNUFBQUFJRmYxOHRrTW91UkZMWWVaMU9EZDZjZkQvc09pYnF5L3ZVWkVnY25pdkdoVyBvcHNAZXhhbXBsZS5jb20iCi0tdHJpcHR5Y2gtLQo=
+    userDataBase64: Q29udGVudC1UeXBlOiBtdWx0aXBhcnQvbWl4ZWQ7IGJvdW5kYXJ5PSI9X3RyaXB0eWNoIgpNSU1FLVZlcnNpb246IDEuMAoKLS09X3RyaXB0eWNoCkNvbnRlbnQtVHlwZTogdGV4dC9wbGFpbjsgY2hhcnNldD11dGYtOApDb250ZW50LVRyYW5zZmVyLUVuY29kaW5nOiBiYXNlNjQKCkl5RXZZbWx1TDNOb0NtMXJaR2x5SUMxd0lDOXpjbll2YUdWc2JHOEtaV05vYnlBaVNHVnNiRzhnWm5KdmJTQWtLR2h2YzNSdVlXMWxLU0lnUGlBdmMzSjJMMmhsYkd4dkwybHVaR1Y0TG1oMGJXd0tjM2x6ZEdWdFpDMXlkVzRnTFMxMWJtbDBQV2hsYkd4dklIQjVkR2h2YmpNZ0xXMGdhSFIwY0M1elpYSjJaWElnT0RBZ0xTMWthWEpsWTNSdmNua2dMM055ZGk5b1pXeHNid289Ci0tPV90cmlwdHljaApDb250ZW50LVR5cGU6IHRleHQvY2xvdWQtY29uZmlnCk1lcmdlLVR5cGU6IGRpY3QocmVwbGFjZSkKCiNjbG91ZC1jb25maWcKdXNlcnM6Ci0gZGVmYXVsdAotIG5hbWU6IG9wcwogIHNoZWxsOiAvYmluL2Jhc2gKICBsb2NrX3Bhc3N3ZDogdHJ1ZQogIHN1ZG86IEFMTD0oQUxMKSBOT1BBU1NXRDpBTEwKICBzc2hfYXV0aG9yaXplZF9rZXlzOgogIC0gc3NoLWVkMjU1MTkgQUFBQUMzTnphQzFsWkRJMU5URTVBQUFBSUZmMTh0a01vdVJGTFllWjFPRGQ2Y2ZEL3NPaWJxeS92VVpFZ2NuaXZHaFcgb3BzQGV4YW1wbGUuY29tCgotLT1fdHJpcHR5Y2gtLQo=
   provider: aws main
   replace_on_changes: ['tags["triptych-build"]']
 triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::db-0:

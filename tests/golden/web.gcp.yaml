@@ -85,7 +85,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::db-0:
     - {deviceName: data, source: projects/sandbox/zones/europe-west3-a/disks/shop-prod-02ed10-db-0-data-disk}
     bootDisk:
       autoDelete: true
-      initializeParams: {image: debian-cloud/debian-13, size: 30, type: pd-balanced}
+      initializeParams:
+        image: debian-cloud/debian-13
+        labels: {team: storefront, triptych-build: a4caa72ae289}
+        size: 30
+        type: pd-balanced
     labels: {team: storefront, triptych-build: a4caa72ae289}
     machineType: e2-standard-4
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com'}
@@ -104,7 +108,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::web-0:
     allowStoppingForUpdate: true
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 30, type: pd-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-amd64
+        labels: {team: storefront, triptych-build: 1d5fec7395c2}
+        size: 30
+        type: pd-balanced
     labels: {team: storefront, triptych-build: 1d5fec7395c2}
     machineType: e2-medium
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com', user-data: IyEvYmluL3NoCm1rZGlyIC1wIC9zcnYvaGVsbG8KZWNobyAiSGVsbG8gZnJvbSAkKGhvc3RuYW1lKSIgPiAvc3J2L2hlbGxvL2luZGV4Lmh0bWwKc3lzdGVtZC1ydW4gLS11bml0PWhlbGxvIHB5dGhvbjMgLW0gaHR0cC5zZXJ2ZXIgODAgLS1kaXJlY3RvcnkgL3Nydi9oZWxsbwo=,
@@ -127,7 +135,11 @@ triptych:index:Instance$gcp:compute/instance:Instance::web-1:
     allowStoppingForUpdate: true
     bootDisk:
       autoDelete: true
-      initializeParams: {image: ubuntu-os-cloud/ubuntu-2404-lts-amd64, size: 30, type: pd-balanced}
+      initializeParams:
+        image: ubuntu-os-cloud/ubuntu-2404-lts-amd64
+        labels: {team: storefront, triptych-build: 1d5fec7395c2}
+        size: 30
+        type: pd-balanced
     labels: {team: storefront, triptych-build: 1d5fec7395c2}
     machineType: e2-medium
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com', user-data: IyEvYmluL3NoCm1rZGlyIC1wIC9zcnYvaGVsbG8KZWNobyAiSGVsbG8gZnJvbSAkKGhvc3RuYW1lKSIgPiAvc3J2L2hlbGxvL2luZGV4Lmh0bWwKc3lzdGVtZC1ydW4gLS11bml0PWhlbGxvIHB5dGhvbjMgLW0gaHR0cC5zZXJ2ZXIgODAgLS1kaXJlY3RvcnkgL3Nydi9oZWxsbwo=,

@@ -40,10 +40,10 @@ def check(
     as_json: JsonFlag = False,
 ) -> None:
     """Validate a description, price it and hold it to the conventions. Needs no engine and no account."""
-    if plan and (cloud or region):
-        raise typer.BadParameter("a Terraform plan has its own cloud and region", param_hint="--plan")
+    if plan and cloud:
+        raise typer.BadParameter("a Terraform plan has its own cloud", param_hint="--plan")
     if plan:
-        violations = _check_terraform(plan, target, conventions, as_json)
+        violations = _check_terraform(plan, target, region, conventions, as_json)
     elif target:
         violations = _check_description(target, cloud, region, conventions, as_json)
     else:
@@ -94,7 +94,7 @@ def _check_description(
 
 
 def _check_terraform(
-    plan: Path, target: str | None, conventions: Path | None, as_json: bool
+    plan: Path, target: str | None, region: str | None, conventions: Path | None, as_json: bool
 ) -> "list[Violation]":
     from triptych.policy.conventions import read_conventions
     from triptych.policy.locate import locate_conventions
@@ -102,7 +102,7 @@ def _check_terraform(
     from triptych.spec.stack_file import from_target, names_a_file
 
     with reporting_violations(as_json):
-        resources = read_plan(plan)
+        resources = read_plan(plan, region)
         stack = from_target(target).stack if target and names_a_file(target) else target or "terraform"
         file = conventions or next(filter(None, map(locate_conventions, (target, plan.parent, Path()))), None)
         violations = judge_terraform(resources, read_conventions(file).for_stack(stack))
