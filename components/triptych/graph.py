@@ -37,6 +37,7 @@ __all__ = [
     "azure",
     "gcp",
     "key",
+    "merge_tags",
     "walk",
 ]
 
@@ -160,8 +161,8 @@ def _merge(own: object, users: object) -> object:
         case dict(fields), dict(theirs):
             merged = fields | {name: _merge(fields.get(name), value) for name, value in theirs.items()}
             return {name: value for name, value in merged.items() if value is not None}
-        case Tags(shared, fields), dict(theirs):
-            return Tags(shared, cast(dict[str, Text], _merge(fields, theirs)))
+        case _, dict(theirs):
+            return merge_tags(own, theirs)
         case list(items), [Args(), *_] as theirs:
             return [_merge(item, their) if their else item for item, their in zip_longest(items, theirs)]
         case list(items), list(theirs) if any(isinstance(item, Expr) for item in items):
@@ -171,6 +172,16 @@ def _merge(own: object, users: object) -> object:
         case _, [Args(), *_]:
             return _merge([], users)
     return users
+
+
+def merge_tags(own: object, users: dict[str, Any]) -> object:
+    """None removes a tag, whether that is one of the description's or one of Triptych's own."""
+    if not isinstance(own, Tags):
+        return _merge({}, users)
+    removed = tuple(sorted(name for name, value in users.items() if value is None))
+    kept = {name: value for name, value in own.users.value.items() if name not in removed}
+    shared = replace(own.users, value=kept, without=removed) if removed else own.users
+    return Tags(shared, cast(dict[str, Text], _merge(own.own, users)))
 
 
 class Graph:

@@ -1,5 +1,8 @@
 """`native` arguments: checked against the SDK's types, merged last, and the same through either builder."""
 
+import json
+import re
+
 import pulumi
 import pytest
 
@@ -44,6 +47,25 @@ def test_a_value_may_be_an_output_or_remove_an_argument():
     inputs = result.one(MACHINE["aws"], "app-0").inputs
     assert inputs["keyName"] == "mine"
     assert "ebsOptimized" not in inputs
+
+
+@on_each_cloud
+def test_null_removes_a_tag_from_that_part_alone(cloud, here):
+    argument = "labels" if cloud == "gcp" else "tags"
+    change = {"instance": {argument: {"team": None, "extra": "c"}}}
+    group = {"volumes": {"data": "10gb"}, "native": {cloud: change, "azurerm": change}}
+    description = {"tags": {"team": "a", "site": "b"}, "instances": {"app": group}}
+    result = deploy(cloud, **description)
+    tags = result.one(MACHINE[cloud], "app-0").inputs[argument]
+    assert (tags.get("team"), tags["site"], tags["extra"]) == (None, "b", "c")
+    assert result.one(VOLUME[cloud], "app-0-data").inputs[argument]["team"] == "a"
+
+    (here / "a.json").write_text(json.dumps({"cloud": cloud, "region": "frankfurt"} | description))
+    assert cli("export", "a.json", "-o", "out").exit_code == 0
+    machines = (here / "out/machines.tf").read_text()
+    assert 'if !contains(["team"], key)' in machines
+    assert not re.search(r"team *= null", machines)
+    assert "contains" not in (here / "out/volumes.tf").read_text()
 
 
 def test_a_native_type_is_the_one_that_is_reported(here):
