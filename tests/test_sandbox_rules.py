@@ -175,7 +175,7 @@ def node(cloud, name, parent=None, logical_name=None):
         (lambda: azure_assignments("Reader"), "not the id of a role definition"),
         (lambda: azure_assignments(READER, READER), "already taken"),
         (lambda: [node("aws", "a", logical_name=each) for each in "xy"], "the name 'a' .* already taken"),
-        (lambda: [node("gcp", "a", logical_name=each) for each in "xy"], "the name 'a' .* already taken"),
+        (lambda: [node("gcp", "ops", logical_name=each) for each in "xy"], "the name 'ops' .* already taken"),
     ],
 )
 def test_the_cloud_refuses(program, reason):

@@ -149,14 +149,13 @@ def test_the_engines_built_ins_answer():
     assert run(program).outputs == {"cidr": "10.0.0.0/16", "other": {}}
 
 
-def test_a_function_with_no_stand_in_takes_its_result_from_the_test():
+def test_a_test_may_give_a_functions_result():
     def program():
         pulumi.export("zones", aws.get_availability_zones_output().names)
 
     token = "aws:index/getAvailabilityZones:getAvailabilityZones"
     assert run(program, functions={token: {"names": ["a", "b"]}}).outputs == {"zones": ["a", "b"]}
-    with pytest.raises(TriptychError, match="Give its result in `functions`"):
-        run(program)
+    assert run(program).outputs["zones"][:2] == ["us-east-1a", "us-east-1b"]
 
 
 def test_two_resources_cannot_share_a_name():

@@ -15,6 +15,7 @@ from triptych.sandbox.provider.draft import require
 from triptych.sandbox.provider.gcp.console import GcpHands
 from triptych.sandbox.provider.hands import ANYWHERE, Hands
 from triptych.sandbox.provider.mishaps import POLL_SECONDS, Mishap
+from triptych.sandbox.provider.other import Other
 from triptych.sandbox.provider.values import value_at
 from triptych.sandbox.storage import cloud_file, locked
 from triptych.spec import values
@@ -53,7 +54,7 @@ class Console:
             record = cloud.get(name) or self._find(cloud, name, "machine or volume", _MACHINES + _VOLUMES)
             if record.type in _VOLUMES:
                 _HANDS[_package(record)](cloud).detach(record)
-            DIALECTS[_package(record)].delete(cloud, record)
+            DIALECTS.get(_package(record), Other).delete(cloud, record)
         return record.id
 
     def fail_create(self, name: str, token: str | None = None) -> None:

@@ -2,11 +2,12 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from triptych.sandbox.provider.cloud import Cloud, Record
 
 NOTICE = "Sandbox: the Pulumi engine is real, the cloud is not. Nothing real is created, changed or deleted."
+_PLUGIN = re.compile(r"[\w-]+ \d[\w.+-]*")  # a name and a version, which become a folder's name
 
 
 class Sandbox:
@@ -52,6 +54,9 @@ class Sandbox:
         with locked(self.home):
             for package in PLUGINS.values():
                 scripts |= self._plugins(package, find_sdk(package, venv))
+            for package, sdk in _other_sdks(venv).items():
+                stand_ins = self._plugins(package, sdk)
+                scripts |= {file: script for file, script in stand_ins.items() if not _is_real_plugin(file)}
             refresh(self.home, scripts)
             for script in scripts:
                 script.chmod(0o755)
@@ -110,6 +115,29 @@ class Sandbox:
             )
             for version in versions
         }
+
+
+def _other_sdks(venv: Path | None) -> dict[str, Path]:
+    """The SDKs of other providers that the program could import, by their plugins' names."""
+    folders = venv.glob("lib/python*/site-packages") if venv else map(Path, reversed(sys.path))
+    sdks = {}
+    for manifest in (file for folder in folders for file in folder.glob("*/pulumi-plugin.json")):
+        with suppress(OSError, ValueError, KeyError, TypeError):  # the engine then names the missing plugin
+            plugin = json.loads(manifest.read_bytes())
+            is_plain = "parameterization" not in plugin and _PLUGIN.fullmatch(
+                "{name} {version}".format(**plugin)
+            )
+            if is_plain and plugin["name"] not in PLUGINS.values():
+                sdks[plugin["name"]] = manifest.parent
+    return sdks
+
+
+def _is_real_plugin(file: Path) -> bool:
+    """Whether the user has installed the provider itself in the sandbox, to have it run."""
+    if not file.is_file():
+        return False
+    with file.open("rb") as program:
+        return b"triptych.sandbox.plugin" not in program.read(4096)
 
 
 def _script(module: str, *arguments: object) -> bytes:

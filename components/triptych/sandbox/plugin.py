@@ -16,7 +16,7 @@ from pulumi.runtime.proto import plugin_pb2, provider_pb2_grpc
 from pulumi.runtime.proto import provider_pb2 as wire
 
 from triptych.sandbox.provider.cloud import Cloud, CloudError
-from triptych.sandbox.provider.core import Provider
+from triptych.sandbox.provider.core import DIALECTS, Provider
 from triptych.sandbox.provider.diff import Difference, Ignored
 from triptych.sandbox.provider.mishaps import Mishap
 from triptych.sandbox.provider.values import from_struct, reveal, spell, to_struct
@@ -38,7 +38,7 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
     def __init__(self, package: str, version: str, sdk: Path, cloud: Cloud) -> None:
         self.engine_gone = Event()
         self._cloud = cloud
-        self._version = version
+        self._package, self._version = package, version
         self._configured = partial(Provider, package, sdk=sdk, cloud=cloud)
         self._provider = self._configured({})
 
@@ -53,6 +53,10 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
 
     def Configure(self, request: wire.ConfigureRequest, context: object) -> wire.ConfigureResponse:
         self._provider = self._configured(reveal(from_struct(request.args)))
+        if self._package not in DIALECTS:
+            # The engine shows this among the run's diagnostics.
+            notice = f"sandbox: the provider '{self._package}' does not run here, and its outputs are made up"
+            print(notice, file=sys.stderr, flush=True)
         return wire.ConfigureResponse(acceptSecrets=True, supportsPreview=True)
 
     def Cancel(self, request: Empty, context: object) -> Empty:
@@ -104,9 +108,24 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
 
     @_refusing
     def Read(self, request: wire.ReadRequest) -> wire.ReadResponse:
-        if not (found := self._provider.read(request.urn, request.id, from_struct(request.inputs))):
+        if found := self._provider.read(request.urn, request.id, from_struct(request.inputs)):
+            return wire.ReadResponse(
+                id=request.id, inputs=to_struct(found[0]), properties=to_struct(found[1])
+            )
+        if self._provider.was_deleted(request.urn, request.id):
             return wire.ReadResponse()
-        return wire.ReadResponse(id=request.id, inputs=to_struct(found[0]), properties=to_struct(found[1]))
+        if not request.HasField("properties"):  # the engine sends them for `get`, and none for an import
+            raise CloudError(f"{request.id} was not made in the sandbox, so it cannot be imported here")
+        outputs = self._provider.take_on_trust(request.urn, request.id, from_struct(request.properties))
+        return wire.ReadResponse(id=request.id, inputs=request.inputs, properties=to_struct(outputs))
+
+    @_refusing
+    def Construct(self, request: wire.ConstructRequest) -> wire.ConstructResponse:
+        raise CloudError(
+            f"{request.type} is made by the provider '{self._package}', which does not run here."
+            f" To run it: triptych sandbox run -- pulumi plugin install resource {self._package}"
+            f" {self._version} --reinstall"
+        )
 
     @_refusing
     def Delete(self, request: wire.DeleteRequest) -> Empty:

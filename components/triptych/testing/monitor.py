@@ -16,8 +16,10 @@ from pulumi.runtime.settings import ROOT
 
 from triptych.errors import Problem, TriptychError
 from triptych.sandbox.provider.cloud import Cloud, CloudError
-from triptych.sandbox.provider.core import DIALECTS, Provider
+from triptych.sandbox.provider.core import Provider
+from triptych.sandbox.provider.unmodelled import UnknownFunctionError
 from triptych.sandbox.provider.values import (
+    UNKNOWN,
     Properties,
     from_struct,
     mask,
@@ -26,7 +28,7 @@ from triptych.sandbox.provider.values import (
     spell,
     to_struct,
 )
-from triptych.sdk_types import find_sdk
+from triptych.sdk_types import find_any_sdk
 from triptych.testing.results import Resource, Result
 from triptych.wire import Urn
 
@@ -66,10 +68,18 @@ class Monitor(MockMonitor):
         with closing(self._cloud), asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
             runner.get_loop().set_default_executor(ThreadPoolExecutor(1))  # one request at a time
             runner.get_loop().set_exception_handler(lambda *_: None)  # a failure strands other outputs
-            runner.run(deploy())
+            try:
+                runner.run(deploy())
+            except Exception as error:
+                if made_up := self._made_up():
+                    error.add_note(
+                        f"The mocks made up what these gave, which may be the cause: {', '.join(made_up)}"
+                    )
+                raise
         (root,) = (resource for resource in self._resources.values() if resource.type == _STACK)
         others = (resource for resource in self._resources.values() if resource is not root)
-        return Result(sorted(others, key=lambda resource: (resource.name, resource.type)), root.outputs)
+        resources = sorted(others, key=lambda resource: (resource.name, resource.type))
+        return Result(resources, root.outputs, self._made_up())
 
     def RegisterResource(self, request: wire.RegisterResourceRequest) -> wire.RegisterResourceResponse:
         urn, inputs = self._urn(request.parent, request.type, request.name), from_struct(request.object)
@@ -77,6 +87,8 @@ class Monitor(MockMonitor):
         if request.custom:
             with _refusals(f"{request.type} '{request.name}'"):
                 resource_id, inputs, outputs = self._create(urn, request, inputs)
+        elif request.remote and not self._preview:  # a component that its provider would make
+            outputs = self._provider(request.type, "").take_on_trust(urn, urn, {})
         self._states[urn] = outputs
         self._resources[urn] = Resource(
             urn=urn,
@@ -103,10 +115,14 @@ class Monitor(MockMonitor):
         return Empty()
 
     def ReadResource(self, request: wire.ReadResourceRequest) -> wire.ReadResourceResponse:
-        """Something that exists already is taken on trust, and another stack has never been deployed."""
+        """Something that exists already is taken on trust. Another stack has no outputs, or unknown ones."""
         urn, state = self._urn(request.parent, request.type, request.name), from_struct(request.properties)
         if request.type == "pulumi:pulumi:StackReference":
-            state |= {"outputs": {}, "secretOutputNames": []}
+            state |= {"outputs": UNKNOWN if self._preview else {}, "secretOutputNames": []}
+        else:
+            provider = self._provider(request.type, request.provider)
+            found = provider.read(urn, request.id, {})
+            state = found[1] if found else provider.take_on_trust(urn, request.id, state)
         self._states[urn] = state
         return wire.ReadResourceResponse(urn=urn, properties=to_struct(state))
 
@@ -119,9 +135,12 @@ class Monitor(MockMonitor):
             result = dict(self._functions[request.tok])
         else:
             with _refusals(request.tok, "Give its result in `functions`."):
-                if not (provider := self._provider(request.tok, request.provider)):
-                    raise CloudError("there is no stand-in for this provider")
-                result = provider.invoke(request.tok, args)
+                try:
+                    result = self._provider(request.tok, request.provider).invoke(request.tok, args)
+                except UnknownFunctionError:
+                    if self._preview:
+                        return wire.ResourceInvokeResponse(unknown=True)
+                    raise
         response = wire.ResourceInvokeResponse()
         getattr(response, "return").update(result)
         return response
@@ -146,8 +165,9 @@ class Monitor(MockMonitor):
     def _create(
         self, urn: str, request: wire.RegisterResourceRequest, inputs: Properties
     ) -> tuple[str | None, Properties, Properties]:
-        if not (provider := self._provider(request.type, request.provider)):
+        if request.type.startswith("pulumi:"):  # an explicit provider, or another of the engine's own
             return None if self._preview else f"{request.name}-id", inputs, inputs
+        provider = self._provider(request.type, request.provider)
         inputs, faults = provider.check(urn, {}, inputs, urn.encode())
         if faults:
             place = f"{request.type} '{request.name}'"
@@ -157,16 +177,21 @@ class Monitor(MockMonitor):
         resource_id, outputs = provider.create(urn, inputs)
         return resource_id, inputs, outputs
 
-    def _provider(self, token: str, reference: str) -> Provider | None:
+    def _provider(self, token: str, reference: str) -> Provider:
         package, urn = token.partition(":")[0], reference.rpartition("::")[0]
-        if package in DIALECTS and (package, urn) not in self._providers:
+        if (package, urn) not in self._providers:
             prefix = f"{package}:"
             default = {
                 key.removeprefix(prefix): text for key, text in self._config.items() if key.startswith(prefix)
             }
             config = self._resources[urn].inputs if urn else default
-            self._providers[package, urn] = Provider(package, config, find_sdk(package), self._cloud)
-        return self._providers.get((package, urn))
+            self._providers[package, urn] = Provider(package, config, find_any_sdk(package), self._cloud)
+        return self._providers[package, urn]
+
+    def _made_up(self) -> list[str]:
+        return sorted(
+            {token for provider in self._providers.values() for token in provider.unmodelled.tokens}
+        )
 
 
 def _plain(properties: Properties) -> Properties:

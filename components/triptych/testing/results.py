@@ -1,6 +1,6 @@
 """What a program asked for. Property names are the provider's (`instanceType`), and secrets are revealed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from triptych.errors import suggest
@@ -33,6 +33,8 @@ class Result:
     resources: list[Resource]
     """Cloud resources, components and explicit providers, by name and then type."""
     outputs: dict[str, Any]
+    made_up: list[str] = field(default_factory=list)
+    """The types and functions that have no stand-in, and whose results were made up."""
 
     def of_type(self, token: str) -> list[Resource]:
         return [resource for resource in self.resources if resource.type == token]

@@ -12,7 +12,9 @@ from triptych.sandbox.provider.dialect import Dialect
 from triptych.sandbox.provider.diff import Difference, Ignored, differences, listed
 from triptych.sandbox.provider.draft import Draft, hex_digits, require
 from triptych.sandbox.provider.gcp import Gcp
+from triptych.sandbox.provider.other import Other
 from triptych.sandbox.provider.schema import Fault, Schema, faults, schema_of
+from triptych.sandbox.provider.unmodelled import Unmodelled
 from triptych.sandbox.provider.values import MASK, Properties, mask, overlay, reveal, spell, unmask, value_at
 from triptych.sdk_types import find_args
 from triptych.wire import Urn
@@ -23,8 +25,9 @@ DIALECTS: dict[str, type[Dialect]] = {"aws": Aws, "gcp": Gcp, "azure-native": Az
 class Provider:
     """Values come and go in their wire form, so a secret input is a secret output."""
 
-    def __init__(self, package: str, config: Mapping[str, str], sdk: Path, cloud: Cloud) -> None:
-        self._dialect = DIALECTS[package](config)
+    def __init__(self, package: str, config: Mapping[str, str], sdk: Path | None, cloud: Cloud) -> None:
+        self._dialect = DIALECTS.get(package, Other)(config)
+        self.unmodelled = Unmodelled(self._dialect, sdk, cloud)
         self._sdk = sdk
         self._cloud = cloud
 
@@ -33,6 +36,8 @@ class Provider:
     ) -> tuple[Properties, list[Fault]]:
         """The inputs, with a name made up if they lack one, and what is wrong with them."""
         token, schema = self._type(urn)
+        if not self._dialect.CHECKS_TYPES:
+            return news, []
         news = self._given(news)
         name_input = self._dialect.name_input(token, schema)
         if name_input and name_input not in news and "namePrefix" not in news:
@@ -77,8 +82,12 @@ class Provider:
         token, before = Urn.of(urn).token, None
         if resource_id:
             with self._cloud.transaction():
-                before = self._cloud.of_resource(token, resource_id)
-        outputs = overlay(self._dialect.foresee(token, reveal(inputs), before), inputs)
+                if before := self._cloud.of_resource(token, resource_id):
+                    before = before._replace(
+                        computed=overlay(self.unmodelled.recall(before.id), before.computed)
+                    )
+        foreseen = self._dialect.foresee(token, reveal(inputs), before)
+        outputs = overlay(overlay(self.unmodelled.unknown_parts(token, reveal(inputs)), foreseen), inputs)
         return self._dialect.present(token, outputs)
 
     def create(self, urn: str, inputs: Properties) -> tuple[str, Properties]:
@@ -93,11 +102,14 @@ class Provider:
     def update(
         self, urn: str, resource_id: str, outputs: Properties, news: Properties, ignored: Ignored
     ) -> Properties:
-        inputs = self._given(self._dialect.sent(outputs, self.stored(news), ignored))
         with self._cloud.transaction():
-            draft = self._draft(urn, inputs)
-            if not (before := self._cloud.of_resource(draft.type, resource_id)):
+            if not (before := self._cloud.of_resource(Urn.of(urn).token, resource_id)):
                 raise CloudError(f"{resource_id} does not exist any more: refresh the stack")
+            # An ignored path keeps what the cloud has, and the cloud has nothing that was only made up.
+            made_up = self.unmodelled.recall(before.id).items()
+            state = {name: value for name, value in outputs.items() if (name, value) not in made_up}
+            inputs = self._given(self._dialect.sent(state, self.stored(news), ignored))
+            draft = self._draft(urn, inputs)
             draft.id, draft.before = before.id, before
             self._cloud.release(draft.id)
             return self._save(draft, inputs)
@@ -107,11 +119,18 @@ class Provider:
         with self._cloud.transaction():
             if not (record := self._cloud.of_resource(Urn.of(urn).token, resource_id)):
                 return None
-            observed = self._dialect.observe(self._cloud, record)
-        inputs = unmask(record.inputs, known)
-        outputs = self._dialect.present(record.type, overlay(record.computed | observed, inputs))
-        outputs = outputs | {"id": resource_id}
+            inputs = unmask(record.inputs, known)
+            outputs = self._outputs(record, inputs) | {"id": resource_id}
         return self._dialect.refreshed(known, inputs, outputs), outputs
+
+    def was_deleted(self, urn: str, resource_id: str) -> bool:
+        names = resource_id, f"{Urn.of(urn).token} {resource_id}"
+        with self._cloud.transaction():
+            return any(map(self._cloud.deleted_type, names))
+
+    def take_on_trust(self, urn: str, resource_id: str, state: Properties) -> Properties:
+        """The outputs of what a program gets by its id, and the sandbox never made."""
+        return self.unmodelled.outside(Urn.of(urn).token, resource_id, state)
 
     def delete(self, urn: str, resource_id: str) -> None:
         with self._cloud.transaction():
@@ -119,17 +138,24 @@ class Provider:
                 self._dialect.delete(self._cloud, record)
 
     def invoke(self, token: str, args: Properties) -> Properties:
-        if not (function := self._dialect.FUNCTIONS.get(token)):
-            raise CloudError(f"there is no stand-in for the function {token}")
-        args = reveal(args)
+        args, function = reveal(args), self._dialect.FUNCTIONS.get(token)
         with self._cloud.transaction():
-            return function(self._cloud, self._dialect.place(args), args)
+            if function and (found := function(self._cloud, self._dialect.place(args), args)):
+                return self.unmodelled.completed(token, args, found)
+            return self.unmodelled.look_up(token, args, lambda record: self._outputs(record, record.inputs))
+
+    def _outputs(self, record: Record, inputs: Properties) -> Properties:
+        computed = record.computed | self._dialect.observe(self._cloud, record)
+        outputs = self._dialect.present(record.type, overlay(computed, inputs))
+        return dict(overlay(self.unmodelled.recall(record.id), outputs))
 
     def _given(self, inputs: Properties) -> Properties:
         return {name: value for name, value in inputs.items() if name not in self._dialect.DERIVED}
 
     def _type(self, urn: str) -> tuple[str, Schema]:
         token = Urn.of(urn).token
+        if not (self._sdk and self._dialect.CHECKS_TYPES):
+            return token, {}
         if not (args := find_args(self._sdk, token)):
             raise CloudError(f"the installed {self._sdk.name} has no resource type {token}")
         return token, schema_of(args)
@@ -148,7 +174,8 @@ class Provider:
             raise CloudError(str(error)) from None
         self._cloud.put(record._replace(computed=draft.computed))
         outputs = self._dialect.present(draft.type, overlay(draft.computed, inputs))
-        return outputs | {"id": self._dialect.pulumi_id(draft)}
+        outputs = outputs | {"id": self._dialect.pulumi_id(draft)}
+        return dict(overlay(self.unmodelled.make_up(draft, reveal(outputs)), outputs))
 
     def _apply_rules(self, draft: Draft) -> None:
         kind = self._dialect.kind(draft.type)

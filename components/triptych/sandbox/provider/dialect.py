@@ -9,6 +9,7 @@ from typing import ClassVar
 from triptych.sandbox.provider.cloud import Cloud, Record, kind_of
 from triptych.sandbox.provider.diff import Ignored
 from triptych.sandbox.provider.draft import Draft
+from triptych.sandbox.provider.made_up import Vocabulary
 from triptych.sandbox.provider.schema import Schema
 from triptych.sandbox.provider.values import Properties
 
@@ -55,6 +56,9 @@ Function = Callable[[Cloud, dict[str, str], Properties], Properties]
 class Dialect(ABC):
     KINDS: ClassVar[Mapping[str, Kind]]
     FUNCTIONS: ClassVar[Mapping[str, Function]]
+    VOCABULARY: ClassVar[Vocabulary] = Vocabulary()
+    CHECKS_TYPES: ClassVar[bool] = True
+    """Whether its SDK is laid out so that inputs can be held to their types."""
     DERIVED: ClassVar[tuple[str, ...]] = ()
     """The names that `derived` gives. The cloud never sees them."""
     REPLACED_BY: ClassVar[str]
@@ -67,6 +71,11 @@ class Dialect(ABC):
     def kind(cls, token: str) -> Kind:
         return cls.KINDS.get(kind_of(token), _ORDINARY)
 
+    @classmethod
+    def models(cls, token: str) -> bool:
+        """Whether the type has a stand-in of its own."""
+        return kind_of(token) in cls.KINDS
+
     @abstractmethod
     def place(self, inputs: Properties) -> dict[str, str]:
         """Where a resource with these inputs is."""
@@ -78,6 +87,10 @@ class Dialect(ABC):
     @abstractmethod
     def build(self, draft: Draft) -> None:
         """What goes for every type, before its kind's own `build`."""
+
+    def imagine(self, draft: Draft) -> Properties:
+        """The id, and what follows from it, of a resource that a lookup asks for with these inputs."""
+        return {"id": self.identify(draft)}
 
     def name_input(self, token: str, schema: Schema) -> str | None:
         return self.kind(token).name_input or ("name" if "name" in schema else None)

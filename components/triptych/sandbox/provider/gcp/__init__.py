@@ -6,9 +6,10 @@ from typing import ClassVar
 from triptych.sandbox.provider.bridged import Bridged
 from triptych.sandbox.provider.cloud import Record
 from triptych.sandbox.provider.dialect import collection
-from triptych.sandbox.provider.draft import Draft, require
+from triptych.sandbox.provider.draft import Draft, hex_digits, require
 from triptych.sandbox.provider.gcp import balancers, identity, machines, network, organization
-from triptych.sandbox.provider.gcp.ids import API, NAME, REFERENCE, resolve
+from triptych.sandbox.provider.gcp.ids import API, NAME, REFERENCE, resolve, service_account_id
+from triptych.sandbox.provider.gcp.vocabulary import VOCABULARY
 from triptych.sandbox.provider.values import UNKNOWN, Properties, overlay, pattern, texts
 
 _FREE_TEXT = {"labels", "metadata", "description"}
@@ -23,6 +24,8 @@ class Gcp(Bridged):
         **organization.KINDS,
     }
     FUNCTIONS: ClassVar = identity.FUNCTIONS
+    VOCABULARY = VOCABULARY
+    OWNED_MAPS = ("bootDisk.initializeParams.labels",)
     REPLACED_BY = "name project region zone location network accountId"
 
     def place(self, inputs: Properties) -> dict[str, str]:
@@ -41,7 +44,19 @@ class Gcp(Bridged):
         if module == "compute":
             scope, kind = scope or "global/", re.sub("^(Region|Global)", "", kind)
         name = draft.inputs.get("name") or draft.seed[:12]
+        if module != "compute" and not self.models(draft.type):
+            scope += _parent(draft)
         return f"projects/{draft.place['project']}/{scope}{collection(kind)}/{name}"
+
+    def imagine(self, draft: Draft) -> Properties:
+        if draft.kind == "serviceaccount.Account":
+            email = draft.inputs.get("accountId", draft.seed[:12]).rpartition("/")[2]
+            domain = "" if "@" in email else f"@{draft.place['project']}.iam.gserviceaccount.com"
+            return dict.fromkeys(("id", "name"), service_account_id(email + domain))
+        if draft.kind == "organizations.Project":
+            return {"id": f"projects/{draft.inputs.get('projectId') or draft.place['project']}"}
+        resource_id = self.identify(draft)
+        return {"id": resource_id, "name": resource_id.rpartition("/")[2]}
 
     def build(self, draft: Draft) -> None:
         draft.computed = {key: value for key, value in draft.place.items() if key in draft.schema}
@@ -49,7 +64,9 @@ class Gcp(Bridged):
             draft.computed["effectiveLabels"] = foreign
         if not draft.kind.startswith("compute."):
             return
-        for key in ("zone", "region"):
+        # A template is global, and has a region only to find its subnet by name.
+        needed = () if draft.kind == "compute.InstanceTemplate" else ("zone", "region")
+        for key in needed:
             remedy = f"set its `{key}`, or gcp:{key} in the stack's config"
             require(draft.computed.get(key, True), f"it needs a {key}: {remedy}")
         if name := draft.inputs.get("name"):
@@ -69,3 +86,11 @@ class Gcp(Bridged):
         """`labels` holds only the keys that the program has. Those that others added are here, and stay."""
         labels = overlay(outputs.get("effectiveLabels"), outputs.get("labels"))
         return outputs | {"effectiveLabels": labels} if labels else outputs
+
+
+def _parent(draft: Draft) -> str:
+    """A name may be one within a parent, such as a user's within its database. A required input names that."""
+    required = (name for name, field in draft.schema.items() if field.required and name != "location")
+    parents = [draft.inputs.get(name) for name in required if name != "name"]
+    module = draft.kind.partition(".")[0]
+    return f"{module}/{hex_digits(str(parents))[:8]}/" if any(parents) else ""

@@ -14,8 +14,8 @@ _MOST_CHILDREN = 300
 def _folder(draft: Draft) -> None:
     name, parent = draft.inputs["displayName"], draft.inputs["parent"]
     require(
-        re.fullmatch(r"[^\W_]([\w -]{0,28}[^\W_])?", name),
-        f"'{name}' must be at most 30 letters, digits, and inner spaces, hyphens and underscores",
+        re.fullmatch(r"[^\W_][\w -]{1,28}[^\W_]", name),
+        f"'{name}' must be 3 to 30 letters, digits, and inner spaces, hyphens and underscores",
     )
     require(re.fullmatch(r"(folders|organizations)/\d+", parent), f"{parent} is no folder or organization")
     name_among_siblings(draft, nest(draft, parent, _MOST_LEVELS), name)
@@ -35,11 +35,16 @@ def _project_id(draft: Draft) -> str:
         re.fullmatch(r"[a-z][-a-z0-9]{4,28}[a-z0-9]", name),
         f"'{name}' must be 6 to 30 lower-case letters, digits and hyphens",
     )
+    require("google" not in name and "ssl" not in name, f"'{name}' contains a prohibited word")
     require(not draft.cloud.deleted_type(f"projects/{name}"), f"the id '{name}' can never be used again")
     return f"projects/{name}"
 
 
 def _project(draft: Draft) -> None:
+    require(
+        re.fullmatch(r"""[A-Za-z0-9'" !-]{4,30}""", draft.inputs.get("name") or draft.inputs["projectId"]),
+        "a project's name must be 4 to 30 letters, digits, quotes, hyphens, spaces and !",
+    )
     if folder := draft.inputs.get("folderId"):
         require(not draft.inputs.get("orgId"), "a project is in a folder or in an organization, not both")
         draft.refer(f"folders/{folder.removeprefix('folders/')}")
