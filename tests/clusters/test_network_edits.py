@@ -5,11 +5,17 @@ from ipaddress import ip_address, ip_network
 
 import pytest
 
+from tests.edits.live import Live
+from tests.released.test_upgrades import SHOP, restore
 from tests.rig import clouds
 from tests.rig.azure import SUBSCRIPTION
+from tests.rig.tofu import TofuError
 from tests.support import cli, on_each_cloud
 
 OLD = {"old": {"cidr": "10.0.32.0/20"}}
+GROUPS = {"gate": {"public": True, "forwarding": True}, "app": {}}
+NO_WAY_OUT = {"nat": "none"}
+THROUGH_GATE = NO_WAY_OUT | {"routes": {"out": {"to": "0.0.0.0/0", "via": "gate-0"}}}
 
 
 def export(folder, cloud, *options, **description):
@@ -33,25 +39,96 @@ def test_a_new_subnet_takes_the_range_of_an_old_one_only_once_that_is_gone(here,
     assert not export_errors(here, cloud, network=renamed)
 
 
+@on_each_cloud
+@pytest.mark.parametrize(
+    ("before", "after"), [({}, THROUGH_GATE), (THROUGH_GATE, {}), (THROUGH_GATE, {"nat": "per-zone"})]
+)
+def test_on_aws_nat_and_a_machine_change_places_in_two_exports(here, cloud, before, after):
+    assert not export_errors(here, cloud, network=before, instances=GROUPS)
+    errors = export_errors(here, cloud, network=after, instances=GROUPS)
+    assert ("First deploy `nat: none` without" in errors) == (cloud == "aws")
+    assert not export_errors(here, cloud, network=NO_WAY_OUT, instances=GROUPS)
+    assert not export_errors(here, cloud, network=after, instances=GROUPS)
+
+
+@pytest.mark.engine
+@pytest.mark.thorough
+def test_on_aws_nat_and_a_machine_change_places_in_two_updates(new_project):
+    stack = Live(new_project, "aws", network={"subnets": OLD}, instances=GROUPS)
+    stack.up()
+    stack.config["network"] = {"subnets": {"new": OLD["old"]}}
+    assert "overlaps 'old'" in stack.refusal()
+    for wanted in (THROUGH_GATE, {}):
+        stack.config["network"] = wanted
+        assert "cannot take the place of" in stack.refusal()
+        for step in (NO_WAY_OUT, wanted):
+            stack.config["network"] = step
+            stack.up()
+    assert len(stack.resources("ec2.NatGateway")) == 1
+
+
+def test_an_export_with_no_order_of_deletion_must_be_renewed_before_an_address_leaves(here):
+    restore(SHOP, here)
+    folder, blueprint = here / "exports/azure", here / "blueprint.yaml"
+    (folder / "terraform.tfstate").touch()
+    unedited = blueprint.read_text()
+    private = unedited.replace("    public: true\n", "").replace("    allow: {internet: [80, 443]}\n", "")
+
+    def errors(text):
+        blueprint.write_text(text)
+        result = cli("export", "azure", "-o", folder)
+        return result.stderr if result.exit_code else ""
+
+    assert "would delete azurerm_public_ip.web_0 while it is in use" in errors(private)
+    assert not errors(unedited)
+    assert not errors(private)
+
+
+@pytest.mark.terraform
+@pytest.mark.thorough
+def test_a_modules_caller_is_held_to_plain_tags_where_they_reach_a_role(here):
+    groups = {"app": {"roles": ["AmazonS3ReadOnlyAccess"]}, "web": {}}
+    assert export(here, "aws", instances=groups).exit_code == 0
+    odd = {"tags": {"owners": "ann, bob"}}
+    with clouds.cloud("aws") as server:
+        tofu = server.tofu(here / "out").init()
+        assert tofu.plan(
+            variables={"settings": {"tags": {"owner": "Zoë + Bob"}, "groups": {"web": odd}}}
+        ).changes
+        for settings in (odd, {"groups": {"app": odd}}):
+            with pytest.raises(TofuError, match="On load balancers, roles"):
+                tofu.plan(variables={"settings": settings})
+
+
 @pytest.mark.terraform
 @pytest.mark.parametrize("cloud", ["azure", pytest.param("gcp", marks=pytest.mark.thorough)])
 def test_terraform_deletes_an_address_and_a_subnet_after_their_users_let_go(here, cloud):
-    """NAT changes too: its links to the subnets that stay must still be deleted before they are made again."""
+    """NAT changes too: its links to the subnets that stay must still be deleted before they are made again.
+
+    A route and user data name the address that changes, and must get the new one in the same apply.
+    """
+    (here / "app.sh").write_text("#!/bin/sh\necho {{ privateIp }}\n")
+    app = {"forwarding": True, "userData": {"template": "app.sh"}}
+    routes = {"pods": {"to": "10.200.0.0/24", "via": "app-0"}}
     spare = {"spare": {"cidr": "10.0.48.0/20"}}
     before = {
-        "network": {"subnets": OLD | spare},
-        "instances": {"web": {"public": True}, "app": {"subnet": "old"}},
+        "network": {"subnets": OLD | spare, "routes": routes},
+        "instances": {"web": {"public": True}, "app": app | {"subnet": "old"}},
     }
-    after = {"network": {"subnets": spare, "nat": "per-zone"}, "instances": {"web": {}, "app": {}}}
+    after = {
+        "network": {"subnets": spare, "routes": routes, "nat": "per-zone"},
+        "instances": {"web": {}, "app": app},
+    }
     with clouds.cloud(cloud) as server:
         tofu = server.tofu(here / "out")
         for description in (before, after):
             assert export(here, cloud, **description).exit_code == 0
             tofu.init().apply()
+        assert tofu.plan().changes == {}
         assert [key for key in server.resources if key.endswith("old")] == []
-        web, app = map(tofu.output()["machines"].get, ("web-0", "app-0"))
-    assert web["publicIp"] is None
-    assert ip_address(app["privateIp"]) in ip_network("10.0.16.0/20")
+        machines = tofu.output()["machines"]
+    assert machines["web-0"]["publicIp"] is None
+    assert ip_address(machines["app-0"]["privateIp"]) in ip_network("10.0.16.0/20")
 
 
 @pytest.mark.terraform

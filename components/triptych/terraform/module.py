@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from triptych.clouds import make_graph
+from triptych.expressions import Fact
 from triptych.plan.model import Plan
 from triptych.spec.document import Entry
 from triptych.terraform import azurerm, bridged, interface
@@ -31,7 +32,13 @@ class Module:
         self._values = Values(
             self.graph, {r.node.key: r.address for r in self.resources if not r.why_no_twin}
         )
-        self._printer = Printer(self._values.lower)
+        self._printer = Printer(self._lower)
+        self._movable_addresses = {
+            Fact("private_ip", machine.name): _trigger(group.name)
+            for group in plan.groups
+            for machine in group.machines
+            if plan.cloud == "azure" and not machine.private_ip
+        }
 
     @property
     def protected(self) -> list[str]:
@@ -92,6 +99,18 @@ class Module:
             files[RETAINED_FILE] = _RETAINED_HEADER + self._printer.file(forgotten)
         files["README.md"] = readme(plan, provider, root_only="providers.tf" in files, child=child)
         return files | self._values.files
+
+    def _lower(self, value: object) -> object:
+        """Makes an address that Azure assigns unknown in a plan that changes its group's fingerprint.
+
+        azurerm moves an interface to another subnet in place, and plans its old address. A route would keep that
+        one, and user data that names it would stop the apply after the machine is deleted.
+        """
+        if not (isinstance(value, Fact) and value in self._movable_addresses):
+            return self._values.lower(value)
+        address = self._values.lower(self.graph.facts[value])
+        assert isinstance(address, Code)
+        return Code(f'{self._movable_addresses[value]}.output == "" ? "" : {address.text}')
 
     def _file(self, blocks: Blocks) -> str:
         return _HEADER + self._printer.file(blocks)
