@@ -6,8 +6,7 @@ from itertools import zip_longest
 from typing import Any
 
 from triptych.errors import Problem, TriptychError
-from triptych.expressions import Tags
-from triptych.graph import Graph, Key
+from triptych.graph import Graph, Key, merge_tags
 from triptych.terraform.azurerm import balancers, machines, network, organization
 from triptych.terraform.azurerm.fields import Fields
 from triptych.terraform.azurerm.spelling import Body, Spelling, Spellings
@@ -40,6 +39,7 @@ def resources(graph: Graph) -> Iterator[Resource]:
     for key, spelling in spelt.items():
         node = spelling.node
         # `create_before_destroy` spreads to all that a resource waits for, and a link cannot exist twice.
+        # Subnets and their links still take turns, because azurerm locks the network for each.
         awaited = [] if node.delete_last else links_of(node.own_args, *node.after)
         yield Resource(
             KINDS[key.type],
@@ -73,7 +73,7 @@ def _with_twin(body: Mapping[str, Any], twin: Mapping[str, Any]) -> Body:
     for name, value in twin.items():
         own, maps = body.get(name), value if isinstance(value, list) else [value]
         if name == "tags" and isinstance(value, dict):
-            merged[name] = Tags(own.users, own.own | value) if isinstance(own, Tags) else value
+            merged[name] = merge_tags(own, value)
         elif maps and all(isinstance(each, dict) for each in maps):
             blocks = [each for each in (own if isinstance(own, list) else [own]) if isinstance(each, Block)]
             merged[name] = [
