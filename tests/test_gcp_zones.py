@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+import yaml
 
 from tests.support import MACHINE, check, deploy
 from triptych import export
@@ -50,6 +51,7 @@ def test_each_machine_gets_a_type_that_its_zone_offers(region, group, expected):
     [
         ("sydney", ARM, "no arm64 type for 'large' is known in australia-southeast1 (zone 1)"),
         ("sweden", ARM | {"count": 3}, "(zone 3)"),
+        ("zurich", ARM | {"count": 5}, "(zone 1)"),
         ("milan", ARM, "no arm64 type"),
         ("osaka", TUNED | {"count": 2}, "`iops`"),
         ("sweden", {"size": "n2-standard-2"}, "not offered in europe-north2"),
@@ -67,8 +69,8 @@ def test_a_zone_that_lacks_the_type_is_refused_and_each_remedy_passes(here, regi
     remedy, edits = problem["remedy"], []
     if zones := re.search(r"Set `zone` to (\d(?: or \d)*)", remedy):
         edits += [(region, {"zone": int(zone)}) for zone in zones[1].split(" or ")]
-    if moved := re.search(r"replicas: \{(app-\d): \{zone: (\d)", remedy):
-        edits.append((region, {"replicas": {moved[1]: {"zone": int(moved[2])}}}))
+    if moved := re.search(r"`(replicas: .+)`", remedy):
+        edits.append((region, yaml.safe_load(moved[1])))
     if other := re.search(r"another region, such as ([\w-]+)", remedy):
         edits.append((other[1], {}))
     assert edits, remedy

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from triptych.catalog.availability import Topic, is_dependable, zones_offering
+from triptych.catalog.availability import Topic, is_dependable, is_offered, zones_offering
 from triptych.catalog.clouds import Arch, Cloud, read_data
 from triptych.catalog.machines import MachineType, find_type, list_types
 from triptych.catalog.needs import Needs
@@ -31,6 +31,11 @@ class Placement:
     region: Region
     zones: tuple[Zone, ...]
     group_zones: tuple[Zone, ...]
+
+    def offers(self, machine: MachineType) -> bool:
+        """False only where the data says that the region or one of the zones lacks it."""
+        in_zones = zones_offering(machine, self.region, self.zones) == self.zones
+        return in_zones and is_offered(machine, self.region)
 
     def pinned_to(self, zone: Zone) -> "Placement":
         return Placement(self.region, (zone,), (zone,))

@@ -60,22 +60,20 @@ def no_fit(request: Request, shape: Shape) -> Refusal:
 
 def not_offered(request: Request, machine: MachineType) -> Refusal:
     """The refusal of a native type that one of the zones lacks."""
-    placement, instead = request.placement, instead_of(request, machine)
+    placement = request.placement
     region = placement.region
     if is_offered(machine, region):
         offering = zones_offering(machine, region, region.zones)
         lacking = [zone for zone in placement.zones if zone not in offering]
         names = ", ".join(f"zone {zone.number} ({zone.id or zone.name})" for zone in lacking)
-        remedy = f"Set `zone` to {_either(offering)}. {instead}"
+        remedy = f"Set `zone` to {_either(offering)}. {instead_of(request, machine, 'Or, for')}"
         return Refusal(f"'{machine.name}' is not offered in {names}", remedy)
 
-    def has_it(there: Placement) -> bool:
-        everywhere = zones_offering(machine, there.region, there.group_zones) == there.group_zones
-        return everywhere and is_offered(machine, there.region)
-
-    elsewhere = _another_region(placement, has_it)
+    elsewhere = _another_region(placement, lambda there: there.offers(machine))
     or_move = f" Or use another region, such as {elsewhere}." if elsewhere else ""
-    return Refusal(f"'{machine.name}' is not offered in {region.name}", instead + or_move)
+    return Refusal(
+        f"'{machine.name}' is not offered in {region.name}", instead_of(request, machine) + or_move
+    )
 
 
 def unknown_size(request: Request) -> Refusal:
@@ -90,12 +88,13 @@ def unknown_size(request: Request) -> Refusal:
             if foreign.deployable and _serves_group(shape, arch, request.needs, request.placement):
                 remedy += f" Or give a value for each cloud: {{{other}: {size}, default: {alike}}}."
             return Refusal(message, remedy)
-    if meant := closest(size, [*NAMED_SIZES, *(m.name for m in list_types(cloud) if m.deployable)]):
+    usable = (m.name for m in list_types(cloud) if m.deployable and request.placement.offers(m))
+    if meant := closest(size, [*NAMED_SIZES, *usable]):
         return Refusal(message, f"Did you mean '{meant}'?")
     return Refusal(message, f"Use a size such as '4cpu-16gb', or one of: {', '.join(NAMED_SIZES)}.")
 
 
-def instead_of(request: Request, machine: MachineType) -> str:
+def instead_of(request: Request, machine: MachineType, opening: str = "For") -> str:
     """A sentence with the neutral size that is most like a native type, and the fields that it needs here."""
     size, shape = _alike(machine)
     needs, placement = request.needs, request.placement
@@ -113,10 +112,10 @@ def instead_of(request: Request, machine: MachineType) -> str:
                 continue
             edits.append(f"`zone: {serving[0].number}`")
         with_edits = f" with {' and '.join(edits)}" if edits else ""
-        return f"For a type like it, use the size '{size}'{with_edits}.{beta}"
+        return f"{opening} a type like it, use the size '{size}'{with_edits}.{beta}"
 
     arch = request.arch or "amd64"
-    lacks = f"No size gives a type like it{needs.hardware} here."
+    lacks = "No size gives a type like it here."
     if needs.gpu and (models := _gpus_on_offer(NAMED_SHAPES["large"], arch, needs, placement)):
         return f"{lacks} With a size such as 'large', `gpu` may be one of: {', '.join(models)}.{beta}"
     return f"{lacks} {_ask_for_less(arch, request.needs, placement) or 'Use another region.'}"

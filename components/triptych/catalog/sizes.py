@@ -2,7 +2,6 @@
 
 from functools import cache
 
-from triptych.catalog.availability import is_offered, zones_offering
 from triptych.catalog.clouds import Arch
 from triptych.catalog.machines import MachineType, find_type
 from triptych.catalog.needs import Needs
@@ -49,7 +48,7 @@ def choose_type(
 
 def _native_type(request: Request) -> MachineType:
     size, arch, needs = request.size, request.arch, request.needs
-    region, zones = request.placement.region, request.placement.zones
+    region = request.placement.region
     machine = find_type(region.cloud, size)
     if machine is None:
         raise unknown_size(request)
@@ -62,8 +61,8 @@ def _native_type(request: Request) -> MachineType:
             f"'{size}' is {machine.arch}, but `arch` is {arch}", f"Remove `arch`, or use an {arch} type."
         )
     machine = needs.fit_out(region.cloud, machine)
-    if not is_offered(machine, region) or zones_offering(machine, region, zones) != zones:
+    if not request.placement.offers(machine):
         raise not_offered(request, machine)
     if unmet := needs.unmet_by(machine):
-        raise Refusal(f"'{size}' {unmet[0]}", f"{unmet[1]}. {instead_of(request, machine)}")
+        raise Refusal(f"'{size}' {unmet[0]}", f"{unmet[1]}. {instead_of(request, machine, 'Or, for')}")
     return machine

@@ -21,6 +21,7 @@ from triptych.spec.report import KeyPath, Report
 from triptych.spec.values import show
 
 _MOST_SPREAD_IN_A_ZONE = {"aws": 7, "gcp": 8, "azure": 1_000}
+_MOST_MOVES_SHOWN = 4
 _LIKE_THE_GROUP = ReplicaSpec.model_construct()
 
 
@@ -146,7 +147,7 @@ class MachinePlanner:
 
     def _types_by_zone(self) -> dict[Zone | None, MachineType]:
         """What the group's size gives in each zone where a machine takes it. The group's own type comes first."""
-        in_turn: dict[Zone | None, str] = {}
+        in_turn: dict[str, Zone | None] = {}
         pinned = set()
         for index in range(self._group.count):
             name = machine_name(self._name, index)
@@ -156,8 +157,11 @@ class MachinePlanner:
             if replica.zone:
                 pinned.add(replica.zone)
             else:
-                in_turn.setdefault(self._zone_in_turn(index), name)
-        types = {zone: self._choose_for(name, zone) for zone, name in in_turn.items()}
+                in_turn[name] = self._zone_in_turn(index)
+        try:
+            types = {zone: self._choose(self.size, zone) for zone in dict.fromkeys(in_turn.values())}
+        except Refusal as refusal:
+            raise Refusal(refusal.message, refusal.remedy + self._how_to_move(in_turn)) from None
         types |= self._served([zone for zone in self._cycle if zone.number in pinned])
         if not types:
             # The group's type is then only what a new machine would get, so any zone that has one will do.
@@ -165,16 +169,16 @@ class MachinePlanner:
             types = {spare: self._choose(self.size, spare)}
         return types | self._served([zone for zone in self._network.region.zones if zone.number in pinned])
 
-    def _choose_for(self, name: str, zone: Zone | None) -> MachineType:
-        """The group's size for one machine. A `zone` for the whole group could move others that are running."""
-        try:
-            return self._choose(self.size, zone)
-        except Refusal as refusal:
-            served = [each.number for each in self._served(self._cycle) if each]
-            if not served or self._group.count == 1:
-                raise
-            alone = f"To move only this machine, add `replicas: {{{name}: {{zone: {served[0]}}}}}`."
-            raise Refusal(refusal.message, f"{refusal.remedy} {alone}") from None
+    def _how_to_move(self, zones: dict[str, Zone | None]) -> str:
+        """Advice for the machines whose zone has no type. A `zone` for the group could move others that run."""
+        served = self._served(self._cycle)
+        stranded = [name for name, zone in zones.items() if zone not in served]
+        target = next(iter(served), None)
+        if target is None or len(stranded) == len(zones):
+            return ""
+        moves = ", ".join(f"{name}: {{zone: {target.number}}}" for name in stranded[:_MOST_MOVES_SHOWN])
+        more = ", and so on" if stranded[_MOST_MOVES_SHOWN:] else ""
+        return f" To leave the other machines where they are, add `replicas: {{{moves}}}`{more}."
 
     def _served(self, zones: Sequence[Zone]) -> dict[Zone | None, MachineType]:
         """Leaves out the zones that have no type: a machine that is pinned to one is refused at its own line."""
