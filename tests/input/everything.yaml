@@ -13,6 +13,7 @@ network:
   cidr: 10.0.0.0/16
   nat: single
   flowLogs: true
+  networkWatcher: /subscriptions/0b1f6471/resourceGroups/hub/providers/Microsoft.Network/networkWatchers/eyes
   ruleQuota: 100
   allow: {office: [22, icmp]}
   subnets:

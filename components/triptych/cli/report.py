@@ -62,7 +62,7 @@ def failure(error: TriptychError) -> dict[str, object]:
 
 
 @contextmanager
-def _path_errors() -> Iterator[None]:
+def path_errors() -> Iterator[None]:
     """Even asking whether a file exists fails, if its name is too long or its folder is closed to this user."""
     try:
         yield
@@ -77,7 +77,7 @@ def _path_errors() -> Iterator[None]:
 def reporting_errors(as_json: bool = False, status: int = 1) -> Iterator[None]:
     """Turns a refusal into a message and an exit status."""
     try:
-        with _path_errors():
+        with path_errors():
             yield
     except TriptychError as error:
         if as_json:
