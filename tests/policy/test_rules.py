@@ -6,7 +6,7 @@ from ipaddress import IPv4Network
 import pytest
 
 from tests.support import EXAMPLES, check, cli, on_each_cloud, write_stack
-from triptych.catalog import IMAGES
+from triptych.catalog import IMAGES, list_images
 
 SAFE = {
     "metadata_options": [{"http_tokens": "required"}],
@@ -50,7 +50,7 @@ def test_the_nearest_type_that_a_violation_names_passes(cloud, limit, judged):
 def test_each_catalog_image_passes_under_its_own_name_only(cloud, judged):
     groups = {
         f"{name.replace('.', '')}-{arch}": {"image": name, "arch": arch, "size": "large"}
-        for name in IMAGES
+        for name in list_images(cloud)
         for arch in ("amd64", "arm64")
     }
     for allowed in (IMAGES[::2], IMAGES[1::2]):

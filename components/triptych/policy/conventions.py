@@ -12,7 +12,15 @@ from typing import Annotated, Literal, TypeVar, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
-from triptych.catalog import CLOUDS, IMAGES, PLACES, Cloud, list_regions, list_types
+from triptych.catalog import (
+    CLOUDS,
+    IMAGES,
+    PLACES,
+    Cloud,
+    list_regions,
+    list_types,
+    refuse_unsupported_region,
+)
 from triptych.errors import Refusal, suggest
 from triptych.policy.guarded_ports import PROTOCOLS
 from triptych.spec.document import read_yaml
@@ -51,6 +59,7 @@ def _image(value: object) -> str:
 def _region(value: object) -> str:
     known = [*PLACES, *(region.name for cloud in CLOUDS for region in list_regions(cloud))]
     if (name := text(value).lower()) not in known:
+        refuse_unsupported_region(name)
         raise Refusal(f"{show(value)} is not a place or a region", suggest(name, known))
     return name
 

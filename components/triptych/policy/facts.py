@@ -58,6 +58,8 @@ class Ami:
     id: str | None
     owner: str
     name: str
+    alias: str = ""
+    """EC2's name for the owner. Amazon publishes from another account in each opt-in region."""
 
 
 class Opening(NamedTuple):

@@ -292,7 +292,8 @@ def _looked_up(module: Json) -> Iterator[tuple[str, Ami]]:
     for entry in _entries(module):
         if (entry["mode"], entry["type"]) == ("data", "aws_ami"):
             found = entry["values"]
-            yield entry["address"], Ami(found.get("id"), found.get("owner_id") or "", found.get("name") or "")
+            owner, name, alias = (found.get(key) or "" for key in ("owner_id", "name", "image_owner_alias"))
+            yield entry["address"], Ami(found.get("id"), owner, name, alias)
 
 
 def _kept(entry: Json, block: Json, looked_up: Mapping[str, Ami]) -> Ami | None:

@@ -65,7 +65,8 @@ class Publishers:
             query["region"] = str(region)
         try:
             found = self._invoke(provider, "getAmi", query | {"includeDeprecated": True})
-            return Ami(image, found.one("owner_id") or "", found.one("name") or "")
+            owner, name, alias = (found.one(key) or "" for key in ("owner_id", "name", "image_owner_alias"))
+            return Ami(image, owner, name, alias)
         except OSError as error:
             reason = " ".join(str(error).split()).replace(image, quoted(image))
             if "returned no results" not in reason:

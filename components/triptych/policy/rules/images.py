@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple, get_args
 
-from triptych.catalog import IMAGES, Arch, Cloud, Image, find_image
+from triptych.catalog import IMAGES, Arch, Cloud, Image, find_image, list_images
 from triptych.errors import closest
 from triptych.policy.conventions import Images, Limits, matches
 from triptych.policy.facts import LATE, WITHDRAWN, Ami, Hidden, Resource, Unknown, quoted
@@ -53,8 +53,8 @@ def is_allowed(cloud: Cloud, image: str | Ami, allowed: Images) -> bool:
 @cache
 def _identify(cloud: Cloud, image: str | Ami) -> _Identity:
     if isinstance(image, Ami):
-        stock = (each for each in _stock(cloud) if each.owner == image.owner)
-        name = next((each.name for each in stock if matches(image.name, [each.reference])), None)
+        stock = (each for each in _stock(cloud) if each.owner in (image.owner, image.alias))
+        name = next((each.name for each in stock if matches(image.name, [_any_kernel(each.reference)])), None)
         return _Identity((image.id,) if image.id else (), image.owner, name)
     reference = image.lower()
     if cloud == "gcp" and (parts := _GCP_IMAGE.fullmatch(reference)) and parts[1] not in ("family", "global"):
@@ -75,6 +75,11 @@ def _stock(cloud: Cloud) -> tuple[Image, ...]:
     return tuple(
         image for name in IMAGES for arch in get_args(Arch) if (image := find_image(cloud, name, arch))
     )
+
+
+def _any_kernel(pattern: str) -> str:
+    """Amazon Linux publishes each release once for every kernel."""
+    return re.sub(r"-kernel-[0-9.]+-", "-kernel-*-", pattern)
 
 
 def _plain(urn: str) -> str:
@@ -110,8 +115,8 @@ def _finding(cloud: Cloud, image: str | Ami, allowed: Images) -> Finding:
 
 
 def _nearest(cloud: Cloud, wanted: str, allowed: Images) -> str:
-    if allowed.allow:
-        name = closest(wanted, allowed.allow) or allowed.allow[0]
+    if listed := [name for name in allowed.allow if name in list_images(cloud)]:
+        name = closest(wanted, listed) or listed[0]
         stock = next(each for each in _stock(cloud) if each.name == name)
         native = f"{stock.reference} of the account {stock.owner}" if stock.owner else stock.reference
         return f"The nearest image that passes is {name} ({native})."
