@@ -32,8 +32,6 @@ def slipping(change, value):
             return pulumi.ResourceTransformResult(change(dict(args.props), value), args.opts)
     return pulumi.ResourceOptions(transforms=[transform])
 
-Instance("component-big", network=net, size=OVERSIZED)
-Instance("component-foreign", network=net, image=FOREIGN)
 Instance("slipped-big", network=net, opts=slipping(raw.resize, OVERSIZED))
 Instance("slipped-foreign", network=net, opts=slipping(raw.reimage, FOREIGN))
 raw.machine("raw-big", size=OVERSIZED, opts=pulumi.ResourceOptions(parent=web))
@@ -72,7 +70,9 @@ def write_program(project, cloud, text, conventions=CONVENTIONS):
 def test_what_breaks_the_conventions_is_stopped_and_the_rest_goes_up(cloud, new_project):
     write_program(new_project, cloud, GOOD + BAD)
     status, text, verdicts = pulumi_up(cloud, "--policy-pack", "policies")
-    assert verdicts["mandatory"] == BLOCKED[cloud] | {"late-image": {"sizes"}, "secret-size": {"sizes"}}, text
+    # A component that breaks the conventions stops the program before the pack sees it.
+    blocked = {name: rules for name, rules in BLOCKED[cloud].items() if not name.startswith("component-")}
+    assert verdicts["mandatory"] == blocked | {"late-image": {"sizes"}, "secret-size": {"sizes"}}, text
     assert verdicts["advisory"] == {"late-image": {"images"}}
     assert (bool(status), Sandbox().resources()) == (True, [])
     assert re.search(rf"raw-big: {OVERSIZED[cloud]} has 32 vCPUs \(sizes.maxVcpus is 8\)", text)

@@ -174,4 +174,6 @@ def test_an_inline_program_is_held_to_its_work_dir(here, real_engine, monkeypatc
     assert (bool(result.returncode), REFUSAL in result.stdout) == (True, True), result.stdout
     # With no project on disk, the program gets as far as its description, which is empty.
     result = run(sys.executable, "-c", INLINE, "", env=real_engine)
-    assert ("`cloud`" in result.stdout, "conventions" in result.stdout) == (True, False), result.stdout
+    assert ("no cloud is chosen" in result.stdout, "conventions" in result.stdout) == (True, False), (
+        result.stdout
+    )
