@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from triptych.cli.report import print_json
+from triptych.cli.report import path_errors, print_json
 from triptych.errors import Problem, TriptychError, first_few
 
 if TYPE_CHECKING:
@@ -70,7 +70,8 @@ def reporting_violations(as_json: bool, milder: "Sequence[Violation]" = ()) -> I
     """Turns a refusal into exit status 1, with violations apart from errors. Yields more keys for its JSON."""
     more: dict[str, object] = {}
     try:
-        yield more
+        with path_errors():
+            yield more
     except TriptychError as error:
         problems = [*milder, *error.problems]
         if as_json:
