@@ -46,22 +46,24 @@ if command -v restorecon > /dev/null; then restorecon -R "$folder"; fi
 
 def login_parts(cloud: Cloud, name: str, keys: Sequence[Text], contents: Contents) -> list[Part]:
     """The parts to put after the user's own, or none where the cloud is sure to make the login itself."""
+    if not keys:
+        return []
+    accounts = settled_accounts(contents)
     # `useradd` fails where a group has the login's name, unless it is told to use that group.
-    group_exists = name in _groups_made(contents, before=name)
+    group_exists = name in _groups_made(contents, accounts, before=name)
     is_needed = {
         "aws": True,  # AWS has no way to name the login
         "azure": contents.is_opaque
         or contents.configs,  # it is the default user, which a config can displace
         "gcp": group_exists,  # the guest agent makes it
     }[cloud]
-    if not (keys and is_needed):
+    if not is_needed:
         return []
 
     login: Settings = {"shell": "/bin/bash", "lock_passwd": True, "sudo": _SUDO}
     if group_exists:
         login["primary_group"] = name
     login[KEYS] = [f"{_KEY_MARK}{index}" for index in range(len(keys))]
-    accounts = settled_accounts(contents)
     if accounts is None:
         configs = _for_any_users(name, login)
     else:
@@ -87,7 +89,12 @@ def settled_accounts(contents: Contents) -> Settings | None:
         if own.keys() & accounts.keys() and config.keys() & {"merge_how", "merge_type"}:
             return None
         accounts |= own
-    return None if UNKNOWN in yaml.safe_dump(accounts, sort_keys=False) else {"users": ["default"]} | accounts
+    try:
+        if accounts and UNKNOWN in _yaml(accounts):
+            return None
+    except RecursionError:  # aliases can nest deeper than the text does
+        return None
+    return {"users": ["default"]} | accounts
 
 
 def as_list(users: object) -> list[Any]:
@@ -152,12 +159,12 @@ def _check_users(users: object) -> None:
         raise Refusal("cloud-init cannot read this #cloud-config's `users`, and would make no login", remedy)
 
 
-def _groups_made(contents: Contents, before: str) -> set[str]:
+def _groups_made(contents: Contents, accounts: Settings | None, before: str) -> set[str]:
     """The groups that cloud-init makes before it comes to that user."""
     groups = set()
     for config in contents.configs:
         groups.update(_names(config.get("groups")))
-    for entry in as_list((settled_accounts(contents) or {}).get("users")):
+    for entry in as_list((accounts or {}).get("users")):
         if isinstance(entry, dict):
             groups.update(_names(entry.get("groups")))
         if settings_of(entry, before):
@@ -187,8 +194,12 @@ def _is_true(value: object) -> bool:
     return str(value).strip().lower() in ("true", "1", "on", "yes")
 
 
+def _yaml(config: Settings) -> str:
+    return yaml.dump(config, Dumper=yaml.CSafeDumper, sort_keys=False)
+
+
 def _printed(config: Settings, keys: Sequence[Text]) -> Text:
     """The keys go in afterwards, because one may be an Output."""
-    pieces = re.split(rf"{_KEY_MARK}(\d+)", yaml.safe_dump(config, sort_keys=False))
+    pieces = re.split(rf"{_KEY_MARK}(\d+)", _yaml(config))
     filled = (keys[int(piece)] if index % 2 else piece for index, piece in enumerate(pieces))
     return join("#cloud-config\n", *filled)

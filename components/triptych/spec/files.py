@@ -100,7 +100,7 @@ def _template_file(path: Written) -> UserData:
 
 
 def _keys(typed: Written) -> tuple[str, ...]:
-    is_text = "\n" in typed.strip() or KEY_LINE.search(typed) or "PRIVATE KEY" in typed
+    is_text = "\n" in typed.strip() or KEY_LINE.match(typed.strip()) or re.search(" AAAA|PRIVATE KEY", typed)
     text = typed if is_text else _read(typed)
     lines = dict(enumerate(map(str.strip, text.splitlines()), start=1))
     keys = [
