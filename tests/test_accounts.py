@@ -120,6 +120,7 @@ def test_the_login_joins_a_group_that_the_config_gives_its_name(here):
         ("{name: app, groups: [adm]}", "cannot read this #cloud-config's `users`"),
         ("[app, null]", "cannot read this #cloud-config's `users`"),
         ("[{name: ops, system: true}]", "`system`"),
+        ("[app]\ncloud_init_modules: [ssh]\ncloud_final_modules: []", "turns off every module"),
     ],
 )
 def test_users_that_leave_no_login_are_refused(cloud, users, says):

@@ -60,6 +60,12 @@ def login_parts(cloud: Cloud, name: str, keys: Sequence[Text], contents: Content
     if not is_needed:
         return []
 
+    if _turns_off(contents, "users-groups", stage="init") and _turns_off(
+        contents, "scripts-user", stage="final"
+    ):
+        remedy = "Put `users-groups` back in `cloud_init_modules`."
+        raise Refusal("the #cloud-config turns off every module that could make the login", remedy)
+
     login: Settings = {"shell": "/bin/bash", "lock_passwd": True, "sudo": _SUDO}
     if group_exists:
         login["primary_group"] = name
@@ -157,6 +163,12 @@ def _check_users(users: object) -> None:
     if not is_readable:
         remedy = "Write it as a list, in which each user starts with `- name:`."
         raise Refusal("cloud-init cannot read this #cloud-config's `users`, and would make no login", remedy)
+
+
+def _turns_off(contents: Contents, module: str, stage: str) -> bool:
+    """Whether a config lists the modules of that stage, and leaves this one out."""
+    lists = [config[key] for config in contents.configs if (key := f"cloud_{stage}_modules") in config]
+    return bool(lists) and module not in _yaml({stage: lists}).replace("_", "-")
 
 
 def _groups_made(contents: Contents, accounts: Settings | None, before: str) -> set[str]:
