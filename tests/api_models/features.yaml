@@ -1,0 +1,35 @@
+# What the examples leave out, with the long names and odd tags that an API's limits would catch.
+region: frankfurt
+channel: beta
+addresses: {office: 203.0.113.0/24}
+tags:
+  cost_centre: {aws: "Forschung + Entwicklung: München/3", default: münchen-3}
+network:
+  flowLogs: true
+  routes: {way-out: {to: 0.0.0.0/0, via: gateway-0}}
+  nat: none
+instances:
+  gateway:
+    public: true
+    forwarding: true
+    publicIp: 198.51.100.7
+    allow: {office: [esp, udp/500]}
+  a-rather-long-group-name:
+    count: 2
+    size: 4cpu-16gb
+    disk: {size: 500gb, iops: 3500}
+    spread: true
+    roles: {aws: [service-role/AmazonEC2RoleforSSM], gcp: [roles/logging.logWriter]}
+    volumes: {a-long-volume: {size: 200gb, throughput: 200}}
+    native:
+      aws: {instance: {metadata_options: {http_put_response_hop_limit: 2}}}
+      gcp: {instance: {enable_display: true}}
+  trainer:
+    size: 4cpu-15gb
+    gpu: t4
+    zone: 2
+    identity: {aws: trainers, gcp: trainers@shop.iam.gserviceaccount.com}
+    image: {aws: ami-0123456789abcdef0, gcp: acme-images/base}
+loadBalancers:
+  a-long-balancer-name: {to: a-rather-long-group-name, allow: {gateway: [53, udp/53]}, privateIp: 10.0.16.10}
+  internal: {to: trainer, public: true, allow: {office: 8443}}
