@@ -15,7 +15,8 @@ instances:
     public: true
     publicIp:
       azure: /subscriptions/s/resourceGroups/hub/providers/Microsoft.Network/publicIPAddresses/app
-      default: 203.0.113.7
+      aws: 203.0.113.7
+      gcp: 203.0.113.8
     identity:
       aws: app
       gcp: app@hub.iam.gserviceaccount.com
