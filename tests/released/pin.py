@@ -19,10 +19,10 @@ CLOUDS = ("aws", "gcp", "azure")
 CHANGES_BY_HAND = {
     "shop": [
         ("web-0", "tags.owner=ann", "allow.internet=8443"),
-        ("store-0", "size=medium", "volumes.archive=40gb"),
-        ("gate-0", "size=medium"),
+        ("store-0", "size=large", "volumes.archive=40gb"),
+        ("gate-0", "size=large"),
     ],
-    "program": [("db-0", "size=medium")],
+    "program": [("db-0", "size=large")],
 }
 
 
