@@ -121,7 +121,10 @@ def test_terraform_waits_for_all_that_pulumi_does(stack, applied):
             joins = [
                 part for part in parts[address] if needed not in before(address) and needed in before(part)
             ]
-            assert parts[needed] <= before(joins[0] if joins else address), (address, needed)
+            # azurerm locks the network for each write, so a subnet need not wait for another's associations.
+            are_subnets = all(each.startswith("azurerm_subnet.") for each in (address, needed))
+            awaited = {needed} if are_subnets else parts[needed]
+            assert awaited <= before(joins[0] if joins else address), (address, needed)
             checked += 1
     assert checked > len(stack.resources)
 
