@@ -10,6 +10,7 @@ from triptych.sandbox.provider.values import Properties, value_at
 from triptych.wire import dig
 
 _MOST_SPREAD_IN_A_ZONE = 7
+_AMAZON_LINUX_ACCOUNT = "137112412989"
 
 
 def _launch(draft: Draft) -> None:
@@ -88,6 +89,8 @@ def _get_image(cloud: Cloud, place: dict[str, str], args: Properties) -> Propert
         "ownerId": owner,
         "rootDeviceName": "/dev/sda1",
     }
+    if owner == "amazon":  # EC2 answers an alias with the account behind it.
+        image |= {"ownerId": _AMAZON_LINUX_ACCOUNT, "imageOwnerAlias": owner}
     cloud.set_note(image_id, image | place)
     return image | place
 
