@@ -117,3 +117,46 @@ def test_a_modules_caller_cannot_choose_a_size_that_is_too_large(here):
         assert tofu.plan(variables={"settings": {"groups": {"app": {"size": "xlarge"}}}}).changes
         with pytest.raises(TofuError, match="The size of app must be one of"):
             tofu.plan(variables={"settings": {"groups": {"app": {"size": "2xlarge"}}}})
+
+
+GROUPS = """
+terraform {
+  required_providers {
+    aws = { source = "hashicorp/aws" }
+  }
+}
+provider "aws" { region = "eu-central-1" }
+resource "aws_launch_template" "all" {
+  for_each = { bare = { stage = "test" }, tagged = { team = "web" } }
+  tag_specifications {
+    resource_type = "instance"
+    tags          = each.value
+  }
+}
+"""
+GROUP = """
+resource "aws_autoscaling_group" "%s" {
+  min_size           = 1
+  max_size           = 2
+  availability_zones = ["eu-central-1a"]
+  launch_template { id = aws_launch_template.all["%s"].id }
+  dynamic "tag" {
+    for_each = { team = "web" }
+    content {
+      key                 = tag.key
+      value               = tag.value
+      propagate_at_launch = %s
+    }
+  }
+}
+"""
+
+
+@pytest.mark.thorough
+def test_a_plan_pairs_groups_with_their_templates(here):
+    groups = [("propagated", "bare", "true"), ("inherited", "tagged", "false"), ("untagged", "bare", "false")]
+    Path("main.tf").write_text(GROUPS + "".join(GROUP % each for each in groups))
+    with clouds.cloud("aws") as server:
+        plan = server.tofu(here).init().plan()
+    found = [each for each in check_plan(plan, "requiredTags: team") if each["rule"] == "requiredTags"]
+    assert by_case(found) == {"untagged": {"requiredTags"}}
