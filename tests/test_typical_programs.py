@@ -169,21 +169,25 @@ make("aws.s3.BucketPolicy", bucket=bucket.bucket, policy=shared.cidrBlock)
 """
 
 
+def write_project(folder, monkeypatch, program):
+    install_dice(folder)
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    (folder / "Pulumi.yaml").write_text("name: app\nruntime: python\n")
+    (folder / "Pulumi.dev.yaml").write_text("")
+    (folder / "__main__.py").write_text(program)
+
+
+def pulumi_up(*options, fails=False):
+    command = ["pulumi", "up", "--stack", "dev", "--yes", "--skip-preview", *options]
+    done = subprocess.run(command, env=Sandbox().prepare(), capture_output=True, text=True)
+    assert bool(done.returncode) == fails, done.stdout + done.stderr
+    return done.stdout
+
+
 @pytest.mark.engine
 def test_the_sandbox_runs_such_a_program_and_a_refresh_changes_nothing(here, monkeypatch):
-    install_dice(here)
-    monkeypatch.syspath_prepend(here)
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    (here / "Pulumi.yaml").write_text("name: app\nruntime: python\n")
-    (here / "Pulumi.dev.yaml").write_text("")
-    (here / "__main__.py").write_text(IN_THE_SANDBOX)
-
-    def pulumi_up(*options):
-        command = ["pulumi", "up", "--stack", "dev", "--yes", "--skip-preview", *options]
-        done = subprocess.run(command, env=Sandbox().prepare(), capture_output=True, text=True)
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
-
+    write_project(here, monkeypatch, IN_THE_SANDBOX)
     assert "the provider 'dice' does not run here" in pulumi_up()
     (policy,) = (each.inputs for each in Sandbox().resources() if each.kind == "s3.BucketPolicy")
     assert (policy["bucket"].startswith("bucket-"), policy["policy"]) == (True, "10.0.0.0/16")
@@ -191,10 +195,29 @@ def test_the_sandbox_runs_such_a_program_and_a_refresh_changes_nothing(here, mon
 
 
 @pytest.mark.engine
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (
+            "CustomResource('aws:s3/bucket:Bucket', 'b', {}, pulumi.ResourceOptions(import_='theirs'))",
+            "theirs was not made in the sandbox",
+        ),
+        (
+            "ComponentResource('dice:index:Cup', 'c', {}, pulumi.ResourceOptions(version='1.2.3'), remote=True)",
+            "the provider 'dice', which does not run here",
+        ),
+    ],
+    ids=["import", "component"],
+)
+def test_the_sandbox_is_named_as_the_cause_of_what_it_cannot_do(call, cause, here, monkeypatch):
+    write_project(here, monkeypatch, f"import pulumi\npulumi.{call}\n")
+    assert cause in pulumi_up(fails=True)
+
+
+@pytest.mark.engine
 def test_a_provider_that_the_user_has_installed_in_the_sandbox_is_left_to_run(here, monkeypatch):
-    install_dice(here)
-    monkeypatch.syspath_prepend(here)
-    (here / "Pulumi.yaml").write_text("name: app\nruntime: python\n")
+    write_project(here, monkeypatch, "")
     Sandbox().prepare()
     plugin = Sandbox().home / "pulumi/plugins/resource-dice-v1.2.3/pulumi-resource-dice"
     assert plugin.is_file()

@@ -127,7 +127,7 @@ def _other_sdks(venv: Path | None) -> dict[str, Path]:
             is_plain = "parameterization" not in plugin and _PLUGIN.fullmatch(
                 "{name} {version}".format(**plugin)
             )
-            if is_plain and plugin["name"] not in PLUGINS.values():
+            if plugin["resource"] and is_plain and plugin["name"] not in PLUGINS.values():
                 sdks[plugin["name"]] = manifest.parent
     return sdks
 

@@ -72,6 +72,9 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
     @_refusing
     def Diff(self, request: wire.DiffRequest) -> wire.DiffResponse:
         olds, outputs, news = map(from_struct, (request.old_inputs, request.olds, request.news))
+        # An import is read just as a `get` is, and only then compared.
+        if not olds and self._provider.is_outside(request.urn, request.id):
+            raise CloudError(f"{request.id} was not made in the sandbox, so it cannot be imported here")
         changes = self._provider.diff(request.urn, olds, outputs, news, Ignored(request.ignoreChanges))
         replaces = sorted({str(change.path[0]) for change, replaces in changes if replaces})
         return wire.DiffResponse(
@@ -112,12 +115,11 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
             return wire.ReadResponse(
                 id=request.id, inputs=to_struct(found[0]), properties=to_struct(found[1])
             )
-        if self._provider.was_deleted(request.urn, request.id):
+        # A refresh comes with the inputs that are in the state, and a program's `get` with none.
+        if request.inputs.fields or not self._provider.is_outside(request.urn, request.id):
             return wire.ReadResponse()
-        if not request.HasField("properties"):  # the engine sends them for `get`, and none for an import
-            raise CloudError(f"{request.id} was not made in the sandbox, so it cannot be imported here")
         outputs = self._provider.take_on_trust(request.urn, request.id, from_struct(request.properties))
-        return wire.ReadResponse(id=request.id, inputs=request.inputs, properties=to_struct(outputs))
+        return wire.ReadResponse(id=request.id, inputs=to_struct({}), properties=to_struct(outputs))
 
     @_refusing
     def Construct(self, request: wire.ConstructRequest) -> wire.ConstructResponse:

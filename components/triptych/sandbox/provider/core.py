@@ -123,10 +123,12 @@ class Provider:
             outputs = self._outputs(record, inputs) | {"id": resource_id}
         return self._dialect.refreshed(known, inputs, outputs), outputs
 
-    def was_deleted(self, urn: str, resource_id: str) -> bool:
-        names = resource_id, f"{Urn.of(urn).token} {resource_id}"
+    def is_outside(self, urn: str, resource_id: str) -> bool:
+        """Whether the sandbox never made it."""
+        token = Urn.of(urn).token
         with self._cloud.transaction():
-            return any(map(self._cloud.deleted_type, names))
+            was_deleted = any(map(self._cloud.deleted_type, (resource_id, f"{token} {resource_id}")))
+            return not (was_deleted or self._cloud.of_resource(token, resource_id))
 
     def take_on_trust(self, urn: str, resource_id: str, state: Properties) -> Properties:
         """The outputs of what a program gets by its id, and the sandbox never made."""

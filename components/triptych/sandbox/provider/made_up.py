@@ -99,6 +99,7 @@ class Maker:
     def __init__(self, vocabulary: Vocabulary) -> None:
         forms = (*vocabulary.forms.items(), *_FORMS.items())
         self._forms = [(re.compile(rf"(?<![^._])(?:{pattern})$"), form) for pattern, form in forms]
+        self._form_at: dict[str, Callable[[Blank], str] | None] = {}
         self._always_set = vocabulary.always_set
 
     def result(self, result: ArgsClass, blank: Blank) -> Properties:
@@ -179,4 +180,9 @@ class Maker:
 
     def _text(self, blank: Blank) -> str:
         where = ".".join((blank.kind, *blank.path))
-        return next((form(blank) for pattern, form in self._forms if pattern.search(where)), blank.word)
+        if where not in self._form_at:
+            self._form_at[where] = next(
+                (form for pattern, form in self._forms if pattern.search(where)), None
+            )
+        form = self._form_at[where]
+        return form(blank) if form else blank.word
