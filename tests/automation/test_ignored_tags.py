@@ -3,11 +3,14 @@
 import json
 import subprocess
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
 from tests.automation.stacks import Rehearsal
-from tests.support import MACHINE, first_on, on_each_cloud
+from tests.support import MACHINE, first_on, on_each_cloud, user_data
+from triptych.automation import Stack
+from triptych.sandbox import Console
 from triptych.sandbox.provider.cloud import Cloud
 from triptych.sandbox.provider.values import with_value
 from triptych.sandbox.storage import cloud_file
@@ -104,3 +107,34 @@ def test_moving_a_native_argument_to_another_line_is_no_edit(new_project):
     file.write_text(f"# A new first line.\n{file.read_text()}")
     up_with_refresh(live)
     assert tags(live)["backup"] == "daily"
+
+
+WITH_AN_OUTPUT = """
+import pulumi, triptych
+network = triptych.Network("net", cloud="{cloud}", region="frankfurt")
+script = pulumi.Output.from_input(open("boot.sh").read())
+triptych.Instance("db", network=network, public=True, user_data=script, ignore_drift=["size", "{tags}"])
+"""
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("cloud", "ignored"), [("aws", "tags"), ("aws", "tags.backup"), ("gcp", "tags"), ("azure", "tags.backup")]
+)
+def test_a_machine_whose_user_data_is_an_output_is_left_alone_and_still_rebuilt(cloud, ignored, here):
+    (here / "Pulumi.yaml").write_text("name: app\nruntime: python\n")
+    (here / f"Pulumi.{cloud}.yaml").write_text("")
+    (here / "__main__.py").write_text(WITH_AN_OUTPUT.format(cloud=cloud, tags=ignored))
+    (here / "boot.sh").write_text("#!/bin/sh\necho one\n")
+    live = SimpleNamespace(cloud=cloud, stack=Stack(cloud, sandbox=True, policies=False))
+    up_with_refresh(live)
+    large = {"aws": "m6a.xlarge", "gcp": "e2-standard-4", "azure": "Standard_D4s_v5"}[cloud]
+    Console(live.stack.sandbox, cloud).set("db-0", {"size": large, "tags.backup": "daily"})
+    up_with_refresh(live)
+    assert (tags(live)["backup"], large in str(machine(live).inputs)) == ("daily", True)
+
+    fingerprint = tags(live)["triptych-build"]
+    (here / "boot.sh").write_text("#!/bin/sh\necho two\n")
+    up_with_refresh(live)
+    assert tags(live)["triptych-build"] != fingerprint
+    assert b"two" in user_data(cloud, machine(live).inputs)

@@ -7,7 +7,7 @@ from triptych.drift_fields import TAG_COPIES, paths_of, tags_path
 from triptych.errors import Problem
 from triptych.expressions import Tags, digest
 from triptych.graph import Args, Node
-from triptych.plan.model import GroupPlan, Overrides
+from triptych.plan.model import BUILD_TAG, GroupPlan, Overrides
 from triptych.plan.records import Found, Record
 from triptych.wire import token, wire_name
 
@@ -88,21 +88,30 @@ def overlooking(found: Found, fields: Collection[str]) -> Found:
 
 
 def ignoring(node: Node, fields: Collection[str]) -> Node:
-    """A machine that may be rebuilt takes all from the description, its new fingerprint above all."""
-    if not fields or node.lookup or node.build_tag:
+    """A machine that is about to be built takes all from the description."""
+    if not fields or node.lookup or (node.build_tag and not _has_late_fingerprint(node)):
         return node
     kind = token(node.key.type)
     paths = [path for field, held in paths_of(kind).items() if field in fields for path in held]
     return replace(node, ignore_whole=[*node.ignore_whole, *paths, *_tag_paths(node, fields)])
 
 
+def _has_late_fingerprint(node: Node) -> bool:
+    """It then holds an Output, so only the engine will know whether the machine is rebuilt."""
+    return any(not isinstance(tags.own.get(BUILD_TAG, ""), str) for _, tags in _tag_maps(node.own_args))
+
+
 def _tag_paths(node: Node, fields: Collection[str]) -> Iterator[str]:
-    keys = sorted(name.removeprefix("tags.") for name in fields if name.startswith("tags."))
+    keys = sorted({name.removeprefix("tags.") for name in fields if name.startswith("tags.")} - {BUILD_TAG})
     if not (keys or "tags" in fields):
         return
     cloud = node.key.type.partition(".")[0]
     for path, tags in _tag_maps(node.own_args):
         maps = [path] if "." in path else [path, *TAG_COPIES[cloud]]
+        if "tags" in fields and node.build_tag and BUILD_TAG in tags.own:
+            # The engine must see a new fingerprint in this map. The provider writes tags from the copies.
+            yield from maps[1:]
+            continue
         # The engine refuses a path into a map that only one side has.
         if "tags" in fields or not (tags.own or tags.users.value):
             yield from maps
