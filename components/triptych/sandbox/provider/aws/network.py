@@ -6,6 +6,7 @@ from itertools import product
 
 from triptych.catalog import find_region
 from triptych.sandbox.provider.aws.ids import ACCOUNT, random_id
+from triptych.sandbox.provider.aws.lookups import zones_of
 from triptych.sandbox.provider.aws.tags import refuse_odd_tags
 from triptych.sandbox.provider.cloud import Cloud, CloudError, Record
 from triptych.sandbox.provider.dialect import Function, Kind
@@ -21,7 +22,7 @@ _OUTSIDE_VPC = random_id("vpc", hex_digits("outside"))
 def _zone_name(region: str, zone_id: str | None, name: str | None) -> str:
     if not zone_id:
         return name or f"{region}a"
-    names = {zone.id: zone.name for zone in find_region("aws", region).zones}
+    names = {known_id: known for known, known_id in zones_of(region)}
     require(zone_id in names, f"the sandbox knows no zone {zone_id} in {region}")
     return names[zone_id]
 
@@ -126,7 +127,8 @@ def _get_zone(cloud: Cloud, place: dict[str, str], args: Properties) -> Properti
 
 
 def _get_subnet(cloud: Cloud, place: dict[str, str], args: Properties) -> Properties:
-    require(args.get("id"), "the sandbox finds a subnet only by its id")
+    if not args.get("id"):
+        return {}  # filters are not modelled, so one is made up
     subnet = cloud.find(args["id"])
     zone = zone_of(cloud, place["region"], subnet)
     return {
@@ -140,7 +142,8 @@ def _get_subnet(cloud: Cloud, place: dict[str, str], args: Properties) -> Proper
 
 def _get_elastic_ip(cloud: Cloud, place: dict[str, str], args: Properties) -> Properties:
     address = args.get("publicIp")
-    require(address or args.get("id"), "the sandbox finds an Elastic IP only by its id or its address")
+    if not (address or args.get("id")):
+        return {}  # filters are not modelled, so one is made up
     if not address:
         found = cloud.find(args["id"])
     elif (found := cloud.find(address_claim(address))).is_outside:
