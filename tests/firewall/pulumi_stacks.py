@@ -52,7 +52,8 @@ def from_python(spec, cloud, balancers_first=False):
         pulumi.export("machines", machines)
         pulumi.export("loadBalancers", {name: {"host": each.host} for name, each in balancers.items()})
 
-    return _stack(cloud, run(program))
+    with chdir(PROJECT):
+        return _stack(cloud, run(program))
 
 
 def _stack(cloud, result):
