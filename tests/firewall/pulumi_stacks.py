@@ -53,7 +53,7 @@ def from_python(spec, cloud, balancers_first=False):
         pulumi.export("loadBalancers", {name: {"host": each.host} for name, each in balancers.items()})
 
     with chdir(PROJECT):
-        return _stack(cloud, run(program))
+        return _stack(cloud, run(program, project="firewall"))
 
 
 def _stack(cloud, result):
