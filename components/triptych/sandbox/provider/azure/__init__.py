@@ -12,6 +12,7 @@ from triptych.sandbox.provider.azure import (
     resource_groups,
 )
 from triptych.sandbox.provider.azure.ids import REFERENCE, SUBSCRIPTION, group_id, locate
+from triptych.sandbox.provider.azure.vocabulary import VOCABULARY
 from triptych.sandbox.provider.cloud import Cloud, Record, kind_of
 from triptych.sandbox.provider.dialect import Dialect, Kind, collection
 from triptych.sandbox.provider.draft import Draft, guid, hex_digits, require
@@ -37,6 +38,7 @@ class Azure(Dialect):
         "storage.StorageAccount": Kind(longest_name=24, unique="accountName"),
     }
     FUNCTIONS: ClassVar = {**network.FUNCTIONS, **identity.FUNCTIONS, **resource_groups.FUNCTIONS}
+    VOCABULARY = VOCABULARY
     REPLACED_BY = "location scope resourceGroupName"
 
     def place(self, inputs: Properties) -> dict[str, str]:
@@ -80,6 +82,12 @@ class Azure(Dialect):
         )
         namespace = _NAMESPACES.get(module, module.capitalize())
         return f"{_scope(draft)}/providers/Microsoft.{namespace}{parents}/{collection(kind)}/{name}"
+
+    def imagine(self, draft: Draft) -> Properties:
+        # A few lookups name a parent otherwise than their resource does.
+        draft.inputs = dict.fromkeys(self._parents(draft.type, draft.schema), "madeup") | draft.inputs
+        resource_id = self.identify(draft)
+        return {"id": resource_id, "name": resource_id.rpartition("/")[2]}
 
     def build(self, draft: Draft) -> None:
         draft.computed = {"name": draft.id.rpartition("/")[2], "provisioningState": "Succeeded"}
