@@ -1,9 +1,17 @@
 """Check the catalog and its prices against public price lists: python benchmarks/catalog_check.py FOLDER
 
-FOLDER holds aws.csv, gcp.csv and azure.csv (machine_type, vcpus, memory_gib, arch, gpu_name, gpu_count,
-region, usd_hour, zones), regions.csv (cloud, region, zones) and more_prices.csv (cloud, region, machine_type,
-usd_hour), whose prices are compared but take no part in the choice of type. Only the catalog's public
-answers are used: what is burstable, offered or cheapest is worked out again here, from the rows.
+FOLDER holds five CSV files with header rows. They are extracts of the sources in docs/checks.md, and are not in
+this repository:
+
+  aws.csv, gcp.csv, azure.csv  machine_type, vcpus, memory_gib, arch, gpu_count, region, usd_hour, zones
+  regions.csv                  cloud, region, zones, note
+  more_prices.csv              cloud, region, machine_type, usd_hour
+
+`arch` is x86_64 or arm64, and `zones` holds suffixes with spaces between them. An empty price or list of zones is
+unknown. A region whose note has "list not in source" is not held to its zones. The prices in more_prices.csv are
+compared, but take no part in the choice of type.
+
+Only the catalog's public answers are used: what is burstable, offered or cheapest is worked out again here.
 """
 
 import argparse
@@ -22,7 +30,14 @@ from triptych import catalog
 from triptych.errors import Refusal
 
 BOUND = 1.2
-FROZEN_BOUND = 1.6  # GCP's lists were frozen before the zones of its newer series were known.
+# GCP's lists were frozen before the zones of its newer series were known. This is the worst that was measured,
+# rounded up: it catches a regression, and is no aim.
+FROZEN_BOUND = 1.6
+TYPE_COLUMNS = "machine_type vcpus memory_gib arch gpu_count region usd_hour zones"
+COLUMNS = {f"{cloud}.csv": TYPE_COLUMNS for cloud in catalog.CLOUDS} | {
+    "regions.csv": "cloud region zones note",
+    "more_prices.csv": "cloud region machine_type usd_hour",
+}
 VCPUS = (1, 2, 3, 4, 6, 8, 12, 16, 20, 22, 24, 30, 32, 36, 44, 48, 56, 60, 64, 72, 80, 96, 112, 128, 176, 192)
 GIB_A_VCPU = (0.5, 0.9, 1, 1.5, 2, 3, 3.75, 4, 5, 6, 6.5, 7, 8, 12, 16)
 NAMED = {"micro": (0, 1), "small": (0, 2), "medium": (0, 4), "large": (2, 8), "xlarge": (4, 16)}
@@ -58,6 +73,16 @@ class Tally:
 def read_csv(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def missing_from(folder: Path) -> Iterator[str]:
+    """The files and columns that the folder lacks."""
+    for name, columns in COLUMNS.items():
+        if not (folder / name).is_file():
+            yield f"{name} (columns: {columns})"
+            continue
+        found = next(iter(read_csv(folder / name)), {})
+        yield from (f"the column {each} of {name}" for each in columns.split() if each not in found)
 
 
 def read_rows(folder: Path, cloud: catalog.Cloud) -> dict[str, list[Row]]:
@@ -202,9 +227,11 @@ def check_cloud(folder: Path, cloud: catalog.Cloud) -> Tally:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
+    if missing := list(missing_from(folder)):
+        parser.error(f"{folder} lacks {', '.join(missing)}. See --help.")
     print(f"{len(SIZES)} sizes, both architectures, every region; each zone alone, the first three, and all")
     failed = False
     for cloud in catalog.CLOUDS:
