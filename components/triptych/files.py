@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -14,6 +15,7 @@ from triptych.errors import Problem, TriptychError
 
 _STAGING_PREFIX = ".triptych-"
 _JOURNAL = "journal.json"
+_STAGED = re.compile(rf"\d+\.(old|new)|{re.escape(_JOURNAL)}")
 
 
 @contextmanager
@@ -70,7 +72,9 @@ def undo_killed_changes(root: Path) -> None:
         for staging in root.glob(f"{_STAGING_PREFIX}{'[a-z0-9_]' * 8}"):
             if staging.is_dir() and not staging.is_symlink():
                 with suppress(BlockingIOError, FileNotFoundError), _claim(staging):
-                    _settle(staging)
+                    # A folder of the user's, such as `.triptych-previous`, can have such a name too.
+                    if all(_STAGED.fullmatch(file.name) for file in staging.iterdir()):
+                        _settle(staging)
 
 
 def _stage(staging: Path, changes: Mapping[Path, bytes | None]) -> None:

@@ -84,3 +84,10 @@ def test_a_refused_export_repairs_it_as_well(here):
     with pytest.raises(TriptychError, match="would delete everything"):
         export_as(NEW, "out")
     assert contents(Path("out")) == expected
+
+
+def test_a_folder_of_the_users_with_a_staging_folders_name_is_left_alone(here):
+    (mine := Path("out/.triptych-previous/terraform.tfstate")).parent.mkdir(parents=True)
+    mine.write_text("{}")
+    export_as(OLD, "out")
+    assert mine.read_text() == "{}"
