@@ -175,3 +175,12 @@ def test_a_child_plans_only_in_its_stacks_account(cloud, server, here):
     assert (
         str(refusal.value).count("Error: ") == str(refusal.value).count("postcondition failed") == len(wrong)
     )
+
+
+def test_a_list_of_several_accounts_does_not_say_which_one_the_credentials_choose(here):
+    several = {"aws:allowedAccountIds": ["111122223333", "444455556666"]}
+    assert export("aws", several | {"aws:accessKey": "hush", "aws:secretKey": "hush"}) == []
+    assert "secret_key = var.provider_secret_key" in words("providers.tf")
+    [problem] = export("aws", several | {"aws:profile": "prod"}, "--child", folder="child")
+    assert "aws:profile" in problem["path"]
+    assert export("aws", several, "--child", folder="child") == []

@@ -41,8 +41,9 @@ class Account:
             for key, entry in sorted(config.items())
             if key.startswith(prefix) and entry.value not in (None, "", [], {})
         }
-        self.is_named = keys.account_key in given
-        """Whether the stack names its account outright, so that no credentials can lead to another."""
+        named = given.get(keys.account_key)
+        self.is_named = named is not None and not (isinstance(named.value, list) and len(named.value) > 1)
+        """Whether the stack names one account outright, so that no credentials can lead to another."""
         for name, entry in given.items():
             kind = "text" if cloud == "gcp" and name.endswith("CustomEndpoint") else keys.choosing.get(name)
             if prefix + name == PROVIDER_REGION_KEYS[cloud]:

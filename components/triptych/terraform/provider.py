@@ -105,7 +105,7 @@ class Provider:
         role = _last_role(arguments)
         if not (self._account.is_named or role):
             for key, entry in self._account.chosen_by.items():
-                if key != "aws:forbiddenAccountIds":
+                if key not in ("aws:allowedAccountIds", "aws:forbiddenAccountIds"):
                     message = "this chooses the account, and a child module takes its caller's provider"
                     raise self._unnamed(entry, message, " Or export with --root.")
         if "allowed_account_ids" in arguments:
@@ -120,7 +120,7 @@ class Provider:
     def _unnamed(self, entry: Entry, message: str, otherwise: str = "") -> TriptychError:
         keys = PROVIDER_KEYS[self._plan.cloud]
         line = f"{PLUGINS[self._plan.cloud]}:{keys.account_key}: {keys.account_example}"
-        remedy = f"Name the account under `config:`, as `{line}`, and the module will run in no other."
+        remedy = f"Name the one account under `config:`, as `{line}`, and the module will run in no other."
         return TriptychError(entry.origin.problem(message, remedy + otherwise))
 
 
