@@ -166,3 +166,7 @@ def test_the_starters_advice_on_keys_can_be_followed(new_project):
     (blueprint.parent / advice[2]).write_text(KEY)
     blueprint.write_text(f"{blueprint.read_text()}    {advice[1]}\n")
     assert check("stacks/Pulumi.aws.yaml")["ok"]
+
+
+def test_a_login_may_be_named_after_a_package_that_no_listed_image_has():
+    assert machine("gcp", sshUser="docker", sshKeys=KEY).inputs["metadata"]["ssh-keys"].startswith("docker:")

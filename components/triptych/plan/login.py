@@ -25,7 +25,7 @@ _SYSTEM_NAMES = frozenset(
             "rpc rpcuser screen setroubleshoot slocate ssh ssh_keys sshd sssd stapdev stapsys stapunpriv",
             "stapusr syslog tcpdump tss unbound uuidd",
             # The clouds' agents.
-            "docker ec2-instance-connect google-sudoers",
+            "ec2-instance-connect google-sudoers",
         ]
     ).split()
 )
