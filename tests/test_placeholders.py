@@ -32,6 +32,12 @@ def test_a_template_need_be_yaml_only_once_it_is_filled_in():
     assert rendered("gcp", text, secrets={"a": "b: c"}) == "#cloud-config\nfqdn: app-0.example.com\nb: c\n"
 
 
+@pytest.mark.parametrize("value", ["!!binary {{ secrets.a }}", "!!int '{{ index }}'", "!!python/unicode b"])
+def test_a_tag_that_cloud_init_reads_passes(value):
+    filled = value.replace("{{ secrets.a }}", "aGk=").replace("{{ index }}", "0")
+    assert rendered("gcp", f"#cloud-config\na: {value}\n", secrets={"a": "aGk="}).endswith(f"a: {filled}\n")
+
+
 @pytest.mark.parametrize("wrap", [str, pulumi.Output.secret])
 def test_a_secret_that_breaks_the_yaml_is_refused_and_not_shown(wrap):
     Path("a.yaml").write_text("#cloud-config\npassword: {{ secrets.a }}\n")
@@ -57,6 +63,7 @@ def test_a_jinja_template_keeps_jinjas_own_names():
         "#!/bin/sh\nhostname {{name}}; docker ps --format '{{.ID}} {{json .Names}}'",
         "#!/bin/sh\necho {{ item }} {{ vars.declared }}",
         "#!/bin/sh\necho {{ secrets.token }}",
+        '#!/bin/sh\necho {{ zone }} {{ "{{" }}.ID}}',
         "#cloud-config\nruncmd: ['echo {{ groups.db.privateIps }}']",
         "#cloud-config\nfqdn: {{ name }}.example.com",
         "## template: jinja\n#!/bin/sh\necho {{ v1.region }} {{ privateIp }}",

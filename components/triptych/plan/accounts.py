@@ -207,7 +207,8 @@ def _is_true(value: object) -> bool:
 
 
 def _yaml(config: Settings) -> str:
-    return yaml.dump(config, Dumper=yaml.CSafeDumper, sort_keys=False)
+    """The C dumper cannot write the surrogates that JSON's escape for an emoji loads as."""
+    return yaml.safe_dump(config, sort_keys=False)
 
 
 def _printed(config: Settings, keys: Sequence[Text]) -> Text:

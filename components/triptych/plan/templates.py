@@ -47,10 +47,11 @@ class SharedInputs:
         # With a `$` before them, the braces are GitHub Actions'.
         found = _PLACEHOLDER.finditer(source)
         names = [each[1].strip() for each in found if not source.endswith("$", 0, each.start())]
+        names = [name for name in names if name not in ("", '"{{"')]
         has_other_language = (
             is_jinja(source)
             or re.search(r"\{%-?\s*(for|if|set|macro|raw)\b", source)
-            or any(name and not (_looks_like_ours(name) or _GO.search(name)) for name in names)
+            or any(not (_looks_like_ours(name) or _GO.search(name)) for name in names)
         )
         for name in filter(_looks_like_ours, names):
             is_declared = "." in name and name in self.makers

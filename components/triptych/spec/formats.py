@@ -36,7 +36,8 @@ _BY_PREFIX = {
 }
 _JINJA_TAG = re.compile(r"\{[{%#]")
 _JINJA_VALUE = re.compile(r"\{\{[^{}]*\}\}")
-_UNKNOWN_LINE = re.compile(rf"^[ \t]*{UNKNOWN}[ \t]*$", re.MULTILINE)
+_UNKNOWN_YAML = re.compile(rf"""^[ \t]*{UNKNOWN}[ \t]*$|!!\w+ +(["']?){UNKNOWN}\1""", re.MULTILINE)
+_BAD_SCALAR = (ValueError, LookupError, AttributeError, OverflowError)
 _CHECK_IT = "Check it with `cloud-init schema`."
 
 
@@ -101,10 +102,10 @@ def _config(text: str) -> Contents:
     try:
         config = _load(text, "#cloud-config", dict)
     except Refusal:
-        # A value that has a line to itself may bring YAML of its own.
-        if not _UNKNOWN_LINE.search(text):
+        # A value that has a line to itself may bring YAML of its own, and one after `!!binary` has its own form.
+        if not _UNKNOWN_YAML.search(text):
             raise
-        _config(_UNKNOWN_LINE.sub("", text))
+        _config(_UNKNOWN_YAML.sub("", text))
         return Contents(is_opaque=True)
     is_opaque = "launch-index" in config or any(UNKNOWN in str(key) for key in config)
     return Contents((config,), is_opaque)
@@ -202,10 +203,13 @@ class _Loader(yaml.SafeLoader):
         node.value = list(dict.fromkeys(reversed(node.value)))[::-1]
 
 
+_Loader.add_constructor("tag:yaml.org,2002:python/unicode", _Loader.construct_yaml_str)
+
+
 def _load(text: str, name: str, root: type) -> Any:
     try:
         loaded = yaml.load(text, _Loader)
-    except (yaml.YAMLError, ValueError, KeyError, AttributeError) as error:  # a bad scalar raises the others
+    except (yaml.YAMLError, *_BAD_SCALAR) as error:
         mark = getattr(error, "problem_mark", None)
         where = f" at its line {mark.line + 1}" if mark else ""
         hint = " Only a {template: PATH} has its placeholders filled in." if "{{" in text else ""
