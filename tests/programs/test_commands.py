@@ -72,11 +72,38 @@ def test_check_gives_the_program_its_own_config(program):
     assert list(check("gcp")["machines"]) == ["blue-web-0", "blue-web-1"]
 
 
+def test_a_secret_of_the_config_is_not_refused_for_its_placeholder(program):
+    project = program(
+        "secret = pulumi.Config().require_secret\n"
+        "net = Network('main', addresses={'office': secret('office')})\n"
+        "Instance('door', network=net, public=True, ssh_keys=secret('key'), allow={'office': 22})\n"
+    )
+    sealed = {"secure": "v1:x"}
+    write_stack(project, "gcp", cloud="gcp", region="tokyo", office=sealed, key=sealed)
+    found = check("gcp")
+    assert found["ok"]
+    assert [(each["rule"], each["level"]) for each in found["violations"]] == [("openPorts", "advisory")]
+
+
+def test_a_program_may_end_by_exiting_with_success(program):
+    program(f"{GROUPS}raise SystemExit(0)")
+    assert list(check("gcp")["machines"]) == ["web-0", "web-1", "db-0"]
+
+
+def test_a_balancer_whose_group_never_comes_is_noted_and_is_not_raw(program):
+    program("LoadBalancer('front', network=Network('main'), to='wbe', allow={'network': 80})")
+    found = check("gcp")
+    assert found["rawResources"] == []
+    assert "The load balancer 'front' leads to no group 'wbe'." in found["notes"]
+
+
 @pytest.mark.parametrize(
     ("text", "cause", "line"),
     [
         ("raise KeyError('region')", "the program failed: KeyError: 'region'", 3),
         ("Instance('db', network=Network('main'), size='huge')", "huge", 3),
+        ("def broken(:", "the program failed: SyntaxError", 3),
+        ("raise SystemExit(2)", "the program failed: SystemExit: 2", 3),
         ("import os\nos._exit(0)", "the program ended early", None),
     ],
 )

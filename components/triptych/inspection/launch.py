@@ -18,7 +18,8 @@ from triptych.spec.document import Entry
 from triptych.spec.project import Project
 from triptych.spec.stack_file import Source
 
-_PLACEHOLDER = "sandbox-placeholder"
+PLACEHOLDER = "sandbox-placeholder"
+"""Stands for each secret of the stack's config."""
 P = TypeVar("P", bound=Problem)
 
 
@@ -68,7 +69,7 @@ def _config(source: Source) -> tuple[dict[str, object], dict[str, object]]:
 
 def _data(entry: Entry) -> object:
     if "secure" in entry.fields:
-        return _PLACEHOLDER
+        return PLACEHOLDER
     if isinstance(entry.value, dict):
         return {key: _data(each) for key, each in entry.fields.items()}
     if isinstance(entry.value, list):

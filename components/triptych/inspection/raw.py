@@ -1,24 +1,19 @@
 """The resources that a program makes with a provider's own classes, as the mocks saw them."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from triptych.clouds import make_graph
-from triptych.inspection.results import Part
 from triptych.policy.facts import LATE, Fields
 from triptych.policy.facts import Resource as JudgedResource
 from triptych.policy.readers import read
 from triptych.testing import Resource, Result
-from triptych.wire import Urn, token
+from triptych.wire import Urn
 
 
-def raw_resources(result: Result, parts: Sequence[Part]) -> list[Resource]:
-    """Leaves out what the components made, providers, and the program's own components."""
-    planned = {
-        (token(key.type), part.prefix + key.name) for part in parts for key in make_graph(part.plan).nodes
-    }
+def raw_resources(result: Result, planned: Container[tuple[str, str]]) -> list[Resource]:
+    """Leaves out providers, the program's own components, and the types and names that Triptych's planned."""
     parents = {each.parent for each in result.resources}
 
     def is_raw(resource: Resource) -> bool:

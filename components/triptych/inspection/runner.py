@@ -12,9 +12,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import pulumi
+from pulumi.output import UNKNOWN
+
 from triptych.components.run import Run, begin
 from triptych.errors import Problem, TriptychError
 from triptych.expressions import Late
+from triptych.inspection.launch import PLACEHOLDER
 from triptych.inspection.raw import raw_resources, read_raw
 from triptych.inspection.results import Inspection, Part, RawResource
 from triptych.policy import Conventions, Violation
@@ -34,6 +38,10 @@ class _Collector(Run):
         super().__init__(conventions)
         self.violations: dict[object, Violation] = {}
 
+    def watch(self, output: pulumi.Output[Any]) -> pulumi.Output[Any]:
+        """A secret's placeholder is no key, range or id, so what is made from it counts as not known yet."""
+        return super().watch(output.apply(lambda value: UNKNOWN if PLACEHOLDER in str(value) else value))
+
     def report(self, violations: list[Violation]) -> None:
         for each in violations:
             # Of the budget's verdicts, only the last is about the whole stack.
@@ -47,14 +55,18 @@ def inspect_program(
 
     def program() -> None:
         begin(collector)
-        runpy.run_path(str(project.program), run_name="__main__")
+        try:
+            runpy.run_path(str(project.program), run_name="__main__")
+        except SystemExit as ending:
+            if ending.code:  # The engine takes `sys.exit(main())` as a success too.
+                raise
 
     _enter(project)
     with project.assumed():
         result = run(program, config=config, secrets=secrets, project=project.name, stack=stack, preview=True)
     collector.judge.give_up_waiting()
     parts = [Part(each.name, each.prefix, each.plan()) for each in collector.descriptions]
-    raw = raw_resources(result, parts)
+    raw = raw_resources(result, collector.judge.seen)
     collector.judge.add_resources(read_raw(raw, result, config))
     names = [RawResource(each.type, each.name) for each in raw]
     return Inspection(parts, list(collector.violations.values()), names)
@@ -73,15 +85,22 @@ def _problems(error: BaseException, project: Project) -> list[Problem]:
     if isinstance(error, TriptychError):
         return list(error.problems)
     folder = project.program_folder.resolve()
-    frames = traceback.extract_tb(error.__traceback__)
+    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError) and error.filename:
+        places.append((error.filename, error.lineno))
     own = [
-        frame
-        for frame in frames
-        if Path(frame.filename).resolve().is_relative_to(folder) and "site-packages" not in frame.filename
+        (file, line)
+        for file, line in places
+        if Path(file).is_file()
+        and Path(file).resolve().is_relative_to(folder)
+        and "site-packages" not in file
     ]
     cause = traceback.format_exception_only(error)[-1].strip()
     problem = Problem(f"the program failed: {cause}", _WITH_THE_ENGINE)
-    return [replace(problem, file=os.path.relpath(own[-1].filename), line=own[-1].lineno) if own else problem]
+    if not own:
+        return [problem]
+    file, line = own[-1]
+    return [replace(problem, file=os.path.relpath(file), line=line)]
 
 
 def _main(request: Path, answer: Path) -> None:

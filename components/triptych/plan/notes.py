@@ -24,6 +24,7 @@ def notes_on(plans: Sequence[Plan]) -> list[str]:
     for plan in plans:
         if plan.network:
             groups = [group for group in plan.groups if group.machines]
+            notes += _without_a_group(plan)
             notes += _quotas(plan.network, groups)
             notes += _balancers(plan.network, groups)
             notes += _machines(plan.network, groups)
@@ -48,6 +49,14 @@ def _aws_regional_quotas(plans: Sequence[Plan]) -> Iterator[str]:
         for region, count in counts.items():
             if count > quota:
                 yield f"This takes {count:,} {what} in {region}, and AWS's default quota is {quota}."
+
+
+def _without_a_group(plan: Plan) -> Iterator[str]:
+    """A Python program may make a balancer first, and then never its group."""
+    groups = {group.name for group in plan.groups}
+    for balancer in plan.balancers:
+        if balancer.group not in groups:
+            yield f"The load balancer '{balancer.name}' leads to no group '{balancer.group}'."
 
 
 def _quotas(network: NetworkPlan, groups: Sequence[GroupPlan]) -> Iterator[str]:

@@ -16,6 +16,7 @@ from triptych.policy.judge import Judge
 from triptych.policy.violation import Violation
 from triptych.spec.document import Entry
 from triptych.spec.values import text
+from triptych.wire import token
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class ProgramJudge:
     """
 
     def __init__(self, conventions: Conventions, report: Callable[[list[Violation]], None]) -> None:
+        self.seen: set[tuple[str, str]] = set()
+        """The type and the name of each node, as the engine knows them."""
         self._conventions = conventions
         self._report = report
         self._judge = Judge(conventions, final=False)
@@ -63,6 +66,7 @@ class ProgramJudge:
     def add_nodes(self, nodes: Iterable[Node], written: Entry, prefix: str = "") -> None:
         """`written` is the description that the nodes come from, and `prefix` starts their names in the engine."""
         nodes = list(nodes)
+        self.seen.update((token(node.key.type), prefix + node.key.name) for node in nodes)
         batch = _Batch({node.key: node for node in nodes if node.lookup}, written, prefix)
         self._judge_nodes(nodes, batch)
 
