@@ -203,7 +203,9 @@ class _Loader(yaml.SafeLoader):
         node.value = list(dict.fromkeys(reversed(node.value)))[::-1]
 
 
-_Loader.add_constructor("tag:yaml.org,2002:python/unicode", _Loader.construct_yaml_str)
+_Loader.add_constructor(
+    "tag:yaml.org,2002:python/unicode", _Loader.yaml_constructors["tag:yaml.org,2002:str"]
+)
 
 
 def _load(text: str, name: str, root: type) -> Any:
