@@ -18,8 +18,7 @@ from triptych.sandbox import Sandbox
 # Every property that today's code changes in a stack that a release deployed. None of them stops a machine.
 UPDATES = {
     "aws": r"Volume\.(iops|throughput)|Instance\.rootBlockDevice\.iops|\w+\.tagsAll\b.*",
-    "gcp": r"Disk\.provisionedThroughput|Instance\.bootDisk\.initializeParams\.labels\b.*"
-    r"|RegionBackendService\.connectionDrainingTimeoutSec",
+    "gcp": r"Disk\.provisionedThroughput|RegionBackendService\.connectionDrainingTimeoutSec",
     "azure": r"Disk\.diskMBpsReadWrite|NetworkSecurityGroup\.securityRules\b.*",
 }
 
@@ -86,6 +85,21 @@ def test_a_released_stack_takes_the_upgrade_and_settles(here, project, cloud):
     assert done.returncode == 0, done.stdout + done.stderr
     assert machines_and_volumes() == before
     assert changes(cloud) == []
+
+
+@pytest.mark.engine
+@pytest.mark.thorough
+def test_a_released_boot_disk_on_gcp_is_labelled_only_by_a_rebuild(here):
+    restore(SHOP, here)
+    blueprint = here / "blueprint.yaml"
+    edited = blueprint.read_text().replace("storefront", "sales").replace("rebuild: 1", "rebuild: 2")
+    blueprint.write_text(edited)
+    done = pulumi("up", "--stack", "gcp", "--yes", "--skip-preview")
+    assert done.returncode == 0, done.stdout + done.stderr
+    machines = [each.inputs for each in Sandbox().resources() if each.type == MACHINE["gcp"]]
+    web = [each for each in machines if each["labels"].get("tier") == "front"]
+    labels = {each["name"][-5:]: each["bootDisk"]["initializeParams"].get("labels", {}) for each in web}
+    assert {name: each.get("team") for name, each in labels.items()} == {"web-0": None, "web-1": "sales"}
 
 
 def blocks(folder):

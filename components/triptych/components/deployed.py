@@ -12,6 +12,7 @@ from triptych.wire import Urn, dig
 
 RECORD = "deployed"
 """The output in which a component keeps its record."""
+GCP_BOOT_LABELS = "bootDisk.initializeParams.labels"
 
 
 def recall(component: pulumi.ComponentResource) -> Record | None:
@@ -75,9 +76,10 @@ class Deployed:
         # An `id` output can differ in case from the id that the engine knows, which the component kept.
         known_ids = set(self._outputs[member.identity].get("ids") or ())
         build = f"{tags_path(paths.machine)}.{BUILD_TAG}"
+        wanted = (build, paths.type, paths.boot_gb, f"{GCP_BOOT_LABELS}.{BUILD_TAG}")
         machines, sizes, ids = {}, {}, {}
         for machine in group.machines:
-            if facts := self._read(group.name, paths.machine, machine.name, build, paths.type, paths.boot_gb):
+            if facts := self._read(group.name, paths.machine, machine.name, *wanted):
                 machines[machine.name] = FoundMachine(*facts)
             for name in map(machine.volume_name, machine.volumes):
                 if volume := self._read(group.name, paths.volume, name, paths.volume_gb, "id"):

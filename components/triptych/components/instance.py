@@ -13,6 +13,7 @@ from pydantic.alias_generators import to_snake
 from triptych.catalog import Arch
 from triptych.clouds import group_nodes
 from triptych.components.arguments import call_site, from_arguments
+from triptych.components.deployed import GCP_BOOT_LABELS
 from triptych.components.errors import refusing
 from triptych.components.ignoring import asked, ignoring, left_alone, overlooking
 from triptych.components.member import Member, by_name
@@ -67,6 +68,8 @@ class Instance(Member):
     _group: GroupPlan | None = None
     _up_to_date: Collection[str] = ()
     _rebuilt: Collection[str] = ()
+    _unlabelled: Collection[str] = ()
+    """The machines on GCP whose boot disks were made without their labels."""
     _left_alone: Set[str] = frozenset()
     _volume_ids: Mapping[str, str] = {}
 
@@ -182,6 +185,8 @@ class Instance(Member):
             return
         self._left_alone = left_alone(record, group)
         found = overlooking(deployed.found(group), self._left_alone)
+        if plan.cloud == "gcp":
+            self._unlabelled = {name for name, each in found.machines.items() if not each.boot_build}
         check_address_moves(deployed.address_holders, group, report)
         if record and not os.environ.get("TRIPTYCH_RECREATE_VOLUMES"):  # `reconcile --recreate-volumes`
             check_lost_volumes(record, found, group, report)
@@ -202,6 +207,9 @@ class Instance(Member):
         for node in group_nodes(plan, self._group) if self._group else ():
             if node.build and node.key.name in self._up_to_date:
                 node = replace(node, build_tag=None)
+            if node.build and node.key.name in self._unlabelled:
+                # The provider writes the whole map, so it would remove labels that no preview has seen.
+                node = replace(node, ignore_whole=[*node.ignore_whole, GCP_BOOT_LABELS])
             if node.build and node.key.name in self._rebuilt:
                 # An older engine would carry the old value at a nested path over to the new machine.
                 node = replace(node, ignore_whole=[path for path in node.ignore_whole if "." not in path])

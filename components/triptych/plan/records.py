@@ -21,6 +21,8 @@ class FoundMachine:
     build: str | None = None
     type: str | None = None
     boot_gb: float | None = None
+    boot_build: str | None = None
+    """On GCP, the fingerprint among its boot disk's labels."""
 
 
 @dataclass(frozen=True)
