@@ -213,7 +213,13 @@ def routed(*ranges, source="internet", **balancer):
 
 @pytest.mark.parametrize(
     "description",
-    [routed("0.0.0.0/0"), routed("0.0.0.0/0", source="office"), routed("203.0.113.0/24", source="office")],
+    [
+        routed("0.0.0.0/0"),
+        routed("0.0.0.0/0", source="office"),
+        routed("203.0.113.0/24", source="office"),
+        routed("203.0.113.0/24", source="office")
+        | {"addresses": {"office": ["198.51.100.0/24", "203.0.113.0/25"]}},
+    ],
 )
 def test_on_azure_a_public_balancer_is_refused_where_answers_would_follow_a_route(description):
     assert "through gate-0, by the route 'r0'" in refusal("azure", **description)["message"]
@@ -226,6 +232,8 @@ def test_on_azure_a_public_balancer_is_refused_where_answers_would_follow_a_rout
         routed("0.0.0.0/0", to="gate"),
         routed("0.0.0.0/0", source="network", public=False),
         routed("203.0.113.0/24"),
+        routed("100.64.0.0/10", source="office")
+        | {"addresses": {"office": ["100.64.0.0/10", "203.0.113.0/25"]}},
     ],
 )
 def test_on_azure_a_route_that_leaves_the_clients_alone_is_no_obstacle(description):

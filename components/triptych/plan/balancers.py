@@ -24,7 +24,7 @@ _MAX_MACHINES = {"aws": 500, "gcp": 250, "azure": 1_000}
 # learn.microsoft.com/azure/load-balancer/load-balancer-custom-probe-overview.
 _LAST_AZURE_PORT = 65534
 _AZURE_PORTS_WITHOUT_HTTP_PROBES = (19, 21, 25, 70, 110, 119, 143, 220, 993)
-_PRIVATE_RANGES = [IPv4Network(cidr) for cidr in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")]
+_PRIVATE_RANGES = list(map(IPv4Network, ("10.0.0.0/8", "100.64.0.0/10", "172.16.0.0/12", "192.168.0.0/16")))
 _HEALTH = re.compile(r"(?i:(tcp|https?)):([1-9][0-9]{0,4})(/[\w./~%=&?+-]*)?", re.ASCII)
 
 
@@ -128,8 +128,8 @@ def _check_way_back(balancer: BalancerPlan, group: GroupPlan, network: NetworkPl
         # An Output may turn out to be any range, and a private range is no client of a public balancer.
         ranges = [IPv4Network(each if isinstance(each, str) else ANYWHERE) for each in rule.ranges]
         clients = [each for each in ranges if not any(map(each.subnet_of, _PRIVATE_RANGES))]
-        if clients and all(any(map(each.subnet_of, routed)) for each in clients):
-            route = next(route for route in routes if route.to.overlaps(clients[0]))
+        if unanswered := [each for each in clients if any(map(each.subnet_of, routed))]:
+            route = next(route for route in routes if route.to.overlaps(unanswered[0]))
             raise Refusal(
                 f"on Azure '{group.name}' would answer '{rule.source}' through {route.via}, by the route"
                 f" '{route.name}', and not through this public load balancer",
