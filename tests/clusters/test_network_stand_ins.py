@@ -1,6 +1,7 @@
 """What the stand-in providers refuse of networks and balancers, and what they tell of them."""
 
 import re
+from ipaddress import IPv6Network
 
 import pytest
 
@@ -113,6 +114,11 @@ def test_an_aws_balancer_tells_what_a_dns_alias_and_an_alarm_need():
     assert re.fullmatch("net/api/[0-9a-f]{16}", balancer["arnSuffix"])
     assert balancer["vpcId"] == outputs["Vpc"]["id"]
     assert outputs["Vpc"]["defaultSecurityGroupId"].startswith("sg-")
+
+
+def test_a_vpc_that_asks_for_ipv6_gets_a_range_to_divide():
+    outputs = outputs_by_kind(lambda: make("aws.ec2.Vpc", assignGeneratedIpv6CidrBlock=True))
+    assert IPv6Network(outputs["Vpc"]["ipv6CidrBlock"]).prefixlen == 56
 
 
 @pytest.mark.engine

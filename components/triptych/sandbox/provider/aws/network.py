@@ -1,7 +1,7 @@
 """VPCs, subnets, routes, addresses and security groups."""
 
 import json
-from ipaddress import IPv4Network
+from ipaddress import IPv4Network, IPv6Network
 from itertools import product
 
 from triptych.catalog import find_region
@@ -64,6 +64,8 @@ def _vpc(draft: Draft) -> None:
         "mainRouteTableId": random_id("rtb", digits),
         "ownerId": ACCOUNT,
     }
+    if draft.inputs.get("assignGeneratedIpv6CidrBlock"):
+        draft.computed["ipv6CidrBlock"] = str(IPv6Network(f"2001:db8:{digits[:4]}::/56"))
 
 
 def _subnet(draft: Draft) -> None:
