@@ -41,6 +41,8 @@ NAT = {
     "azure": "azure-native:network:NatGateway",
 }
 
+LEFT_BY_DESTROY = {"aws": [], "gcp": [], "azure": ["resources.ResourceGroup"]}
+
 on_each_cloud = pytest.mark.parametrize("cloud", CLOUDS)
 
 

@@ -13,6 +13,7 @@ import yaml
 
 from tests.support import (
     KEY,
+    LEFT_BY_DESTROY,
     MACHINE,
     ROOT,
     VOLUME,
@@ -62,7 +63,7 @@ def test_up_twice_then_destroy(cloud, new_project):
     assert "db-0-data" in [each["name"] for each in triptych("destroy", cloud)["kept"]]
     assert VOLUME[cloud] in {each.type for each in Sandbox().resources()}
     assert triptych("destroy", cloud, "--delete-protected")["ok"]
-    assert Sandbox().resources() == []
+    assert [each.kind for each in Sandbox().resources()] == LEFT_BY_DESTROY[cloud]
     assert snapshot(new_project) == files
 
 

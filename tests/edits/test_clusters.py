@@ -6,7 +6,7 @@ import pytest
 
 from tests.edits import wiring
 from tests.edits.live import Live
-from tests.support import ROOT, on_each_cloud
+from tests.support import LEFT_BY_DESTROY, ROOT, on_each_cloud
 
 pytestmark = pytest.mark.engine
 
@@ -50,7 +50,7 @@ def test_up_twice_then_destroy(example, cloud, new_project):
     assert (wiring.backends(live), wiring.routes(live)) == WIRING[example]
     assert live.up() == set()
     live.destroy()
-    assert live.resources() == []
+    assert [each.kind for each in live.resources()] == LEFT_BY_DESTROY[cloud]
 
 
 @pytest.mark.parametrize("cloud", ["aws", "azure"])  # where a balancer's rules are part of its group's

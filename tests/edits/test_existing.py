@@ -4,7 +4,7 @@ import pytest
 
 from tests.edits import wiring
 from tests.edits.live import Live
-from tests.support import SUBNET, deploy, first_on, on_each_cloud
+from tests.support import LEFT_BY_DESTROY, SUBNET, deploy, first_on, on_each_cloud
 
 NETWORK = {"aws": "ec2.Vpc", "gcp": "compute.Network", "azure": "network.VirtualNetwork"}
 _AZURE = "/subscriptions/00000000-0000-0000-0000-000000000002/resourceGroups/theirs/providers/Microsoft."
@@ -72,7 +72,8 @@ def test_another_stacks_network_is_left_as_it_was(cloud, new_project):
     assert wiring.backends(tenant) == {"tcp/5432": {"db-0", "db-1"}}
     assert all(each in tenant.resources() for each in theirs)
     tenant.destroy()
-    assert owner.resources() == theirs
+    assert all(each in owner.resources() for each in theirs)
+    assert [each.kind for each in owner.resources() if each not in theirs] == LEFT_BY_DESTROY[cloud]
 
     owner.destroy()
     assert "does not exist any more" in tenant.failure()

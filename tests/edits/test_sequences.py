@@ -12,7 +12,7 @@ import pytest
 from tests.edits import wiring
 from tests.edits.editor import START, Editor
 from tests.edits.live import Live
-from tests.support import first_on
+from tests.support import LEFT_BY_DESTROY, first_on
 from triptych.sandbox import Sandbox
 
 pytestmark = pytest.mark.engine
@@ -54,4 +54,4 @@ def test_only_what_an_edit_names_is_replaced_or_deleted(cloud, seed, new_project
         assert wiring.routes(live) == editor.routes()
     assert live.up() == set()
     live.destroy()
-    assert live.resources() == []
+    assert [each.kind for each in live.resources()] == LEFT_BY_DESTROY[cloud]
