@@ -12,7 +12,7 @@ demo: .venv/.installed
 test: LEAVE_OUT = -m "not thorough"
 test test-all: lint
 	$(BIN)/python -m tests.rig.tools
-	$(BIN)/python -m tests.cloud_init
+	$(BIN)/python -m tests.rig.cloud_init
 	$(BIN)/pytest -q -n 3 --dist loadgroup $(LEAVE_OUT)
 
 # Deploys to a real account, and costs money: see docs/checks.md.

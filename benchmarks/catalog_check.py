@@ -27,7 +27,7 @@ from pathlib import Path
 from price_check import check_prices
 
 from triptych import catalog
-from triptych.errors import Refusal
+from triptych.core.errors import Refusal
 
 BOUND = 1.2
 # GCP's lists were frozen before the zones of its newer series were known. This is the worst that was measured,

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
 
 __all__ = [
     "Deployment",

@@ -11,10 +11,10 @@ import pytest
 import yaml
 
 from tests.support import KEY, cli, deploy, on_each_cloud, write_stack
-from triptych.errors import TriptychError
+from triptych.core.errors import TriptychError
 from triptych.handover.inventory import DeployedStack, make_inventory
 from triptych.plan import make_plan
-from triptych.spec.stack_file import from_target
+from triptych.spec.reading.stack_file import from_target
 
 COMMON = {
     "region": "frankfurt",

@@ -21,7 +21,7 @@ from pathlib import Path
 import yaml
 
 from triptych.automation import Stack
-from triptych.errors import TriptychError
+from triptych.core.errors import TriptychError
 
 OPEN_PORT, CLOSED_PORT = 8080, 8081
 BOOT_SECONDS = 600

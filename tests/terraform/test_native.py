@@ -5,12 +5,12 @@ import json
 import pytest
 
 from tests.rig.tofu import Tofu
-from triptych.graph import Args, Graph, Key, Node
+from triptych.core.graph import Args, Graph, Key, Node
+from triptych.core.sdk_types import ArgsClass, ListOf, find_args, find_sdk
+from triptych.core.wire import PLUGINS, token
 from triptych.plan.native import PARTS
-from triptych.sdk_types import ArgsClass, ListOf, find_args, find_sdk
 from triptych.terraform import bridged
 from triptych.terraform.hcl import Block
-from triptych.wire import PLUGINS, token
 
 pytestmark = pytest.mark.terraform
 

@@ -15,7 +15,8 @@ from tests.terraform.caller import PROVIDERS, in_the_cloud
 from tests.terraform.deployments import deploy, export_and_apply
 from tests.terraform.evidence import DIFFERENCES, differences, twins
 from tests.terraform.handover import as_the_server_knows_them
-from triptych.terraform import azurerm, bridged
+from triptych.clouds.azure import terraform as azurerm
+from triptych.terraform import bridged
 
 pytestmark = [pytest.mark.terraform, pytest.mark.engine]
 

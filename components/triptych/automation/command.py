@@ -14,7 +14,7 @@ from pulumi.automation.errors import create_command_error
 
 from triptych.automation.errors import EngineError
 from triptych.automation.locks import tracking
-from triptych.errors import Problem
+from triptych.core.errors import Problem
 
 _LOCKING = ("destroy", "refresh", "up")
 

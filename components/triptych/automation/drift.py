@@ -15,10 +15,10 @@ from triptych.automation.compare import Difference, differences, holds_secret, m
 from triptych.automation.events import Reading, Recorder
 from triptych.automation.results import Change, Drift
 from triptych.automation.rules import rule_lines
-from triptych.drift_fields import FIREWALLS, GIGABYTES, MACHINES, VOLUMES, is_named, paths_of, tags_path
-from triptych.errors import Problem
+from triptych.core.drift_fields import FIREWALLS, GIGABYTES, MACHINES, VOLUMES, is_named, paths_of, tags_path
+from triptych.core.errors import Problem
+from triptych.core.wire import Urn, dig
 from triptych.sandbox.provider.values import UNKNOWN, mask
-from triptych.wire import Urn, dig
 
 GONE = "resource"
 # Triptych leaves these unset on purpose, so that setting one is drift.

@@ -12,8 +12,8 @@ from pathlib import Path
 import yaml
 
 from triptych.automation.state import State
-from triptych.files import file_errors
-from triptych.spec.document import read_yaml
+from triptych.core.files import file_errors
+from triptych.spec.reading.document import read_yaml
 
 _KEYS = ("secretsprovider", "encryptedkey", "encryptionsalt")
 

@@ -27,9 +27,9 @@ from triptych.automation.locks import claim_abandoned, locked_problem
 from triptych.automation.results import Event, Notice, Phase, Started
 from triptych.automation.sites import Site
 from triptych.automation.state import State
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
+from triptych.core.wire import Urn
 from triptych.policy import Violation
-from triptych.wire import Urn
 
 
 class Engine:

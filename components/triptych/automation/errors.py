@@ -1,6 +1,6 @@
 """The failures that a caller would treat differently. Each is a `TriptychError`, with its `problems`."""
 
-from triptych.errors import TriptychError
+from triptych.core.errors import TriptychError
 
 
 class SpecError(TriptychError):

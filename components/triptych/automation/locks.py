@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from triptych.errors import Problem
+from triptych.core.errors import Problem
 from triptych.sandbox.storage import cache_folder
 
 _HOLDER = re.compile(r"created by (\S*@(\S+) \(pid (\d+)\) at \S+)")

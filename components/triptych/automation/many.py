@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from triptych.automation.stack import Stack
-from triptych.errors import TriptychError
+from triptych.core.errors import TriptychError
 
 T = TypeVar("T")
 

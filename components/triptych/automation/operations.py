@@ -16,10 +16,10 @@ from triptych.automation.events import Recorder
 from triptych.automation.recovery import found_by_failure, settle, unfinished
 from triptych.automation.results import Change, DriftReport, Notice, Planned, Result
 from triptych.automation.state import State
-from triptych.components.resource_group import RESOURCE_GROUP
-from triptych.drift_fields import VOLUMES
-from triptych.errors import Problem, first_few
-from triptych.wire import Urn
+from triptych.core.drift_fields import VOLUMES
+from triptych.core.errors import Problem, first_few
+from triptych.core.wire import Urn
+from triptych.engine.resource_group import RESOURCE_GROUP
 
 Confirm = Callable[[Result], bool]
 

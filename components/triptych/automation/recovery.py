@@ -7,8 +7,8 @@ from triptych.automation.engine import Engine
 from triptych.automation.errors import SpecError
 from triptych.automation.events import Recorder
 from triptych.automation.state import Entry, State
-from triptych.errors import Problem, suggest
-from triptych.wire import Urn, dig
+from triptych.core.errors import Problem, suggest
+from triptych.core.wire import Urn, dig
 
 # GCP and Azure refuse a second resource of one name, and their providers quote the id of the first.
 _TAKEN_ID = re.compile(r"(?:/subscriptions|projects)/[^\s'\"]+")

@@ -16,13 +16,13 @@ from triptych.automation.encryption import keys_in_state
 from triptych.automation.errors import EngineError, SpecError
 from triptych.automation.specs import Given, hand_over, provider_config
 from triptych.automation.state import State
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
 from triptych.policy.conventions import FILE_NAME, PACK_FOLDER, read_conventions
 from triptych.policy.packs import pack_for
 from triptych.sandbox import Sandbox
 from triptych.sandbox.storage import home_of, locked, refresh
-from triptych.spec.document import read_yaml
-from triptych.spec.project import Project, short_stack_name
+from triptych.spec.reading.document import read_yaml
+from triptych.spec.reading.project import Project, short_stack_name
 
 Purpose = Literal["deploy", "survey", "state"]
 """To run the program under the policies, to run it only to look, or to work on the state alone."""

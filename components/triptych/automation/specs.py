@@ -14,10 +14,10 @@ from pydantic import BaseModel, SecretStr
 
 from triptych.clouds import make_graph
 from triptych.components.arguments import from_data
-from triptych.errors import TriptychError
+from triptych.core.errors import TriptychError
 from triptych.plan import make_plan
-from triptych.spec.document import Entry, Origin
-from triptych.spec.stack_file import Source, from_target
+from triptych.spec.reading.document import Entry, Origin
+from triptych.spec.reading.stack_file import Source, from_target
 
 _CREDENTIAL = re.compile(r"(?i)(secret|secretKey|token|password|credentials)$")
 

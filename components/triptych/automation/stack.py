@@ -15,7 +15,7 @@ from triptych.automation.results import Change, DriftReport, Event, Resource, Re
 from triptych.automation.sites import Purpose, Settings, spec_errors
 from triptych.automation.specs import Given
 from triptych.sandbox import NOTICE, Sandbox
-from triptych.spec.project import Project
+from triptych.spec.reading.project import Project
 
 OnChange = Callable[[Change], object]
 

@@ -17,7 +17,7 @@ import re
 from functools import cache
 from typing import Literal
 
-from triptych.catalog.clouds import Cloud, read_data
+from triptych.catalog.data import Cloud, read_data
 from triptych.catalog.machines import MachineType
 from triptych.catalog.regions import Region, Zone
 

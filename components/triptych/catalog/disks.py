@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from triptych.catalog.clouds import read_data
+from triptych.catalog.data import read_data
 from triptych.catalog.regions import Region
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from triptych.catalog.clouds import Arch, Cloud, read_data
+from triptych.catalog.data import Arch, Cloud, read_data
 
 IMAGES: tuple[str, ...] = (
     "ubuntu-22.04",

@@ -21,7 +21,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
-from triptych.catalog.clouds import Arch, Cloud, read_data
+from triptych.catalog.data import Arch, Cloud, read_data
 
 SCRATCH_GB = 375
 

@@ -1,6 +1,6 @@
 """Where NAT can outlast the loss of a zone."""
 
-from triptych.catalog.clouds import read_data
+from triptych.catalog.data import read_data
 from triptych.catalog.regions import Region
 
 

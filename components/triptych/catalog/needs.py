@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from triptych.catalog.clouds import Cloud
+from triptych.catalog.data import Cloud
 from triptych.catalog.machines import SCRATCH_GB, MachineType, series_traits
 
 _HARD_DISKS = "`hdd` disks"

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from triptych.catalog.clouds import CLOUDS, Cloud, read_data
-from triptych.errors import Refusal, closest
+from triptych.catalog.data import CLOUDS, Cloud, read_data
+from triptych.core.errors import Refusal, closest
 
 _MOST_ZONES = 4  # a subnet is cut into four slices
 _ZONE_CYCLE = 3

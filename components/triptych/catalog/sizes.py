@@ -2,13 +2,13 @@
 
 from functools import cache
 
-from triptych.catalog.clouds import Arch
+from triptych.catalog.data import Arch
 from triptych.catalog.machines import MachineType, find_type
 from triptych.catalog.needs import Needs
 from triptych.catalog.neutral import Placement, first_fit, has_substitutes, neutral_shape
 from triptych.catalog.regions import Region, Zone
 from triptych.catalog.size_advice import Request, instead_of, no_fit, not_offered, unknown_size
-from triptych.errors import Refusal
+from triptych.core.errors import Refusal
 
 _GPU_ALIASES = {"a10g": "a10", "t4g": "t4"}
 

@@ -15,7 +15,7 @@ from triptych.cli.outcomes import Outcome, print_outputs
 from triptych.cli.progress import Display
 from triptych.cli.report import print_json, reporting_errors
 from triptych.cli.verdict import apart, held_to, print_held_to, print_problems, verdict
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
 from triptych.policy.locate import locate_conventions
 
 Ask = Callable[[Result], bool] | None

@@ -59,7 +59,7 @@ def _check_description(
     from triptych.plan.notes import notes_on
     from triptych.policy.conventions import read_conventions
     from triptych.policy.locate import locate_conventions
-    from triptych.spec.stack_file import from_target
+    from triptych.spec.reading.stack_file import from_target
 
     with reporting_violations(as_json):
         source = from_target(target).overriding(cloud=cloud, region=region)
@@ -99,7 +99,7 @@ def _check_terraform(
     from triptych.policy.conventions import read_conventions
     from triptych.policy.locate import locate_conventions
     from triptych.policy.terraform_plan import bill_of, judge_terraform, read_plan
-    from triptych.spec.stack_file import from_target, names_a_file
+    from triptych.spec.reading.stack_file import from_target, names_a_file
 
     with reporting_violations(as_json):
         resources = read_plan(plan, region)
@@ -142,8 +142,8 @@ def _print_columns(rows: Sequence[Sequence[str | None]]) -> None:
 
 
 def _show_trees(found: "Inspection") -> list[str]:
-    from triptych.plan.organization import draw
-    from triptych.plan.organization_rules import RULES
+    from triptych.plan.organization.driver import RULES
+    from triptych.plan.organization.model import draw
 
     contents = []
     for tree in found.trees:

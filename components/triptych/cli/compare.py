@@ -16,13 +16,13 @@ from triptych.cli.verdict import (
     reporting_violations,
     verdict,
 )
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
 
 if TYPE_CHECKING:
     from triptych.inspection import Inspection
     from triptych.policy import Conventions, Violation
-    from triptych.spec.project import Project
-    from triptych.spec.stack_file import Source
+    from triptych.spec.reading.project import Project
+    from triptych.spec.reading.stack_file import Source
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def compare(
     from triptych.inspection import own_program
     from triptych.policy.conventions import read_conventions
     from triptych.policy.locate import locate_conventions
-    from triptych.spec.stack_file import from_target
+    from triptych.spec.reading.stack_file import from_target
 
     with reporting_violations(as_json):
         source = from_target(target).overriding(cloud=cloud, region=region)
@@ -108,7 +108,7 @@ def _outcome(source: "Source", program: "Project | None", limits: "Conventions",
 
 
 def _draw(found: "Inspection", as_json: bool) -> dict[str, object]:
-    from triptych.diagram import diagram
+    from triptych.cli.diagram import diagram
 
     text = "\n\n".join(map(diagram, found.plans))
     if not as_json:

@@ -9,7 +9,7 @@ import typer
 
 from triptych.cli.report import JsonFlag, print_json, reporting_errors
 from triptych.cli.schema import schema_files
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
 
 _PROJECT = """\
 name: "{name}"
@@ -26,8 +26,8 @@ stackConfigDir: stacks
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: JsonFlag = False) -> None:
     """Start a project with the stacks aws, gcp and azure on one blueprint, and a policy pack."""
     from triptych.cli.requirement import requirement_files
-    from triptych.files import apply_changes, file_errors, require_usable, undo_killed_changes
-    from triptych.spec.project import EXTENSIONS
+    from triptych.core.files import apply_changes, file_errors, require_usable, undo_killed_changes
+    from triptych.spec.reading.project import EXTENSIONS
 
     with reporting_errors(as_json):
         require_usable(folder)

@@ -47,7 +47,7 @@ def operator(
     import yaml
 
     from triptych.handover.operator import Options, make_manifests
-    from triptych.spec.project import Project
+    from triptych.spec.reading.project import Project
 
     options = Options(
         repo=repo,

@@ -12,8 +12,8 @@ from triptych.automation import Change, Drift, DriftReport, Resource, Result
 from triptych.automation.drift import GONE
 from triptych.cli.progress import DONE, change_line, drift_lines, plan_summary, summarize
 from triptych.cli.report import counted, print_table
-from triptych.components.resource_group import RESOURCE_GROUP
-from triptych.drift_fields import VOLUMES
+from triptych.core.drift_fields import VOLUMES
+from triptych.engine.resource_group import RESOURCE_GROUP
 from triptych.plan.names import group_of
 
 DRIFT_FOUND = 3

@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
 _PLAIN_LINES = str.maketrans("├└│─", "+`|-")

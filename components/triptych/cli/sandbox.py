@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from triptych.cli.report import reporting_errors
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
 
 app = typer.Typer(help="Rehearse with the real Pulumi engine and a make-believe cloud.", no_args_is_help=True)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from triptych.cli.report import path_errors, print_json
-from triptych.errors import Problem, TriptychError, first_few
+from triptych.core.errors import Problem, TriptychError, first_few
 
 if TYPE_CHECKING:
     from triptych.policy import Violation

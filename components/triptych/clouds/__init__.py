@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from triptych.clouds import aws, azure, gcp
-from triptych.graph import Graph, Node
+from triptych.core.graph import Graph, Node
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Overrides, Plan
-from triptych.plan.organization import OrganizationPlan
+from triptych.plan.organization.model import OrganizationPlan
 
 _CLOUDS = {"aws": aws, "gcp": gcp, "azure": azure}
 

@@ -9,12 +9,12 @@ import pulumi
 from pulumi.runtime import config as engine_config
 from pydantic.alias_generators import to_camel
 
-from triptych.components.run import this_run
-from triptych.errors import TriptychError
-from triptych.expressions import Late
-from triptych.spec.document import Entry, Origin
-from triptych.spec.stack_file import PROVIDER_REGION_KEYS, Source, from_engine
-from triptych.wire import PLUGINS
+from triptych.core.errors import TriptychError
+from triptych.core.expressions import Late
+from triptych.core.wire import PLUGINS
+from triptych.engine.run import this_run
+from triptych.spec.reading.document import Entry, Origin
+from triptych.spec.reading.stack_file import PROVIDER_REGION_KEYS, Source, from_engine
 
 
 def call_site(label: str) -> Origin:

@@ -5,13 +5,13 @@ from typing import TypeVar
 import pulumi
 
 from triptych.catalog import Cloud
-from triptych.components.deployed import RECORD
-from triptych.components.errors import refusing
-from triptych.components.registrar import Owner, Registrar
-from triptych.errors import Problem, TriptychError
+from triptych.changes.records import Record
+from triptych.core.errors import Problem, TriptychError
+from triptych.core.wire import PLUGINS
+from triptych.engine.deployed import RECORD
+from triptych.engine.errors import refusing
+from triptych.engine.registrar import Owner, Registrar
 from triptych.plan.model import NetworkPlan
-from triptych.plan.records import Record
-from triptych.wire import PLUGINS
 
 R = TypeVar("R", bound=pulumi.CustomResource)
 

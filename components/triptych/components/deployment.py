@@ -8,6 +8,7 @@ from typing import Any
 import pulumi
 
 from triptych.catalog import Cloud
+from triptych.changes.edits import check_protected_volumes
 from triptych.components.arguments import (
     all_config,
     call_site,
@@ -18,21 +19,20 @@ from triptych.components.arguments import (
     stack_config,
 )
 from triptych.components.balancer import LoadBalancer
-from triptych.components.builders import Builder, LeanBuilder, SdkBuilder, plugin_version
-from triptych.components.errors import refusing
 from triptych.components.instance import Instance
 from triptych.components.network import Network, PerCloud
 from triptych.components.organization import Organization
-from triptych.components.registrar import Registrar
-from triptych.components.run import this_run
-from triptych.components.tuning import collect_garbage_rarely
+from triptych.engine.builders import Builder, LeanBuilder, SdkBuilder, plugin_version
+from triptych.engine.errors import refusing
+from triptych.engine.registrar import Registrar
+from triptych.engine.run import this_run
+from triptych.engine.tuning import collect_garbage_rarely
 from triptych.plan import make_plan
-from triptych.plan.edits import check_protected_volumes
 from triptych.plan.model import NetworkPlan, Plan
-from triptych.plan.network import organizations_region
-from triptych.spec.document import Entry
+from triptych.plan.network.network import organizations_region
+from triptych.spec.reading.document import Entry
+from triptych.spec.reading.stack_file import Source
 from triptych.spec.report import Report
-from triptych.spec.stack_file import Source
 
 _TREE_NAME = "organization"
 

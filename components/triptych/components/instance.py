@@ -11,24 +11,24 @@ import pulumi
 from pydantic.alias_generators import to_snake
 
 from triptych.catalog import Arch
-from triptych.clouds import group_nodes
-from triptych.components.arguments import call_site, from_arguments
-from triptych.components.deployed import GCP_BOOT_LABELS
-from triptych.components.errors import refusing
-from triptych.components.ignoring import asked, ignoring, left_alone, overlooking
-from triptych.components.member import Member, by_name
-from triptych.components.network import Native, Network, PerCloud, Ports
-from triptych.expressions import Fact
-from triptych.graph import Node, walk
-from triptych.plan.edits import (
+from triptych.changes.edits import (
     check_address_moves,
     check_group_edit,
     check_lost_volumes,
     check_protected_volumes,
 )
-from triptych.plan.machine_edits import rebuilt_machines
+from triptych.changes.machines import rebuilt_machines
+from triptych.changes.records import group_record
+from triptych.clouds import group_nodes
+from triptych.components.arguments import call_site, from_arguments
+from triptych.components.member import Member, by_name
+from triptych.components.network import Native, Network, PerCloud, Ports
+from triptych.core.expressions import Fact
+from triptych.core.graph import Node, walk
+from triptych.engine.deployed import GCP_BOOT_LABELS
+from triptych.engine.errors import refusing
+from triptych.engine.ignoring import asked, ignoring, left_alone, overlooking
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan
-from triptych.plan.records import group_record
 from triptych.spec.report import Report
 
 Key = pulumi.Input[str] | os.PathLike[str]

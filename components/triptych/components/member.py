@@ -8,15 +8,15 @@ import pulumi
 
 from triptych.components.base import Component, require_same_region
 from triptych.components.network import Network
-from triptych.components.registrar import Owner
-from triptych.components.run import this_run
-from triptych.errors import TriptychError
-from triptych.graph import Node
+from triptych.core.errors import TriptychError
+from triptych.core.graph import Node
+from triptych.engine.registrar import Owner
+from triptych.engine.run import this_run
 from triptych.plan import Planner, plan_so_far
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan
-from triptych.spec.document import Entry, Origin
+from triptych.spec.reading.document import Entry, Origin
+from triptych.spec.reading.validate import read_spec
 from triptych.spec.report import Report
-from triptych.spec.validate import read_spec
 
 
 class Member(Component):

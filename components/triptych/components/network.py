@@ -8,27 +8,27 @@ from typing import Any, Literal, TypeAlias, TypeVar
 import pulumi
 
 from triptych.catalog import Cloud
+from triptych.changes.edits import check_network_edit, check_way_out_edit
+from triptych.changes.records import network_record
 from triptych.clouds import network_nodes
 from triptych.clouds.aws.routes import deployed_way_out
 from triptych.components.arguments import call_site, from_arguments, placement
 from triptych.components.base import Component, require_same_region
-from triptych.components.builders import SdkBuilder
-from triptych.components.deployed import Deployed, recall
-from triptych.components.errors import refusing
-from triptych.components.registrar import Owner, Registrar
-from triptych.components.resource_group import retaining_resource_group
-from triptych.components.run import this_run
-from triptych.graph import Node
+from triptych.core.graph import Node
+from triptych.core.wire import token
+from triptych.engine.builders import SdkBuilder
+from triptych.engine.deployed import Deployed, recall
+from triptych.engine.errors import refusing
+from triptych.engine.registrar import Owner, Registrar
+from triptych.engine.resource_group import retaining_resource_group
+from triptych.engine.run import this_run
 from triptych.plan import Planner, plan_so_far
-from triptych.plan.edits import check_network_edit, check_way_out_edit
 from triptych.plan.model import NetworkPlan
-from triptych.plan.records import network_record
 from triptych.spec import values
-from triptych.spec.document import Entry
 from triptych.spec.models import Nat
+from triptych.spec.reading.document import Entry
+from triptych.spec.reading.validate import read_spec
 from triptych.spec.report import Report
-from triptych.spec.validate import read_spec
-from triptych.wire import token
 
 T = TypeVar("T")
 PerCloud: TypeAlias = T | Mapping[str, T]

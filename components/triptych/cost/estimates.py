@@ -15,8 +15,8 @@ from triptych.cost.items import (
 )
 from triptych.cost.price import Price
 from triptych.cost.price_list import price_list
+from triptych.plan.groups.performance import with_baseline
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Plan
-from triptych.plan.performance import with_baseline
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
 
 _SCP_STYLE = re.compile(r"(?P<authority>[^/:]+):(?!//)/?(?P<path>.+)")
 _HOST_AND_PATH = re.compile(r"[\w.-]+(:\d+)?/[\w.~%+/-]+", re.ASCII)

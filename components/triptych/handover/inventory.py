@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from ipaddress import IPv4Address
 from typing import Any
 
-from triptych.errors import Problem, TriptychError
-from triptych.expressions import digest
+from triptych.core.errors import Problem, TriptychError
+from triptych.core.expressions import digest
 from triptych.handover import Handover
 from triptych.handover.outputs import MachineOutputs, StackOutputs
 from triptych.handover.ssh import Jump, SshAccess

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from triptych.errors import Problem
-from triptych.expressions import digest
+from triptych.core.errors import Problem
+from triptych.core.expressions import digest
 
 Manifest = dict[str, Any]
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from importlib import metadata
 from os.path import relpath
 
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
 from triptych.handover import Handover
 from triptych.handover.git import Checkout, Repository
 from triptych.handover.kubernetes import Manifest, name_problems, service_account, stack_name
 from triptych.policy.conventions import PACK_FOLDER
 from triptych.policy.packs import MANIFEST
-from triptych.spec.document import read_yaml
-from triptych.spec.layers import known_cloud
-from triptych.spec.project import Project
-from triptych.spec.stack_file import from_target
+from triptych.spec.reading.document import read_yaml
+from triptych.spec.reading.layers import known_cloud
+from triptych.spec.reading.project import Project
+from triptych.spec.reading.stack_file import from_target
 
 _PULUMI_CLOUD = "https://api.pulumi.com"
 _CLOUD_BY_SCHEME = {

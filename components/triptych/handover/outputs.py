@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
 
 # Ansible evaluates a variable as Jinja, and hands some to ssh as arguments. A program may export anything,
 # so only what neither of them would read as code gets through.

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from triptych.automation import Stack
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
 from triptych.handover.inventory import DeployedStack
 from triptych.inspection import Part, inspect, own_program
 from triptych.plan import make_plan
 from triptych.policy import find_conventions
-from triptych.spec.stack_file import from_target
+from triptych.spec.reading.stack_file import from_target
 
 
 def deployed_networks(stack: Stack) -> Iterator[DeployedStack]:

@@ -10,8 +10,8 @@ from triptych.clouds import make_graph
 from triptych.inspection.results import Inspection, Part
 from triptych.plan import make_plan
 from triptych.policy import Conventions, judge_plan
-from triptych.spec.project import Project
-from triptych.spec.stack_file import Source, names_a_file
+from triptych.spec.reading.project import Project
+from triptych.spec.reading.stack_file import Source, names_a_file
 
 __all__ = ["Inspection", "Part", "inspect", "own_program"]
 

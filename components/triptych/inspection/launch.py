@@ -10,13 +10,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
 from triptych.inspection.results import Inspection
 from triptych.policy import Conventions
 from triptych.sandbox.environment import environment
-from triptych.spec.document import Entry
-from triptych.spec.project import Project
-from triptych.spec.stack_file import Source
+from triptych.spec.reading.document import Entry
+from triptych.spec.reading.project import Project
+from triptych.spec.reading.stack_file import Source
 
 PLACEHOLDER = "sandbox-placeholder"
 """Stands for each secret of the stack's config."""

@@ -5,11 +5,11 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from triptych.core.wire import Urn
 from triptych.policy.facts import LATE, Fields
 from triptych.policy.facts import Resource as JudgedResource
 from triptych.policy.readers import read
 from triptych.testing import Resource, Result
-from triptych.wire import Urn
 
 
 def raw_resources(result: Result, planned: Container[tuple[str, str]]) -> list[Resource]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from triptych.cost import Estimate, Price, estimate
 from triptych.plan.model import GroupPlan, Plan
-from triptych.plan.organization import OrganizationPlan
+from triptych.plan.organization.model import OrganizationPlan
 from triptych.policy import Violation
 
 

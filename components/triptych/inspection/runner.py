@@ -15,15 +15,15 @@ from typing import Any
 import pulumi
 from pulumi.output import UNKNOWN
 
-from triptych.components.run import Run, begin
-from triptych.errors import Problem, TriptychError
-from triptych.expressions import Late
+from triptych.core.errors import Problem, TriptychError
+from triptych.core.expressions import Late
+from triptych.engine.run import Run, begin
 from triptych.inspection.launch import PLACEHOLDER
 from triptych.inspection.raw import raw_resources, read_raw
 from triptych.inspection.results import Inspection, Part, RawResource
 from triptych.policy import Conventions, Violation
 from triptych.sandbox import Sandbox
-from triptych.spec.project import Project
+from triptych.spec.reading.project import Project
 from triptych.testing import run
 
 _WITH_THE_ENGINE = (

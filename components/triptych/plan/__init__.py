@@ -4,18 +4,18 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from triptych.catalog import CLOUDS, Cloud
-from triptych.errors import Problem, TriptychError
-from triptych.expressions import Text
+from triptych.core.errors import Problem, TriptychError
+from triptych.core.expressions import Text
 from triptych.plan.model import Plan
-from triptych.plan.organization import OrganizationPlan
-from triptych.plan.organization_planner import plan_organization
+from triptych.plan.organization.model import OrganizationPlan
+from triptych.plan.organization.planner import plan_organization
 from triptych.plan.planner import Planner
 from triptych.plan.tags import plan_tags
-from triptych.spec.document import Entry
 from triptych.spec.models import Spec
+from triptych.spec.reading.document import Entry
+from triptych.spec.reading.stack_file import Source
+from triptych.spec.reading.validate import read_spec
 from triptych.spec.report import Report
-from triptych.spec.stack_file import Source
-from triptych.spec.validate import read_spec
 
 __all__ = ["Planner", "make_plan", "plan_each_cloud", "plan_so_far"]
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from ipaddress import IPv4Network, collapse_addresses
 from typing import Any
 
-from triptych.errors import Refusal, suggest
-from triptych.expressions import Late
-from triptych.plan.addresses import slice_number
-from triptych.plan.firewall import ANYWHERE, check_balancer_limits, check_rules, make_rules
+from triptych.core.errors import Refusal, suggest
+from triptych.core.expressions import Late
 from triptych.plan.model import BalancerPlan, GroupPlan, Health, Listener, NetworkPlan, Subnet
 from triptych.plan.native import plan_overrides
-from triptych.plan.network import find_subnet
+from triptych.plan.network.addresses import slice_number
+from triptych.plan.network.firewall import ANYWHERE, check_balancer_limits, check_rules, make_rules
+from triptych.plan.network.network import find_subnet
 from triptych.plan.tags import plain_tags, plan_tags
 from triptych.spec.models import BalancerSpec, Spec
 from triptych.spec.report import Report

@@ -7,12 +7,12 @@ from ipaddress import IPv4Address, IPv4Network
 from typing import Literal, NamedTuple
 
 from triptych.catalog import Cloud, Image, MachineType, Region, Zone
-from triptych.expressions import DIGEST_LENGTH, Digest, Fact, Setting, Tags, Text, join
-from triptych.graph import Override
+from triptych.core.expressions import DIGEST_LENGTH, Digest, Fact, Setting, Tags, Text, join
+from triptych.core.graph import Override
 from triptych.plan.names import shorten
-from triptych.plan.organization import OrganizationPlan
-from triptych.spec.document import Entry
+from triptych.plan.organization.model import OrganizationPlan
 from triptych.spec.models import Access, Nat
+from triptych.spec.reading.document import Entry
 from triptych.spec.values import Ports, Protocol
 
 BUILD_TAG = "triptych-build"

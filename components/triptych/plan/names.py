@@ -2,7 +2,7 @@
 
 import re
 
-from triptych.expressions import digest
+from triptych.core.expressions import digest
 
 _MAX_LOCAL_LENGTH = 36  # with a prefix of 26 and a hyphen, 63: the least that any cloud allows
 

@@ -8,14 +8,14 @@ from typing import Any, Literal
 from pydantic import TypeAdapter, ValidationError
 
 from triptych.catalog import Cloud
-from triptych.errors import Problem, Refusal, suggest
-from triptych.expressions import Late
-from triptych.graph import Args, Override
+from triptych.core.errors import Problem, Refusal, suggest
+from triptych.core.expressions import Late
+from triptych.core.graph import Args, Override
+from triptych.core.sdk_types import ArgsClass, ListOf, MapOf, Shape, find_args, find_sdk
+from triptych.core.wire import PLUGINS, dig, token
 from triptych.plan.model import Overrides
-from triptych.sdk_types import ArgsClass, ListOf, MapOf, Shape, find_args, find_sdk
 from triptych.spec.report import KeyPath, Report
 from triptych.spec.values import show
-from triptych.wire import PLUGINS, dig, token
 
 Owner = Literal["network", "group", "balancer"]
 Native = Mapping[Any, Mapping[str, Mapping[str, Any]]]

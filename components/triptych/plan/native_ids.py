@@ -5,8 +5,8 @@ from functools import partial
 from typing import Literal
 
 from triptych.catalog import Cloud
-from triptych.errors import Refusal
-from triptych.expressions import Text
+from triptych.core.errors import Refusal
+from triptych.core.expressions import Text
 from triptych.spec.values import payload, show
 
 Kind = Literal["network", "subnet", "public address", "identity", "network watcher"]

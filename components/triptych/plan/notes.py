@@ -6,8 +6,8 @@ Nothing here is refused, because an account's quotas cannot be seen and the diff
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from triptych.errors import first_few
-from triptych.plan.account_notes import account_notes
+from triptych.core.errors import first_few
+from triptych.plan.boot.account_notes import account_notes
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Plan
 
 # From the Amazon VPC and IAM quotas. Older accounts have 50 routes to a table.

@@ -3,20 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from triptych.expressions import Text
-from triptych.plan.addresses import AddressBook
+from triptych.core.expressions import Text
 from triptych.plan.balancers import check_backend, check_target, plan_balancer
-from triptych.plan.disks import check_disk_zones
-from triptych.plan.firewall import check_rule_limits, check_rules, check_sources, must_deny_outbound
-from triptych.plan.groups import plan_group
+from triptych.plan.boot.templates import SharedInputs
+from triptych.plan.groups.groups import plan_group
+from triptych.plan.groups.volumes import check_disk_zones
 from triptych.plan.model import BalancerPlan, GroupPlan, Subnet
-from triptych.plan.network import plan_network, with_nat
-from triptych.plan.routes import check_via, routes_through
+from triptych.plan.network.addresses import AddressBook
+from triptych.plan.network.firewall import check_rule_limits, check_rules, check_sources, must_deny_outbound
+from triptych.plan.network.network import plan_network, with_nat
+from triptych.plan.network.routes import check_via, routes_through
 from triptych.plan.tags import plain_tags
-from triptych.plan.templates import SharedInputs
 from triptych.spec.models import MAX_MACHINES, Spec
+from triptych.spec.reading.stack_file import Source
 from triptych.spec.report import Report
-from triptych.spec.stack_file import Source
 
 # Every interface is in one application security group, which holds this many:
 # learn.microsoft.com/azure/azure-resource-manager/management/azure-subscription-service-limits.

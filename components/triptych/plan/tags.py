@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping
 from functools import partial
 
 from triptych.catalog import Cloud
-from triptych.errors import Refusal
-from triptych.expressions import Text
+from triptych.core.errors import Refusal
+from triptych.core.expressions import Text
 from triptych.spec.report import KeyPath, Report
 from triptych.spec.values import payload, show
 

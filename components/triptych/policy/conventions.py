@@ -21,13 +21,13 @@ from triptych.catalog import (
     list_types,
     refuse_unsupported_region,
 )
-from triptych.errors import Refusal, suggest
+from triptych.core.errors import Refusal, suggest
 from triptych.policy.guarded_ports import PROTOCOLS
-from triptych.spec.document import read_yaml
 from triptych.spec.fields import Map, Model, OneOrMore, short_for
-from triptych.spec.project import EXTENSIONS, Project, short_stack_name
+from triptych.spec.reading.document import read_yaml
+from triptych.spec.reading.project import EXTENSIONS, Project, short_stack_name
+from triptych.spec.reading.validate import read_model
 from triptych.spec.report import KeyPath, Report
-from triptych.spec.validate import read_model
 from triptych.spec.values import Ports, port_list, show, text
 
 Rule = Literal[

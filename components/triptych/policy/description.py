@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from triptych.catalog import MachineType
+from triptych.core.errors import TriptychError
+from triptych.core.expressions import Expr, Join, Late, Setting, Tags
+from triptych.core.graph import Args, Graph, Key, Node, Ref
+from triptych.core.wire import token
 from triptych.cost import estimate, machine_price
-from triptych.errors import TriptychError
-from triptych.expressions import Expr, Join, Late, Setting, Tags
-from triptych.graph import Args, Graph, Key, Node, Ref
 from triptych.plan.model import GroupPlan, Plan
 from triptych.policy.conventions import Conventions
 from triptych.policy.facts import LATE, Ami, Facts, Fields, Hidden, Resource, Value
 from triptych.policy.judge import Judge
 from triptych.policy.readers import read
 from triptych.policy.violation import Violation
-from triptych.spec.document import Entry, Origin
-from triptych.wire import token
+from triptych.spec.reading.document import Entry, Origin
 
 _GROUP_KEYS = {"sizes": "size", "images": "image", "requiredTags": "tags", "openPorts": "allow"}
 _NO_PROVIDER = Fields({})

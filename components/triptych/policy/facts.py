@@ -7,7 +7,7 @@ from math import isfinite
 from typing import Any, Literal, NamedTuple
 
 from triptych.catalog import Cloud
-from triptych.wire import wire_name
+from triptych.core.wire import wire_name
 
 
 @dataclass(frozen=True)

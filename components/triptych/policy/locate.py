@@ -4,9 +4,9 @@ import os
 import re
 from pathlib import Path
 
-from triptych.errors import Problem, TriptychError, closest
+from triptych.core.errors import Problem, TriptychError, closest
 from triptych.policy.conventions import FILE_NAME, PACK_FOLDER, ConventionsFile, read_conventions
-from triptych.spec.project import Project
+from triptych.spec.reading.project import Project
 
 
 def conventions_file(project: Project | None) -> Path | None:

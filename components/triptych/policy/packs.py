@@ -7,10 +7,10 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from triptych.files import apply_changes
+from triptych.core.files import apply_changes
 from triptych.policy.conventions import PACK_FOLDER, read_conventions
 from triptych.policy.locate import conventions_file
-from triptych.spec.project import Project
+from triptych.spec.reading.project import Project
 
 MANIFEST = "PulumiPolicy.yaml"
 

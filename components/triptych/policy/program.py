@@ -4,19 +4,19 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
+from triptych.core.errors import Refusal
+from triptych.core.expressions import Late
+from triptych.core.graph import Key, Node
+from triptych.core.wire import token
 from triptych.cost import estimate
-from triptych.errors import Refusal
-from triptych.expressions import Late
-from triptych.graph import Key, Node
 from triptych.plan.model import Plan
 from triptych.policy.conventions import Conventions
 from triptych.policy.description import as_reported, read_node
 from triptych.policy.facts import LATE, Hidden, Resource, Value
 from triptych.policy.judge import Judge
 from triptych.policy.violation import Violation
-from triptych.spec.document import Entry
+from triptych.spec.reading.document import Entry
 from triptych.spec.values import text
-from triptych.wire import token
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from triptych.catalog import CLOUDS, PLACES, Cloud, find_region, list_regions
-from triptych.errors import Problem, Refusal, TriptychError, suggest
+from triptych.core.errors import Problem, Refusal, TriptychError, suggest
 from triptych.policy.conventions import Conventions
 from triptych.policy.facts import (
     LATE,
@@ -27,7 +27,7 @@ from triptych.policy.judge import Judge
 from triptych.policy.readers import cloud_of, read
 from triptych.policy.rules.budget import Bill
 from triptych.policy.violation import Violation
-from triptych.spec.document import why_unreadable
+from triptych.spec.reading.document import why_unreadable
 
 _REMEDY = "Make it with `terraform plan -out plan && terraform show -json plan > plan.json`."
 _INDEX = re.compile(r'\[(?:[0-9]+|"(?:[^"\\]|\\.)*")\]')

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from triptych.errors import Problem
-from triptych.wire import Urn
+from triptych.core.errors import Problem
+from triptych.core.wire import Urn
 
 
 class Finding(NamedTuple):

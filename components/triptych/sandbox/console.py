@@ -5,22 +5,22 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 
 from triptych.catalog import choose_type, find_region, find_type, resize_obstacle
-from triptych.errors import Problem, Refusal, TriptychError, suggest
+from triptych.clouds.aws.standin.console import AwsHands
+from triptych.clouds.azure.standin.console import AzureHands
+from triptych.clouds.gcp.standin.console import GcpHands
+from triptych.core.errors import Problem, Refusal, TriptychError, suggest
+from triptych.core.wire import Urn
 from triptych.sandbox.home import Sandbox
-from triptych.sandbox.provider.aws.console import AwsHands
-from triptych.sandbox.provider.azure.console import AzureHands
 from triptych.sandbox.provider.cloud import Cloud, CloudError, Record
 from triptych.sandbox.provider.core import DIALECTS
 from triptych.sandbox.provider.draft import require
-from triptych.sandbox.provider.gcp.console import GcpHands
 from triptych.sandbox.provider.hands import ANYWHERE, Hands
 from triptych.sandbox.provider.mishaps import POLL_SECONDS, Mishap
 from triptych.sandbox.provider.other import Other
 from triptych.sandbox.provider.values import value_at
 from triptych.sandbox.storage import cloud_file, locked
 from triptych.spec import values
-from triptych.spec.project import short_stack_name
-from triptych.wire import Urn
+from triptych.spec.reading.project import short_stack_name
 
 _HANDS: dict[str, type[Hands]] = {"aws": AwsHands, "gcp": GcpHands, "azure-native": AzureHands}
 _MACHINES = [hands.MACHINE for hands in _HANDS.values()]

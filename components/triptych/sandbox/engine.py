@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
 from triptych.sandbox.storage import cache_folder, locked
 
 VERSION = "3.125.0"

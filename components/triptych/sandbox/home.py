@@ -11,7 +11,9 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
+from triptych.core.sdk_types import find_sdk
+from triptych.core.wire import PLUGINS
 from triptych.sandbox.engine import find_engine
 from triptych.sandbox.environment import environment
 from triptych.sandbox.storage import (
@@ -23,10 +25,8 @@ from triptych.sandbox.storage import (
     refresh,
     state_file,
 )
-from triptych.sdk_types import find_sdk
-from triptych.spec.document import read_yaml
-from triptych.spec.project import Project
-from triptych.wire import PLUGINS
+from triptych.spec.reading.document import read_yaml
+from triptych.spec.reading.project import Project
 
 if TYPE_CHECKING:
     from triptych.sandbox.provider.cloud import Cloud, Record

@@ -5,10 +5,10 @@ import re
 import sys
 from pathlib import Path
 
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
 from triptych.sandbox.environment import environment
 from triptych.sandbox.mirror import mirror, mirror_pack
-from triptych.spec.project import Project
+from triptych.spec.reading.project import Project
 
 _PATH_OPTIONS = (
     "--file",

@@ -9,10 +9,10 @@ from pathlib import Path
 import yaml
 from yaml.representer import SafeRepresenter
 
-from triptych.errors import TriptychError
+from triptych.core.errors import TriptychError
 from triptych.sandbox.storage import content_of, folder_name, locked, mirror_folder, refresh, state_file
-from triptych.spec.document import read_text, read_yaml
-from triptych.spec.project import MIRROR_NOTE, Project
+from triptych.spec.reading.document import read_text, read_yaml
+from triptych.spec.reading.project import MIRROR_NOTE, Project
 
 # These protect nothing. They are fixed so that a placeholder needs no encryption at run time.
 PASSPHRASE = "sandbox"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path, user_state_path
 
-from triptych.files import apply_changes, file_errors
+from triptych.core.files import apply_changes, file_errors
 
 
 def cache_folder() -> Path:

@@ -1,6 +1,6 @@
 """The fields that `ignoreDrift` may name: those that another tool can change on a running machine."""
 
-from triptych.errors import Refusal, suggest
+from triptych.core.errors import Refusal, suggest
 from triptych.spec.values import show, text
 
 _FIELDS = ("allow", "disk", "size", "sshKeys", "tags", "userData", "volumes")

@@ -15,8 +15,8 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel
 
-from triptych.errors import Refusal
-from triptych.expressions import Late, Text
+from triptych.core.errors import Refusal
+from triptych.core.expressions import Late, Text
 from triptych.spec import values
 
 NAME_PREFIX_PATTERN = r"[a-z]([a-z0-9-]{0,24}[a-z0-9])?"

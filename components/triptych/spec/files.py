@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
-from triptych.errors import Refusal, suggest
-from triptych.expressions import Late, Text
+from triptych.core.errors import Refusal, suggest
+from triptych.core.expressions import Late, Text
 from triptych.spec import values
-from triptych.spec.document import read_text, why_unreadable
 from triptych.spec.formats import contents_of
 from triptych.spec.keys import KEY_LINE, public_key
-from triptych.spec.limits import MAX_USER_DATA_BYTES
-from triptych.spec.project import Project
+from triptych.spec.reading.document import read_text, why_unreadable
+from triptych.spec.reading.limits import MAX_USER_DATA_BYTES
+from triptych.spec.reading.project import Project
 
 T = TypeVar("T")
 _SOURCES = ("file", "template", "verbatim")

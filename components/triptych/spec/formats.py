@@ -15,7 +15,7 @@ from typing import Any
 
 import yaml
 
-from triptych.errors import Refusal
+from triptych.core.errors import Refusal
 
 UNKNOWN = "triptych-unknown"
 """Stands in for a secret, or for a value that is not known yet."""

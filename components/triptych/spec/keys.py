@@ -3,7 +3,7 @@
 import re
 from base64 import b64decode
 
-from triptych.errors import Refusal
+from triptych.core.errors import Refusal
 
 KEY_LINE = re.compile(r"((?:ssh|ecdsa|sk)-[\w@.-]+)\s+([A-Za-z0-9+/]+=*)(?:\s+(.*))?")
 # How many fields each type has (RFC 4253, 5656 and 8709, and OpenSSH's PROTOCOL.u2f).

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PlainValidator
 
 from triptych.catalog import Arch, Cloud
-from triptych.expressions import Text
+from triptych.core.expressions import Text
 from triptych.spec import files
 from triptych.spec.drift import drift_field
 from triptych.spec.fields import (

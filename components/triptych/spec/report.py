@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NoReturn
 
-from triptych.errors import Problem, Refusal, TriptychError
-from triptych.spec.document import Entry, Origin
-from triptych.spec.limits import MAX_PROBLEMS
+from triptych.core.errors import Problem, Refusal, TriptychError
+from triptych.spec.reading.document import Entry, Origin
+from triptych.spec.reading.limits import MAX_PROBLEMS
 
 KeyPath = tuple[str | int, ...]
 

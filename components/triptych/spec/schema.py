@@ -11,10 +11,10 @@ from pydantic import BaseModel
 from triptych.spec import files
 from triptych.spec.fields import OneOrMore
 from triptych.spec.models import Spec
+from triptych.spec.reading.selection import BRANCHES
+from triptych.spec.reading.stack_file import STACK_FILE_KEYS
 from triptych.spec.schema_values import Schema, any_case, any_of, one_key, scalar
-from triptych.spec.selection import BRANCHES
 from triptych.spec.shapes import Shape
-from triptych.spec.stack_file import STACK_FILE_KEYS
 
 Channel = Literal["ga", "beta"]
 _ASIDE: Schema = {r"^(x-|\$schema$)": {}}

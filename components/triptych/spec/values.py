@@ -6,8 +6,8 @@ from ipaddress import IPv4Network
 from typing import Literal, NamedTuple, cast
 
 from triptych.catalog import IMAGES, NAMED_SIZES
-from triptych.errors import Refusal
-from triptych.expressions import Late, Text
+from triptych.core.errors import Refusal
+from triptych.core.expressions import Late, Text
 
 MAX_NAME_LENGTH = 40
 NAME_PATTERN = r"[a-z][a-z0-9]*(-[a-z0-9]+)*"

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Literal
 
 from triptych.catalog import CLOUDS, Cloud
-from triptych.errors import Problem, TriptychError, first_few
-from triptych.files import apply_changes, file_errors
+from triptych.core.errors import Problem, TriptychError, first_few
+from triptych.core.files import apply_changes, file_errors
 from triptych.inspection import Inspection, inspect, own_program
 from triptych.plan import make_plan, plan_each_cloud
 from triptych.policy import Conventions, Violation, find_conventions, judge_plan
 from triptych.policy.description import refuse, within_sizes
-from triptych.spec.project import Project
-from triptych.spec.stack_file import Source, from_target
+from triptych.spec.reading.project import Project
+from triptych.spec.reading.stack_file import Source, from_target
 from triptych.terraform.folder import plan_changes, read_manifest
 from triptych.terraform.hcl import Block
 from triptych.terraform.history import next_manifest

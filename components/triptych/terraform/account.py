@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from pydantic import TypeAdapter, ValidationError
 
 from triptych.catalog import Cloud
-from triptych.errors import Problem, TriptychError, closest
-from triptych.spec.document import Entry
-from triptych.spec.stack_file import PROVIDER_REGION_KEYS
+from triptych.core.errors import Problem, TriptychError, closest
+from triptych.core.wire import PLUGINS
+from triptych.spec.reading.document import Entry
+from triptych.spec.reading.stack_file import PROVIDER_REGION_KEYS
 from triptych.terraform.hcl import Block, Code
 from triptych.terraform.provider_keys import PROVIDER_KEYS, Kind
-from triptych.wire import PLUGINS
 
 _PASSWORD_IN_URL = re.compile(r"://[^/]*@")
 _ABSOLUTE_PATH = re.compile(r"[/~\\]|[A-Za-z]:")

@@ -1,6 +1,6 @@
 """The arguments of AWS and GCP that Terraform spells otherwise: all that an export can reach, through `native` too."""
 
-from triptych.graph import Args
+from triptych.core.graph import Args
 from triptych.terraform.hcl import Block
 
 _REPEATED_BLOCKS = {

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from triptych.expressions import Text, join
-from triptych.graph import Graph, Node
+from triptych.core.expressions import Text, join
+from triptych.core.graph import Graph, Node
 from triptych.terraform.arguments import body_of
 from triptych.terraform.hcl import Code
 from triptych.terraform.resource import Kind, Resource, address, addresses

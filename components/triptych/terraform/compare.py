@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from triptych.core.wire import token
 from triptych.plan.model import BUILD_TAG
 from triptych.terraform.module import Module
-from triptych.wire import token
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, StringConstraints, ValidationError
 
 from triptych.catalog import CLOUDS
-from triptych.errors import Problem, TriptychError
-from triptych.files import require_usable, undo_killed_changes
+from triptych.core.errors import Problem, TriptychError
+from triptych.core.files import require_usable, undo_killed_changes
 
 MANIFEST = ".triptych.json"
 _OwnFile = Annotated[str, StringConstraints(pattern=r"^([a-z_]+\.tf|README\.md|user-data/[a-z][a-z0-9.-]*)$")]

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
 
 _INDENT = "  "
 _LONGEST_LIST = 70

@@ -4,19 +4,19 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from triptych.errors import Problem, TriptychError
-from triptych.plan.edits import (
+from triptych.changes.edits import (
     check_address_moves,
     check_balancer_edit,
     check_group_edit,
     check_network_edit,
     check_protected_volumes,
 )
-from triptych.plan.organization_edits import check_organization_edit
-from triptych.plan.organization_records import organization_record
-from triptych.plan.records import Found, address_holders, balancer_record, group_record, network_record
+from triptych.changes.organization import check_organization_edit
+from triptych.changes.organization_records import organization_record
+from triptych.changes.records import Found, address_holders, balancer_record, group_record, network_record
+from triptych.clouds.azure.terraform.organization import check_child_module
+from triptych.core.errors import Problem, TriptychError
 from triptych.spec.report import Report
-from triptych.terraform.azurerm.organization import check_child_module
 from triptych.terraform.folder import MANIFEST, Manifest
 from triptych.terraform.last_export import check_against_last_export
 from triptych.terraform.module import RETAINED_FILE, Module

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from triptych.errors import Problem, TriptychError
-from triptych.expressions import Fact, Join, Setting, Tags
-from triptych.graph import Args, Graph, Key, Node, Ref
-from triptych.terraform.azurerm.ids import canonical_id
+from triptych.clouds.azure.terraform.ids import canonical_id
+from triptych.core.errors import Problem, TriptychError
+from triptych.core.expressions import Fact, Join, Setting, Tags
+from triptych.core.graph import Args, Graph, Key, Node, Ref
+from triptych.core.wire import token, wire_name
 from triptych.terraform.module import Module
-from triptych.wire import token, wire_name
 
 if TYPE_CHECKING:
     from triptych.automation import Resource as DeployedResource

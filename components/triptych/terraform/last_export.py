@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
+from triptych.changes.edits import check_way_out_edit
 from triptych.clouds.aws.routes import deployed_way_out
-from triptych.graph import Key
-from triptych.plan.edits import check_way_out_edit
+from triptych.core.graph import Key
 from triptych.spec.report import Report
 from triptych.terraform import bridged
 from triptych.terraform.module import Module

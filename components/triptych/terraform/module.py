@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from triptych.clouds import make_graph
-from triptych.expressions import Fact
+from triptych.clouds.azure import terraform as azurerm
+from triptych.core.expressions import Fact
 from triptych.plan.model import Plan
-from triptych.spec.document import Entry
-from triptych.terraform import azurerm, bridged, interface
+from triptych.spec.reading.document import Entry
+from triptych.terraform import bridged, interface
 from triptych.terraform.hcl import Block, Code, Printer
 from triptych.terraform.provider import Provider
 from triptych.terraform.readme import readme

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Mapping
 
 from triptych.catalog import Cloud
-from triptych.errors import TriptychError
+from triptych.core.errors import TriptychError
+from triptych.core.wire import PLUGINS
 from triptych.plan.model import Plan
-from triptych.plan.network import organizations_region
-from triptych.spec.document import Entry
-from triptych.spec.stack_file import PROVIDER_REGION_KEYS
+from triptych.plan.network.network import organizations_region
+from triptych.spec.reading.document import Entry
+from triptych.spec.reading.stack_file import PROVIDER_REGION_KEYS
 from triptych.terraform.account import Account
 from triptych.terraform.hcl import Block, Call, Code
 from triptych.terraform.provider_keys import PROVIDER_KEYS
-from triptych.wire import PLUGINS
 
 _PROVIDERS: dict[Cloud, tuple[str, str]] = {
     "aws": ("aws", "~> 6.46"),

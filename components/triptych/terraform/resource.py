@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from triptych.expressions import Text
-from triptych.graph import Key, Node
+from triptych.core.expressions import Text
+from triptych.core.graph import Key, Node
 
 
 class Kind(NamedTuple):

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from triptych.errors import TriptychError
-from triptych.expressions import (
+from triptych.clouds.azure.terraform import OUTPUTS
+from triptych.core.errors import TriptychError
+from triptych.core.expressions import (
     DIGEST_LENGTH,
     Base64,
     Digest,
@@ -19,8 +20,7 @@ from triptych.expressions import (
     Without,
     local_name,
 )
-from triptych.graph import Graph, Key, Ref
-from triptych.terraform.azurerm import OUTPUTS
+from triptych.core.graph import Graph, Key, Ref
 from triptych.terraform.hcl import Call, Code, Template, quote
 from triptych.terraform.resource import identifier
 

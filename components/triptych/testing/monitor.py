@@ -14,7 +14,9 @@ from pulumi.runtime.mocks import MockEngine, MockMonitor
 from pulumi.runtime.proto import resource_pb2 as wire
 from pulumi.runtime.settings import ROOT
 
-from triptych.errors import Problem, TriptychError
+from triptych.core.errors import Problem, TriptychError
+from triptych.core.sdk_types import find_any_sdk
+from triptych.core.wire import Urn
 from triptych.sandbox.provider.cloud import Cloud, CloudError
 from triptych.sandbox.provider.core import Provider
 from triptych.sandbox.provider.unmodelled import UnknownFunctionError
@@ -28,9 +30,7 @@ from triptych.sandbox.provider.values import (
     spell,
     to_struct,
 )
-from triptych.sdk_types import find_any_sdk
 from triptych.testing.results import Resource, Result
-from triptych.wire import Urn
 
 _STACK = "pulumi:pulumi:Stack"
 

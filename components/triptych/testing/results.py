@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from triptych.errors import suggest
+from triptych.core.errors import suggest
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from triptych.clouds.aws.keys import (
     internet_gateway_key,
     subnet_id,
 )
-from triptych.expressions import Fact, Text
-from triptych.graph import Key, Node, aws, key
+from triptych.core.expressions import Fact, Text
+from triptych.core.graph import Key, Node, aws, key
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan
 
 

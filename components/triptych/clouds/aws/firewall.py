@@ -10,10 +10,10 @@ from functools import partial
 from typing import Any
 
 from triptych.clouds.aws.keys import balancer_rules_key, members_key, network_key, rules_key
-from triptych.expressions import Tags, Text
-from triptych.graph import Key, Node, aws, key
-from triptych.plan.firewall import ANYWHERE
+from triptych.core.expressions import Tags, Text
+from triptych.core.graph import Key, Node, aws, key
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Rule
+from triptych.plan.network.firewall import ANYWHERE
 from triptych.spec.values import Ports
 
 _PROTOCOLS = {"all": "-1", "esp": "50"}

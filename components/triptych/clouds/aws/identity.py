@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator
 
-from triptych.expressions import Fact, Text
-from triptych.graph import Key, Node, aws, key
+from triptych.core.expressions import Fact, Text
+from triptych.core.graph import Key, Node, aws, key
 from triptych.plan.model import GroupPlan, NetworkPlan
 from triptych.plan.names import grant_name
 

@@ -1,8 +1,8 @@
 """Resources that other files refer to."""
 
 from triptych.catalog import Zone
-from triptych.expressions import Text
-from triptych.graph import Key, aws, key
+from triptych.core.expressions import Text
+from triptych.core.graph import Key, aws, key
 from triptych.plan.model import BalancerPlan, GroupPlan, Holder, Machine, NetworkPlan, Subnet, Volume
 from triptych.spec.models import Access
 

@@ -12,10 +12,10 @@ from triptych.clouds.aws.keys import (
     route_key,
 )
 from triptych.clouds.aws.volumes import volume_nodes
-from triptych.expressions import Fact, Text
-from triptych.graph import Key, Node, aws, key
+from triptych.core.expressions import Fact, Text
+from triptych.core.graph import Key, Node, aws, key
+from triptych.plan.groups.performance import boot_performance
 from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan
-from triptych.plan.performance import boot_performance
 
 _FIRST_BOOT = ("ami", "user_data_base64")
 

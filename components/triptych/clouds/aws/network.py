@@ -14,10 +14,10 @@ from triptych.clouds.aws.keys import (
     subnet_key,
     table_key,
 )
-from triptych.expressions import Fact
-from triptych.graph import Key, Node, aws, key
-from triptych.plan.firewall import ANYWHERE
+from triptych.core.expressions import Fact
+from triptych.core.graph import Key, Node, aws, key
 from triptych.plan.model import NetworkPlan, Subnet
+from triptych.plan.network.firewall import ANYWHERE
 
 
 def network_nodes(network: NetworkPlan) -> Iterator[Node]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from triptych.expressions import Text
-from triptych.graph import Key, Node, aws, key
-from triptych.plan.organization import Member, OrganizationPlan
+from triptych.core.expressions import Text
+from triptych.core.graph import Key, Node, aws, key
+from triptych.plan.organization.model import Member, OrganizationPlan
 
 _CREATED_AT_ONCE = 5  # AWS refuses a sixth request for an account while five are under way
 

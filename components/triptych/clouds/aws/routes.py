@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from ipaddress import IPv4Network
 
 from triptych.clouds.aws.keys import address_key, machine_key, route_key, table_key
-from triptych.graph import Key, Node, aws, key
-from triptych.plan.firewall import ANYWHERE
+from triptych.core.graph import Key, Node, aws, key
 from triptych.plan.model import GroupPlan, NetworkPlan, WayOut, route_label
+from triptych.plan.network.firewall import ANYWHERE
 
 
 def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from triptych.clouds.aws.keys import disk_key, machine_key
-from triptych.expressions import Fact, Without, join
-from triptych.graph import Node, aws, key
+from triptych.core.expressions import Fact, Without, join
+from triptych.core.graph import Node, aws, key
+from triptych.plan.groups.performance import volume_performance
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Volume, zone_name
-from triptych.plan.performance import volume_performance
 
 _DEVICES = "/dev/disk/by-id/nvme-Amazon_Elastic_Block_Store_"
 

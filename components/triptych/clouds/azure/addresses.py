@@ -13,8 +13,8 @@ from triptych.clouds.azure.keys import (
     subnet_id,
 )
 from triptych.clouds.azure.network import public_ip_args
-from triptych.expressions import Fact, Text
-from triptych.graph import Node, azure, key
+from triptych.core.expressions import Fact, Text
+from triptych.core.graph import Node, azure, key
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from triptych.clouds.azure.keys import POOL, balancer_key, holder_key, resource_group, subnet_id
 from triptych.clouds.azure.network import public_ip_args
-from triptych.expressions import Fact, join
-from triptych.graph import Key, Node, azure, key
+from triptych.core.expressions import Fact, join
+from triptych.core.graph import Key, Node, azure, key
 from triptych.plan.model import PROBE_SECONDS, PROBES_TO_DECIDE, BalancerPlan, GroupPlan, NetworkPlan
 
 _FRONT = "front"

@@ -8,10 +8,10 @@ from ipaddress import IPv4Network, collapse_addresses
 from typing import NamedTuple
 
 from triptych.clouds.azure.keys import members_key, resource_group, rules_key
-from triptych.expressions import Tags, Text
-from triptych.graph import Node, azure
-from triptych.plan.firewall import ANYWHERE
+from triptych.core.expressions import Tags, Text
+from triptych.core.graph import Node, azure
 from triptych.plan.model import GroupPlan, NetworkPlan, Rule
+from triptych.plan.network.firewall import ANYWHERE
 from triptych.spec.values import Ports
 
 _FIRST_PRIORITY = 100

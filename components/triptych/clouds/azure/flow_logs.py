@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import cast
 
 from triptych.clouds.azure.keys import group_and_name, network_key, resource_group
-from triptych.expressions import Digest, join
-from triptych.graph import Node, azure, key
+from triptych.core.expressions import Digest, join
+from triptych.core.graph import Node, azure, key
 from triptych.plan.model import FLOW_LOG_DAYS, NetworkPlan
 
 

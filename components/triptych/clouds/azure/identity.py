@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from triptych.clouds.azure.keys import resource_group
-from triptych.expressions import Fact, Text, join
-from triptych.graph import Key, Node, azure, key
+from triptych.core.expressions import Fact, Text, join
+from triptych.core.graph import Key, Node, azure, key
 from triptych.plan.model import GroupPlan, NetworkPlan
 from triptych.plan.names import grant_name
 

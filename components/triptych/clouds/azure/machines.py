@@ -10,8 +10,8 @@ from triptych.clouds.azure.addresses import address_nodes
 from triptych.clouds.azure.identity import grant_keys, identity_of
 from triptych.clouds.azure.keys import address_key, disk_key, machine_key, resource_group
 from triptych.clouds.azure.volumes import volume_nodes
-from triptych.expressions import Fact
-from triptych.graph import Key, Node, azure, key
+from triptych.core.expressions import Fact
+from triptych.core.graph import Key, Node, azure, key
 from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan
 
 # Azure insists on a password or a key. This key's curve point is a hash, so no private half is known to anyone.

@@ -6,8 +6,8 @@ from triptych.clouds.azure.firewall import network_firewall_nodes
 from triptych.clouds.azure.flow_logs import flow_log_nodes
 from triptych.clouds.azure.keys import nat_key, network_key, resource_group, subnet_key, table_key
 from triptych.clouds.azure.resource_group import resource_group_node
-from triptych.expressions import Fact, Tags
-from triptych.graph import Key, Node, azure, key
+from triptych.core.expressions import Fact, Tags
+from triptych.core.graph import Key, Node, azure, key
 from triptych.plan.model import NetworkPlan
 
 

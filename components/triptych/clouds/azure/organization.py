@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from triptych.expressions import Text, join
-from triptych.graph import Args, Key, Node, azure, key
-from triptych.plan.organization import Account, OrganizationPlan, Unit
+from triptych.core.expressions import Text, join
+from triptych.core.graph import Args, Key, Node, azure, key
+from triptych.plan.organization.model import Account, OrganizationPlan, Unit
 
 
 def group_path(group: Text) -> Text:

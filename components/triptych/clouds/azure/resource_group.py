@@ -1,7 +1,7 @@
 """The resource group that holds everything of a network."""
 
 from triptych.clouds.azure.keys import resource_group
-from triptych.graph import Node, azure
+from triptych.core.graph import Node, azure
 from triptych.plan.model import NetworkPlan
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from triptych.clouds.azure.keys import resource_group, table_key
-from triptych.expressions import Fact
-from triptych.graph import Node, azure, key
+from triptych.core.expressions import Fact
+from triptych.core.graph import Node, azure, key
 from triptych.plan.model import GroupPlan, NetworkPlan
 
 

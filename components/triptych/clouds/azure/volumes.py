@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from triptych.clouds.azure.keys import disk_key, resource_group
-from triptych.expressions import Fact
-from triptych.graph import Node, azure
+from triptych.core.expressions import Fact
+from triptych.core.graph import Node, azure
+from triptych.plan.groups.performance import volume_performance
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Volume
-from triptych.plan.performance import volume_performance
 
 
 def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volume: Volume) -> Iterator[Node]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from triptych.clouds.gcp.keys import address_key, holder_key, subnet_id
-from triptych.expressions import Fact
-from triptych.graph import Node, gcp, key
+from triptych.core.expressions import Fact
+from triptych.core.graph import Node, gcp, key
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan
 
 

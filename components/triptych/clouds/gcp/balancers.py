@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from triptych.catalog import Zone
 from triptych.clouds.gcp.firewall import balancer_firewall_nodes
 from triptych.clouds.gcp.keys import holder_key, machine_key, subnet_id
-from triptych.expressions import Fact
-from triptych.graph import Key, Node, gcp, key
+from triptych.core.expressions import Fact
+from triptych.core.graph import Key, Node, gcp, key
 from triptych.plan.model import (
     PROBE_SECONDS,
     PROBES_TO_DECIDE,

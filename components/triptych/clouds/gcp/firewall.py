@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from triptych.clouds.gcp.keys import members_tag
-from triptych.expressions import Fact, join
-from triptych.graph import Node, gcp, key
-from triptych.plan.firewall import ANYWHERE
+from triptych.core.expressions import Fact, join
+from triptych.core.graph import Node, gcp, key
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Rule
+from triptych.plan.network.firewall import ANYWHERE
 from triptych.spec.values import Ports
 
 _PUBLIC_PROBES = ("209.85.152.0/22", "209.85.204.0/22", "35.191.0.0/16")

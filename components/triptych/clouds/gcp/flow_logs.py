@@ -1,6 +1,6 @@
 """Flow logs are a setting of each subnet, and go to Cloud Logging."""
 
-from triptych.graph import gcp
+from triptych.core.graph import gcp
 
 
 def flow_log_config() -> "gcp.compute.SubnetworkLogConfigArgs":

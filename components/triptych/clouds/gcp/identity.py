@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from triptych.expressions import Fact, Text
-from triptych.graph import Key, Node, gcp, key
+from triptych.core.expressions import Fact, Text
+from triptych.core.graph import Key, Node, gcp, key
 from triptych.plan.model import GroupPlan, NetworkPlan
 from triptych.plan.names import grant_name
 

@@ -1,7 +1,7 @@
 """Resources that other files refer to."""
 
-from triptych.expressions import Text
-from triptych.graph import Key, gcp, key
+from triptych.core.expressions import Text
+from triptych.core.graph import Key, gcp, key
 from triptych.plan.model import Holder, Machine, NetworkPlan, Subnet, Volume
 from triptych.spec.models import Access
 

@@ -8,10 +8,10 @@ from triptych.clouds.gcp.balancers import pool_nodes
 from triptych.clouds.gcp.identity import grant_keys, identity_of
 from triptych.clouds.gcp.keys import access_tag, disk_key, machine_key, members_tag, nat_key, subnet_id
 from triptych.clouds.gcp.volumes import volume_nodes
-from triptych.expressions import Fact, Text, join
-from triptych.graph import Key, Node, gcp, key
+from triptych.core.expressions import Fact, Text, join
+from triptych.core.graph import Key, Node, gcp, key
+from triptych.plan.groups.performance import boot_performance
 from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan
-from triptych.plan.performance import boot_performance
 
 _FIRST_BOOT_METADATA = ("ssh-keys", "startup-script", "user-data", "user-data-encoding")
 _MOST_AVAILABILITY_DOMAINS = 8

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from triptych.clouds.gcp.flow_logs import flow_log_config
 from triptych.clouds.gcp.keys import nat_key, network_key, subnet_key
-from triptych.expressions import Fact
-from triptych.graph import Node, gcp, key
+from triptych.core.expressions import Fact
+from triptych.core.graph import Node, gcp, key
 from triptych.plan.model import NetworkPlan, Subnet
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from triptych.expressions import Text
-from triptych.graph import Key, Node, gcp, key
-from triptych.plan.organization import Account, OrganizationPlan, Unit
+from triptych.core.expressions import Text
+from triptych.core.graph import Key, Node, gcp, key
+from triptych.plan.organization.model import Account, OrganizationPlan, Unit
 
 
 def organization_nodes(plan: OrganizationPlan) -> Iterator[Node]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import get_args
 
 from triptych.clouds.gcp.keys import access_tag, machine_key
-from triptych.expressions import Fact
-from triptych.graph import Node, gcp, key
+from triptych.core.expressions import Fact
+from triptych.core.graph import Node, gcp, key
 from triptych.plan.model import GroupPlan, NetworkPlan
 from triptych.spec.models import Access
 

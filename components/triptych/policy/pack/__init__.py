@@ -13,7 +13,7 @@ from pathlib import Path
 
 import grpc  # type: ignore[import-untyped]
 
-from triptych.errors import TriptychError
+from triptych.core.errors import TriptychError
 from triptych.policy.conventions import FILE_NAME, read_conventions
 from triptych.policy.locate import require_no_near_miss
 from triptych.policy.pack.analyzer import Analyzer

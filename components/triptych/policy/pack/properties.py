@@ -5,8 +5,8 @@ from typing import Any
 
 from google.protobuf.struct_pb2 import Struct, Value
 
+from triptych.core.wire import SECRET, SIGNATURE
 from triptych.policy.facts import LATE, Fields, Hidden
-from triptych.wire import SECRET, SIGNATURE
 
 # The engine has a marker for each type of value.
 _UNKNOWNS = {

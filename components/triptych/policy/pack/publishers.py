@@ -18,8 +18,8 @@ from pulumi.runtime.proto.analyzer_pb2 import AnalyzerProviderResource
 
 from triptych.policy.facts import LATE, WITHDRAWN, Ami, Fields, Unknown, Value, quoted
 from triptych.policy.pack.properties import fields
-from triptych.spec.document import read_yaml
-from triptych.spec.project import Project
+from triptych.spec.reading.document import read_yaml
+from triptych.spec.reading.project import Project
 
 _TIMEOUT_SECONDS = 120
 _PLUGIN = "pulumi-resource-aws"

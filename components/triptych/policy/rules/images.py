@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple, get_args
 
 from triptych.catalog import IMAGES, Arch, Cloud, Image, find_image, list_images
-from triptych.errors import closest
+from triptych.core.errors import closest
 from triptych.policy.conventions import Images, Limits, matches
 from triptych.policy.facts import LATE, WITHDRAWN, Ami, Hidden, Resource, Unknown, quoted
 from triptych.policy.violation import Finding

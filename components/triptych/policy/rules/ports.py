@@ -6,7 +6,7 @@ from functools import lru_cache
 from ipaddress import IPv4Network, IPv6Network, collapse_addresses, ip_network
 from typing import NamedTuple
 
-from triptych.errors import first_few
+from triptych.core.errors import first_few
 from triptych.policy.facts import Opening, Resource, Unknown, Value, quoted
 from triptych.policy.guarded_ports import PROTOCOLS, SERVICES, Port, each_port
 from triptych.policy.violation import Finding

@@ -6,7 +6,7 @@ from math import log2
 from typing import NamedTuple
 
 from triptych.catalog import Cloud, MachineType, choose_type, find_region, find_type, list_types
-from triptych.errors import Refusal
+from triptych.core.errors import Refusal
 from triptych.policy.conventions import Limits, Sizes, matches
 from triptych.policy.facts import LATE, Hidden, Resource, Unknown, quoted
 from triptych.policy.violation import Finding

@@ -5,19 +5,19 @@ from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 
-from triptych.sandbox.provider.aws import Aws
-from triptych.sandbox.provider.azure import Azure
+from triptych.clouds.aws.standin import Aws
+from triptych.clouds.azure.standin import Azure
+from triptych.clouds.gcp.standin import Gcp
+from triptych.core.sdk_types import find_args
+from triptych.core.wire import Urn
 from triptych.sandbox.provider.cloud import Cloud, CloudError, Record
 from triptych.sandbox.provider.dialect import Dialect
 from triptych.sandbox.provider.diff import Difference, Ignored, differences, listed
 from triptych.sandbox.provider.draft import Draft, hex_digits, require
-from triptych.sandbox.provider.gcp import Gcp
 from triptych.sandbox.provider.other import Other
 from triptych.sandbox.provider.schema import Fault, Schema, faults, schema_of
 from triptych.sandbox.provider.unmodelled import Unmodelled
 from triptych.sandbox.provider.values import MASK, Properties, mask, overlay, reveal, spell, unmask, value_at
-from triptych.sdk_types import find_args
-from triptych.wire import Urn
 
 DIALECTS: dict[str, type[Dialect]] = {"aws": Aws, "gcp": Gcp, "azure-native": Azure}
 

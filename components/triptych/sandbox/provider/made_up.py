@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from triptych.core.sdk_types import ArgsClass, ListOf, MapOf, Shape
 from triptych.sandbox.provider.draft import hex_digits
 from triptych.sandbox.provider.values import Properties
-from triptych.sdk_types import ArgsClass, ListOf, MapOf, Shape
 
 _TEXTS_IN_A_LIST = 3  # programs take a zone, a subnet or a name server by its position
 _DEEPEST_OBJECT = 2  # Azure's types hold one another without end

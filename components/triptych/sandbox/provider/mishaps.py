@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from threading import Event
 from typing import Literal
 
+from triptych.core.wire import Urn
 from triptych.sandbox.provider.cloud import Cloud, CloudError
-from triptych.wire import Urn
 
 Stage = Literal["fail", "stall", "stalled"]
 POLL_SECONDS = 0.05

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from triptych.errors import suggest
+from triptych.core.errors import suggest
+from triptych.core.sdk_types import ArgsClass, Field, ListOf, MapOf, Shape
+from triptych.core.wire import SIGNATURE
 from triptych.sandbox.provider.values import UNKNOWN, PropertyPath
-from triptych.sdk_types import ArgsClass, Field, ListOf, MapOf, Shape
-from triptych.wire import SIGNATURE
 
 Fault = tuple[PropertyPath, str]
 Schema = dict[str, Field]

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from triptych.core.sdk_types import ArgsClass, find_args, find_outputs
 from triptych.sandbox.provider.cloud import Cloud, CloudError, Record, kind_of
 from triptych.sandbox.provider.dialect import Dialect
 from triptych.sandbox.provider.draft import Draft, hex_digits
 from triptych.sandbox.provider.made_up import Blank, Maker
 from triptych.sandbox.provider.schema import faults, schema_of
 from triptych.sandbox.provider.values import UNKNOWN, Properties, overlay, reveal
-from triptych.sdk_types import ArgsClass, find_args, find_outputs
 
 
 class UnknownFunctionError(CloudError):

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from google.protobuf.struct_pb2 import Struct, Value
 
-from triptych.wire import SECRET, SIGNATURE, dig
+from triptych.core.wire import SECRET, SIGNATURE, dig
 
 Properties: TypeAlias = dict[str, Any]
 PropertyPath: TypeAlias = tuple[str | int, ...]

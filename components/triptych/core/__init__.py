@@ -1,0 +1,1 @@
+"""What every other part builds on: errors, expressions, the graph of resources, and the clouds' drivers."""

@@ -1,0 +1,230 @@
+"""A cloud's resources as data: the provider SDK's own arguments, and the references between them.
+
+To a type checker `aws`, `gcp` and `azure` are the real SDKs, so a misspelt argument fails at any depth. At run
+time they only record what was asked for, so that making a graph imports no SDK.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
+
+from triptych.core.errors import Problem, TriptychError
+from triptych.core.expressions import (
+    Base64,
+    Digest,
+    Expr,
+    Fact,
+    Fitted,
+    Join,
+    QuotedPrintable,
+    Shared,
+    Tags,
+    Text,
+    Without,
+)
+
+__all__ = [
+    "Args",
+    "Graph",
+    "Key",
+    "Node",
+    "Override",
+    "Ref",
+    "Symbol",
+    "aws",
+    "azure",
+    "gcp",
+    "key",
+    "merge_tags",
+    "walk",
+]
+
+
+@dataclass(frozen=True)
+class Args:
+    """A call to one of an SDK's `*Args` classes, such as `aws.ec2.VpcArgs`."""
+
+    symbol: str
+    fields: dict[str, Any]
+    wire_names: Mapping[str, str] = field(default_factory=dict)
+    """What the engine calls the fields that a user added, as their SDK says."""
+
+
+class Symbol:
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    def __getattr__(self, name: str) -> "Symbol":
+        self.__dict__[name] = symbol = Symbol(f"{self._path}.{name}")
+        return symbol
+
+    def __call__(self, **fields: object) -> Args:
+        return Args(self._path, {name: value for name, value in fields.items() if value is not None})
+
+    def __str__(self) -> str:
+        return self._path
+
+
+if TYPE_CHECKING:
+    import pulumi_aws as aws
+    import pulumi_azure_native as azure
+    import pulumi_gcp as gcp
+else:
+    aws, azure, gcp = Symbol("aws"), Symbol("azure"), Symbol("gcp")
+
+
+class Key(NamedTuple):
+    """Which resource: its class in the SDK and its logical name. Both are public, and never change."""
+
+    type: str
+    name: str
+
+    def ref(self, *path: str | int) -> "Ref":
+        return Ref(self, path or ("id",))
+
+
+def key(resource_class: object, name: str) -> Key:
+    return Key(str(resource_class), name)
+
+
+@dataclass(frozen=True)
+class Ref(Expr):
+    """An output of a resource, by its path in the SDK's Python names."""
+
+    key: Key
+    path: tuple[str | int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    key: Key
+    sdk_args: object
+    after: Sequence[Key] = ()
+    """What must exist first, beyond what the arguments refer to."""
+    tells: Mapping[Fact, Text] = field(default_factory=dict)
+    protect: bool = False
+    ignore: Sequence[str] = ()
+    """Paths of arguments that count only when the resource is created."""
+    ignore_whole: Sequence[str] = ()
+    """The arguments that Pulumi ignores for them. Given a nested path, its engine would carry the old value
+    over to a replacement, and a machine would be rebuilt from what it had before."""
+    build: str | None = None
+    """The group whose fingerprint this machine carries. A new fingerprint replaces it, deleting first."""
+    build_tag: str | None = None
+    """The path of the tag that holds that fingerprint."""
+    replace_on: Sequence[str] = ()
+    """Paths of arguments that the cloud cannot change, where the provider would try to."""
+    delete_first: bool = False
+    delete_last: bool = False
+    """Rules refer to it, and must let go of it before it can be deleted."""
+    lookup: bool = False
+    """It finds something rather than creating it."""
+    retain: bool = False
+    """When it leaves the description it is forgotten, and stays in the cloud."""
+    must_be: str | None = None
+    """The id that it is deployed with. If a refresh has found it gone, the engine fails and makes no other."""
+    bare: bool = False
+    """The SDK's class lacks an argument that the provider reads, so it is registered without that class."""
+    in_turn: Key | None = None
+    """The cloud takes one write at a time to this resource, so those that name it are made one after another."""
+    renewed_with: Key | None = None
+    """It lapses when this resource is replaced, even if that one keeps its name."""
+    open_argument: str | None = None
+    """An argument that load balancers add to. In a Python program they may come after this resource."""
+    override: "Override | None" = None
+
+    @property
+    def own_args(self) -> Args:
+        return cast(Args, self.sdk_args)
+
+    @cached_property
+    def args(self) -> Args:
+        return cast(Args, _merge(self.own_args, self.override.args)) if self.override else self.own_args
+
+
+@dataclass(frozen=True)
+class Override:
+    """A user's `native` arguments for the resources of one class."""
+
+    args: Args
+    twin: Mapping[str, Any] | Problem
+    """The same in azurerm's names, or what to tell someone who exports without."""
+
+
+def _merge(own: object, users: object) -> object:
+    """Arguments and maps merge deeply, lists of arguments by position, lists of references grow, and None removes."""
+    match own, users:
+        case Args(symbol, fields), Args(_, theirs, wire_names):
+            return Args(symbol, cast(dict[str, Any], _merge(fields, theirs)), wire_names)
+        case dict(fields), dict(theirs):
+            merged = fields | {name: _merge(fields.get(name), value) for name, value in theirs.items()}
+            return {name: value for name, value in merged.items() if value is not None}
+        case _, dict(theirs):
+            return merge_tags(own, theirs)
+        case list(items), [Args(), *_] as theirs:
+            return [_merge(item, their) if their else item for item, their in zip_longest(items, theirs)]
+        case list(items), list(theirs) if any(isinstance(item, Expr) for item in items):
+            return [*items, *theirs]  # such as security groups or network tags, on which the rules hang
+        case _, Args(symbol):
+            return _merge(Args(symbol, {}), users)
+        case _, [Args(), *_]:
+            return _merge([], users)
+    return users
+
+
+def merge_tags(own: object, users: dict[str, Any]) -> object:
+    """None removes a tag, whether that is one of the description's or one of Triptych's own."""
+    if not isinstance(own, Tags):
+        return _merge({}, users)
+    removed = tuple(sorted(name for name, value in users.items() if value is None))
+    kept = {name: value for name, value in own.users.value.items() if name not in removed}
+    shared = replace(own.users, value=kept, without=removed) if removed else own.users
+    return Tags(shared, cast(dict[str, Text], _merge(own.own, users)))
+
+
+class Graph:
+    def __init__(self) -> None:
+        self.nodes: dict[Key, Node] = {}
+        self.facts: dict[Fact, Text] = {}
+        self._last_in_turn: dict[Key, Key] = {}
+
+    def add(self, nodes: Iterable[Node]) -> list[Node]:
+        """Adds the nodes and returns those that are new. Groups may share a lookup, and nothing else."""
+        added = []
+        for node in nodes:
+            if node.in_turn:
+                previous, self._last_in_turn[node.in_turn] = self._last_in_turn.get(node.in_turn), node.key
+                node = replace(node, after=[*node.after, previous]) if previous else node
+            if self.nodes.setdefault(node.key, node) is node:
+                self.facts.update(node.tells)
+                added.append(node)
+            elif not node.lookup:
+                message = f"two resources would both be the {node.key.type} '{node.key.name}'"
+                raise TriptychError(Problem(message, "Rename one of the things in that name."))
+        return added
+
+    def references(self, value: object) -> Iterator[Ref]:
+        for expression in walk(value):
+            if isinstance(expression, Ref):
+                yield expression
+            elif isinstance(expression, Fact):
+                yield from self.references(self.facts[expression])
+
+
+def walk(value: object) -> Iterator[Expr]:
+    """Every expression in a value, at any depth."""
+    pending = [value]
+    while pending:
+        match current := pending.pop():
+            case str():
+                pass
+            case Args(_, fields) | dict(fields) | Tags(_, fields):
+                pending += fields.values()
+            case list(items) | tuple(items) | Join(items) | Digest(items):
+                pending += items
+            case Base64(inner) | Fitted(inner) | QuotedPrintable(inner) | Shared(_, inner) | Without(inner):
+                pending.append(inner)
+        if isinstance(current, Expr):
+            yield current

@@ -1,0 +1,1 @@
+"""Registers a graph with the Pulumi engine."""

@@ -1,0 +1,144 @@
+"""`ignoreDrift` under the engine: it leaves a field as the cloud has it, until the description edits that field."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from triptych.changes.records import Found, Record
+from triptych.core.drift_fields import TAG_COPIES, paths_of, tags_path
+from triptych.core.errors import Problem
+from triptych.core.expressions import Tags, digest
+from triptych.core.graph import Args, Node
+from triptych.core.wire import token, wire_name
+from triptych.plan.model import BUILD_TAG, GroupPlan, Overrides
+
+
+def asked(group: GroupPlan) -> dict[str, str]:
+    """A digest of what the description says of each field. One that holds an Output never matches.
+
+    Deployed stacks hold these, so the `repr` of what goes into them must stay as it is. A test pins them.
+    """
+    # Such a problem names a file and a line, which move while the description stays the same.
+    overrides = {
+        resource: replace(override, twin={}) if isinstance(override.twin, Problem) else override
+        for resource, override in group.overrides.items()
+    }
+    return _digests(group, overrides)
+
+
+def _digests(group: GroupPlan, overrides: Overrides) -> dict[str, str]:
+    fields: dict[str, object] = {
+        "allow": (
+            group.rules,
+            [(each.name, each.rules, each.listeners, each.health) for each in group.balancers],
+        ),
+        "disk": group.disk,
+        "size": (
+            group.type.name,
+            [(each.name, each.type.name) for each in group.machines if each.has_own_size],
+        ),
+        "tags": dict(group.user_tags),
+        "volumes": group.volumes,
+    }
+    if group.denies_outbound:  # only then, so that other groups keep the digest that is stored
+        fields["allow"] = (fields["allow"], "denies outbound")
+    return {field: digest(repr((value, overrides))) for field, value in fields.items()}
+
+
+def left_alone(was: Record | None, group: GroupPlan) -> set[str]:
+    """The names in `ignoreDrift` that hold for this update."""
+    if not (was and group.ignore_drift):
+        return set()
+    recorded = was.get("asked", {}).items()
+    # Version 0.2.0 recorded the digests with the overrides whole.
+    unedited = {
+        field for field, _ in recorded & {*asked(group).items(), *_digests(group, group.overrides).items()}
+    }
+    return {
+        name
+        for name in group.ignore_drift
+        if name.partition(".")[0] in unedited or _is_anothers_tag(name, group)
+    }
+
+
+def _is_anothers_tag(name: str, group: GroupPlan) -> bool:
+    """Whether it names a tag that the description does not set, and so has not edited along with the others."""
+    field, _, key = name.partition(".")
+    # With no tags left, a resource could only ignore its whole map, and would keep those just removed.
+    if field != "tags" or not key or not group.user_tags:
+        return False
+    native = (
+        override.args.fields.get(tags_path(token(resource))) or {}
+        for resource, override in group.overrides.items()
+    )
+    return all(key not in tags for tags in (group.user_tags, *native))
+
+
+def overlooking(found: Found, fields: Collection[str]) -> Found:
+    """A size that is left alone is no obstacle to an update: the record's counts instead."""
+    machines = {
+        name: replace(
+            each,
+            type=None if "size" in fields else each.type,
+            boot_gb=None if "disk" in fields else each.boot_gb,
+        )
+        for name, each in found.machines.items()
+    }
+    volume_gb = dict.fromkeys(found.volume_gb, 0.0) if "volumes" in fields else found.volume_gb
+    return replace(found, machines=machines, volume_gb=volume_gb)
+
+
+def ignoring(node: Node, fields: Collection[str]) -> Node:
+    """A machine that is about to be built takes all from the description."""
+    if not fields or node.lookup or (node.build_tag and not _has_late_fingerprint(node)):
+        return node
+    kind = token(node.key.type)
+    paths = [path for field, held in paths_of(kind).items() if field in fields for path in held]
+    return replace(node, ignore_whole=[*node.ignore_whole, *paths, *_tag_paths(node, fields)])
+
+
+def _has_late_fingerprint(node: Node) -> bool:
+    """It then holds an Output, so only the engine will know whether the machine is rebuilt."""
+    return any(not isinstance(tags.own.get(BUILD_TAG, ""), str) for _, tags in _tag_maps(node.own_args))
+
+
+def _tag_paths(node: Node, fields: Collection[str]) -> Iterator[str]:
+    keys = sorted({name.removeprefix("tags.") for name in fields if name.startswith("tags.")} - {BUILD_TAG})
+    if not (keys or "tags" in fields):
+        return
+    cloud = node.key.type.partition(".")[0]
+    for path, tags in _tag_maps(node.own_args):
+        maps = [path] if "." in path else [path, *TAG_COPIES[cloud]]
+        if "tags" in fields and node.build_tag and BUILD_TAG in tags.own:
+            # The engine must see a new fingerprint in this map. The provider writes tags from the copies.
+            yield from maps[1:]
+            continue
+        # The engine refuses a path into a map that only one side has.
+        if "tags" in fields or not (tags.own or tags.users.value):
+            yield from maps
+            continue
+        if "tagsAll" in maps:
+            # Only the stored inputs have `tagsAll`. This has the engine copy it, so that it can follow the
+            # paths below. The bridge does not match this spelling, and pulumi-aws works the map out anew.
+            yield '["tagsAll"]'
+        yield from (_key_path(each, key, cloud) for each in maps for key in keys)
+
+
+def _tag_maps(args: Args) -> Iterator[tuple[str, Tags]]:
+    """A resource's own tags, and those of its parts, such as a boot disk, by their paths."""
+    for name, value in args.fields.items():
+        if isinstance(value, Tags):
+            yield wire_name(name), value
+        elif isinstance(value, Args):
+            yield from ((f"{wire_name(name)}.{path}", tags) for path, tags in _tag_maps(value))
+
+
+def _key_path(map_path: str, key: str, cloud: str) -> str:
+    """Pulumi's Terraform bridge matches a path as text, so only its own spelling counts.
+
+    That is in `visitPropertyValue`, in the bridge's pkg/tfbridge/diff.go. The engine reads it too.
+    """
+    if set(key).isdisjoint('."[]'):
+        return f"{map_path}.{key}"
+    dot = "" if cloud == "azure" else "."
+    quoted = key.replace('"', '\\"')
+    return f'{map_path}{dot}["{quoted}"]'

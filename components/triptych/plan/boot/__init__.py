@@ -1,0 +1,1 @@
+"""Plans a machine's first boot: its login and its user data."""

@@ -1,0 +1,135 @@
+"""Packs user data and Triptych's own parts into one document that fits a cloud's limit."""
+
+import string
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from triptych.core.errors import Problem, Refusal
+from triptych.core.expressions import (
+    Base64,
+    Fact,
+    Fitted,
+    Join,
+    Late,
+    QuotedPrintable,
+    Secret,
+    Text,
+    digest,
+    encode,
+    fit,
+    join,
+    local_name,
+    quoted_printable,
+)
+from triptych.spec.formats import MIME
+
+_LONGEST = {"host": 85, "device": 70}
+_LONGEST_KEY = 2_900  # RSA with 16,384 bits, the most that OpenSSH makes
+_NEEDS_NO_ESCAPE = "\t\n" + string.punctuation.replace("=", "").replace("%", "")
+_SHORTEN = "Keep it short, and have it download the rest."
+
+
+@dataclass(frozen=True)
+class Part:
+    """A part of a MIME message. Its body must be ASCII: cloud-init damages any other that is not encoded."""
+
+    headers: str
+    body: Text
+
+    @property
+    def text(self) -> Text:
+        return join(self.headers, "\n\n", self.body)
+
+
+def check_size(value: Text, limit: int) -> None:
+    if (size := _size(value)) > limit:
+        raise Refusal(f"the user data comes to {size:,} bytes; the limit is {limit:,}", _SHORTEN)
+
+
+def pack(
+    user_data: Text,
+    kind: str | None,
+    own: Sequence[Part],
+    limit: int,
+    file: str,
+    blame: Callable[[str, str], Problem],
+) -> Text:
+    """The document in base64. It is compressed only if it must be, so that people can read it."""
+    if not own and _size(user_data) <= limit:
+        return Base64(user_data, file)
+
+    if not user_data:
+        [login] = own
+        roomy = compact = login.body
+    elif kind == MIME:
+        # A message has headers of its own, so it is a part as it stands.
+        roomy = compact = _message(user_data, own, boundary=f"=_{digest(_sample(user_data))}")
+    else:
+        # Neither encoding can spell `=_`, so no byte of the user's can end its part.
+        roomy = _message(_encoded("base64", Base64(user_data, file)), own, boundary="=_triptych")
+        compact = None
+
+    has_secrets = any(isinstance(piece, Secret) for piece in _pieces(user_data))
+    if not has_secrets and _size(roomy, output_size=_LONGEST_KEY) <= limit:
+        return Base64(roomy)
+
+    if compact is None:
+        quoted = _quoted(user_data, limit, file)
+        compact = _message(_encoded("quoted-printable", quoted), own, boundary="=_triptych")
+    too_large = f"even compressed, the user data and keys are over the limit of {limit:,} bytes"
+    remedy = f"Give fewer keys, or Ed25519 ones. {_SHORTEN}"
+    if len(fit(_sample(compact), limit)) > limit:
+        raise Refusal(too_large, remedy)
+    return Fitted(compact, limit, local_name(file, "message"), blame(too_large, remedy))
+
+
+def _message(first: Text, others: Sequence[Part], boundary: str) -> Text:
+    parts = [first, *(part.text for part in others)]
+    return join(
+        f'Content-Type: multipart/mixed; boundary="{boundary}"\nMIME-Version: 1.0\n',
+        *(join(f"\n--{boundary}\n", part) for part in parts),
+        f"\n--{boundary}--\n",
+    )
+
+
+def _encoded(encoding: str, body: Text) -> Text:
+    """cloud-init tells a text/plain part's kind from its first line."""
+    return Part(f"Content-Type: text/plain; charset=utf-8\nContent-Transfer-Encoding: {encoding}", body).text
+
+
+def _quoted(user_data: Text, limit: int, file: str) -> Text:
+    """Short text stays readable in the export. Long text is escaped here, more sparingly than Terraform can."""
+    if isinstance(user_data, Join) and _size(user_data) < limit // 2:
+        return QuotedPrintable(user_data, local_name(file, "script"))
+    return join(
+        *(
+            quoted_printable(piece, _NEEDS_NO_ESCAPE) if isinstance(piece, str) else QuotedPrintable(piece)
+            for piece in _pieces(user_data)
+        )
+    )
+
+
+def _pieces(value: Text) -> Sequence[Text]:
+    return value.parts if isinstance(value, Join) else [value]
+
+
+def _size(value: Text, output_size: int = 0) -> int:
+    return len(_sample(value, output_size).encode())
+
+
+def _sample(value: Text, output_size: int = 0) -> str:
+    """The text, with what the cloud fills in at its longest. Secrets count as empty."""
+    match value:
+        case str():
+            return value
+        case Join(parts):
+            return "".join(_sample(part, output_size) for part in parts)
+        case Base64(inner):
+            return encode(_sample(inner))
+        case QuotedPrintable(inner):
+            return quoted_printable(_sample(inner))
+        case Fact(kind):
+            return "0" * _LONGEST.get(kind, len("255.255.255.255"))
+        case Late():
+            return "0" * output_size
+    return ""

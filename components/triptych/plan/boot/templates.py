@@ -1,0 +1,176 @@
+"""User data templates. They only substitute, and what is substituted is never read again."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, cached_property, partial
+
+from triptych.core.errors import Problem, Refusal, TriptychError, suggest
+from triptych.core.expressions import Fact, Secret, Text, join
+from triptych.plan.model import Machine, Subnet, Volume, zone_name
+from triptych.plan.names import machine_name
+from triptych.spec.formats import UNKNOWN, contents_of, is_jinja
+from triptych.spec.models import GroupSpec, Spec
+from triptych.spec.values import show
+
+_PLACEHOLDER = re.compile(r"""\{\{([ \t]*"\{\{"[ \t]*|[^{}\n]*)\}\}""")
+# Names that no other template language is likely to use, and those that jinja or Mustache well might.
+_OURS_ALONE = re.compile(
+    r"(private|public)Ip|devices\.[\w-]+|groups\.[\w-]+\.(count|privateIps)|loadBalancers\.[\w-]+\.host"
+)
+_OURS_OR_THEIRS = re.compile(r"name|index|zone|cloud|(vars|secrets)\.[\w-]+")
+_GO = re.compile(r"(^|[\s(])[.$]|^-?\s*(end|else)\b")
+_OF_A_MACHINE = ("name", "index", "zone", "privateIp", "publicIp")
+
+
+class SharedInputs:
+    """What any template may name. Values are made on demand and once, because a list of peers can be long."""
+
+    def __init__(self, spec: Spec) -> None:
+        self._spec = spec
+        self._stray = cache(self._stray_placeholder)
+
+    @property
+    def secrets(self) -> Mapping[str, Text | None]:
+        return self._spec.secrets
+
+    def without_placeholders(self, source: str) -> str:
+        """Refuses user data that was written as a template, but is not given as one."""
+        if name := self._stray(source):
+            raise Refusal(
+                f"this is not a template, so {show(f'{{{{ {name} }}}}')} would reach the machine as it is",
+                "To fill it in, give the text as {template: PATH}. "
+                "To keep the braces, write {verbatim: PATH} or {verbatim: TEXT}, which replaces no machine.",
+            )
+        return source
+
+    def _stray_placeholder(self, source: str) -> str | None:
+        # With a `$` before them, the braces are GitHub Actions'.
+        found = _PLACEHOLDER.finditer(source)
+        names = [each[1].strip() for each in found if not source.endswith("$", 0, each.start())]
+        names = [name for name in names if name not in ("", '"{{"')]
+        has_other_language = (
+            is_jinja(source)
+            or re.search(r"\{%-?\s*(for|if|set|macro|raw)\b", source)
+            or any(not (_looks_like_ours(name) or _GO.search(name)) for name in names)
+        )
+        for name in filter(_looks_like_ours, names):
+            is_declared = "." in name and name in self.makers
+            if _OURS_ALONE.fullmatch(name) or is_declared or not has_other_language:
+                return name
+        return None
+
+    @cached_property
+    def makers(self) -> Mapping[str, Callable[[], Text]]:
+        spec = self._spec
+        makers: dict[str, Callable[[], Text]] = {'"{{"': lambda: "{{", "cloud": lambda: spec.cloud}
+        makers |= {f"vars.{name}": partial(str, value) for name, value in spec.vars.items()}
+        makers |= {f"secrets.{name}": partial(Secret, name) for name in spec.secrets}
+        for name, group in spec.instances.items():
+            makers[f"groups.{name}.count"] = partial(_count, name, group)
+            makers[f"groups.{name}.privateIps"] = cache(partial(_private_ips, name, group))
+        for name, balancer in spec.load_balancers.items():
+            if balancer:
+                fixed = balancer.private_ip
+                makers[f"loadBalancers.{name}.host"] = (
+                    partial(str, fixed) if fixed else partial(Fact, "host", name)
+                )
+        return makers
+
+
+class Template:
+    def __init__(self, source: str, inputs: SharedInputs, subnet: Subnet, volumes: Iterable[Volume]) -> None:
+        self._pieces = _split(source)
+        self._inputs = inputs
+        self._names = sorted(set(self._pieces[1::2]))
+        self._devices = {f"devices.{volume.name}": volume for volume in volumes}
+        own, shared = [*_OF_A_MACHINE, *self._devices], inputs.makers
+        if unknown := [name for name in self._names if name not in own and name not in shared]:
+            message = f"the template names {', '.join(map(show, unknown))}, which it cannot know"
+            remedy = suggest(unknown[0], [*own, *shared])
+            raise Refusal(message, f'{remedy} For plain braces write {{{{ "{{{{" }}}}.')
+        if "publicIp" in self._names and subnet.access != "public":
+            raise Refusal(
+                "the template names publicIp, but the group is private",
+                "Add `public: true`, or use privateIp.",
+            )
+        self._shared = {name: shared[name]() for name in self._names if name in shared}
+        self.is_per_machine = len(self._shared) < len(self._names)
+
+    @property
+    def vars(self) -> Mapping[str, Text]:
+        return {name: value for name, value in self._shared.items() if name.startswith("vars.")}
+
+    def outline(self, secrets: Mapping[str, str] | None = None) -> str:
+        """The text that the machines share, with a stand-in for each value that is not plain or is their own."""
+        plain = {name: value for name, value in self._shared.items() if isinstance(value, str)}
+        return str(self._fill(dict.fromkeys(self._names, UNKNOWN) | plain | dict(secrets or {})))
+
+    def check_secrets(self, blame: Callable[[str, str], Problem]) -> None:
+        """Refuses a secret that breaks the text around it: now, or when its value arrives."""
+        for name, secret in self._shared.items():
+            if isinstance(secret, Secret):
+                self._shared[name] = Secret(secret.name, partial(self._fitting_secret, name, blame))
+                if isinstance(value := self._inputs.secrets[secret.name], str):
+                    self._check_secret(name, value)
+
+    def _fitting_secret(self, name: str, blame: Callable[[str, str], Problem], value: str) -> str:
+        try:
+            self._check_secret(name, value)
+        except Refusal as refusal:
+            raise TriptychError(blame(refusal.message, refusal.remedy)) from None
+        return value
+
+    def _check_secret(self, name: str, value: str) -> None:
+        try:
+            contents_of(self.outline({name: value}))
+        except Refusal:
+            raise Refusal(
+                f"with {name} filled in, cloud-init cannot read the user data",
+                "A value is filled in with no quoting or indenting. Keep such a secret in base64.",
+            ) from None
+
+    def render(self, machine: Machine | None) -> Text:
+        return self._fill(self._shared | (self._of(machine) if machine else {}))
+
+    def _fill(self, values: Mapping[str, Text]) -> Text:
+        return join(*(values[piece] if index % 2 else piece for index, piece in enumerate(self._pieces)))
+
+    def _of(self, machine: Machine) -> dict[str, Text]:
+        return {
+            "name": machine.name,
+            "index": str(machine.index),
+            "zone": zone_name(machine.zone) if machine.zone else "",
+            "privateIp": Fact("private_ip", machine.name),
+            "publicIp": Fact("public_ip", machine.name),
+            **{name: Fact("device", machine.volume_name(volume)) for name, volume in self._devices.items()},
+        }
+
+
+def _looks_like_ours(name: str) -> bool:
+    return bool(_OURS_ALONE.fullmatch(name) or _OURS_OR_THEIRS.fullmatch(name))
+
+
+def _split(source: str) -> list[str]:
+    """Plain text and placeholders' names, in turn. In a jinja template, jinja's own are plain text."""
+    pieces, start, leaves_others = [], 0, is_jinja(source)
+    for found in _PLACEHOLDER.finditer(source):
+        name = found[1].strip(" \t")
+        if not leaves_others or name == '"{{"' or _looks_like_ours(name):
+            pieces += [source[start : found.start()], name]
+            start = found.end()
+    return [*pieces, source[start:]]
+
+
+def _machine_names(name: str, group: GroupSpec | None) -> list[str]:
+    if not group:
+        return []
+    names, disabled = (machine_name(name, index) for index in range(group.count)), group.disabled
+    return [each for each in names if each not in disabled]
+
+
+def _count(name: str, group: GroupSpec | None) -> str:
+    return str(len(_machine_names(name, group)))
+
+
+def _private_ips(name: str, group: GroupSpec | None) -> Text:
+    return join(*(Fact("private_ip", machine) for machine in _machine_names(name, group)), separator=",")

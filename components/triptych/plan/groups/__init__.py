@@ -1,0 +1,1 @@
+"""Plans a group: its machines, their images, disks and identity."""

@@ -1,0 +1,73 @@
+"""The fingerprint that replaces a machine on purpose, and never by accident.
+
+Changing how it is made replaces every user's machines: golden plans pin it.
+"""
+
+import json
+from collections.abc import Callable
+
+from triptych.core.expressions import Digest, Late, Shared, Text, digest
+from triptych.plan.boot.login import without_label
+from triptych.plan.boot.templates import Template
+from triptych.plan.model import Subnet
+from triptych.spec.models import GroupSpec
+
+
+def fingerprints(
+    name: str,
+    group: GroupSpec,
+    subnet: Subnet,
+    keys: tuple[Text, ...],
+    template: Template | None,
+    native: str | None,
+) -> tuple[Text, dict[str, Text]]:
+    """One for the whole, and one for each field.
+
+    They cover what the user wrote and nothing that Triptych or a cloud chose: no resolved image, secret or peer.
+    """
+    source = _steady(group.user_data.source if group.user_data else "", _same_line_endings)
+    variables = template and dict(template.vars)
+    flags = [flag for flag in ("cloud_init", "secure_boot") if getattr(group.image, flag)]
+    key_parts = [part for key in keys for part in ("\0", _steady(key, without_label))]
+    gpu = group.gpu and f"{group.gpu.count} {group.gpu.name}"
+    # Each counts only where it is set.
+    optional = {
+        "spread": group.spread,
+        "spot": group.spot,
+        "localSsd": group.local_ssd,
+        "gpu": gpu,
+        "native": native,
+    }
+    chosen = {field: f"{field} {value}" for field, value in optional.items() if value}
+    written = [group.rebuild, subnet.name, group.ssh_user, variables, *flags, *chosen.values()]
+    whole = _digest(json.dumps(written), "\0", group.image.id, "\0", source, *key_parts)
+    by_field = {
+        "image": _digest(*flags, group.image.id),
+        "userData": _digest(json.dumps(variables), source),
+        "sshKeys": _digest("", *key_parts),
+        "sshUser": digest(group.ssh_user),
+        "subnet": digest(subnet.name),
+        "rebuild": digest(str(group.rebuild)),
+        **{field: digest(chosen.get(field, "")) for field in optional},
+    }
+    return whole if isinstance(whole, str) else Shared(f"{name}-build", whole), by_field
+
+
+def own_fingerprint(build: Text, rebuild: int) -> Text:
+    """For a machine that has been rebuilt on its own."""
+    return _digest(build, f"/{rebuild}") if rebuild else build
+
+
+def _digest(*parts: Text) -> Text:
+    return digest("".join(map(str, parts))) if all(isinstance(part, str) for part in parts) else Digest(parts)
+
+
+def _steady(value: Text, normalise: Callable[[str], str]) -> Text:
+    if isinstance(value, Late):
+        return value.then(normalise)
+    return normalise(str(value))
+
+
+def _same_line_endings(text: str) -> str:
+    """A checkout on Windows must not replace the machines."""
+    return text.replace("\r\n", "\n")

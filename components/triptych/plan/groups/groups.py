@@ -1,0 +1,152 @@
+"""Decides everything about one group of machines."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from triptych.catalog import Image
+from triptych.core.errors import Problem, Refusal
+from triptych.core.expressions import Shared, Text
+from triptych.plan.boot.boot import Startup
+from triptych.plan.boot.login import plan_keys
+from triptych.plan.boot.templates import SharedInputs, Template
+from triptych.plan.groups.fingerprint import fingerprints, own_fingerprint
+from triptych.plan.groups.identity import plan_roles
+from triptych.plan.groups.images import plan_image
+from triptych.plan.groups.machines import MachinePlanner
+from triptych.plan.model import GroupPlan, Machine, NativeImage, NetworkPlan, Subnet
+from triptych.plan.native import first_boot_arguments, plan_overrides
+from triptych.plan.native_ids import native_id
+from triptych.plan.network.firewall import plan_rules
+from triptych.plan.network.network import find_subnet
+from triptych.plan.tags import plan_tags
+from triptych.spec.files import UserData
+from triptych.spec.formats import contents_of
+from triptych.spec.models import GroupSpec, Spec
+from triptych.spec.report import Report
+from triptych.spec.values import payload
+
+
+def plan_group(
+    name: str, group: GroupSpec, spec: Spec, network: NetworkPlan, inputs: SharedInputs, report: Report
+) -> GroupPlan:
+    """Each refused value gets a stand-in, so that the rest is checked too. A plan with problems is never used."""
+    path, cloud = ("instances", name), network.cloud
+
+    subnet = Subnet("", None, "public" if group.public else "isolated")
+    subnet_name = group.subnet or ("public" if group.public else "private")
+    causes = [("network", "subnets", subnet_name, field) for field in ("cidr", "existing")]
+    with report.at(*path, "subnet", given=[(*path, "public"), ("network", "cidr"), *causes]):
+        subnet = _subnet(subnet_name, group, network)
+
+    planner = MachinePlanner(name, group, subnet, network, report)
+    image: Image | NativeImage = NativeImage("", cloud_init=True, secure_boot=False)
+    with report.at(*path, "image"):
+        image = plan_image(group.image, cloud, planner.type.arch)
+    hardware = planner.hardware(planner.type, image)
+
+    template, blame = None, report.origin_of((*path, "userData")).problem
+    with report.at(*path, "userData", given=[("vars",), ("secrets",), (*path, "public")]):
+        if group.user_data and group.user_data.is_template:
+            template = Template(str(group.user_data.source), inputs, subnet, hardware.volumes)
+
+    keys = plan_keys(group, cloud, path, report)
+    build, built_from = fingerprints(
+        name, group, subnet, keys, template, first_boot_arguments(group.native, cloud)
+    )
+    machines = planner.machines(hardware, image)
+    with report.at(*path, "userData", given=[(*path, "image"), (*path, "userData")]):
+        source = _checked_source(group.user_data, template, inputs, blame)
+        was_gzipped = bool(group.user_data and group.user_data.was_gzipped)
+        startup = Startup(cloud, image.cloud_init, group.ssh_user, keys, source, was_gzipped, blame)
+        machines = _with_boot(name, machines, build, startup, template)
+
+    roles: tuple[str, ...] = ()
+    with report.at(*path, "roles"):
+        roles = plan_roles(group.roles, cloud)
+    identity = None
+    with report.at(*path, "identity"):
+        if group.identity is not None and group.roles:
+            raise Refusal(
+                "Triptych does not change an existing identity's roles", "Keep `roles` or `identity`."
+            )
+        identity = None if group.identity is None else native_id("identity", cloud, group.identity)
+
+    return GroupPlan(
+        name=name,
+        size=planner.size,
+        type=hardware.type,
+        other_sizes=planner.other_sizes(),
+        image=image,
+        subnet=subnet,
+        rules=plan_rules(name, group, spec, network, report),
+        disk=hardware.disk,
+        volumes=hardware.volumes,
+        protect_machines=group.protect is True,
+        protect_volumes=group.protect is not False,
+        ssh_user=group.ssh_user,
+        ssh_keys=keys,
+        roles=roles,
+        identity=identity,
+        forwarding=group.forwarding,
+        spread=group.spread,
+        spot=group.spot,
+        local_ssd=group.local_ssd,
+        rebuild=group.rebuild,
+        build=build,
+        built_from=built_from,
+        user_tags=plan_tags(network.user_tags, group.tags, cloud, (*path, "tags"), report, on_logs=False),
+        own_tags=dict(sorted(group.tags.items())),
+        ansible_groups=tuple(sorted(set(group.ansible_groups))),
+        ignore_drift=tuple(sorted(set(group.ignore_drift))),
+        overrides=plan_overrides("group", group.native, cloud, path, report),
+        machines=tuple(machines),
+        disabled=group.disabled,
+    )
+
+
+def _subnet(name: str, group: GroupSpec, network: NetworkPlan) -> Subnet:
+    subnet = find_subnet(name, network)
+    if group.public and subnet.access != "public":
+        raise Refusal(
+            f"a public group cannot live in the {subnet.access} subnet '{name}'", "Name a public subnet."
+        )
+    if not group.public and subnet.access == "public":
+        raise Refusal(
+            f"'{name}' is a public subnet, but the group is private", "Add `public: true`, or name another."
+        )
+    return subnet
+
+
+def _checked_source(
+    user_data: UserData | None,
+    template: Template | None,
+    inputs: SharedInputs,
+    blame: Callable[[str, str], Problem],
+) -> Text:
+    """The user data, or a template's outline."""
+    if template:
+        contents = contents_of(outline := template.outline())
+        # A secret that is YAML itself is left alone: a sandbox's stand-in for it would never pass.
+        if contents.configs and not contents.is_opaque:
+            template.check_secrets(blame)
+        return outline
+    if not user_data:
+        return ""
+    if user_data.is_verbatim:
+        return user_data.source
+    return payload(inputs.without_placeholders)(user_data.source)
+
+
+def _with_boot(
+    group: str, machines: list[Machine], build: Text, startup: Startup, template: Template | None
+) -> list[Machine]:
+    suffix = startup.file_suffix
+    if template and template.is_per_machine:
+        boots = [startup.boot(template.render(each), f"{group}.{each.index}.{suffix}") for each in machines]
+    else:
+        boot = startup.boot(template.render(None) if template else startup.source, f"{group}.{suffix}")
+        boots = [boot and replace(boot, document=Shared(f"{group}-user-data", boot.document))] * len(machines)
+    return [
+        replace(machine, boot=boot, build=own_fingerprint(build, machine.rebuild))
+        for machine, boot in zip(machines, boots, strict=True)
+    ]

@@ -1,0 +1,248 @@
+"""Decides where each machine of a group stands, and on what hardware."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from ipaddress import IPv4Address
+from typing import NamedTuple
+
+from triptych.catalog import NAMED_SIZES, Image, MachineType, Zone, choose_type, find_type, resize_obstacle
+from triptych.changes.machines import is_for_storage
+from triptych.core.errors import Refusal
+from triptych.core.expressions import Text
+from triptych.plan.groups.images import check_processor
+from triptych.plan.groups.volumes import (
+    DEFAULT_BOOT_GB,
+    disk_needs,
+    native_type,
+    plan_boot_disk,
+    plan_volumes,
+)
+from triptych.plan.model import Disk, Machine, NativeImage, NetworkPlan, Subnet, Volume
+from triptych.plan.names import machine_name
+from triptych.plan.native import native_size
+from triptych.plan.native_ids import native_id
+from triptych.spec.models import GroupSpec, ReplicaSpec
+from triptych.spec.report import KeyPath, Report
+from triptych.spec.values import show
+
+_MOST_SPREAD_IN_A_ZONE = {"aws": 7, "gcp": 8, "azure": 1_000}
+_MOST_MOVES_SHOWN = 4
+_LIKE_THE_GROUP = ReplicaSpec.model_construct()
+
+
+class Hardware(NamedTuple):
+    type: MachineType
+    disk: Disk
+    volumes: tuple[Volume, ...]
+
+
+class MachinePlanner:
+    """Each refused value gets a stand-in, so that the rest is checked too. A plan with problems is never used."""
+
+    def __init__(
+        self, name: str, group: GroupSpec, subnet: Subnet, network: NetworkPlan, report: Report
+    ) -> None:
+        self._name, self._group, self._subnet = name, group, subnet
+        self._network, self._report = network, report
+        self._path: KeyPath = ("instances", name)
+        # Every zone that the group could grow into, so that a higher count never changes its type.
+        self._cycle = network.zone_cycle
+        with report.at(*self._path, "zone", given=[("region",)]):
+            self._cycle = (self._region_zone(group.zone),) if group.zone else self._cycle
+        overridden = native_size(group.native, network.cloud)
+        is_known = isinstance(overridden, str) and find_type(network.cloud, overridden)
+        self.size = str(overridden) if is_known else group.size
+        self.type = choose_type(network.region, "large", None, ())
+        self._types: dict[Zone | None, MachineType] = {}
+        with report.at(*self._path, "size", given=[(*self._path, "arch"), (*self._path, "gpu")]):
+            self._types = self._types_by_zone()
+            self.type = next(iter(self._types.values()))
+
+    def other_sizes(self) -> dict[str, MachineType]:
+        """The named sizes that every machine of the group's own type can take in place."""
+        if is_for_storage(self._network.cloud, self.type):
+            return {}  # A resize stops the machine, which would wipe its local SSD.
+        has_substitutes = any(self._types.get(zone, self.type) != self.type for zone in self._cycle)
+        if self.size != self._group.size or self._group.spot or has_substitutes or not self._types:
+            return {}
+        disks = self._group.disks
+        zones = [zone for zone, each in self._types.items() if each == self.type]
+        sizes = {}
+        for size in NAMED_SIZES:
+            with suppress(Refusal):
+                other = self._choose(size, zones[0], like=self.type)
+                for zone in zones[1:]:
+                    self._choose(other.name, zone)  # refuses a type that the zone lacks
+                if (
+                    not resize_obstacle(self._network.cloud, self.type, other)
+                    and other.max_volumes >= len(disks) - 1
+                    and all(native_type(disk, other) == native_type(disk, self.type) for disk in disks)
+                ):
+                    sizes[size] = other
+        return sizes
+
+    def hardware(self, machine_type: MachineType, image: Image | NativeImage) -> Hardware:
+        group, region, path = self._group, self._network.region, self._path
+        with self._report.at(*path, "image", given=[(*path, "size")]):
+            check_processor(image, machine_type)
+        disk = Disk(DEFAULT_BOOT_GB, machine_type.ssd)
+        with self._report.at(*path, "disk", given=[(*path, "image")]):
+            least_gb = image.min_disk_gb if isinstance(image, Image) else 1
+            disk = plan_boot_disk(group.disk, least_gb, machine_type, region)
+        volumes = plan_volumes(group, machine_type, region, (*path, "volumes"), self._report)
+        return Hardware(machine_type, disk, tuple(volumes))
+
+    def machines(self, usual: Hardware, image: Image | NativeImage) -> list[Machine]:
+        group, path, report = self._group, self._path, self._report
+        names = [machine_name(self._name, index) for index in range(group.count)]
+        for name in group.replicas.keys() - names:
+            remedy = f"Its machines are {names[0]} to {names[-1]}." if names else "Its count is 0."
+            message = f"the group has no machine {show(name)}"
+            report.add((*path, "replicas", name), message, remedy, given=[(*path, "count")])
+        owned = self._owned_addresses()
+        zones = {zone.number: zone for zone in self._network.zones_of(self._subnet)}
+        substituted = {
+            zone: self.hardware(each, image) for zone, each in self._types.items() if each != usual.type
+        }
+        machines = []
+        for index, name in enumerate(names):
+            if not (replica := group.replicas.get(name, _LIKE_THE_GROUP)):
+                continue
+            zone = self._zone_in_turn(index)
+            hardware = substituted.get(zone, usual)
+            if replica.zone or replica.size:
+                zone, hardware = self._own(name, replica, zone, usual, image)
+            if zone and zone.number not in zones:
+                remedy = (
+                    f"Add `zone{zone.number}` to it. Or set `zone: {min(zones)}`, here or under `replicas`."
+                )
+                message = f"the subnet '{self._subnet.name}' has no part in zone {zone.number}"
+                report.add((*path, "zone"), message, remedy, given=[(*path, "zone")])
+                report.discard((*path, "zone"))
+            counted = group.private_ip and IPv4Address(min(int(group.private_ip) + index, 2**32 - 1))
+            machines.append(
+                Machine(
+                    name=name,
+                    index=index,
+                    zone=zone and zones.get(zone.number, zone),
+                    type=hardware.type,
+                    disk=hardware.disk,
+                    volumes=hardware.volumes,
+                    has_own_size=bool(replica.size) or hardware.type != usual.type,
+                    rebuild=replica.rebuild,
+                    private_ip=replica.private_ip or counted,
+                    owned_ip=owned[index] if owned else None,
+                )
+            )
+        self._check_spread(machines)
+        return machines
+
+    def _own(
+        self, name: str, replica: ReplicaSpec, zone: Zone | None, usual: Hardware, image: Image | NativeImage
+    ) -> tuple[Zone | None, Hardware]:
+        path = (*self._path, "replicas", name)
+        with self._report.at(*path, "zone", given=[("region",)]):
+            zone = self._region_zone(replica.zone) if replica.zone else zone
+        with self._report.at(*path, "size" if replica.size else "zone", given=[(*self._path, "size")]):
+            return zone, self.hardware(self._choose(replica.size or self.size, zone, like=usual.type), image)
+        return zone, usual
+
+    def _zone_in_turn(self, index: int) -> Zone | None:
+        return self._cycle[index % len(self._cycle)] if self._cycle else None
+
+    def _types_by_zone(self) -> dict[Zone | None, MachineType]:
+        """What the group's size gives in each zone where a machine takes it. The group's own type comes first."""
+        in_turn: dict[str, Zone | None] = {}
+        pinned = set()
+        for index in range(self._group.count):
+            name = machine_name(self._name, index)
+            replica = self._group.replicas.get(name, _LIKE_THE_GROUP)
+            if not replica or replica.size:
+                continue
+            if replica.zone:
+                pinned.add(replica.zone)
+            else:
+                in_turn[name] = self._zone_in_turn(index)
+        try:
+            types = {zone: self._choose(self.size, zone) for zone in dict.fromkeys(in_turn.values())}
+        except Refusal as refusal:
+            raise Refusal(refusal.message, refusal.remedy + self._how_to_move(in_turn)) from None
+        types |= self._served([zone for zone in self._cycle if zone.number in pinned])
+        if not types:
+            # The group's type is then only what a new machine would get, so any zone that has one will do.
+            spare = next(iter(self._served(self._cycle)), self._zone_in_turn(0))
+            types = {spare: self._choose(self.size, spare)}
+        return types | self._served([zone for zone in self._network.region.zones if zone.number in pinned])
+
+    def _how_to_move(self, zones: dict[str, Zone | None]) -> str:
+        """Advice for the machines whose zone has no type. A `zone` for the group could move others that run."""
+        served = self._served(self._cycle)
+        stranded = [name for name, zone in zones.items() if zone not in served]
+        target = next(iter(served), None)
+        if target is None or len(stranded) == len(zones):
+            return ""
+        moves = ", ".join(f"{name}: {{zone: {target.number}}}" for name in stranded[:_MOST_MOVES_SHOWN])
+        more = ", and so on" if stranded[_MOST_MOVES_SHOWN:] else ""
+        return f" To leave the other machines where they are, add `replicas: {{{moves}}}`{more}."
+
+    def _served(self, zones: Sequence[Zone]) -> dict[Zone | None, MachineType]:
+        """Leaves out the zones that have no type: a machine that is pinned to one is refused at its own line."""
+        types: dict[Zone | None, MachineType] = {}
+        for zone in zones:
+            with suppress(Refusal):
+                types[zone] = self._choose(self.size, zone)
+        return types
+
+    def _choose(self, size: str, zone: Zone | None, like: MachineType | None = None) -> MachineType:
+        group = self._group
+        # A replica's type is chosen with the group's zones, so that moving its size up to the group changes nothing.
+        group_zones = (*self._cycle, zone) if zone and zone not in self._cycle else self._cycle
+        return choose_type(
+            self._network.region,
+            size,
+            like.arch if like else group.arch,
+            (zone,) if zone else (),
+            group_zones=group_zones,
+            spot=group.spot,
+            local_ssd=group.local_ssd,
+            gpu=group.gpu and (group.gpu.name, group.gpu.count),
+            **disk_needs(group),
+        )
+
+    def _region_zone(self, number: int) -> Zone:
+        region = self._network.region
+        if number > len(region.zones):
+            remedy = (
+                f"Use 1 to {len(region.zones)}." if region.zones else "Remove `zone`: the region has none."
+            )
+            raise Refusal(f"{region.name} has no zone {number}", remedy)
+        return region.zones[number - 1]
+
+    def _owned_addresses(self) -> list[Text]:
+        group = self._group
+        with self._report.at(
+            *self._path, "publicIp", given=[(*self._path, "public"), (*self._path, "count")]
+        ):
+            if group.public_ip and not group.public:
+                raise Refusal("a private group has no public address", "Add `public: true`.")
+            if 0 < len(group.public_ip) < group.count:
+                message = (
+                    f"the group has {group.count} machines, and this names {len(group.public_ip)} address"
+                )
+                raise Refusal(message + "es" * (len(group.public_ip) > 1), "List one for each, in order.")
+            return [native_id("public address", self._network.cloud, each) for each in group.public_ip]
+        return []
+
+    def _check_spread(self, machines: list[Machine]) -> None:
+        cloud = self._network.cloud
+        most = _MOST_SPREAD_IN_A_ZONE[cloud]
+        if self._group.spread and self._group.spot and cloud == "aws":
+            message = "AWS cannot spread spot machines that keep their disks when they are interrupted"
+            self._report.add((*self._path, "spread"), message, "Keep `spot` or `spread`.")
+        if (
+            self._group.spread
+            and max(Counter(machine.zone for machine in machines).values(), default=0) > most
+        ):
+            message = f"{cloud} keeps at most {most} machines of a zone on separate hardware"
+            self._report.add((*self._path, "spread"), message, "Use more zones, or split the group.")

@@ -1,0 +1,1 @@
+"""Plans a network: its subnets, addresses, routes and firewall rules."""

@@ -1,0 +1,67 @@
+"""A network that Triptych uses, and never changes or deletes."""
+
+from triptych.catalog import Region
+from triptych.core.errors import Refusal
+from triptych.core.expressions import Text
+from triptych.plan.model import Subnet
+from triptych.plan.native_ids import native_id
+from triptych.spec.models import Access, ExistingSubnetSpec, Spec
+from triptych.spec.report import Report
+
+
+def default_access(subnet: str) -> Access:
+    return "public" if subnet == "public" else "private"
+
+
+def existing_network(spec: Spec, report: Report) -> Text | None:
+    network = spec.network
+    if network.existing is None:
+        return None
+    changes = {
+        "nat": network.nat not in (None, "none"),
+        "flowLogs": network.flow_logs,
+        "routes": any(network.routes.values()),
+        "native": network.native.get(spec.cloud),
+    }
+    for name in filter(changes.get, changes):
+        report.add(
+            ("network", name),
+            "this would change the existing network",
+            "Remove it, and ask the network's owner.",
+        )
+    with report.at("network", "existing"):
+        return native_id("network", spec.cloud, network.existing)
+    return "refused"
+
+
+def existing_subnets(spec: Spec, region: Region, report: Report) -> dict[str, Subnet]:
+    subnets = {}
+    for name, subnet in sorted(spec.network.subnets.items()):
+        path = ("network", "subnets", name)
+        if subnet and subnet.access == "isolated":
+            message = "Triptych cannot promise that an existing subnet has no way out"
+            report.add((*path, "access"), message, "Call it `private`.")
+        with report.at(*path, "existing", given=[(*path, "existing")]):
+            if subnet:
+                ids = _ids(subnet.existing, region)
+                subnets[name] = Subnet(name, subnet.cidr, subnet.access or default_access(name), ids)
+    return subnets
+
+
+def _ids(written: ExistingSubnetSpec | None, region: Region) -> dict[int | None, Text]:
+    if not written:
+        raise Refusal("Triptych adds no subnet to an existing network", "Give this one's id as `existing`.")
+    given = {None: written.id, 1: written.zone1, 2: written.zone2, 3: written.zone3, 4: written.zone4}
+    ids = {zone: value for zone, value in given.items() if value is not None}
+    if region.cloud != "aws" and list(ids) != [None]:
+        raise Refusal(f"on {region.cloud} a subnet spans the region", "Give its one id.")
+    if region.cloud == "aws" and (None in ids or not ids):
+        raise Refusal(
+            "on AWS a subnet is in one zone", "Write `existing: {zone1: ID, zone2: ID, zone3: ID}`."
+        )
+    if (last := max(zone or 0 for zone in ids)) > len(region.zones):
+        raise Refusal(f"{region.name} has no zone {last}", f"Use zone1 to zone{len(region.zones)}.")
+    ids = {zone: native_id("subnet", region.cloud, value) for zone, value in ids.items()}
+    if len(set(ids.values())) < len(ids):
+        raise Refusal("one subnet is named for two zones", "Name each once, and pin groups with `zone`.")
+    return ids

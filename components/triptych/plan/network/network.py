@@ -1,0 +1,183 @@
+"""Decides a network's region, subnets and NAT."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from ipaddress import IPv4Network
+from itertools import pairwise
+
+from triptych.catalog import Region, find_region
+from triptych.catalog.nat import has_zone_redundant_nat
+from triptych.core.errors import Refusal, suggest
+from triptych.core.expressions import Text
+from triptych.plan.model import ZONE_SLICE_BITS, NetworkPlan, Subnet
+from triptych.plan.names import name_prefix
+from triptych.plan.native import plan_overrides
+from triptych.plan.native_ids import native_id
+from triptych.plan.network.existing import default_access, existing_network, existing_subnets
+from triptych.plan.network.routes import plan_routes
+from triptych.plan.tags import plan_tags
+from triptych.spec.models import NetworkSpec, Spec, SubnetSpec
+from triptych.spec.reading.document import Entry
+from triptych.spec.reading.stack_file import PROVIDER_REGION_KEYS, Source
+from triptych.spec.report import Report
+
+_BUILT_IN_SUBNETS = ("public", "private")
+_UNUSABLE = [IPv4Network(cidr) for cidr in ("0.0.0.0/8", "127.0.0.0/8", "169.254.0.0/16", "224.0.0.0/3")]
+_CIDR = ("network", "cidr")
+_EXISTING = ("network", "existing")
+
+
+def plan_network(name: str, owner: str, spec: Spec, source: Source, report: Report) -> NetworkPlan:
+    """`owner` tells apart the networks of one stack."""
+    region = _region(spec, source.provider_config, report)
+    existing = existing_network(spec, report)
+    with report.at(*_CIDR, given=[_EXISTING]):
+        if not existing:
+            _check_range(spec.network.cidr, *((16, 26) if spec.cloud == "aws" else (8, 29)))
+    network = NetworkPlan(
+        name=name,
+        region=region,
+        name_prefix=spec.name_prefix or name_prefix(source.project, source.stack, owner),
+        cidr=None if existing and "cidr" not in spec.network.model_fields_set else spec.network.cidr,
+        subnets=existing_subnets(spec, region, report) if existing else _subnets(spec, report),
+        nat="none" if existing else spec.network.nat or "undecided",
+        routes=plan_routes(spec, report),
+        existing=existing,
+        overrides=plan_overrides("network", spec.network.native, spec.cloud, ("network",), report),
+        flow_logs=spec.network.flow_logs,
+        watcher=_watcher(spec, report),
+        user_tags=plan_tags({}, spec.tags, spec.cloud, ("tags",), report, on_logs=spec.network.flow_logs),
+    )
+    if network.cloud == "aws" and f"{network.name_prefix}-".startswith("sg-"):
+        report.add(
+            ("namePrefix",), "AWS keeps names that start with 'sg-' for itself", "Choose another prefix."
+        )
+    _check_nat(network, report)
+    return network
+
+
+def with_nat(network: NetworkPlan, report: Report) -> NetworkPlan:
+    network = replace(network, nat="single")
+    _check_nat(network, report)
+    return network
+
+
+def find_subnet(name: str, network: NetworkPlan) -> Subnet:
+    if name in network.subnets:
+        return network.subnets[name]
+    remedy = suggest(name, network.subnets)
+    if network.existing and name in _BUILT_IN_SUBNETS:
+        remedy = (
+            f"Add `subnets: {{{name}: {{existing: ...}}}}` to the network, or name another with `subnet`."
+        )
+    raise Refusal(f"the network has no subnet '{name}'", remedy)
+
+
+def organizations_region(configured: object) -> str:
+    """AWS Organizations is global within a partition. A fixed region keeps a new network from touching a tree."""
+    return str(configured) if str(configured).startswith(("us-gov-", "cn-")) else "us-east-1"
+
+
+def _region(spec: Spec, provider_config: Mapping[str, Entry], report: Report) -> Region:
+    key = PROVIDER_REGION_KEYS[spec.cloud]
+    configured = provider_config.get(key)
+    regions: list[Region] = []
+    for name, where in (
+        (spec.region, ("region",)),
+        (configured and configured.value, configured and configured.origin),
+    ):
+        try:
+            regions += [find_region(spec.cloud, str(name))] if name else []
+        except Refusal as refusal:
+            report.add(where or (), refusal.message, refusal.remedy)
+            report.discard(("region",))
+    if not regions:
+        report.add(
+            ("region",), "no region is chosen", f"Add `region: frankfurt`, or set {key}.", given=[("region",)]
+        )
+        report.discard(("region",))
+        return find_region(spec.cloud, "virginia")  # only so that the rest can be checked too
+    if regions[0] != regions[-1]:
+        message = f"the region is {regions[0].name}, but {key} is {regions[-1].name}"
+        report.add(("region",), message, "Make them agree, or remove one.")
+    return regions[0]
+
+
+def _watcher(spec: Spec, report: Report) -> Text | None:
+    with report.at("network", "networkWatcher"):
+        if spec.cloud == "azure" and spec.network.network_watcher is not None:
+            return native_id("network watcher", "azure", spec.network.network_watcher)
+    return None
+
+
+def _subnets(spec: Spec, report: Report) -> dict[str, Subnet]:
+    declared = dict.fromkeys(_BUILT_IN_SUBNETS, SubnetSpec.model_validate({})) | spec.network.subnets
+    ranges, subnets = {}, {}
+    for name, subnet in sorted(declared.items()):
+        path = ("network", "subnets", name, "cidr")
+        with report.at(*(path if name in spec.network.subnets else _CIDR), given=[_CIDR, _EXISTING, path]):
+            if subnet and subnet.existing:
+                raise Refusal(
+                    "an existing subnet is part of an existing network", "Give the network `existing` too."
+                )
+            if subnet:
+                cidr = subnet.cidr or _sixteenth(spec.network, name, declared)
+                if not cidr.subnet_of(spec.network.cidr):
+                    raise Refusal(
+                        f"{cidr} is outside the network, {spec.network.cidr}", "Choose a range inside it."
+                    )
+                # On AWS each zone's slice is a subnet of its own, and none may be smaller than /28.
+                _check_range(cidr, 8, 28 - ZONE_SLICE_BITS if spec.cloud == "aws" else 29)
+                ranges[name], subnets[name] = cidr, Subnet(name, cidr, subnet.access or default_access(name))
+    for pair in pairwise(sorted(ranges, key=ranges.__getitem__)):
+        first, second = sorted(pair, key=lambda name: name not in _BUILT_IN_SUBNETS)
+        if ranges[first].overlaps(ranges[second]):
+            blamed = second if second in spec.network.subnets else first
+            message = f"'{second}' ({ranges[second]}) overlaps '{first}' ({ranges[first]})"
+            remedy = _free_range(spec.network, declared)
+            report.add(("network", "subnets", blamed, "cidr"), message, remedy, given=[_CIDR])
+    return subnets
+
+
+def _sixteenth(network: NetworkSpec, name: str, declared: Mapping[str, SubnetSpec | None]) -> IPv4Network:
+    if name not in _BUILT_IN_SUBNETS:
+        raise Refusal(
+            "a further subnet states its cidr, so that it never moves", _free_range(network, declared)
+        )
+    return _sixteenths(network)[_BUILT_IN_SUBNETS.index(name)]
+
+
+def _sixteenths(network: NetworkSpec) -> list[IPv4Network]:
+    return list(network.cidr.subnets(min(4, 32 - network.cidr.prefixlen)))
+
+
+def _free_range(network: NetworkSpec, declared: Mapping[str, SubnetSpec | None]) -> str:
+    taken = [subnet.cidr for subnet in declared.values() if subnet and subnet.cidr]
+    spare = _sixteenths(network)[len(_BUILT_IN_SUBNETS) :]
+    free = next((cidr for cidr in spare if not any(map(cidr.overlaps, taken))), None)
+    return f"This range is free: `cidr: {free}`." if free else f"Choose a free range inside {network.cidr}."
+
+
+def _check_range(cidr: IPv4Network, widest: int, narrowest: int) -> None:
+    if not widest <= cidr.prefixlen <= narrowest:
+        problem = "large" if cidr.prefixlen < widest else "small"
+        remedy = f"Use a network from /{widest} to /22, or state subnets no smaller than /{narrowest}."
+        raise Refusal(f"{cidr} is too {problem} on this cloud", remedy)
+    if any(map(cidr.overlaps, _UNUSABLE)):
+        raise Refusal(f"{cidr} is a reserved range", "Use a private one, such as 10.0.0.0/16.")
+
+
+def _check_nat(network: NetworkPlan, report: Report) -> None:
+    path = ("network", "nat")
+    if network.nat == "per-zone" and not network.region.zones:
+        report.add(path, f"{network.region.name} has no zones", "Use `nat: single`.")
+    elif network.nat == "per-zone" and network.nat_subnets and not has_zone_redundant_nat(network.region):
+        message = f"{network.region.name} has no NAT gateway that spans its zones"
+        report.add(path, message, "Use `nat: single`, or another region.")
+    host = network.subnets.get("public")
+    if network.cloud == "aws" and network.nat_subnets and not (host and host.access == "public"):
+        remedy = "Keep that subnet and its public access, or set `nat: none`."
+        given = [_CIDR, ("network", "subnets", "public", "cidr")]
+        report.add(
+            ("network", "subnets", "public"), "on AWS, NAT lives in the subnet 'public'", remedy, given
+        )

@@ -1,0 +1,1 @@
+"""Plans a tree of organizational units and accounts."""

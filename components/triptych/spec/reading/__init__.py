@@ -1,0 +1,1 @@
+"""Finds a description, and reads it as it was typed."""

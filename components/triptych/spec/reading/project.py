@@ -1,0 +1,188 @@
+"""A Pulumi project on disk: its name, and where its program and its stack files are.
+
+The layouts are those of Pulumi's `sdk/go/common/workspace/paths.go` and `pkg/engine/project.go`.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from triptych.core.errors import Problem, TriptychError, first_few, suggest
+from triptych.spec.reading.document import read_yaml
+from triptych.spec.reading.engine_run import engine_run, inline_root
+
+EXTENSIONS = (".json", ".yaml", ".yml")
+"""Of a project file, in the order in which Pulumi tries them. Its stack files have the same one."""
+MIRROR_NOTE = ".triptych-mirror-of"
+"""A file in the sandbox's copy of a project, which holds the path of the real one."""
+_LEVELS_SEARCHED = 3
+_assumed: dict[str, "Project"] = {}
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    file: Path
+    name: str
+    stack_folder: Path
+    program: Path
+
+    @classmethod
+    def at(cls, folder: Path) -> "Project | None":
+        """The project whose file is in this very folder."""
+        files = (folder / f"Pulumi{extension}" for extension in EXTENSIONS)
+        if not (file := next(filter(os.path.isfile, files), None)):
+            return None
+        root, settings = Path(os.path.realpath(folder)), read_yaml(file)
+
+        def path(written: str | None) -> Path:
+            # Pulumi takes `..` off the path by which it came, before it follows any link.
+            relative = Path(os.path.normpath(written or "."))
+            start = folder.absolute() if ".." in relative.parts else root
+            return Path(os.path.normpath(start / relative))
+
+        # A `config` that is text is the older spelling of `stackConfigDir`.
+        stack_folder = path(settings.text("stackConfigDir") or settings.text("config"))
+        name = settings.text("name") or root.name
+        return cls(root, root / file.name, name, stack_folder, path(settings.text("main")))
+
+    @classmethod
+    def around(cls, folder: Path) -> "Project | None":
+        """The project that holds `folder`, found as Pulumi finds it."""
+        as_entered = cls._above(_working_folder()) if folder == Path() else None
+        return as_entered or cls._above(Path(os.path.realpath(folder)))
+
+    @classmethod
+    def require(cls, folder: Path) -> "Project":
+        if project := cls.around(folder):
+            return project
+        raise TriptychError(
+            Problem(
+                f"there is no Pulumi.yaml in or above {os.path.realpath(folder)}",
+                "Run this inside a project, or make one with `triptych init DIR`.",
+            )
+        )
+
+    @classmethod
+    def of_file(cls, file: Path) -> "Project | None":
+        """The project of a stack file or a blueprint, which `stackConfigDir` or `main` may put outside it."""
+        folder = Path(os.path.realpath(file.parent))
+        current, holder = cls.around(Path()), cls.around(folder)
+        if not holder and ".." not in file.parts:  # the way to it may lead through a link in a project
+            holder = cls._above(file.absolute().parent)
+        if file.name.startswith("Pulumi."):
+            for project in (current, holder):
+                if project and project._keeps_stacks_in(folder):
+                    return project
+            if neighbour := cls._neighbour_of(file, folder):
+                return neighbour
+        # A project inside the current one keeps its own files.
+        is_nested = holder and current and current.root in holder.root.parents
+        if current and current._reaches(folder) and not is_nested:
+            return current
+        return holder
+
+    @classmethod
+    def of_program(cls, name: str) -> "Project | None":
+        """The project of the running program. It is None only where a program may have none on disk."""
+        if name in _assumed:
+            return _assumed[name]
+        run = engine_run(name)
+        if root := inline_root() or (run and run.root):
+            return cls.at(_original(root)) or cls.require(root)
+        project = cls.around(run.program_folder if run else Path())
+        if project and project.name != name:
+            project = None
+        if run and not (project and _is_same(project.program_folder, run.program_folder)):
+            raise TriptychError(
+                Problem(
+                    f"this Pulumi does not say where the project '{name}' is, so its conventions cannot be found",
+                    "Use Pulumi 3.153 or later, or keep the program inside the project's folder.",
+                )
+            )
+        return project
+
+    @contextmanager
+    def assumed(self) -> Iterator[None]:
+        """Makes this the answer of `of_program`, for a program that is run here with no engine."""
+        _assumed[self.name] = self
+        try:
+            yield
+        finally:
+            _assumed.pop(self.name, None)
+
+    @property
+    def program_folder(self) -> Path:
+        """Where the engine runs the program."""
+        return self.program.parent if self.program.is_file() else self.program
+
+    @property
+    def stacks(self) -> list[str]:
+        files = self.stack_folder.glob(f"Pulumi.*{self.file.suffix}")
+        return sorted(file.stem.removeprefix("Pulumi.") for file in files)
+
+    def stack_file(self, stack: str) -> Path:
+        """Where the stack's file is, or would be."""
+        return self.stack_folder / f"Pulumi.{short_stack_name(stack)}{self.file.suffix}"
+
+    def require_stack_file(self, stack: str) -> Path:
+        file = self.stack_file(stack)
+        if stack.endswith(EXTENSIONS):
+            raise TriptychError(
+                Problem(f"'{stack}' is a file, not the name of a stack", suggest("", self.stacks))
+            )
+        if file.is_file():
+            return file
+        remedy = suggest(stack, self.stacks)
+        for other in filter(os.path.isfile, map(file.with_suffix, EXTENSIONS)):
+            remedy = f"Rename {other.name}: Pulumi reads only stack files that end as {self.file.name} does."
+        raise TriptychError(Problem(f"there is no stack '{stack}': {file} is missing", remedy))
+
+    @classmethod
+    def _above(cls, folder: Path) -> "Project | None":
+        return next(filter(None, map(cls.at, (folder, *folder.parents))), None)
+
+    @classmethod
+    def _neighbour_of(cls, file: Path, folder: Path) -> "Project | None":
+        """The project that keeps its stack files in `folder`, among those beside it or just above."""
+        owners: dict[Path, Project] = {}
+        for parent in (folder, *folder.parents)[:_LEVELS_SEARCHED]:
+            for other in parent.glob("*/"):
+                with suppress(TriptychError):  # another project's mistakes are not this file's
+                    if (project := cls.at(other)) and project._keeps_stacks_in(folder):
+                        owners[project.root] = project
+        if len(owners) > 1:
+            names = first_few(sorted(map(os.path.relpath, owners)), 3)
+            message = f"several projects keep their stack files here: {names}"
+            raise TriptychError(Problem(message, "Run this inside the one that you mean.", file=str(file)))
+        return next(iter(owners.values()), None)
+
+    def _keeps_stacks_in(self, folder: Path) -> bool:
+        return _is_same(self.stack_folder, folder)
+
+    def _reaches(self, folder: Path) -> bool:
+        own = (self.root, self.stack_folder, self.program_folder)
+        return any(folder.is_relative_to(os.path.realpath(each)) for each in own)
+
+
+def short_stack_name(stack: str) -> str:
+    """Without the organization and the project that a backend may put before it."""
+    return stack.rpartition("/")[2]
+
+
+def _working_folder() -> Path:
+    """By the path that the shell took to it, links and all, which is the one that Pulumi climbs."""
+    entered = Path(os.environ.get("PWD", ""))
+    is_current = entered.is_absolute() and ".." not in entered.parts and _is_same(entered, Path())
+    return entered if is_current else Path.cwd()
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)
+
+
+def _original(root: Path) -> Path:
+    note = root / MIRROR_NOTE
+    return Path(os.fsdecode(note.read_bytes())) if note.is_file() else root

@@ -1,0 +1,112 @@
+"""Reads one layer of a description for one cloud, in the spelling that the models know."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from pydantic import TypeAdapter, ValidationError
+
+from triptych.catalog import CLOUDS, Cloud
+from triptych.spec.reading.document import Entry
+from triptych.spec.reading.limits import MAX_DEPTH
+from triptych.spec.reading.references import Chain, References, settings_of
+from triptych.spec.report import KeyPath, Report
+from triptych.spec.shapes import ANYTHING, Shape
+
+BRANCHES = (*CLOUDS, "default")
+NO_BRANCH = object()
+"""Stands for a per-cloud value that does not cover this cloud. A lower layer may still."""
+REFUSED = object()
+"""Stands for a value that has been reported, and that no other message may quote."""
+_BOOLEAN = TypeAdapter(bool)
+
+
+@dataclass(frozen=True)
+class Selection:
+    cloud: Cloud | None
+    report: Report
+    references: References
+    branches: tuple[str, ...] = BRANCHES
+
+    def of(self, entry: Entry, shape: Shape, path: KeyPath, chain: Chain = ()) -> Entry:
+        """Takes each per-cloud value's branch, and respells snake-case keys and choices in capitals."""
+        if shape.is_native:
+            return self._native(entry)
+        if isinstance(entry.value, list):
+            items = enumerate(entry.value)
+            return entry.holding(
+                [self.of(item, shape.at(index), (*path, index), chain) for index, item in items]
+            )
+        if isinstance(entry.value, str) and (shape.choices or shape.listed):
+            return entry.holding(shape.choice(entry.value) or entry.value)
+        if not entry.fields:
+            return entry
+        if path and "secure" in entry.fields and not (path[0] == "secrets" and len(path) == 2):
+            return self._refuse_secure(entry)
+        fields = self._respelt(entry.fields, shape)
+        if path and all(key in self.branches for key in fields) and not _names_groups(path, fields):
+            branch = fields.get(self.cloud or "default") or fields.get("default")
+            return self.of(branch, shape, path, chain) if branch else entry.holding(NO_BRANCH)
+        if shape.may_be_a_file and "file" in fields:
+            return self._from_file(entry, shape, path, chain)
+        for key in fields.keys() & self.branches if path else ():
+            remedy = "Rename it. A per-cloud value holds only aws, gcp, azure and default."
+            self.report.add(fields.pop(key).origin, f"'{key}' is a reserved name", remedy)
+        return entry.holding(
+            {key: self.of(item, shape.at(key), (*path, key), chain) for key, item in fields.items()}
+        )
+
+    def _from_file(self, entry: Entry, shape: Shape, path: KeyPath, chain: Chain) -> Entry:
+        """The keys beside `file` win over the file's."""
+        if len(path) > MAX_DEPTH:
+            self.report.stop(
+                entry.origin, f"these files nest more than {MAX_DEPTH} deep", "Flatten the tree."
+            )
+        beside = dict(entry.fields)
+        file = self.of(beside.pop("file"), ANYTHING, path)
+        own = self.of(entry.holding(beside), shape, path, chain)
+        if is_disabled(own, shape):
+            return own
+        if file.value in (NO_BRANCH, REFUSED):
+            return file
+        if not (found := self.references.follow(file, chain)):
+            return entry.holding(REFUSED)
+        document, chain = found
+        inner = self.of(document.holding(settings_of(document)), shape, path, chain)
+        return inner.holding(inner.fields | own.fields) if isinstance(inner.value, dict) else inner
+
+    def _respelt(self, fields: dict[str, Entry], shape: Shape) -> dict[str, Entry]:
+        if shape.named:
+            return dict(fields)
+        respelt: dict[str, Entry] = {}
+        for typed, item in fields.items():
+            key = typed.lower() if typed.lower() in self.branches else shape.snake_case.get(typed, typed)
+            if (first := respelt.setdefault(key, item)) is not item:
+                self.report.add(
+                    item.origin, f"this is also set as {first.origin.name}", "Keep one of the two."
+                )
+        return respelt
+
+    def _native(self, entry: Entry) -> Entry:
+        if isinstance(entry.value, list):
+            return entry.holding([self._native(item) for item in entry.value])
+        if list(entry.fields) == ["secure"]:
+            return self._refuse_secure(entry)
+        fields = {key: self._native(item) for key, item in entry.fields.items()}
+        return entry.holding(fields) if fields else entry
+
+    def _refuse_secure(self, entry: Entry) -> Entry:
+        remedy = "`secure` is a reserved name. Keep secrets under `secrets`, and use them in a template."
+        self.report.add(entry.origin, "a secure value would lose its protection here", remedy)
+        return entry.holding(REFUSED)
+
+
+def is_disabled(entry: Entry, shape: Shape) -> bool:
+    switch = entry.fields.get("enabled") if shape.is_switchable else None
+    with suppress(ValidationError):
+        return bool(switch and not _BOOLEAN.validate_python(switch.value))
+    return False
+
+
+def _names_groups(path: KeyPath, fields: dict[str, Entry]) -> bool:
+    # Read as a per-cloud value, `instances: {default: {}}` would silently mean no machines.
+    return path == ("instances",) and not any(branch.value for branch in fields.values())

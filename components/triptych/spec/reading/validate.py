@@ -1,0 +1,165 @@
+"""Turns what a user wrote into a `Spec`, and pydantic's errors into the user's words."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, reduce
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from triptych.core.errors import Refusal, closest, suggest
+from triptych.core.expressions import Late
+from triptych.spec.beta import refuse_beta_fields
+from triptych.spec.files import Written
+from triptych.spec.models import Spec
+from triptych.spec.reading.document import Entry
+from triptych.spec.reading.layers import flatten
+from triptych.spec.reading.limits import Tally
+from triptych.spec.reading.references import References, is_map, settings_of
+from triptych.spec.reading.selection import Selection
+from triptych.spec.report import KeyPath, Report
+from triptych.spec.shapes import Shape
+from triptych.spec.values import show
+
+M = TypeVar("M", bound=BaseModel)
+_EXPECTED = {
+    "bool": ("true or false", "Write true or false."),
+    "dict": ("a map", "Write `key: value` pairs here."),
+    "list": ("a list", "Write `[one, two]`, or start each item's line with `- `."),
+    "model": ("a map", "Write `key: value` pairs here."),
+    "float": ("a number", "Write digits only."),
+    "int": ("a whole number", "Write digits only."),
+    "string": ("text", "Write text here; quotes keep a value exactly as it is typed."),
+}
+
+
+def read_spec(top: Entry) -> tuple[Spec, Report]:
+    """The sound part of a description, and a report on the rest.
+
+    Bad values are set aside rather than ending the run, so that planning can add its own problems.
+    """
+    report = Report(top)
+    report.root = flatten(top, report)
+    data = _plain(report.root, cache(Written))
+    while True:
+        try:
+            spec = Spec.model_validate(data)
+            break
+        except ValidationError as invalid:
+            _note_all(invalid, Shape(Spec), report)
+            for holder, path in [_culprit(data, error["loc"]) for error in invalid.errors()]:
+                if isinstance(holder, list):
+                    holder[int(path[-1])] = {"enabled": False}  # later items keep their places
+                else:
+                    holder.pop(path[-1], None)
+                report.discard(path)
+    if data.get("channel") != "beta":
+        refuse_beta_fields(spec, report)
+    return spec, report
+
+
+def read_model(model: type[M], document: Entry) -> M:
+    """A file of other settings, with a description's spellings and errors but no layers or per-cloud values."""
+    report = Report(document)
+    if document.value is None or is_map(document, report):
+        selection = Selection(None, report, References(report, Tally(), 0), branches=())
+        report.root = selection.of(document.holding(settings_of(document)), Shape(model), ())
+    report.raise_problems()
+    try:
+        return model.model_validate(_plain(report.root, Written))
+    except ValidationError as invalid:
+        _note_all(invalid, Shape(model), report)
+        raise report.error() from None
+
+
+def _plain(entry: Entry, written: Callable[[str, Path], Written]) -> Any:
+    match entry.value:
+        case dict():
+            return {key: _plain(item, written) for key, item in entry.fields.items()}
+        case list(items):
+            return [_plain(item, written) for item in items]
+        case str(text):
+            return written(text, entry.origin.folder)
+    return entry.value
+
+
+def _culprit(data: Any, path: KeyPath) -> tuple[Any, KeyPath]:
+    """The innermost value on `path` that can be set aside, and the map or list that holds it."""
+    culprit, shape = (data, path[:1]), Shape(Spec)
+    for depth, key in enumerate(path, start=1):
+        in_a_list = isinstance(data, list) and isinstance(key, int) and key < len(data)
+        if not (in_a_list or (isinstance(data, dict) and key in data)):
+            break
+        shape = shape.at(key)
+        if shape.is_switchable or not in_a_list:
+            culprit = data, path[:depth]
+        data = data[key]
+    return culprit
+
+
+def _note_all(invalid: ValidationError, top: Shape, report: Report) -> None:
+    # Missing keys come last, so that one that is only misspelt is reported once.
+    for error in sorted(invalid.errors(include_url=False), key=lambda error: error["type"] == "missing"):
+        _note(error, top, report)
+
+
+def _note(error: ErrorDetails, top: Shape, report: Report) -> None:
+    path, value, kind = error["loc"], error["input"], error["type"]
+    context = error.get("ctx", {})
+    if path[0] == "secrets" and path[1:] and (value is None or "[key]" in path):
+        # The key is not quoted: between braces, a comma makes one of the rest of a secret.
+        report.add(
+            replace(report.origin_of(path), path="secrets"),
+            "a secret on this line has no value, or a name that is not allowed",
+            "Put its value in quotes. Use letters, digits, _ and - in its name, a letter first.",
+        )
+    elif kind == "extra_forbidden":
+        keys = _keys_beside(top, path)
+        report.add(path, f"unknown key {show(path[-1])}", suggest(str(path[-1]), keys))
+        if meant := closest(str(path[-1]), keys):
+            report.discard((*path[:-1], meant))
+    elif kind == "missing":
+        report.add(path, f"`{path[-1]}` is missing", f"Add `{path[-1]}`.", given=[path])
+    elif path == ("secrets",):
+        report.add(
+            path, "secrets must be a map of names", "Use `pulumi config set --secret --path secrets.NAME`."
+        )
+    elif value is None:
+        report.add(path, "there is no value here", _hint_for_nothing(path))
+    elif isinstance(value, Late):
+        message = "this decides which resources exist, so it cannot be an Output"
+        remedy = "Pass a plain value. User data, keys, tag values, native ids and ranges may be Outputs."
+        if "roles" in path:
+            remedy = (
+                "Grant it to the group's `.identity` yourself, or make the identity and pass `identity=`."
+            )
+        report.add(path, message, remedy)
+    elif isinstance(refusal := context.get("error"), Refusal):
+        report.add(path, refusal.message, refusal.remedy)
+    elif kind == "literal_error":
+        choices = re.findall(r"'([^']+)'", context["expected"])
+        report.add(path, f"{show(value)} is not a choice here", suggest(str(value), choices))
+    elif expected := _EXPECTED.get(kind.partition("_")[0]):
+        report.add(path, f"{show(value)} is not {expected[0]}", expected[1])
+    else:
+        report.add(
+            path, f"{show(value)} is out of range", error["msg"].replace("Input should", "It must") + "."
+        )
+
+
+def _hint_for_nothing(path: KeyPath) -> str:
+    keys = [key for key in path if isinstance(key, str)]
+    if keys[-1:] == ["userData"]:
+        return "Start a block with `userData: |`; after `#`, YAML sees a comment."
+    if keys[-2:-1] == ["allow"] and keys[-1][:1].isdigit():
+        return "Between braces a comma starts a new key. Write the ports as a list: `[80, 443]`."
+    return "Give it a value, or remove the key."
+
+
+def _keys_beside(top: Shape, path: KeyPath) -> list[str]:
+    """The keys that the map holding `path` may have."""
+    shape = reduce(Shape.at, path[:-1], top)
+    return [*shape.fields, *["enabled"] * shape.is_switchable, *["file"] * shape.may_be_a_file]

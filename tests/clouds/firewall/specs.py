@@ -1,0 +1,190 @@
+"""Specs to ask about: generated ones, and two that are known to hold a bit of everything."""
+
+from ipaddress import ip_network
+
+from hypothesis import strategies as st
+
+from tests.clouds.firewall.reference import Reference
+
+RICH = {
+    "region": "frankfurt",
+    "addresses": {"office": ["203.0.113.0/24", "203.0.113.128/25", "198.51.100.7"], "lab": "10.0.16.0/22"},
+    "network": {
+        "subnets": {"vault": {"cidr": "10.0.32.0/20", "access": "isolated"}},
+        "allow": {"internet": 443, "office": "icmp"},
+    },
+    "defaults": {"allow": {"office": 22}},
+    "instances": {
+        "web": {"public": True, "allow": {"internet": [80, "80-90"], "app": "all", "old": 25}},
+        "app": {"count": 2, "allow": {"self": ["udp/8472", "esp"], "web": 8080, "network": 9100}},
+        "db": {
+            "subnet": "vault",
+            "allow": {"app": "5432-5433", "instances": "icmp", "lab": 53, "office": []},
+        },
+        "old": {"enabled": False},
+    },
+}
+
+CLUSTER = {
+    "region": "frankfurt",
+    "addresses": {"office": "203.0.113.0/24", "partner": "198.51.100.7", "pods": "10.200.0.0/16"},
+    "network": {
+        "cidr": "10.128.0.0/16",  # inside the range that GCP's `default` network trusts
+        "nat": "none",
+        "subnets": {"vault": {"cidr": "10.128.32.0/20", "access": "isolated"}},
+        "routes": {
+            "pods": {"to": "10.200.0.0/16", "via": "db-0"},
+            "node-pods": {"to": "10.200.1.0/24", "via": "node-0"},
+            "tunnel": {"to": "192.0.2.0/24", "via": "edge-0"},
+        },
+    },
+    "instances": {
+        "edge": {"public": True, "forwarding": True, "allow": {"network": 3128}},
+        "db": {"subnet": "vault", "forwarding": True, "allow": {"pods": 5432, "edge": "icmp"}},
+        "node": {
+            "count": 3,
+            "replicas": {"node-1": {"enabled": False}},
+            "forwarding": True,
+            "allow": {"pods": "all", "edge": 22, "office": 443},
+        },
+    },
+    "loadBalancers": {
+        "site": {
+            "to": "node",
+            "public": True,
+            "allow": {"internet": 80, "partner": [443, "udp/443"]},
+            "health": "http:8081/up",
+        },
+        "api": {"to": "node", "allow": {"db": 6443, "edge": 6443}},
+    },
+}
+
+# One name begins another, and one reads like a machine of another.
+_GROUPS = ["web", "web-api", "db", "app", "app-0x"]
+_EXTRA_SUBNETS = {"dmz": "public", "data": "private", "vault": "isolated"}
+_OUTSIDE = [
+    "203.0.113.0/24",
+    "203.0.113.0/25",
+    "203.0.113.128/25",
+    "203.0.113.9",
+    "198.51.100.7",
+    "10.0.0.0/8",
+    "10.200.0.0/16",
+]
+
+# Few enough that ranges often touch, overlap or hold one another.
+_numbers = st.sampled_from([22, 1, 23, 24, 80, 81, 443, 8000, 8080, 65534, 65535])
+_ranges = st.lists(_numbers, min_size=2, max_size=2, unique=True).map(lambda ends: f"{min(ends)}-{max(ends)}")
+_entries = st.one_of(
+    _numbers, _ranges, (_numbers | _ranges).map("udp/{}".format), st.sampled_from(["icmp", "esp", "all"])
+)
+_ports = st.lists(_entries, min_size=2, max_size=4) | _entries | st.lists(_entries, max_size=1)
+
+_listeners = st.lists(
+    st.sampled_from([80, 443, "22-23", 65534, "udp/443", "udp/53", "udp/80-81"]), min_size=1, max_size=2
+)
+_CHECKS = ["tcp:80", "tcp:22", "http:8080", "https:443/up", "http:1/a/b"]
+# They nest, and one is public.
+_ROUTED = ["10.200.0.0/16", "10.200.1.0/24", "10.200.1.7/32", "10.201.0.0/24", "192.0.2.0/24"]
+
+
+def _rules(sources, at_least=0):
+    return st.dictionaries(st.sampled_from(sources), _ports, min_size=at_least, max_size=4)
+
+
+def _some(**fields):
+    return st.fixed_dictionaries({}, optional=fields)
+
+
+@st.composite
+def _group(draw, sources):
+    place = draw(st.sampled_from(["public", "private", *_EXTRA_SUBNETS]))
+    fields = {"subnet": place} if place in _EXTRA_SUBNETS else {}
+    if _EXTRA_SUBNETS.get(place, place) == "public":
+        fields["public"], sources = True, ["internet", *sources]
+    presence = draw(
+        st.sampled_from([{}, {"count": 1}, {"count": 2}, {"count": 3}, {"count": 0}, {"enabled": False}])
+    )
+    forwarding = draw(st.sampled_from([{"forwarding": True}, {}]))
+    return fields | presence | forwarding | {"allow": draw(_rules(sources, at_least=1))}
+
+
+@st.composite
+def _balancer(draw, group, public, sources, subnets):
+    allow = draw(st.dictionaries(st.sampled_from(sources), _listeners, min_size=1, max_size=3))
+    tcp = {entry for ports in allow.values() for entry in ports if "udp" not in str(entry)}
+    fields = {"to": group, "public": public, "allow": allow}
+    if tcp not in ({80}, {443}) or draw(st.booleans()):
+        fields["health"] = draw(st.sampled_from(_CHECKS))
+    places = [name for name, subnet in subnets.items() if subnet["access"] == "public" or not public]
+    return fields | (draw(_some(subnet=st.sampled_from(places))) if places else {})
+
+
+@st.composite
+def _balancers(draw, spec, mutual):
+    """At most a public and an internal one for a group, which is Azure's limit."""
+    groups, addresses = list(spec["instances"]), list(spec["addresses"])
+    places = [
+        (name, public)
+        for name, group in spec["instances"].items()
+        for public in (True, False)
+        if group.get("enabled", True) and not (public and group.get("subnet") == "vault")
+    ]
+    balancers = {}
+    for name, public in draw(st.permutations(places))[: draw(st.sampled_from([2, 3, 1, 0]))]:
+        named = [*groups, "self"] if mutual else groups[: groups.index(name)]
+        sources = ["internet", *addresses] if public else [*named, "instances", "network", *addresses]
+        balancers[f"{name}-{'out' if public else 'in'}"] = draw(
+            _balancer(name, public, sources, spec["network"]["subnets"])
+        )
+    return balancers
+
+
+def _routes(spec):
+    reference = Reference(spec)
+    routers = list(filter(reference.forwards, reference.group_of))
+    chosen = (
+        st.dictionaries(st.sampled_from(_ROUTED), st.sampled_from(routers), min_size=1, max_size=3)
+        if routers
+        else st.just({})
+    )
+    return chosen.map(
+        lambda vias: {f"r{index}": {"to": to, "via": via} for index, (to, via) in enumerate(vias.items())}
+    )
+
+
+@st.composite
+def specs(draw, mutual=True):
+    """Without `mutual`, a group names only itself and those before it, and its balancers only the latter."""
+    cidr = ip_network(
+        draw(st.sampled_from(["10.0.0.0/16", "10.128.0.0/16", "172.20.0.0/16", "192.168.64.0/18"]))
+    )
+    sixteenths = [str(each) for each in cidr.subnets(prefixlen_diff=4)]
+    ranges = st.sampled_from([*_OUTSIDE, *sixteenths[:3], "0.0.0.0/0"])
+    addresses = {name: draw(st.lists(ranges, min_size=1, max_size=3) | ranges) for name in ("office", "vpn")}
+    names = draw(st.lists(st.sampled_from(_GROUPS), min_size=3, max_size=4, unique=True))
+    common = ["self", "instances", "network", *addresses]
+    shared = [*names, *common] if mutual else common
+    instances = {
+        name: draw(_group([*(names if mutual else names[: index + 1]), *common]))
+        for index, name in enumerate(names)
+    }
+    subnets = {
+        name: {"cidr": sixteenths[2 + index], "access": access}
+        for index, (name, access) in enumerate(_EXTRA_SUBNETS.items())
+        if any(group.get("subnet") == name for group in instances.values())
+    }
+    nat = st.sampled_from(["none", "per-zone", "single"])
+    network = draw(_some(nat=nat)) | {"allow": draw(_rules(["internet", *shared]))}
+    spec = {
+        "region": "frankfurt",
+        "addresses": addresses,
+        "network": {"cidr": str(cidr), "subnets": subnets} | network,
+        "defaults": draw(_some(allow=_rules(shared), count=st.just(2))),
+        "instances": instances,
+    }
+    for machine in draw(st.sets(st.sampled_from([f"{name}-0" for name in names]), max_size=1)):
+        if group := Reference(spec).group_of.get(machine):
+            instances[group]["replicas"] = {machine: {"enabled": False}}
+    spec["network"]["routes"] = draw(_routes(spec))
+    return spec | {"loadBalancers": draw(_balancers(spec, mutual))}
