@@ -8,7 +8,6 @@ from fnmatch import fnmatchcase
 import pytest
 
 from triptych.catalog import (
-    CLOUDS,
     IMAGES,
     PLACES,
     Zone,
@@ -21,6 +20,7 @@ from triptych.catalog import (
     resize_obstacle,
 )
 from triptych.catalog.data import read_data
+from triptych.core.driver import CLOUDS
 from triptych.core.errors import Refusal
 
 

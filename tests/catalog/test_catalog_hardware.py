@@ -7,7 +7,8 @@ import yaml
 
 from tests.catalog.test_catalog_sizes import choose, digest
 from tests.support import cli
-from triptych.catalog import CLOUDS, PLACES, choose_type, find_type, list_regions, resize_obstacle
+from triptych.catalog import PLACES, choose_type, find_type, list_regions, resize_obstacle
+from triptych.core.driver import CLOUDS
 from triptych.core.errors import Refusal
 
 LOCAL = {"local_ssd": True}

@@ -5,16 +5,9 @@ from itertools import pairwise, product
 
 import pytest
 
-from triptych.catalog import (
-    CLOUDS,
-    NAMED_SIZES,
-    PLACES,
-    choose_type,
-    find_region,
-    list_regions,
-    resize_obstacle,
-)
+from triptych.catalog import NAMED_SIZES, PLACES, choose_type, find_region, list_regions, resize_obstacle
 from triptych.catalog.data import read_data
+from triptych.core.driver import CLOUDS
 from triptych.core.errors import Refusal
 
 ARCHES = ("amd64", "arm64")

@@ -7,7 +7,8 @@ import pytest
 import yaml
 
 from tests.support import check, on_each_cloud, refusal
-from triptych.catalog import CLOUDS, choose_type, find_region, list_types
+from triptych.catalog import choose_type, find_region, list_types
+from triptych.core.driver import CLOUDS
 from triptych.core.errors import Refusal
 
 

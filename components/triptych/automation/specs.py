@@ -12,10 +12,10 @@ from typing import Any
 
 from pydantic import BaseModel, SecretStr
 
-from triptych.clouds import make_graph
 from triptych.components.arguments import from_data
 from triptych.core.errors import TriptychError
 from triptych.plan import make_plan
+from triptych.plan.nodes import make_graph
 from triptych.spec.reading.document import Entry, Origin
 from triptych.spec.reading.stack_file import Source, from_target
 

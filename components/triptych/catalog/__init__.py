@@ -1,6 +1,6 @@
 """Facts about each cloud: regions, zones, machine types and images. `docs/clouds.md` describes them."""
 
-from triptych.catalog.data import CLOUDS, Arch, Cloud
+from triptych.catalog.data import Arch
 from triptych.catalog.images import IMAGES, Image, find_image, list_images
 from triptych.catalog.machines import MachineType, find_type, list_types, resize_obstacle
 from triptych.catalog.neutral import NAMED_SIZES
@@ -15,12 +15,10 @@ from triptych.catalog.regions import (
 from triptych.catalog.sizes import choose_type
 
 __all__ = [
-    "CLOUDS",
     "IMAGES",
     "NAMED_SIZES",
     "PLACES",
     "Arch",
-    "Cloud",
     "Image",
     "MachineType",
     "Region",

@@ -17,9 +17,10 @@ import re
 from functools import cache
 from typing import Literal
 
-from triptych.catalog.data import Cloud, read_data
+from triptych.catalog.data import read_data
 from triptych.catalog.machines import MachineType
 from triptych.catalog.regions import Region, Zone
+from triptych.core.driver import Cloud
 
 Topic = Literal["availability", "first_choices"]
 

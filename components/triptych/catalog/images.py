@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cache
 
-from triptych.catalog.data import Arch, Cloud, read_data
+from triptych.catalog.data import Arch, read_data
+from triptych.core.driver import Cloud
 
 IMAGES: tuple[str, ...] = (
     "ubuntu-22.04",

@@ -21,7 +21,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
-from triptych.catalog.data import Arch, Cloud, read_data
+from triptych.catalog.data import Arch, read_data
+from triptych.core.driver import Cloud
 
 SCRATCH_GB = 375
 

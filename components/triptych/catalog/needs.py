@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from triptych.catalog.data import Cloud
 from triptych.catalog.machines import SCRATCH_GB, MachineType, series_traits
+from triptych.core.driver import Cloud
 
 _HARD_DISKS = "`hdd` disks"
 _TUNED_DISKS = "disks with `iops` or `throughput`"

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import cache
 
 from triptych.catalog.availability import Topic, is_dependable, is_offered, zones_offering
-from triptych.catalog.data import Arch, Cloud, read_data
+from triptych.catalog.data import Arch, read_data
 from triptych.catalog.machines import MachineType, find_type, list_types
 from triptych.catalog.needs import Needs
 from triptych.catalog.regions import Region, Zone
+from triptych.core.driver import Cloud
 from triptych.core.errors import Refusal
 
 

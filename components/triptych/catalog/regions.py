@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from triptych.catalog.data import CLOUDS, Cloud, read_data
+from triptych.catalog.data import read_data
+from triptych.core.driver import CLOUDS, Cloud
 from triptych.core.errors import Refusal, closest
 
 _MOST_ZONES = 4  # a subnet is cut into four slices
@@ -68,7 +69,7 @@ def find_region(cloud: Cloud, name: str) -> Region:
     raise Refusal(f"'{name}' is not a place or a region of {cloud}", _remedy(cloud, name))
 
 
-def refuse_unsupported_region(name: str, clouds: Sequence[Cloud] = CLOUDS) -> None:
+def refuse_unsupported_region(name: str, clouds: Sequence[Cloud] = tuple(CLOUDS)) -> None:
     """Refuses a real location that Triptych cannot use, which must not be mistaken for a misspelt one."""
     written = "".join(name.casefold().split())
     for cloud in CLOUDS:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from triptych.catalog.availability import is_offered, zones_offering
-from triptych.catalog.data import CLOUDS, Arch
+from triptych.catalog.data import Arch
 from triptych.catalog.machines import MachineType, find_type, list_types
 from triptych.catalog.needs import Needs
 from triptych.catalog.neutral import (
@@ -18,6 +18,7 @@ from triptych.catalog.neutral import (
     has_substitutes,
 )
 from triptych.catalog.regions import Region, Zone, list_regions
+from triptych.core.driver import CLOUDS
 from triptych.core.errors import Refusal, closest
 
 

@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator, Mapping
 from ipaddress import IPv4Network
 from itertools import pairwise
 
-from triptych.catalog import Cloud
 from triptych.changes.machines import MachineEdit
 from triptych.changes.records import (
     Found,
     Record,
-    balancer_holder,
     balancer_record,
     machine_records,
     network_record,
     zone_number,
 )
+from triptych.core.driver import Cloud
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, WayOut
+from triptych.plan.names import balancer_holder
 from triptych.spec.report import KeyPath, Report
 
 Holders = Callable[[], Mapping[str, str]]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from triptych.catalog import Cloud, MachineType, find_type, resize_obstacle
+from triptych.catalog import MachineType, find_type, resize_obstacle
 from triptych.changes.records import (
     Found,
     FoundMachine,
@@ -12,6 +12,8 @@ from triptych.changes.records import (
     machine_records,
     zone_number,
 )
+from triptych.core.driver import Cloud
+from triptych.plan.groups.machines import is_for_storage
 from triptych.plan.groups.performance import FREE_IOPS, free_performance
 from triptych.plan.model import GroupPlan, Machine, NativeImage, Volume
 
@@ -24,10 +26,9 @@ Refusals = Iterator[tuple[str, str, str]]
 """A field, a message and a remedy."""
 
 
-def is_for_storage(cloud: Cloud, machine: MachineType) -> bool:
-    """Whether the type's own local SSD may hold data, which is lost when the machine stops."""
-    # Most of Azure's types have a temporary disk, where nobody keeps data; its L series is for storage.
-    return bool(machine.local_ssd_gb) and (cloud != "azure" or machine.name.startswith("Standard_L"))
+@dataclass(frozen=True, kw_only=True)
+class EditDriver:
+    """The edits of a live machine that a cloud or its provider cannot make."""
 
 
 def rebuilt_machines(was: Record, found: Found, group: GroupPlan) -> set[str]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from triptych.core.expressions import Text
 from triptych.plan.model import BalancerPlan, GroupPlan, Machine, NetworkPlan, Subnet
-from triptych.plan.names import machine_name
+from triptych.plan.names import balancer_holder, machine_name
 
 Record = Mapping[str, Any]
 _DISABLED = -1
@@ -117,10 +117,6 @@ def balancer_record(network: NetworkPlan, balancer: BalancerPlan) -> Record:
         "subnet": balancer.subnet and balancer.subnet.name,
         "privateIp": balancer.private_ip and str(balancer.private_ip),
     }
-
-
-def balancer_holder(name: str) -> str:
-    return f"the load balancer '{name}'"
 
 
 def address_holders(groups: Mapping[str, Record], balancers: Mapping[str, Record]) -> dict[str, str]:

@@ -52,7 +52,7 @@ def compare(
     as_json: JsonFlag = False,
 ) -> None:
     """Show the three clouds and their costs or, with --cloud, Pulumi's resources beside Terraform's."""
-    from triptych.catalog import CLOUDS
+    from triptych.core.driver import CLOUDS
     from triptych.inspection import own_program
     from triptych.policy.conventions import read_conventions
     from triptych.policy.locate import locate_conventions

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import typer
 
-from triptych.catalog import CLOUDS, Image, MachineType
+from triptych.catalog import Image, MachineType
 from triptych.cli.report import counted, print_table
 from triptych.cli.target import summary
+from triptych.core.driver import CLOUDS
 from triptych.cost import Estimate, Price, notes_on
 from triptych.inspection import Inspection
 from triptych.plan.model import GroupPlan

@@ -7,7 +7,6 @@ import pulumi
 
 from triptych.changes.edits import check_address_moves, check_balancer_edit
 from triptych.changes.records import balancer_record
-from triptych.clouds import balancer_nodes
 from triptych.components.arguments import call_site, from_arguments
 from triptych.components.instance import Instance
 from triptych.components.member import Member, by_name, name_of
@@ -15,6 +14,7 @@ from triptych.components.network import Native, Network, PerCloud, Ports
 from triptych.core.graph import Node
 from triptych.engine.errors import refusing
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan
+from triptych.plan.nodes import balancer_nodes
 from triptych.spec.report import Report
 
 

@@ -4,8 +4,8 @@ from typing import TypeVar
 
 import pulumi
 
-from triptych.catalog import Cloud
 from triptych.changes.records import Record
+from triptych.core.driver import Cloud
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.wire import PLUGINS
 from triptych.engine.deployed import RECORD

@@ -7,7 +7,6 @@ from typing import Any
 
 import pulumi
 
-from triptych.catalog import Cloud
 from triptych.changes.edits import check_protected_volumes
 from triptych.components.arguments import (
     all_config,
@@ -22,6 +21,7 @@ from triptych.components.balancer import LoadBalancer
 from triptych.components.instance import Instance
 from triptych.components.network import Network, PerCloud
 from triptych.components.organization import Organization
+from triptych.core.driver import Cloud
 from triptych.engine.builders import Builder, LeanBuilder, SdkBuilder, plugin_version
 from triptych.engine.errors import refusing
 from triptych.engine.registrar import Registrar

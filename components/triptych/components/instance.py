@@ -19,7 +19,6 @@ from triptych.changes.edits import (
 )
 from triptych.changes.machines import rebuilt_machines
 from triptych.changes.records import group_record
-from triptych.clouds import group_nodes
 from triptych.components.arguments import call_site, from_arguments
 from triptych.components.member import Member, by_name
 from triptych.components.network import Native, Network, PerCloud, Ports
@@ -29,6 +28,7 @@ from triptych.engine.deployed import GCP_BOOT_LABELS
 from triptych.engine.errors import refusing
 from triptych.engine.ignoring import asked, ignoring, left_alone, overlooking
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan
+from triptych.plan.nodes import group_nodes
 from triptych.spec.report import Report
 
 Key = pulumi.Input[str] | os.PathLike[str]
@@ -213,8 +213,8 @@ class Instance(Member):
             if node.build and node.key.name in self._rebuilt:
                 # An older engine would carry the old value at a nested path over to the new machine.
                 node = replace(node, ignore_whole=[path for path in node.ignore_whole if "." not in path])
-            if node.protect and Fact("volume", node.key.name) in node.tells:
-                node = replace(node, must_be=self._volume_ids.get(node.key.name))
+            if node.protect and Fact("volume", node.key.name) in node.outputs:
+                node = replace(node, import_id=self._volume_ids.get(node.key.name))
             # A load balancer that a Python program has yet to make may still add to these rules.
             may_grow = node.open_argument and self.network._registrar.grows
             fields = self._left_alone - {"allow"} if may_grow else self._left_alone

@@ -7,13 +7,12 @@ from typing import Any, Literal, TypeAlias, TypeVar
 
 import pulumi
 
-from triptych.catalog import Cloud
 from triptych.changes.edits import check_network_edit, check_way_out_edit
 from triptych.changes.records import network_record
-from triptych.clouds import network_nodes
 from triptych.clouds.aws.routes import deployed_way_out
 from triptych.components.arguments import call_site, from_arguments, placement
 from triptych.components.base import Component, require_same_region
+from triptych.core.driver import Cloud
 from triptych.core.graph import Node
 from triptych.core.wire import token
 from triptych.engine.builders import SdkBuilder
@@ -24,6 +23,7 @@ from triptych.engine.resource_group import retaining_resource_group
 from triptych.engine.run import this_run
 from triptych.plan import Planner, plan_so_far
 from triptych.plan.model import NetworkPlan
+from triptych.plan.nodes import network_nodes
 from triptych.spec import values
 from triptych.spec.models import Nat
 from triptych.spec.reading.document import Entry

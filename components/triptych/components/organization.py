@@ -7,19 +7,19 @@ from typing import Any
 
 import pulumi
 
-from triptych.catalog import Cloud
 from triptych.changes.organization import check_organization_edit
 from triptych.changes.organization_records import left_behind, organization_record, pulumi_warnings
-from triptych.clouds import organization_nodes
 from triptych.components.arguments import call_site, from_arguments, placement
 from triptych.components.base import Component
 from triptych.components.network import PerCloud
+from triptych.core.driver import Cloud
 from triptych.engine.builders import SdkBuilder
 from triptych.engine.deployed import recall
 from triptych.engine.errors import refusing
 from triptych.engine.registrar import Registrar
 from triptych.engine.run import this_run
 from triptych.plan import make_plan
+from triptych.plan.nodes import organization_nodes
 from triptych.plan.organization.model import OrganizationPlan
 from triptych.spec.report import Report
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 
 
 class StatePaths(NamedTuple):

@@ -1,14 +1,10 @@
-"""A cloud's resources as data: the provider SDK's own arguments, and the references between them.
-
-To a type checker `aws`, `gcp` and `azure` are the real SDKs, so a misspelt argument fails at any depth. At run
-time they only record what was asked for, so that making a graph imports no SDK.
-"""
+"""A cloud's resources as data: the provider SDK's own arguments, and the references between them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.expressions import (
@@ -25,22 +21,6 @@ from triptych.core.expressions import (
     Without,
 )
 
-__all__ = [
-    "Args",
-    "Graph",
-    "Key",
-    "Node",
-    "Override",
-    "Ref",
-    "Symbol",
-    "aws",
-    "azure",
-    "gcp",
-    "key",
-    "merge_tags",
-    "walk",
-]
-
 
 @dataclass(frozen=True)
 class Args:
@@ -53,6 +33,11 @@ class Args:
 
 
 class Symbol:
+    """Stands in for an SDK at run time, and only records what is asked of it. So making a graph imports no SDK.
+
+    A type checker sees the real SDK in its place, and fails on a misspelt argument at any depth.
+    """
+
     def __init__(self, path: str) -> None:
         self._path = path
 
@@ -65,14 +50,6 @@ class Symbol:
 
     def __str__(self) -> str:
         return self._path
-
-
-if TYPE_CHECKING:
-    import pulumi_aws as aws
-    import pulumi_azure_native as azure
-    import pulumi_gcp as gcp
-else:
-    aws, azure, gcp = Symbol("aws"), Symbol("azure"), Symbol("gcp")
 
 
 class Key(NamedTuple):
@@ -103,7 +80,7 @@ class Node:
     sdk_args: object
     after: Sequence[Key] = ()
     """What must exist first, beyond what the arguments refer to."""
-    tells: Mapping[Fact, Text] = field(default_factory=dict)
+    outputs: Mapping[Fact, Text] = field(default_factory=dict)
     protect: bool = False
     ignore: Sequence[str] = ()
     """Paths of arguments that count only when the resource is created."""
@@ -123,11 +100,11 @@ class Node:
     """It finds something rather than creating it."""
     retain: bool = False
     """When it leaves the description it is forgotten, and stays in the cloud."""
-    must_be: str | None = None
+    import_id: str | None = None
     """The id that it is deployed with. If a refresh has found it gone, the engine fails and makes no other."""
     bare: bool = False
     """The SDK's class lacks an argument that the provider reads, so it is registered without that class."""
-    in_turn: Key | None = None
+    lock: Key | None = None
     """The cloud takes one write at a time to this resource, so those that name it are made one after another."""
     renewed_with: Key | None = None
     """It lapses when this resource is replaced, even if that one keeps its name."""
@@ -188,17 +165,17 @@ class Graph:
     def __init__(self) -> None:
         self.nodes: dict[Key, Node] = {}
         self.facts: dict[Fact, Text] = {}
-        self._last_in_turn: dict[Key, Key] = {}
+        self._last_holders: dict[Key, Key] = {}
 
     def add(self, nodes: Iterable[Node]) -> list[Node]:
         """Adds the nodes and returns those that are new. Groups may share a lookup, and nothing else."""
         added = []
         for node in nodes:
-            if node.in_turn:
-                previous, self._last_in_turn[node.in_turn] = self._last_in_turn.get(node.in_turn), node.key
+            if node.lock:
+                previous, self._last_holders[node.lock] = self._last_holders.get(node.lock), node.key
                 node = replace(node, after=[*node.after, previous]) if previous else node
             if self.nodes.setdefault(node.key, node) is node:
-                self.facts.update(node.tells)
+                self.facts.update(node.outputs)
                 added.append(node)
             elif not node.lookup:
                 message = f"two resources would both be the {node.key.type} '{node.key.name}'"

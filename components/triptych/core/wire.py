@@ -5,7 +5,7 @@ from functools import cache
 from itertools import count
 from typing import Any, NamedTuple
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 
 PLUGINS: dict[Cloud, str] = {"aws": "aws", "gcp": "gcp", "azure": "azure-native"}
 # The engine sends a secret as a map in which SIGNATURE has the value SECRET.

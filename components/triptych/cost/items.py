@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from triptych.catalog import Cloud, MachineType, find_type
+from triptych.catalog import MachineType, find_type
+from triptych.core.driver import Cloud
 from triptych.cost.price import Price
 from triptych.cost.price_list import price_list
 

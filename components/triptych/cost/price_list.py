@@ -19,13 +19,11 @@ import re
 import tomllib
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from triptych.catalog import Cloud, MachineType
+from triptych.catalog import MachineType
+from triptych.core.driver import Cloud, get_driver
 from triptych.cost.price import Price
-
-_DATA = Path(__file__).with_name("data")
 
 
 @dataclass(frozen=True)
@@ -59,8 +57,8 @@ class PriceList:
 
 @cache
 def price_list(cloud: Cloud) -> PriceList:
-    rates = tomllib.loads((_DATA / f"{cloud}.toml").read_text(encoding="utf-8"))
-    rows = csv.DictReader((_DATA / f"{cloud}.csv").read_text(encoding="utf-8").splitlines())
+    rates = tomllib.loads((get_driver(cloud).data / "prices.toml").read_text(encoding="utf-8"))
+    rows = csv.DictReader((get_driver(cloud).data / "prices.csv").read_text(encoding="utf-8").splitlines())
     factors = {
         row["region"]: {item: float(cell) for item, cell in row.items() if cell and item != "region"}
         for row in rows

@@ -8,7 +8,7 @@ from typing import Any, Protocol, cast
 
 import pulumi
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.graph import Args
 from triptych.core.wire import PLUGINS, sdk_module, token, wire_name
 
@@ -120,6 +120,6 @@ def plugin_version(cloud: Cloud) -> str:
 @cache
 def _sdk_class(symbol: str) -> Callable[..., Any]:
     cloud, *path = symbol.split(".")
-    sdk: Any = import_module(sdk_module(PLUGINS[cast(Cloud, cloud)]))
+    sdk: Any = import_module(sdk_module(PLUGINS[cloud]))
     found: Callable[..., Any] = reduce(getattr, path, sdk)
     return found

@@ -9,7 +9,7 @@ from typing import Any
 
 import pulumi
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.errors import Problem, Refusal, TriptychError
 from triptych.core.expressions import (
     Base64,
@@ -83,7 +83,7 @@ class Registrar:
         collect_garbage_rarely()
         if len(self.graph.nodes) > MANY_RESOURCES:
             drop_sdk_chatter()
-        for ref in self.graph.references([[node.args, list(node.tells.values())] for node in nodes]):
+        for ref in self.graph.references([[node.args, list(node.outputs.values())] for node in nodes]):
             self._wanted[ref.key].add(str(ref.path[0]))
         for node in nodes:
             self.resource(node.key)
@@ -154,7 +154,7 @@ class Registrar:
             ignore_changes=[wire_path(path) for path in node.ignore_whole] or None,
             replace_on_changes=[wire_path(path) for path in (node.build_tag, *node.replace_on) if path]
             or None,
-            import_=node.must_be,
+            import_=node.import_id,
             retain_on_delete=node.retain or None,
             delete_before_replace=node.delete_first or None,
         )

@@ -34,7 +34,7 @@ def retaining_resource_group(
         name = registrar.resolve(node.args.fields["resource_group_name"])
         if not is_managed and (found := _find(name, owner)):
             # Older engines import only what matches, so changed tags wait for the next update.
-            node = replace(node, must_be=found, ignore_whole=["location", "tags"])
+            node = replace(node, import_id=found, ignore_whole=["location", "tags"])
         yield node
 
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import pulumi
 
-from triptych.clouds import make_graph
 from triptych.engine.errors import refusing
 from triptych.plan.model import Plan
+from triptych.plan.nodes import make_graph
 from triptych.policy.conventions import Conventions, read_conventions
 from triptych.policy.description import refuse
 from triptych.policy.locate import conventions_file

@@ -6,9 +6,9 @@ A stack file or a blueprint is planned directly. A Python program is run against
 import ast
 from pathlib import Path
 
-from triptych.clouds import make_graph
 from triptych.inspection.results import Inspection, Part
 from triptych.plan import make_plan
+from triptych.plan.nodes import make_graph
 from triptych.policy import Conventions, judge_plan
 from triptych.spec.reading.project import Project
 from triptych.spec.reading.stack_file import Source, names_a_file

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from triptych.catalog import CLOUDS, Cloud
+from triptych.core.driver import CLOUDS, Cloud
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.expressions import Text
 from triptych.plan.model import Plan

@@ -1,12 +1,14 @@
 """Decides a load balancer's listeners, health check and place."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from ipaddress import IPv4Network, collapse_addresses
 from typing import Any
 
 from triptych.core.errors import Refusal, suggest
 from triptych.core.expressions import Late
+from triptych.core.graph import Node
 from triptych.plan.model import BalancerPlan, GroupPlan, Health, Listener, NetworkPlan, Subnet
 from triptych.plan.native import plan_overrides
 from triptych.plan.network.addresses import slice_number
@@ -26,6 +28,13 @@ _LAST_AZURE_PORT = 65534
 _AZURE_PORTS_WITHOUT_HTTP_PROBES = (19, 21, 25, 70, 110, 119, 143, 220, 993)
 _PRIVATE_RANGES = list(map(IPv4Network, ("10.0.0.0/8", "100.64.0.0/10", "172.16.0.0/12", "192.168.0.0/16")))
 _HEALTH = re.compile(r"(?i:(tcp|https?)):([1-9][0-9]{0,4})(/[\w./~%=&?+-]*)?", re.ASCII)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BalancerDriver:
+    """A cloud's limits on load balancers, and its resources for them."""
+
+    nodes: Callable[[NetworkPlan, BalancerPlan, GroupPlan | None], Iterator[Node]]
 
 
 def plan_balancer(

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from ipaddress import IPv4Address, IPv4Network
 from typing import Literal, NamedTuple
 
-from triptych.catalog import Cloud, Image, MachineType, Region, Zone
+from triptych.catalog import Image, MachineType, Region, Zone
+from triptych.core.driver import Cloud
 from triptych.core.expressions import DIGEST_LENGTH, Digest, Fact, Setting, Tags, Text, join
 from triptych.core.graph import Override
 from triptych.plan.names import shorten

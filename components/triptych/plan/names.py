@@ -35,3 +35,7 @@ def grant_name(group: str, role: str) -> str:
 
 def _slug(text: str, length: int = 9) -> str:
     return re.sub(r"[^a-z0-9]+", "-", text.lower())[:length].strip("-")
+
+
+def balancer_holder(name: str) -> str:
+    return f"the load balancer '{name}'"

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.errors import Problem, Refusal, suggest
 from triptych.core.expressions import Late
 from triptych.core.graph import Args, Override

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import Literal
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Text
 from triptych.spec.values import payload, show

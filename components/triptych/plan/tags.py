@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from functools import partial
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Text
 from triptych.spec.report import KeyPath, Report
@@ -19,6 +20,11 @@ _RESERVED: dict[Cloud, str] = {
     "azure": r"(?i:azure|microsoft|windows).*",
 }
 _PLAIN = "letters, digits, spaces and + - = . _ : / @"
+
+
+@dataclass(frozen=True, kw_only=True)
+class TagDriver:
+    """Which tags a cloud accepts."""
 
 
 def plan_tags(

@@ -12,15 +12,8 @@ from typing import Annotated, Literal, TypeVar, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
-from triptych.catalog import (
-    CLOUDS,
-    IMAGES,
-    PLACES,
-    Cloud,
-    list_regions,
-    list_types,
-    refuse_unsupported_region,
-)
+from triptych.catalog import IMAGES, PLACES, list_regions, list_types, refuse_unsupported_region
+from triptych.core.driver import CLOUDS, Cloud
 from triptych.core.errors import Refusal, suggest
 from triptych.policy.guarded_ports import PROTOCOLS
 from triptych.spec.fields import Map, Model, OneOrMore, short_for

@@ -6,7 +6,7 @@ from functools import cache
 from math import isfinite
 from typing import Any, Literal, NamedTuple
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.wire import wire_name
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-from triptych.catalog import Cloud
 from triptych.clouds.aws import readers as aws
 from triptych.clouds.azure import readers as azure
 from triptych.clouds.gcp import readers as gcp
+from triptych.core.driver import Cloud
 from triptych.policy.facts import Facts, Fields, Resource, Unknown, Usage
 
 _CLOUDS = {"aws": aws, "gcp": gcp, "azure": azure}

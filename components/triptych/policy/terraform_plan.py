@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from triptych.catalog import CLOUDS, PLACES, Cloud, find_region, list_regions
+from triptych.catalog import PLACES, find_region, list_regions
+from triptych.core.driver import CLOUDS, Cloud
 from triptych.core.errors import Problem, Refusal, TriptychError, suggest
 from triptych.policy.conventions import Conventions
 from triptych.policy.facts import (

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from ipaddress import IPv4Address, IPv4Network
 from itertools import chain
-from typing import Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -15,6 +15,7 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel
 
+from triptych.core.driver import CLOUDS, all_drivers
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Late, Text
 from triptych.spec import values
@@ -75,6 +76,12 @@ def _not_empty(ranges: list[Text]) -> list[Text]:
     return ranges
 
 
+if TYPE_CHECKING:
+    CloudName = str
+    NativeKey = str
+else:
+    CloudName = Literal[tuple(CLOUDS)]
+    NativeKey = Literal[tuple(key for driver in all_drivers() for key in driver.native_keys)]
 Name = Annotated[str, PlainValidator(values.name)]
 Identifier = Annotated[
     str, matching(r"[A-Za-z][A-Za-z0-9_-]*", "Use letters, digits, _ and -, a letter first.")
@@ -96,7 +103,7 @@ Map = Annotated[T, BeforeValidator(lambda value: {} if value is None else value)
 Switchable = Annotated[T | None, WrapValidator(_unless_disabled)]
 """A named entry: None if it says `enabled: false`."""
 Rules = Map[dict[str, Annotated[OneOrMore[Annotated[values.Ports, PlainValidator(values.port_list)]], _FLAT]]]
-Native = Map[dict[Literal["aws", "gcp", "azure", "azurerm"], Map[dict[str, Map[dict[str, Any]]]]]]
+Native = Map[dict[NativeKey, Map[dict[str, Map[dict[str, Any]]]]]]
 Addresses = Annotated[
     OneOrMore[Annotated[Text, PlainValidator(values.ranges)]], _FLAT, AfterValidator(_not_empty)
 ]

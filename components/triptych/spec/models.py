@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, PlainValidator
 
-from triptych.catalog import Arch, Cloud
+from triptych.catalog import Arch
 from triptych.core.expressions import Text
 from triptych.spec import files
 from triptych.spec.drift import drift_field
@@ -15,6 +15,7 @@ from triptych.spec.fields import (
     Addresses,
     AnsibleGroup,
     Cidr,
+    CloudName,
     Gigabytes,
     Identifier,
     ImageId,
@@ -241,7 +242,7 @@ class BalancerSpec(Model):
 
 
 class Spec(Model):
-    cloud: Cloud = Field(description="`aws`, `gcp` or `azure`.")
+    cloud: CloudName = Field(description="`aws`, `gcp` or `azure`.")
     region: str | None = Field(
         None, description="A place or a native name. Unset, it is the provider's stack config."
     )

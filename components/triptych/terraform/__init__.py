@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
-from triptych.catalog import CLOUDS, Cloud
+from triptych.core.driver import CLOUDS, Cloud
 from triptych.core.errors import Problem, TriptychError, first_few
 from triptych.core.files import apply_changes, file_errors
 from triptych.inspection import Inspection, inspect, own_program

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from pydantic import TypeAdapter, ValidationError
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.errors import Problem, TriptychError, closest
 from triptych.core.wire import PLUGINS
 from triptych.spec.reading.document import Entry

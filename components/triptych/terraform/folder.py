@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, StringConstraints, ValidationError
 
-from triptych.catalog import CLOUDS
+from triptych.core.driver import CLOUDS
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.files import require_usable, undo_killed_changes
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.errors import Problem, TriptychError
 from triptych.plan.model import GroupPlan, Plan
 from triptych.spec.fields import NAME_PREFIX_PATTERN, NAME_PREFIX_RULE

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from triptych.clouds import make_graph
 from triptych.clouds.azure import terraform as azurerm
 from triptych.core.expressions import Fact
 from triptych.plan.model import Plan
+from triptych.plan.nodes import make_graph
 from triptych.spec.reading.document import Entry
 from triptych.terraform import bridged, interface
 from triptych.terraform.hcl import Block, Code, Printer

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.errors import TriptychError
 from triptych.core.wire import PLUGINS
 from triptych.plan.model import Plan

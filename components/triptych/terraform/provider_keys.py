@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 
 Kind = (
     Literal["text", "texts", "path", "paths", "switch", "map", "credential", "endpoints"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from triptych.testing.results import Result
-from triptych.testing.turns import in_turn
+from triptych.testing.turns import lock
 
 
 def run(
@@ -34,7 +34,7 @@ def run(
         monitor = Monitor(project, stack, whole_config, preview, functions or {})
         return monitor.run(program, list(secret_config))
 
-    return in_turn(deploy)
+    return lock(deploy)
 
 
 @dataclass

@@ -1,17 +1,22 @@
-from triptych.clouds.aws.balancers import balancer_nodes
-from triptych.clouds.aws.firewall import firewall_nodes
-from triptych.clouds.aws.identity import identity_nodes
-from triptych.clouds.aws.machines import machine_nodes
-from triptych.clouds.aws.network import network_nodes
-from triptych.clouds.aws.organization import organization_nodes
-from triptych.clouds.aws.routes import route_nodes
+"""All that Triptych knows of AWS."""
 
-__all__ = [
-    "balancer_nodes",
-    "firewall_nodes",
-    "identity_nodes",
-    "machine_nodes",
-    "network_nodes",
-    "organization_nodes",
-    "route_nodes",
-]
+from typing import TYPE_CHECKING
+
+from triptych.core.driver import Driver
+from triptych.core.graph import Symbol
+
+__all__ = ["DRIVER", "aws"]
+
+if TYPE_CHECKING:
+    import pulumi_aws as aws
+else:
+    aws = Symbol("aws")
+
+DRIVER = Driver(
+    name="aws",
+    title="AWS",
+    plugin="aws",
+    region_key="aws:region",
+    native_keys=("aws",),
+    url_schemes=("s3", "awskms"),
+)

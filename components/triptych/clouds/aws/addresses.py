@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from triptych.clouds.aws import aws
 from triptych.clouds.aws.firewall import security_group_keys
 from triptych.clouds.aws.keys import (
     address_key,
@@ -11,7 +12,7 @@ from triptych.clouds.aws.keys import (
     subnet_id,
 )
 from triptych.core.expressions import Fact, Text
-from triptych.core.graph import Key, Node, aws, key
+from triptych.core.graph import Key, Node, key
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan
 
 
@@ -29,7 +30,7 @@ def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> I
             tags=tags,
         ),
         after=list(map(holder_key, group.waits_for(machine))),
-        tells={Fact("private_ip", machine.name): interface.ref("private_ip")},
+        outputs={Fact("private_ip", machine.name): interface.ref("private_ip")},
     )
     if machine.owned_ip:
         yield from _owned_address(network, machine, machine.owned_ip)
@@ -41,7 +42,7 @@ def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> I
                 region=network.region.name, domain="vpc", network_interface=interface.ref(), tags=tags
             ),
             after=_gateway(network),
-            tells={Fact("public_ip", machine.name): address.ref("public_ip")},
+            outputs={Fact("public_ip", machine.name): address.ref("public_ip")},
         )
 
 
@@ -59,7 +60,7 @@ def _owned_address(network: NetworkPlan, machine: Machine, owned: Text) -> Itera
             allow_reassociation=False,  # never take it from something that is using it
         ),
         after=_gateway(network),
-        tells={Fact("public_ip", machine.name): lookup.ref("public_ip")},
+        outputs={Fact("public_ip", machine.name): lookup.ref("public_ip")},
         delete_first=True,
     )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.aws import aws
 from triptych.clouds.aws.firewall import balancer_firewall_nodes
 from triptych.clouds.aws.keys import (
     balancer_key,
@@ -11,7 +12,8 @@ from triptych.clouds.aws.keys import (
     subnet_id,
 )
 from triptych.core.expressions import Fact
-from triptych.core.graph import Key, Node, aws, key
+from triptych.core.graph import Key, Node, key
+from triptych.plan.balancers import BalancerDriver
 from triptych.plan.model import PROBE_SECONDS, PROBES_TO_DECIDE, BalancerPlan, GroupPlan, NetworkPlan
 
 _NAME_LENGTH = 32
@@ -80,7 +82,7 @@ def _load_balancer(network: NetworkPlan, balancer: BalancerPlan) -> Node:
             tags=balancer.tags(network, Name=network.physical(front.name)),
         ),
         after=[*gateway, *map(holder_key, balancer.after_addresses)],
-        tells={Fact("host", balancer.name): front.ref("dns_name")},
+        outputs={Fact("host", balancer.name): front.ref("dns_name")},
     )
 
 
@@ -111,3 +113,6 @@ def _target_group(
         ),
         delete_last=True,
     )
+
+
+BALANCERS = BalancerDriver(nodes=balancer_nodes)

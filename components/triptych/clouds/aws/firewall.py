@@ -9,11 +9,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from triptych.clouds.aws import aws
 from triptych.clouds.aws.keys import balancer_rules_key, members_key, network_key, rules_key
 from triptych.core.expressions import Tags, Text
-from triptych.core.graph import Key, Node, aws, key
+from triptych.core.graph import Key, Node, key
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Rule
-from triptych.plan.network.firewall import ANYWHERE
+from triptych.plan.network.firewall import ANYWHERE, FirewallDriver
 from triptych.spec.values import Ports
 
 _PROTOCOLS = {"all": "-1", "esp": "50"}
@@ -133,3 +134,6 @@ def _traffic(ports: Ports) -> dict[str, Any]:
         "from_port": ports.first or every_port,
         "to_port": ports.last or every_port,
     }
+
+
+FIREWALL = FirewallDriver(nodes=firewall_nodes)

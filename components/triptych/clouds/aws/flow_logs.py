@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.aws import aws
 from triptych.clouds.aws.identity import policy_document, trust_policy
 from triptych.clouds.aws.keys import network_key
 from triptych.core.expressions import join
-from triptych.core.graph import Node, aws, key
+from triptych.core.graph import Node, key
 from triptych.plan.model import FLOW_LOG_DAYS, NetworkPlan
 
 _WRITE = ["CreateLogStream", "DescribeLogGroups", "DescribeLogStreams", "PutLogEvents"]

@@ -3,8 +3,10 @@
 import json
 from collections.abc import Iterator
 
+from triptych.clouds.aws import aws
 from triptych.core.expressions import Fact, Text
-from triptych.core.graph import Key, Node, aws, key
+from triptych.core.graph import Key, Node, key
+from triptych.plan.groups.identity import IdentityDriver
 from triptych.plan.model import GroupPlan, NetworkPlan
 from triptych.plan.names import grant_name
 
@@ -26,7 +28,7 @@ def identity_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
     yield Node(
         role,
         aws.iam.RoleArgs(name=name, assume_role_policy=trust_policy("ec2"), tags=group.tags()),
-        tells={Fact("identity", group.name): role.ref("arn")},
+        outputs={Fact("identity", group.name): role.ref("arn")},
     )
     yield Node(
         profile,
@@ -48,3 +50,6 @@ def trust_policy(service: str) -> str:
 
 def _profile_key(group: GroupPlan) -> Key:
     return key(aws.iam.InstanceProfile, f"{group.name}-identity")
+
+
+IDENTITY = IdentityDriver(nodes=identity_nodes)

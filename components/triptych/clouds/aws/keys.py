@@ -1,8 +1,9 @@
 """Resources that other files refer to."""
 
 from triptych.catalog import Zone
+from triptych.clouds.aws import aws
 from triptych.core.expressions import Text
-from triptych.core.graph import Key, aws, key
+from triptych.core.graph import Key, key
 from triptych.plan.model import BalancerPlan, GroupPlan, Holder, Machine, NetworkPlan, Subnet, Volume
 from triptych.spec.models import Access
 

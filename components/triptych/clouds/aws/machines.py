@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from triptych.catalog import Image
+from triptych.clouds.aws import aws
 from triptych.clouds.aws.addresses import address_nodes
 from triptych.clouds.aws.identity import grant_keys, identity_of
 from triptych.clouds.aws.keys import (
@@ -13,7 +14,8 @@ from triptych.clouds.aws.keys import (
 )
 from triptych.clouds.aws.volumes import volume_nodes
 from triptych.core.expressions import Fact, Text
-from triptych.core.graph import Key, Node, aws, key
+from triptych.core.graph import Key, Node, key
+from triptych.plan.groups.machines import MachineDriver
 from triptych.plan.groups.performance import boot_performance
 from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan
 
@@ -92,7 +94,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine, ami: Tex
             tags=group.machine_tags(machine, Name=name),
         ),
         after=[*_way_out(network, group, machine), *grant_keys(group)],
-        tells={Fact("machine", machine.name): instance.ref()},
+        outputs={Fact("machine", machine.name): instance.ref()},
         protect=group.protect_machines,
         ignore=ignored,
         ignore_whole=ignored,
@@ -124,3 +126,6 @@ def _way_out(network: NetworkPlan, group: GroupPlan, machine: Machine) -> list[K
     if group.public:
         needed.append(key(aws.ec2.EipAssociation if machine.owned_ip else aws.ec2.Eip, machine.name))
     return needed
+
+
+MACHINES = MachineDriver(nodes=machine_nodes)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from triptych.catalog import Zone
+from triptych.clouds.aws import aws
 from triptych.clouds.aws.firewall import network_firewall_nodes
 from triptych.clouds.aws.flow_logs import flow_log_nodes
 from triptych.clouds.aws.keys import (
@@ -15,9 +16,10 @@ from triptych.clouds.aws.keys import (
     table_key,
 )
 from triptych.core.expressions import Fact
-from triptych.core.graph import Key, Node, aws, key
+from triptych.core.graph import Key, Node, key
 from triptych.plan.model import NetworkPlan, Subnet
 from triptych.plan.network.firewall import ANYWHERE
+from triptych.plan.network.network import NetworkDriver
 
 
 def network_nodes(network: NetworkPlan) -> Iterator[Node]:
@@ -34,7 +36,7 @@ def network_nodes(network: NetworkPlan) -> Iterator[Node]:
             enable_dns_hostnames=True,
             tags=network.tags(Name=network.physical(network.name)),
         ),
-        tells={Fact("network", network.name): vpc.ref()},
+        outputs={Fact("network", network.name): vpc.ref()},
     )
     yield from network_firewall_nodes(network)
     yield from _zone_names(network)
@@ -59,7 +61,7 @@ def _existing_zones(network: NetworkPlan) -> Iterator[Node]:
             yield Node(
                 lookup,
                 aws.ec2.get_subnet(region=network.region.name, **found_by),
-                tells={Fact("zone", lookup.name): lookup.ref("availability_zone")},
+                outputs={Fact("zone", lookup.name): lookup.ref("availability_zone")},
                 lookup=True,
             )
 
@@ -70,7 +72,7 @@ def _zone_names(network: NetworkPlan) -> Iterator[Node]:
         yield Node(
             lookup,
             aws.get_availability_zone(region=network.region.name, zone_id=zone_id),
-            tells={Fact("zone", zone_id): lookup.ref("name")},
+            outputs={Fact("zone", zone_id): lookup.ref("name")},
             lookup=True,
         )
 
@@ -165,3 +167,6 @@ def _default_route(
             nat_gateway_id=nat.ref() if nat else None,
         ),
     )
+
+
+NETWORK = NetworkDriver(nodes=network_nodes)

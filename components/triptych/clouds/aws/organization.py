@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.aws import aws
 from triptych.core.expressions import Text
-from triptych.core.graph import Key, Node, aws, key
+from triptych.core.graph import Key, Node, key
+from triptych.plan.organization.driver import OrganizationDriver
 from triptych.plan.organization.model import Member, OrganizationPlan
 
 _CREATED_AT_ONCE = 5  # AWS refuses a sixth request for an account while five are under way
@@ -16,7 +18,7 @@ def organization_nodes(plan: OrganizationPlan) -> Iterator[Node]:
             aws.organizations.OrganizationalUnitArgs(
                 name=unit.name, parent_id=_parent(plan, unit), tags=plan.tags()
             ),
-            tells={unit.fact: _unit_key(unit).ref()},
+            outputs={unit.fact: _unit_key(unit).ref()},
             retain=unit.id in plan.retained_units,
         )
     keys = [key(aws.organizations.Account, account.logical_name) for account in plan.accounts]
@@ -31,7 +33,7 @@ def organization_nodes(plan: OrganizationPlan) -> Iterator[Node]:
                 tags=plan.tags(),
             ),
             after=[keys[index - _CREATED_AT_ONCE]] if index >= _CREATED_AT_ONCE else [],
-            tells={account.fact: keys[index].ref()},
+            outputs={account.fact: keys[index].ref()},
             # Deleting it would put it out of the organization, and out of reach of its policies.
             retain=True,
             # An address that was changed in AWS would otherwise replace the account.
@@ -46,3 +48,6 @@ def _unit_key(unit: Member) -> Key:
 
 def _parent(plan: OrganizationPlan, member: Member) -> Text:
     return _unit_key(member.parent).ref() if member.parent else plan.root
+
+
+ORGANIZATION = OrganizationDriver(nodes=organization_nodes)

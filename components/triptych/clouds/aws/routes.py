@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 from ipaddress import IPv4Network
 
+from triptych.clouds.aws import aws
 from triptych.clouds.aws.keys import address_key, machine_key, route_key, table_key
-from triptych.core.graph import Key, Node, aws, key
+from triptych.core.graph import Key, Node, key
 from triptych.plan.model import GroupPlan, NetworkPlan, WayOut, route_label
 from triptych.plan.network.firewall import ANYWHERE
+from triptych.plan.network.routes import RouteDriver
 
 
 def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
@@ -40,3 +42,6 @@ def deployed_way_out(network: NetworkPlan, is_deployed: Callable[[Key], bool]) -
 
 def _machine_route_key(table: Key, to: IPv4Network) -> Key:
     return key(aws.ec2.Route, f"{table.name}-{route_label(to)}")
+
+
+ROUTES = RouteDriver(nodes=route_nodes)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.aws import aws
 from triptych.clouds.aws.keys import disk_key, machine_key
 from triptych.core.expressions import Fact, Without, join
-from triptych.core.graph import Node, aws, key
+from triptych.core.graph import Node, key
 from triptych.plan.groups.performance import volume_performance
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Volume, zone_name
 
@@ -26,7 +27,7 @@ def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volum
             encrypted=True,
             tags=group.tags(Name=network.physical(disk.name)),
         ),
-        tells={
+        outputs={
             Fact("volume", disk.name): disk.ref(),
             Fact("device", disk.name): join(_DEVICES, Without(disk.ref(), "-")),
         },

@@ -1,17 +1,22 @@
-from triptych.clouds.azure.balancers import balancer_nodes
-from triptych.clouds.azure.firewall import firewall_nodes
-from triptych.clouds.azure.identity import identity_nodes
-from triptych.clouds.azure.machines import machine_nodes
-from triptych.clouds.azure.network import network_nodes
-from triptych.clouds.azure.organization import organization_nodes
-from triptych.clouds.azure.routes import route_nodes
+"""All that Triptych knows of Azure."""
 
-__all__ = [
-    "balancer_nodes",
-    "firewall_nodes",
-    "identity_nodes",
-    "machine_nodes",
-    "network_nodes",
-    "organization_nodes",
-    "route_nodes",
-]
+from typing import TYPE_CHECKING
+
+from triptych.core.driver import Driver
+from triptych.core.graph import Symbol
+
+__all__ = ["DRIVER", "azure"]
+
+if TYPE_CHECKING:
+    import pulumi_azure_native as azure
+else:
+    azure = Symbol("azure")
+
+DRIVER = Driver(
+    name="azure",
+    title="Azure",
+    plugin="azure-native",
+    region_key="azure-native:location",
+    native_keys=("azure", "azurerm"),
+    url_schemes=("azblob", "azurekeyvault"),
+)

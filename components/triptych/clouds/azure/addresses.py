@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.azure import azure
 from triptych.clouds.azure.keys import (
     address_key,
     group_and_name,
@@ -14,7 +15,7 @@ from triptych.clouds.azure.keys import (
 )
 from triptych.clouds.azure.network import public_ip_args
 from triptych.core.expressions import Fact, Text
-from triptych.core.graph import Node, azure, key
+from triptych.core.graph import Node, key
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan
 
 
@@ -26,7 +27,7 @@ def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> I
         yield Node(
             address,
             public_ip_args(network, machine.name, "Standard", group.tags(), zonal=True),
-            tells={Fact("public_ip", machine.name): address.ref("ip_address")},
+            outputs={Fact("public_ip", machine.name): address.ref("ip_address")},
             delete_last=True,
         )
     interface = address_key(machine.name)
@@ -62,7 +63,9 @@ def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> I
             tags=group.tags(),
         ),
         after=list(map(holder_key, group.waits_for(machine))),
-        tells={Fact("private_ip", machine.name): interface.ref("ip_configurations", 0, "private_ip_address")},
+        outputs={
+            Fact("private_ip", machine.name): interface.ref("ip_configurations", 0, "private_ip_address")
+        },
         open_argument="ip_configurations",
     )
 
@@ -73,6 +76,6 @@ def _owned_address(machine: Machine, owned: Text) -> Node:
     return Node(
         lookup,
         azure.network.get_public_ip_address(public_ip_address_name=name, resource_group_name=group),
-        tells={Fact("public_ip", machine.name): lookup.ref("ip_address")},
+        outputs={Fact("public_ip", machine.name): lookup.ref("ip_address")},
         lookup=True,
     )

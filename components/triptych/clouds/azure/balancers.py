@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.azure import azure
 from triptych.clouds.azure.keys import POOL, balancer_key, holder_key, resource_group, subnet_id
 from triptych.clouds.azure.network import public_ip_args
 from triptych.core.expressions import Fact, join
-from triptych.core.graph import Key, Node, azure, key
+from triptych.core.graph import Key, Node, key
+from triptych.plan.balancers import BalancerDriver
 from triptych.plan.model import PROBE_SECONDS, PROBES_TO_DECIDE, BalancerPlan, GroupPlan, NetworkPlan
 
 _FRONT = "front"
@@ -17,7 +19,7 @@ def balancer_nodes(network: NetworkPlan, balancer: BalancerPlan, group: GroupPla
     host, tags, health = Fact("host", balancer.name), balancer.tags(network), balancer.health
     if balancer.public:
         args = public_ip_args(network, address.name, "Standard", tags, zonal=True)
-        yield Node(address, args, tells={host: address.ref("ip_address")})
+        yield Node(address, args, outputs={host: address.ref("ip_address")})
     yield Node(
         front,
         azure.network.LoadBalancerArgs(
@@ -41,7 +43,7 @@ def balancer_nodes(network: NetworkPlan, balancer: BalancerPlan, group: GroupPla
             tags=tags,
         ),
         after=list(map(holder_key, balancer.after_addresses)),
-        tells={}
+        outputs={}
         if balancer.public
         else {host: front.ref("frontend_ip_configurations", 0, "private_ip_address")},
     )
@@ -79,3 +81,6 @@ def _rules(network: NetworkPlan, balancer: BalancerPlan) -> "Iterator[azure.netw
             probe=part(f"/probes/{_PROBE}"),
             disable_outbound_snat=True,  # the balancer is no way out
         )
+
+
+BALANCERS = BalancerDriver(nodes=balancer_nodes)

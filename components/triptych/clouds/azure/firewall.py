@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from ipaddress import IPv4Network, collapse_addresses
 from typing import NamedTuple
 
+from triptych.clouds.azure import azure
 from triptych.clouds.azure.keys import members_key, resource_group, rules_key
 from triptych.core.expressions import Tags, Text
-from triptych.core.graph import Node, azure
+from triptych.core.graph import Node
 from triptych.plan.model import GroupPlan, NetworkPlan, Rule
-from triptych.plan.network.firewall import ANYWHERE
+from triptych.plan.network.firewall import ANYWHERE, FirewallDriver
 from triptych.spec.values import Ports
 
 _FIRST_PRIORITY = 100
@@ -148,3 +149,6 @@ def _ranges(rule: Rule) -> list[Text]:
     """Azure refuses ranges that overlap within a rule."""
     plain = collapse_addresses(IPv4Network(cidr) for cidr in rule.ranges if isinstance(cidr, str))
     return [*map(str, plain), *(cidr for cidr in rule.ranges if not isinstance(cidr, str))]
+
+
+FIREWALL = FirewallDriver(nodes=firewall_nodes)

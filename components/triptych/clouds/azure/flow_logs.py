@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import cast
 
+from triptych.clouds.azure import azure
 from triptych.clouds.azure.keys import group_and_name, network_key, resource_group
 from triptych.core.expressions import Digest, join
-from triptych.core.graph import Node, azure, key
+from triptych.core.graph import Node, key
 from triptych.plan.model import FLOW_LOG_DAYS, NetworkPlan
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.azure import azure
 from triptych.clouds.azure.keys import resource_group
 from triptych.core.expressions import Fact, Text, join
-from triptych.core.graph import Key, Node, azure, key
+from triptych.core.graph import Key, Node, key
+from triptych.plan.groups.identity import IdentityDriver
 from triptych.plan.model import GroupPlan, NetworkPlan
 from triptych.plan.names import grant_name
 
@@ -30,7 +32,7 @@ def identity_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
             location=network.region.name,
             tags=group.tags(),
         ),
-        tells={Fact("identity", group.name): identity.ref()},
+        outputs={Fact("identity", group.name): identity.ref()},
         delete_last=True,
     )
     client = key(azure.authorization.get_client_config, "current")
@@ -50,3 +52,6 @@ def identity_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
                 principal_type="ServicePrincipal",  # else Azure looks for it before it has spread
             ),
         )
+
+
+IDENTITY = IdentityDriver(nodes=identity_nodes)

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from triptych.clouds.azure import azure
 from triptych.core.expressions import Late, Text, join
-from triptych.core.graph import Key, Ref, azure, key
+from triptych.core.graph import Key, Ref, key
 from triptych.plan.model import BalancerPlan, GroupPlan, Holder, Machine, NetworkPlan, Subnet, Volume
 from triptych.spec.models import Access
 

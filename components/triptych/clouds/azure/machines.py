@@ -6,12 +6,14 @@ from hashlib import sha256
 from typing import cast
 
 from triptych.catalog import Image
+from triptych.clouds.azure import azure
 from triptych.clouds.azure.addresses import address_nodes
 from triptych.clouds.azure.identity import grant_keys, identity_of
 from triptych.clouds.azure.keys import address_key, disk_key, machine_key, resource_group
 from triptych.clouds.azure.volumes import volume_nodes
 from triptych.core.expressions import Fact
-from triptych.core.graph import Key, Node, azure, key
+from triptych.core.graph import Key, Node, key
+from triptych.plan.groups.machines import MachineDriver
 from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan
 
 # Azure insists on a password or a key. This key's curve point is a hash, so no private half is known to anyone.
@@ -87,7 +89,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
             tags=group.machine_tags(machine),
         ),
         after=grant_keys(group),
-        tells={Fact("machine", machine.name): instance.ref()},
+        outputs={Fact("machine", machine.name): instance.ref()},
         protect=group.protect_machines,
         ignore=[
             "storage_profile.image_reference",
@@ -157,3 +159,6 @@ def _purchase_plan(group: GroupPlan) -> "azure.compute.PlanArgs | None":
         return None
     publisher, offer, sku = group.image.reference.split(":")
     return azure.compute.PlanArgs(publisher=publisher, product=offer, name=sku)
+
+
+MACHINES = MachineDriver(nodes=machine_nodes)

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.azure import azure
 from triptych.clouds.azure.firewall import network_firewall_nodes
 from triptych.clouds.azure.flow_logs import flow_log_nodes
 from triptych.clouds.azure.keys import nat_key, network_key, resource_group, subnet_key, table_key
 from triptych.clouds.azure.resource_group import resource_group_node
 from triptych.core.expressions import Fact, Tags
-from triptych.core.graph import Key, Node, azure, key
+from triptych.core.graph import Key, Node, key
 from triptych.plan.model import NetworkPlan
+from triptych.plan.network.network import NetworkDriver
 
 
 def network_nodes(network: NetworkPlan) -> Iterator[Node]:
@@ -26,7 +28,7 @@ def network_nodes(network: NetworkPlan) -> Iterator[Node]:
             address_space=azure.network.AddressSpaceArgs(address_prefixes=[str(network.cidr)]),
             tags=network.tags(),
         ),
-        tells={Fact("network", network.name): network_key(network).ref()},
+        outputs={Fact("network", network.name): network_key(network).ref()},
     )
     yield from network_firewall_nodes(network)
     if network.routes:
@@ -105,3 +107,6 @@ def _nat(network: NetworkPlan) -> Iterator[Node]:
             tags=network.tags(),
         ),
     )
+
+
+NETWORK = NetworkDriver(nodes=network_nodes)

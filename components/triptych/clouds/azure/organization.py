@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.azure import azure
 from triptych.core.expressions import Text, join
-from triptych.core.graph import Args, Key, Node, azure, key
+from triptych.core.graph import Args, Key, Node, key
+from triptych.plan.organization.driver import OrganizationDriver
 from triptych.plan.organization.model import Account, OrganizationPlan, Unit
 
 
@@ -23,14 +25,14 @@ def organization_nodes(plan: OrganizationPlan) -> Iterator[Node]:
                     parent=azure.management.CreateParentGroupInfoArgs(id=parent)
                 ),
             ),
-            tells={unit.fact: _unit_key(unit).ref()},
+            outputs={unit.fact: _unit_key(unit).ref()},
             delete_last=True,
         )
     for account in plan.accounts:
         if account.is_new:
             yield (subscription := _subscription(plan, account))
         yield _membership(
-            plan, account, subscription.tells[account.fact] if account.is_new else account.handle
+            plan, account, subscription.outputs[account.fact] if account.is_new else account.handle
         )
 
 
@@ -53,7 +55,7 @@ def _subscription(plan: OrganizationPlan, account: Account) -> Node:
                 ),
             ),
         ),
-        tells={account.fact: alias.ref("properties", "subscription_id")},
+        outputs={account.fact: alias.ref("properties", "subscription_id")},
         # While the alias exists, putting the entry back cannot make a second subscription.
         retain=True,
         ignore_whole=["properties"],  # an alias is a request to create, and changes nothing afterwards
@@ -73,3 +75,6 @@ def _membership(plan: OrganizationPlan, account: Account, subscription: Text) ->
         replace_on=list(inputs),
         delete_first=True,  # deleted last, the old membership could undo the new one
     )
+
+
+ORGANIZATION = OrganizationDriver(nodes=organization_nodes)

@@ -1,7 +1,8 @@
 """The resource group that holds everything of a network."""
 
+from triptych.clouds.azure import azure
 from triptych.clouds.azure.keys import resource_group
-from triptych.core.graph import Node, azure
+from triptych.core.graph import Node
 from triptych.plan.model import NetworkPlan
 
 

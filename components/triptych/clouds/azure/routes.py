@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.azure import azure
 from triptych.clouds.azure.keys import resource_group, table_key
 from triptych.core.expressions import Fact
-from triptych.core.graph import Node, azure, key
+from triptych.core.graph import Node, key
 from triptych.plan.model import GroupPlan, NetworkPlan
+from triptych.plan.network.routes import RouteDriver
 
 
 def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
@@ -22,5 +24,8 @@ def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
                     next_hop_type="VirtualAppliance",
                     next_hop_ip_address=Fact("private_ip", route.via),
                 ),
-                in_turn=table,
+                lock=table,
             )
+
+
+ROUTES = RouteDriver(nodes=route_nodes)

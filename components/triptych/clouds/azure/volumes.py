@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.azure import azure
 from triptych.clouds.azure.keys import disk_key, resource_group
 from triptych.core.expressions import Fact
-from triptych.core.graph import Node, azure
+from triptych.core.graph import Node
 from triptych.plan.groups.performance import volume_performance
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Volume
 
@@ -30,7 +31,7 @@ def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volum
             public_network_access="Disabled",
             tags=group.tags(),
         ),
-        tells={Fact("volume", disk.name): disk.ref(), Fact("device", disk.name): device},
+        outputs={Fact("volume", disk.name): disk.ref(), Fact("device", disk.name): device},
         protect=group.protect_volumes,
         replace_on=["zones"],
     )

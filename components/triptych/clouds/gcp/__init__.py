@@ -1,17 +1,22 @@
-from triptych.clouds.gcp.balancers import balancer_nodes
-from triptych.clouds.gcp.firewall import firewall_nodes
-from triptych.clouds.gcp.identity import identity_nodes
-from triptych.clouds.gcp.machines import machine_nodes
-from triptych.clouds.gcp.network import network_nodes
-from triptych.clouds.gcp.organization import organization_nodes
-from triptych.clouds.gcp.routes import route_nodes
+"""All that Triptych knows of GCP."""
 
-__all__ = [
-    "balancer_nodes",
-    "firewall_nodes",
-    "identity_nodes",
-    "machine_nodes",
-    "network_nodes",
-    "organization_nodes",
-    "route_nodes",
-]
+from typing import TYPE_CHECKING
+
+from triptych.core.driver import Driver
+from triptych.core.graph import Symbol
+
+__all__ = ["DRIVER", "gcp"]
+
+if TYPE_CHECKING:
+    import pulumi_gcp as gcp
+else:
+    gcp = Symbol("gcp")
+
+DRIVER = Driver(
+    name="gcp",
+    title="GCP",
+    plugin="gcp",
+    region_key="gcp:region",
+    native_keys=("gcp",),
+    url_schemes=("gs", "gcpkms"),
+)

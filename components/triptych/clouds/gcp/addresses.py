@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.gcp import gcp
 from triptych.clouds.gcp.keys import address_key, holder_key, subnet_id
 from triptych.core.expressions import Fact
-from triptych.core.graph import Node, gcp, key
+from triptych.core.graph import Node, key
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan
 
 
@@ -22,7 +23,7 @@ def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> I
             labels=group.tags(),
         ),
         after=[holder_key(other, group.subnet) for other in group.waits_for(machine)],
-        tells={Fact("private_ip", machine.name): private.ref("address"), **owned},
+        outputs={Fact("private_ip", machine.name): private.ref("address"), **owned},
     )
     if group.public and not owned:
         public = key(gcp.compute.Address, machine.name)
@@ -34,5 +35,5 @@ def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> I
                 address_type="EXTERNAL",
                 labels=group.tags(),
             ),
-            tells={Fact("public_ip", machine.name): public.ref("address")},
+            outputs={Fact("public_ip", machine.name): public.ref("address")},
         )

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from triptych.catalog import Zone
+from triptych.clouds.gcp import gcp
 from triptych.clouds.gcp.firewall import balancer_firewall_nodes
 from triptych.clouds.gcp.keys import holder_key, machine_key, subnet_id
 from triptych.core.expressions import Fact
-from triptych.core.graph import Key, Node, gcp, key
+from triptych.core.graph import Key, Node, key
+from triptych.plan.balancers import BalancerDriver
 from triptych.plan.model import (
     PROBE_SECONDS,
     PROBES_TO_DECIDE,
@@ -51,7 +53,7 @@ def _address(network: NetworkPlan, balancer: BalancerPlan) -> Node:
             labels=balancer.tags(network),
         ),
         after=[holder_key(holder, subnet) for holder in balancer.after_addresses if subnet],
-        tells={Fact("host", balancer.name): address.ref("address")},
+        outputs={Fact("host", balancer.name): address.ref("address")},
     )
 
 
@@ -152,3 +154,6 @@ def pool_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
                 renewed_with=instance,
                 delete_first=True,
             )
+
+
+BALANCERS = BalancerDriver(nodes=balancer_nodes)

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from triptych.clouds.gcp import gcp
 from triptych.clouds.gcp.keys import members_tag
 from triptych.core.expressions import Fact, join
-from triptych.core.graph import Node, gcp, key
+from triptych.core.graph import Node, key
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Rule
-from triptych.plan.network.firewall import ANYWHERE
+from triptych.plan.network.firewall import ANYWHERE, FirewallDriver
 from triptych.spec.values import Ports
 
 _PUBLIC_PROBES = ("209.85.152.0/22", "209.85.204.0/22", "35.191.0.0/16")
@@ -74,3 +75,6 @@ def _host_project(network: NetworkPlan) -> str | None:
     """A shared network keeps its rules in its own project."""
     found = re.search(r"projects/([^/]+)/", network.existing) if isinstance(network.existing, str) else None
     return found[1] if found else None
+
+
+FIREWALL = FirewallDriver(nodes=firewall_nodes)

@@ -1,6 +1,6 @@
 """Flow logs are a setting of each subnet, and go to Cloud Logging."""
 
-from triptych.core.graph import gcp
+from triptych.clouds.gcp import gcp
 
 
 def flow_log_config() -> "gcp.compute.SubnetworkLogConfigArgs":

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.gcp import gcp
 from triptych.core.expressions import Fact, Text
-from triptych.core.graph import Key, Node, gcp, key
+from triptych.core.graph import Key, Node, key
+from triptych.plan.groups.identity import IdentityDriver
 from triptych.plan.model import GroupPlan, NetworkPlan
 from triptych.plan.names import grant_name
 
@@ -28,7 +30,7 @@ def identity_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
         gcp.serviceaccount.AccountArgs(
             account_id=network.compact(group.name, _NAME_LENGTH), display_name=network.physical(account.name)
         ),
-        tells={Fact("identity", group.name): account.ref("email")},
+        outputs={Fact("identity", group.name): account.ref("email")},
         delete_last=True,
     )
     for grant, role in zip(grant_keys(group), group.roles, strict=True):
@@ -38,3 +40,6 @@ def identity_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
                 project=account.ref("project"), role=role, member=account.ref("member")
             ),
         )
+
+
+IDENTITY = IdentityDriver(nodes=identity_nodes)

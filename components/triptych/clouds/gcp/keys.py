@@ -1,7 +1,8 @@
 """Resources that other files refer to."""
 
+from triptych.clouds.gcp import gcp
 from triptych.core.expressions import Text
-from triptych.core.graph import Key, gcp, key
+from triptych.core.graph import Key, key
 from triptych.plan.model import Holder, Machine, NetworkPlan, Subnet, Volume
 from triptych.spec.models import Access
 

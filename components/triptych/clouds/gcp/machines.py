@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from triptych.catalog import Image
+from triptych.clouds.gcp import gcp
 from triptych.clouds.gcp.addresses import address_nodes
 from triptych.clouds.gcp.balancers import pool_nodes
 from triptych.clouds.gcp.identity import grant_keys, identity_of
 from triptych.clouds.gcp.keys import access_tag, disk_key, machine_key, members_tag, nat_key, subnet_id
 from triptych.clouds.gcp.volumes import volume_nodes
 from triptych.core.expressions import Fact, Text, join
-from triptych.core.graph import Key, Node, gcp, key
+from triptych.core.graph import Key, Node, key
+from triptych.plan.groups.machines import MachineDriver
 from triptych.plan.groups.performance import boot_performance
 from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan
 
@@ -116,7 +118,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
             labels=group.machine_tags(machine),
         ),
         after=[nat_key(network)] * (group.subnet in network.nat_subnets) + grant_keys(group),
-        tells={Fact("machine", machine.name): instance.ref()},
+        outputs={Fact("machine", machine.name): instance.ref()},
         protect=group.protect_machines,
         ignore=[
             "boot_disk.initialize_params.image",
@@ -156,3 +158,6 @@ def _metadata(group: GroupPlan, machine: Machine) -> dict[str, Text]:
     elif machine.boot:
         metadata["startup-script"] = machine.boot.document
     return metadata
+
+
+MACHINES = MachineDriver(nodes=machine_nodes)

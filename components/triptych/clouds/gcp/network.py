@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.gcp import gcp
 from triptych.clouds.gcp.flow_logs import flow_log_config
 from triptych.clouds.gcp.keys import nat_key, network_key, subnet_key
 from triptych.core.expressions import Fact
-from triptych.core.graph import Node, gcp, key
+from triptych.core.graph import Node, key
 from triptych.plan.model import NetworkPlan, Subnet
+from triptych.plan.network.network import NetworkDriver
 
 
 def network_nodes(network: NetworkPlan) -> Iterator[Node]:
@@ -16,7 +18,7 @@ def network_nodes(network: NetworkPlan) -> Iterator[Node]:
     yield Node(
         vpc,
         gcp.compute.NetworkArgs(name=network.physical(network.name), auto_create_subnetworks=False),
-        tells={Fact("network", network.name): vpc.ref()},
+        outputs={Fact("network", network.name): vpc.ref()},
     )
     for subnet in network.subnets.values():
         yield _subnet(network, subnet)
@@ -69,3 +71,6 @@ def _nat(network: NetworkPlan) -> Iterator[Node]:
             ],
         ),
     )
+
+
+NETWORK = NetworkDriver(nodes=network_nodes)

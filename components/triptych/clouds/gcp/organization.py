@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.gcp import gcp
 from triptych.core.expressions import Text
-from triptych.core.graph import Key, Node, gcp, key
+from triptych.core.graph import Key, Node, key
+from triptych.plan.organization.driver import OrganizationDriver
 from triptych.plan.organization.model import Account, OrganizationPlan, Unit
 
 
@@ -16,7 +18,7 @@ def organization_nodes(plan: OrganizationPlan) -> Iterator[Node]:
                 parent=_unit_key(unit.parent).ref() if unit.parent else plan.root,
                 deletion_protection=False,  # GCP itself refuses to delete a folder that holds anything
             ),
-            tells={unit.fact: _unit_key(unit).ref()},
+            outputs={unit.fact: _unit_key(unit).ref()},
             retain=unit.id in plan.retained_units,
             delete_last=True,
         )
@@ -34,7 +36,7 @@ def organization_nodes(plan: OrganizationPlan) -> Iterator[Node]:
                 deletion_policy="ABANDON",  # kept in the state, so it holds even when the resource's block is gone
                 labels=plan.tags(),
             ),
-            tells={account.fact: project.ref("project_id")},
+            outputs={account.fact: project.ref("project_id")},
             retain=True,
         )
 
@@ -49,3 +51,6 @@ def _parent(plan: OrganizationPlan, account: Account) -> dict[str, Text]:
         return {"folders": _unit_key(account.parent).ref("folder_id")}
     kind, _, number = str(plan.root).partition("/")
     return {kind: number}
+
+
+ORGANIZATION = OrganizationDriver(nodes=organization_nodes)

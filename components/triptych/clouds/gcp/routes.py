@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import get_args
 
+from triptych.clouds.gcp import gcp
 from triptych.clouds.gcp.keys import access_tag, machine_key
 from triptych.core.expressions import Fact
-from triptych.core.graph import Node, gcp, key
+from triptych.core.graph import Node, key
 from triptych.plan.model import GroupPlan, NetworkPlan
+from triptych.plan.network.routes import RouteDriver
 from triptych.spec.models import Access
 
 _BEFORE_THE_INTERNET = 900
@@ -30,3 +32,6 @@ def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
             after=[machine_key(route.via)],
             delete_first=True,
         )
+
+
+ROUTES = RouteDriver(nodes=route_nodes)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.gcp import gcp
 from triptych.clouds.gcp.keys import disk_key
 from triptych.core.expressions import Fact
-from triptych.core.graph import Node, gcp
+from triptych.core.graph import Node
 from triptych.plan.groups.performance import volume_performance
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Volume
 
@@ -24,7 +25,7 @@ def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volum
             provisioned_throughput=throughput,
             labels=group.tags(),
         ),
-        tells={
+        outputs={
             Fact("volume", disk.name): disk.ref(),
             Fact("device", disk.name): f"/dev/disk/by-id/google-{volume.name}",
         },

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.plan.boot.accounts import KEYS, as_list, settings_of, settled_accounts
 from triptych.plan.model import GroupPlan
 from triptych.spec.formats import UNKNOWN, Contents, contents_of

@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Text, join
 from triptych.plan.boot.packing import Part

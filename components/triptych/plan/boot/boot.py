@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.errors import Problem, Refusal
 from triptych.core.expressions import Base64, Late, Text, join
 from triptych.plan.boot.accounts import login_parts
@@ -35,6 +35,11 @@ if head -n 1 "$script" | grep -q "$(printf '\\r')$"; then sed -i 's/\\r$//' "$sc
 touch "$marker"
 exec "$script"
 """
+
+
+@dataclass(frozen=True, kw_only=True)
+class BootDriver:
+    """How a cloud hands a machine its keys and its user data."""
 
 
 @dataclass(frozen=True)

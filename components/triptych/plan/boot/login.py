@@ -1,6 +1,6 @@
 """Checks that a login and its keys work on the chosen cloud."""
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Text
 from triptych.spec.models import GroupSpec

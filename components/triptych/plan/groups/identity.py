@@ -1,9 +1,13 @@
 """Decides what a group's `roles` are called natively."""
 
 import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.errors import Refusal, closest
+from triptych.core.graph import Node
+from triptych.plan.model import GroupPlan, NetworkPlan
 from triptych.spec.values import show
 
 _MAX_AWS_POLICIES = 20
@@ -31,6 +35,13 @@ _AZURE_ROLES = {
     "Storage Blob Data Reader": "2a2b9908-6ea1-4ae2-8e65-a410df84e7d1",
     "Virtual Machine Contributor": "9980e02c-c2be-4d73-94e8-173b1dc7cf3c",
 }
+
+
+@dataclass(frozen=True, kw_only=True)
+class IdentityDriver:
+    """How a cloud names roles, and its resources for a group's identity."""
+
+    nodes: Callable[[NetworkPlan, GroupPlan], Iterator[Node]]
 
 
 def plan_roles(typed: list[str], cloud: Cloud) -> tuple[str, ...]:

@@ -1,9 +1,11 @@
 """Decides what an image's name or native id means."""
 
 import re
+from dataclasses import dataclass
 from functools import partial
 
-from triptych.catalog import CLOUDS, Arch, Cloud, Image, MachineType, find_image, list_images
+from triptych.catalog import Arch, Image, MachineType, find_image, list_images
+from triptych.core.driver import CLOUDS, Cloud
 from triptych.core.errors import Refusal, closest, suggest
 from triptych.core.expressions import Late
 from triptych.plan.model import NativeImage
@@ -19,6 +21,11 @@ _NATIVE: dict[Cloud, tuple[str, str]] = {
     ),
     "azure": (rf"[\w.-]+(:[\w.-]+){{2,3}}|{_AZURE_ID}", "PUBLISHER:OFFER:SKU, or an image's resource id"),
 }
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImageDriver:
+    """How a cloud names its images."""
 
 
 def plan_image(spec: ImageSpec, cloud: Cloud, arch: Arch) -> Image | NativeImage:

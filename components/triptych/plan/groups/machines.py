@@ -1,15 +1,17 @@
 """Decides where each machine of a group stands, and on what hardware."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from ipaddress import IPv4Address
 from typing import NamedTuple
 
 from triptych.catalog import NAMED_SIZES, Image, MachineType, Zone, choose_type, find_type, resize_obstacle
-from triptych.changes.machines import is_for_storage
+from triptych.core.driver import Cloud
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Text
+from triptych.core.graph import Node
 from triptych.plan.groups.images import check_processor
 from triptych.plan.groups.volumes import (
     DEFAULT_BOOT_GB,
@@ -18,7 +20,15 @@ from triptych.plan.groups.volumes import (
     plan_boot_disk,
     plan_volumes,
 )
-from triptych.plan.model import Disk, Machine, NativeImage, NetworkPlan, Subnet, Volume
+from triptych.plan.model import (
+    Disk,
+    GroupPlan,
+    Machine,
+    NativeImage,
+    NetworkPlan,
+    Subnet,
+    Volume,
+)
 from triptych.plan.names import machine_name
 from triptych.plan.native import native_size
 from triptych.plan.native_ids import native_id
@@ -29,6 +39,13 @@ from triptych.spec.values import show
 _MOST_SPREAD_IN_A_ZONE = {"aws": 7, "gcp": 8, "azure": 1_000}
 _MOST_MOVES_SHOWN = 4
 _LIKE_THE_GROUP = ReplicaSpec.model_construct()
+
+
+@dataclass(frozen=True, kw_only=True)
+class MachineDriver:
+    """A cloud's limits on machines, and its resources for them."""
+
+    nodes: Callable[[NetworkPlan, GroupPlan], Iterator[Node]]
 
 
 class Hardware(NamedTuple):
@@ -153,7 +170,7 @@ class MachinePlanner:
 
     def _types_by_zone(self) -> dict[Zone | None, MachineType]:
         """What the group's size gives in each zone where a machine takes it. The group's own type comes first."""
-        in_turn: dict[str, Zone | None] = {}
+        lock: dict[str, Zone | None] = {}
         pinned = set()
         for index in range(self._group.count):
             name = machine_name(self._name, index)
@@ -163,11 +180,11 @@ class MachinePlanner:
             if replica.zone:
                 pinned.add(replica.zone)
             else:
-                in_turn[name] = self._zone_in_turn(index)
+                lock[name] = self._zone_in_turn(index)
         try:
-            types = {zone: self._choose(self.size, zone) for zone in dict.fromkeys(in_turn.values())}
+            types = {zone: self._choose(self.size, zone) for zone in dict.fromkeys(lock.values())}
         except Refusal as refusal:
-            raise Refusal(refusal.message, refusal.remedy + self._how_to_move(in_turn)) from None
+            raise Refusal(refusal.message, refusal.remedy + self._how_to_move(lock)) from None
         types |= self._served([zone for zone in self._cycle if zone.number in pinned])
         if not types:
             # The group's type is then only what a new machine would get, so any zone that has one will do.
@@ -246,3 +263,9 @@ class MachinePlanner:
         ):
             message = f"{cloud} keeps at most {most} machines of a zone on separate hardware"
             self._report.add((*self._path, "spread"), message, "Use more zones, or split the group.")
+
+
+def is_for_storage(cloud: Cloud, machine: MachineType) -> bool:
+    """Whether the type's own local SSD may hold data, which is lost when the machine stops."""
+    # Most of Azure's types have a temporary disk, where nobody keeps data; its L series is for storage.
+    return bool(machine.local_ssd_gb) and (cloud != "azure" or machine.name.startswith("Standard_L"))

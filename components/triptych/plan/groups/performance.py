@@ -8,7 +8,7 @@ from dataclasses import astuple, replace
 from math import ceil
 from typing import Any, NamedTuple
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.errors import Refusal
 from triptych.core.graph import Args
 from triptych.plan.model import Disk, GroupPlan, Machine, NativeImage, Volume

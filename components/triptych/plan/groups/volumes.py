@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 
-from triptych.catalog import Cloud, MachineType, Region, Zone
+from triptych.catalog import MachineType, Region, Zone
 from triptych.catalog.disks import most_zones_with_disk, offers_disk
+from triptych.core.driver import Cloud
 from triptych.core.errors import Refusal
 from triptych.core.expressions import digest
 from triptych.plan.groups.performance import plan_performance
@@ -21,6 +23,11 @@ _SIZES_GB = {
     "pd-standard": (10, 65_536),
 }
 _MAX_BOOT_GB: dict[Cloud, int] = {"aws": 16_384, "gcp": 65_536, "azure": 4_095}
+
+
+@dataclass(frozen=True, kw_only=True)
+class VolumeDriver:
+    """A cloud's limits on disks."""
 
 
 def disk_needs(group: GroupSpec) -> dict[str, bool]:

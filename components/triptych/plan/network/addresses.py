@@ -3,18 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable
 from copy import copy
+from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network
 
 from triptych.catalog import Region, Zone
-from triptych.changes.records import balancer_holder
 from triptych.core.errors import Refusal
 from triptych.plan.model import ZONE_SLICE_BITS, BalancerPlan, GroupPlan, Holder, Subnet
-from triptych.plan.names import group_of
+from triptych.plan.names import balancer_holder, group_of
 from triptych.spec.report import Report
 
 _CIDR = ("network", "cidr")
 # Each cloud keeps some of these in a subnet. All are refused everywhere, so that a description can move.
 _FIRST_RESERVED, _LAST_RESERVED = 4, 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddressDriver:
+    """How a cloud hands out addresses."""
 
 
 class AddressBook:

@@ -1,9 +1,11 @@
 """Turns `allow` into one rule for each source."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Final
 
 from triptych.core.errors import Refusal, suggest
+from triptych.core.graph import Node
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Rule, Subnet
 from triptych.spec.models import GroupSpec, Spec
 from triptych.spec.report import KeyPath, Report
@@ -15,6 +17,13 @@ _MAX_SOURCES = 240  # each is up to four rules, and an Azure security group hold
 _MAX_GCP_RANGES = 5_000  # in one rule
 _MAX_AZURE_RANGES = 4_000  # in one security group
 _MAX_AZURE_GROUPS = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class FirewallDriver:
+    """A cloud's limits on firewall rules, and its resources for them."""
+
+    nodes: Callable[[NetworkPlan, GroupPlan], Iterator[Node]]
 
 
 def check_sources(spec: Spec, report: Report) -> None:

@@ -1,7 +1,7 @@
 """Decides a network's region, subnets and NAT."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from ipaddress import IPv4Network
 from itertools import pairwise
 
@@ -9,6 +9,7 @@ from triptych.catalog import Region, find_region
 from triptych.catalog.nat import has_zone_redundant_nat
 from triptych.core.errors import Refusal, suggest
 from triptych.core.expressions import Text
+from triptych.core.graph import Node
 from triptych.plan.model import ZONE_SLICE_BITS, NetworkPlan, Subnet
 from triptych.plan.names import name_prefix
 from triptych.plan.native import plan_overrides
@@ -25,6 +26,13 @@ _BUILT_IN_SUBNETS = ("public", "private")
 _UNUSABLE = [IPv4Network(cidr) for cidr in ("0.0.0.0/8", "127.0.0.0/8", "169.254.0.0/16", "224.0.0.0/3")]
 _CIDR = ("network", "cidr")
 _EXISTING = ("network", "existing")
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkDriver:
+    """A cloud's limits on networks and subnets, and its resources for them."""
+
+    nodes: Callable[[NetworkPlan], Iterator[Node]]
 
 
 def plan_network(name: str, owner: str, spec: Spec, source: Source, report: Report) -> NetworkPlan:

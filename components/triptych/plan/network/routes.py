@@ -1,8 +1,10 @@
 """Routes that lead through a machine."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 
 from triptych.core.errors import Refusal, suggest
+from triptych.core.graph import Node
 from triptych.plan.model import GroupPlan, NetworkPlan, Route
 from triptych.plan.names import group_of, machine_name
 from triptych.spec.models import Spec
@@ -12,6 +14,13 @@ from triptych.spec.values import show
 _PATH = ("network", "routes")
 # AWS's and Azure's are for one table, GCP's is a project's default quota.
 _MAX_ROUTES = {"aws": 500, "gcp": 250, "azure": 400}
+
+
+@dataclass(frozen=True, kw_only=True)
+class RouteDriver:
+    """A cloud's limits on routes, and its resources for them."""
+
+    nodes: Callable[[NetworkPlan, GroupPlan], Iterator[Node]]
 
 
 def plan_routes(spec: Spec, report: Report) -> tuple[Route, ...]:

@@ -5,14 +5,19 @@ limits, and what the Terraform providers validate.
 """
 
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Text
+from triptych.core.graph import Node
 from triptych.spec.organization import ID_PATTERN
 from triptych.spec.values import payload, show
+
+if TYPE_CHECKING:
+    from triptych.plan.organization.model import OrganizationPlan
 
 
 class Form(NamedTuple):
@@ -29,6 +34,11 @@ class Form(NamedTuple):
         if not re.fullmatch(self.pattern, text):
             raise Refusal(f"{show(text)} cannot be {self.what}", self.remedy)
         return text
+
+
+@dataclass(frozen=True)
+class OrganizationDriver:
+    nodes: "Callable[[OrganizationPlan], Iterator[Node]]"
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.expressions import Fact, Setting, Tags, Text, digest
 from triptych.plan.organization.driver import RULES
 from triptych.spec.report import KeyPath

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Text
 from triptych.plan.organization.driver import AWS_TAG, LABEL, RULES, SUBSCRIPTION, Form

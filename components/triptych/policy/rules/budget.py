@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 
 from triptych import cost
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.cost import Price
 from triptych.policy.facts import (
     AS_THE_IMAGE,

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple, get_args
 
-from triptych.catalog import IMAGES, Arch, Cloud, Image, find_image, list_images
+from triptych.catalog import IMAGES, Arch, Image, find_image, list_images
+from triptych.core.driver import Cloud
 from triptych.core.errors import closest
 from triptych.policy.conventions import Images, Limits, matches
 from triptych.policy.facts import LATE, WITHDRAWN, Ami, Hidden, Resource, Unknown, quoted

@@ -5,7 +5,8 @@ from functools import cache
 from math import log2
 from typing import NamedTuple
 
-from triptych.catalog import Cloud, MachineType, choose_type, find_region, find_type, list_types
+from triptych.catalog import MachineType, choose_type, find_region, find_type, list_types
+from triptych.core.driver import Cloud
 from triptych.core.errors import Refusal
 from triptych.policy.conventions import Limits, Sizes, matches
 from triptych.policy.facts import LATE, Hidden, Resource, Unknown, quoted

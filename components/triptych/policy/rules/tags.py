@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.policy.conventions import Limits
 from triptych.policy.facts import LATE, Resource, Value
 from triptych.policy.violation import Finding

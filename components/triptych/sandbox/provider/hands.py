@@ -12,7 +12,7 @@ ANYWHERE = "0.0.0.0/0"
 
 
 class Hands(ABC):
-    CLOUD: ClassVar[catalog.Cloud]
+    CLOUD: ClassVar[str]
     MACHINE: ClassVar[str]
     VOLUME: ClassVar[str]
     """Type tokens."""

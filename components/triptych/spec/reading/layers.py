@@ -1,6 +1,6 @@
 """Makes one description for one cloud out of includes, per-cloud values and defaults."""
 
-from triptych.catalog import CLOUDS, Cloud
+from triptych.core.driver import CLOUDS, Cloud
 from triptych.core.errors import suggest
 from triptych.spec.models import Spec
 from triptych.spec.reading.document import Entry

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter, ValidationError
 
-from triptych.catalog import CLOUDS, Cloud
+from triptych.core.driver import CLOUDS, Cloud
 from triptych.spec.reading.document import Entry
 from triptych.spec.reading.limits import MAX_DEPTH
 from triptych.spec.reading.references import Chain, References, settings_of

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic.alias_generators import to_camel
 
-from triptych.catalog import Cloud
+from triptych.core.driver import Cloud
 from triptych.core.errors import TriptychError
 from triptych.core.wire import PLUGINS
 from triptych.spec.reading.document import Entry, Origin, parse, read_yaml

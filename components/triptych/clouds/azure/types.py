@@ -1,0 +1,36 @@
+"""Every type of resource that Triptych makes or looks up on Azure."""
+
+from triptych.clouds.azure import azure
+from triptych.core.resource_types import ResourceType, ResourceTypes
+
+TYPES = ResourceTypes(
+    ResourceType(azure.network.NatGateway, "network", "azurerm_nat_gateway"),
+    ResourceType(azure.network.Route, "network", "azurerm_route"),
+    ResourceType(azure.network.RouteTable, "network", "azurerm_route_table"),
+    ResourceType(azure.network.Subnet, "network", "azurerm_subnet"),
+    ResourceType(azure.network.VirtualNetwork, "network", "azurerm_virtual_network"),
+    ResourceType(azure.resources.ResourceGroup, "network", "azurerm_resource_group"),
+    ResourceType(azure.network.ApplicationSecurityGroup, "firewall", "azurerm_application_security_group"),
+    ResourceType(azure.network.NetworkSecurityGroup, "firewall", "azurerm_network_security_group"),
+    ResourceType(azure.network.NetworkInterface, "addresses", "azurerm_network_interface"),
+    ResourceType(azure.network.PublicIPAddress, "addresses", "azurerm_public_ip"),
+    ResourceType(azure.network.get_public_ip_address, "addresses", "azurerm_public_ip"),
+    ResourceType(azure.compute.VirtualMachine, "machines", "azurerm_linux_virtual_machine"),
+    ResourceType(
+        azure.compute.VirtualMachineScaleSet, "machines", "azurerm_orchestrated_virtual_machine_scale_set"
+    ),
+    ResourceType(azure.compute.Disk, "volumes", "azurerm_managed_disk"),
+    ResourceType(azure.authorization.RoleAssignment, "identities", "azurerm_role_assignment"),
+    ResourceType(azure.authorization.get_client_config, "identities", "azurerm_client_config"),
+    ResourceType(azure.managedidentity.UserAssignedIdentity, "identities", "azurerm_user_assigned_identity"),
+    ResourceType(azure.network.LoadBalancer, "load_balancers", "azurerm_lb"),
+    ResourceType(azure.network.FlowLog, "flow_logs", "azurerm_network_watcher_flow_log"),
+    ResourceType(azure.storage.StorageAccount, "flow_logs", "azurerm_storage_account"),
+    ResourceType(azure.management.ManagementGroup, "organization", "azurerm_management_group"),
+    ResourceType(
+        azure.management.ManagementGroupSubscription,
+        "organization",
+        "azurerm_management_group_subscription_association",
+    ),
+    ResourceType(azure.subscription.Alias, "organization", "azurerm_subscription"),
+)

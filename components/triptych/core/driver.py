@@ -1,0 +1,108 @@
+"""The one way from the rest of the package to what a cloud knows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+
+if TYPE_CHECKING:
+    from triptych.automation.driver import DriftDriver
+    from triptych.catalog.driver import CatalogDriver
+    from triptych.changes.machines import EditDriver
+    from triptych.core.provider import ProviderDriver
+    from triptych.core.resource_types import ResourceTypes
+    from triptych.cost.driver import PriceDriver
+    from triptych.plan.balancers import BalancerDriver
+    from triptych.plan.boot.boot import BootDriver
+    from triptych.plan.groups.identity import IdentityDriver
+    from triptych.plan.groups.images import ImageDriver
+    from triptych.plan.groups.machines import MachineDriver
+    from triptych.plan.groups.volumes import VolumeDriver
+    from triptych.plan.network.addresses import AddressDriver
+    from triptych.plan.network.firewall import FirewallDriver
+    from triptych.plan.network.network import NetworkDriver
+    from triptych.plan.network.routes import RouteDriver
+    from triptych.plan.organization.driver import OrganizationDriver
+    from triptych.plan.tags import TagDriver
+    from triptych.policy.driver import PolicyDriver
+    from triptych.sandbox.driver import StandinDriver
+    from triptych.terraform.driver import TerraformDriver
+
+Cloud = str
+"""A cloud's name, as a description gives it."""
+T = TypeVar("T")
+
+CLOUDS: dict[Cloud, str] = {name: f"triptych.clouds.{name}" for name in ("aws", "gcp", "azure")}
+"""Each cloud's package, in the order in which clouds are shown."""
+
+
+class _Part(Generic[T]):
+    """A part of a driver. `driver.volumes` is `VOLUMES` in the cloud's `volumes.py`.
+
+    It is imported when it is first used, so that `check` loads no stand-in and a deployment no Terraform.
+    """
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, driver: Driver, owner: type) -> T:
+        part: T = getattr(import_module(f"{CLOUDS[driver.name]}.{self._name}"), self._name.upper())
+        vars(driver)[self._name] = part
+        return part
+
+
+@dataclass(frozen=True, kw_only=True)
+class Driver:
+    """All that one cloud knows. No field of it or of its parts has a default, so a new cloud must answer each."""
+
+    name: Cloud
+    title: str
+    """The name as people write it."""
+    plugin: str
+    """The name of its Pulumi provider."""
+    region_key: str
+    """The stack config in which that provider takes a region."""
+    native_keys: tuple[str, ...]
+    """The keys under `native` that hold arguments for this cloud: its name, and any other Terraform provider's."""
+    url_schemes: tuple[str, ...]
+    """The schemes of the state backends and secrets providers that need its credentials."""
+
+    types: ClassVar[_Part[ResourceTypes]] = _Part()
+    catalog: ClassVar[_Part[CatalogDriver]] = _Part()
+    provider: ClassVar[_Part[ProviderDriver]] = _Part()
+    network: ClassVar[_Part[NetworkDriver]] = _Part()
+    firewall: ClassVar[_Part[FirewallDriver]] = _Part()
+    routes: ClassVar[_Part[RouteDriver]] = _Part()
+    addresses: ClassVar[_Part[AddressDriver]] = _Part()
+    balancers: ClassVar[_Part[BalancerDriver]] = _Part()
+    tags: ClassVar[_Part[TagDriver]] = _Part()
+    machines: ClassVar[_Part[MachineDriver]] = _Part()
+    volumes: ClassVar[_Part[VolumeDriver]] = _Part()
+    images: ClassVar[_Part[ImageDriver]] = _Part()
+    identity: ClassVar[_Part[IdentityDriver]] = _Part()
+    boot: ClassVar[_Part[BootDriver]] = _Part()
+    organization: ClassVar[_Part[OrganizationDriver]] = _Part()
+    edits: ClassVar[_Part[EditDriver]] = _Part()
+    prices: ClassVar[_Part[PriceDriver]] = _Part()
+    readers: ClassVar[_Part[PolicyDriver]] = _Part()
+    drift: ClassVar[_Part[DriftDriver]] = _Part()
+    terraform: ClassVar[_Part[TerraformDriver]] = _Part()
+    standin: ClassVar[_Part[StandinDriver]] = _Part()
+
+    @property
+    def data(self) -> Path:
+        """The folder of its data files."""
+        return Path(str(import_module(CLOUDS[self.name]).__file__)).with_name("data")
+
+
+@cache
+def get_driver(cloud: Cloud) -> Driver:
+    driver: Driver = import_module(CLOUDS[cloud]).DRIVER
+    return driver
+
+
+def all_drivers() -> list[Driver]:
+    return [get_driver(cloud) for cloud in CLOUDS]
