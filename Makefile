@@ -26,6 +26,7 @@ quick: .venv/.installed-dev
 lint: .venv/.installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/python .ci/cloud_names.py
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
 

@@ -1,6 +1,1 @@
-description: The conventions in conventions.yaml, and Triptych's safety rules
-runtime:
-  name: python
-  options:
-    toolchain: pip # or a uv.lock or poetry.lock in a folder above would choose
-    virtualenv: ../.venv
+../components/triptych/starter/policies/PulumiPolicy.yaml

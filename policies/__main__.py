@@ -1,5 +1,1 @@
-from pathlib import Path
-
-from triptych.policy.pack import serve
-
-serve(Path(__file__).with_name("conventions.yaml"))
+../components/triptych/starter/policies/__main__.py

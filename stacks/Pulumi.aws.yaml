@@ -1,5 +1,1 @@
-# yaml-language-server: $schema=triptych.schema.json
-config:
-  cloud: aws
-  region: frankfurt
-  include: blueprints/web.yaml
+../components/triptych/starter/stacks/Pulumi.aws.yaml

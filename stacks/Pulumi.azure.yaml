@@ -1,5 +1,1 @@
-# yaml-language-server: $schema=triptych.schema.json
-config:
-  cloud: azure
-  region: frankfurt
-  include: blueprints/web.yaml
+../components/triptych/starter/stacks/Pulumi.azure.yaml

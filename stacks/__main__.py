@@ -1,3 +1,1 @@
-import triptych
-
-triptych.program()
+../components/triptych/starter/stacks/__main__.py

@@ -16,6 +16,7 @@ from triptych.cli.verdict import (
     reporting_violations,
     verdict,
 )
+from triptych.core.driver import get_driver
 
 if TYPE_CHECKING:
     from triptych.inspection import Inspection
@@ -142,13 +143,12 @@ def _print_columns(rows: Sequence[Sequence[str | None]]) -> None:
 
 
 def _show_trees(found: "Inspection") -> list[str]:
-    from triptych.plan.organization.driver import RULES
     from triptych.plan.organization.model import draw
 
     contents = []
     for tree in found.trees:
         typer.echo(draw(tree))
-        nouns = RULES[tree.cloud]
+        nouns = get_driver(tree.cloud).organization
         contents += [counted(len(tree.units), nouns.unit), counted(len(tree.accounts), nouns.account)]
     return contents
 

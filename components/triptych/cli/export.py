@@ -1,12 +1,12 @@
 """The `export` command."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from triptych.cli.report import JsonFlag, print_json
-from triptych.cli.target import RegionOption, Target
+from triptych.cli.target import CloudNameOrAll, RegionOption, Target
 from triptych.cli.verdict import (
     ConventionsOption,
     held_to,
@@ -24,7 +24,7 @@ def export(
     target: Target,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The module's folder.")],
     cloud: Annotated[
-        Literal["aws", "gcp", "azure", "all"] | None,
+        CloudNameOrAll | None,
         typer.Option(
             case_sensitive=False, help="Instead of the description's cloud. `all` writes a folder for each."
         ),

@@ -9,6 +9,7 @@ import typer
 
 from triptych.cli.report import JsonFlag, print_json, reporting_errors
 from triptych.cli.schema import schema_files
+from triptych.core.driver import CLOUDS
 from triptych.core.errors import Problem, TriptychError
 
 _PROJECT = """\
@@ -57,4 +58,4 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: JsonFl
         print_json({"ok": True, "errors": [], "files": list(map(str, files))})
     else:
         typer.echo(f"Created the project {name}. Rehearse it with no account:\n")
-        typer.echo(f"  cd {shlex.quote(str(folder))}\n  triptych up aws --sandbox")
+        typer.echo(f"  cd {shlex.quote(str(folder))}\n  triptych up {next(iter(CLOUDS))} --sandbox")

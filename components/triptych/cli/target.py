@@ -4,14 +4,21 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from triptych.core.driver import CLOUDS
+
 if TYPE_CHECKING:
     from triptych.inspection import Inspection
+
+    CloudName = str
+    CloudNameOrAll = str
+else:
+    CloudName, CloudNameOrAll = Literal[tuple(CLOUDS)], Literal[(*CLOUDS, "all")]
 
 Target = Annotated[
     str, typer.Argument(metavar="TARGET", help="A stack's name, or the path of a stack file or blueprint.")
 ]
 CloudOption = Annotated[
-    Literal["aws", "gcp", "azure"] | None,
+    CloudName | None,
     typer.Option(case_sensitive=False, help="Instead of the description's cloud."),
 ]
 RegionOption = Annotated[str | None, typer.Option(help="Instead of the description's region.")]

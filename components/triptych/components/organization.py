@@ -7,8 +7,8 @@ from typing import Any
 
 import pulumi
 
-from triptych.changes.organization import check_organization_edit
-from triptych.changes.organization_records import left_behind, organization_record, pulumi_warnings
+from triptych.changes.organization import TreeEdit, check_organization_edit
+from triptych.changes.organization_records import left_behind, organization_record
 from triptych.components.arguments import call_site, from_arguments, placement
 from triptych.components.base import Component
 from triptych.components.network import PerCloud
@@ -80,7 +80,7 @@ class Organization(Component):
     ) -> None:
         if self._was:
             plan = replace(plan, left_behind=left_behind(self._was, plan))
-            for warning in pulumi_warnings(self._was, plan):
+            for warning in TreeEdit(self._was, plan, under_pulumi=True).warnings():
                 pulumi.log.warn(warning, self)
         nodes = list(organization_nodes(plan))
         owner = self._owner(provider or self._provider_for(plan.cloud))

@@ -106,3 +106,9 @@ def get_driver(cloud: Cloud) -> Driver:
 
 def all_drivers() -> list[Driver]:
     return [get_driver(cloud) for cloud in CLOUDS]
+
+
+def list_clouds(last_word: str) -> str:
+    """Lists the clouds' names for a message, with `and` or `or` before the last."""
+    *others, last = CLOUDS
+    return f"{', '.join(others)} {last_word} {last}"

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial, reduce
 from importlib import import_module, metadata
-from typing import Any, Protocol, cast
+from typing import Any, Protocol
 
 import pulumi
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from importlib import metadata
 from os.path import relpath
 
+from triptych.core.driver import all_drivers
 from triptych.core.errors import Problem, TriptychError
 from triptych.handover import Handover
 from triptych.handover.git import Checkout, Repository
@@ -18,14 +19,7 @@ from triptych.spec.reading.project import Project
 from triptych.spec.reading.stack_file import from_target
 
 _PULUMI_CLOUD = "https://api.pulumi.com"
-_CLOUD_BY_SCHEME = {
-    "s3": "aws",
-    "awskms": "aws",
-    "gs": "gcp",
-    "gcpkms": "gcp",
-    "azblob": "azure",
-    "azurekeyvault": "azure",
-}
+_CLOUD_BY_SCHEME = {scheme: driver.name for driver in all_drivers() for scheme in driver.url_schemes}
 _CREDENTIALS_IN_URL = re.compile(
     r"^https?://[^/]*@|://[^/]*:.*@|[?&][\w-]*(password|secret|token|sig|access_?key)[\w-]*=", re.IGNORECASE
 )
@@ -163,7 +157,7 @@ def _cloud_of(project: Project, stack: str) -> str:
     if not (cloud := known_cloud(description)):
         raise TriptychError(
             description.origin.problem(
-                "this stack's config does not say `cloud: aws`, `gcp` or `azure`, so its credentials are unknown",
+                "this stack's config does not name its `cloud`, so its credentials are unknown",
                 "Say which, or pass --cloud-secret NAME or --workload-identity.",
             )
         )

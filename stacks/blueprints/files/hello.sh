@@ -1,4 +1,1 @@
-#!/bin/sh
-mkdir -p /srv/hello
-echo "Hello from $(hostname)" > /srv/hello/index.html
-systemd-run --unit=hello python3 -m http.server 80 --directory /srv/hello
+../../../components/triptych/starter/stacks/blueprints/files/hello.sh

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
+from triptych.changes.organization import TreeEdit, TreeRefusal, differs
+from triptych.changes.organization_records import organization_record, parent_id
 from triptych.clouds.azure import azure
 from triptych.core.expressions import Text, join
 from triptych.core.graph import Args, Key, Node, key
-from triptych.plan.organization.driver import OrganizationDriver
+from triptych.plan.organization.driver import Format, OrganizationDriver
 from triptych.plan.organization.model import Account, OrganizationPlan, Unit
+from triptych.spec.organization import ID_PATTERN
 
 
 def group_path(group: Text) -> Text:
@@ -77,4 +80,88 @@ def _membership(plan: OrganizationPlan, account: Account, subscription: Text) ->
     )
 
 
-ORGANIZATION = OrganizationDriver(nodes=organization_nodes)
+def _edit_refusals(edit: TreeEdit) -> Iterator[TreeRefusal]:
+    by_hand = "Put it back. Or change it in Azure, and give this entry `existing` with its GUID."
+    for old, account in edit.created_accounts():
+        if differs(old["billing"], account.billing):
+            yield (
+                (*account.path, "billingScope"),
+                "the provider cannot change who pays for a subscription",
+                by_hand,
+            )
+        if edit.under_pulumi and old["name"] != account.name:
+            yield (
+                (*account.path, "name"),
+                "azure-native names a subscription only when it creates it",
+                by_hand,
+            )
+    if not edit.under_pulumi:
+        yield from _departure_refusals(edit)
+
+
+def _departure_refusals(edit: TreeEdit) -> Iterator[TreeRefusal]:
+    """Refuses to move a subscription out of a group that changes: azurerm would put back those that it had."""
+    parents = {account.id: parent_id(account) for account in edit.plan.accounts}
+    for id, old in edit.was["accounts"].items():
+        unit = edit.units.get(old["parent"])
+        if unit and parents.get(id) != unit.id and not edit.is_deployed_as(unit, parent_id(unit), unit.name):
+            yield (
+                unit.path,
+                f"'{id}' leaves '{unit.id}' while that is renamed or moved, and azurerm would put it back",
+                "Make the two changes one after the other.",
+            )
+
+
+def _edit_warnings(edit: TreeEdit) -> Iterator[str]:
+    if edit.was["tags"] != organization_record(edit.plan)["tags"]:
+        for _, account in edit.created_accounts():
+            yield f"azure-native cannot retag the subscription '{account.id}'. Do that in Azure."
+
+
+# The limits are from Azure's page on management groups, and what azurerm validates.
+ORGANIZATION = OrganizationDriver(
+    unit="management group",
+    account="subscription",
+    levels=6,
+    max_units=10_000,
+    unique_siblings=False,
+    root=Format(
+        "a parent on Azure",
+        ID_PATTERN,
+        "Give a management group's id alone, with no path. The root group's is the tenant's GUID.",
+    ),
+    unit_name=Format(
+        "the name of a management group", r"(?=.*\S).{1,90}", "Give a `name` of 1 to 90 characters."
+    ),
+    account_name=Format(
+        "the name of a subscription",
+        r"(?=.*\S)[^<>;|]{1,64}",
+        "Give a `name` of 1 to 64 characters, without < > ; or |.",
+    ),
+    required_key="billingScope",
+    required=Format(
+        "a billing scope",
+        r"/providers/Microsoft\.Billing/billingAccounts/[^/ ]+"
+        r"/(billingProfiles/[^/ ]+/invoiceSections|enrollmentAccounts|customers)/[^/ ]+",
+        "Write /providers/Microsoft.Billing/billingAccounts/ID/, and then enrollmentAccounts/ID,"
+        " customers/ID or billingProfiles/ID/invoiceSections/ID.",
+    ),
+    handle=Format(
+        "a new subscription's id", r"[A-Za-z0-9_-]{1,64}", "Use at most 64 letters, digits, - and _."
+    ),
+    handle_key="id",
+    handle_remedy="For another subscription, add an entry with a new id.",
+    existing=Format(
+        "a subscription's id", r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}", "Give its GUID."
+    ),
+    max_children=None,
+    unit_prefix=None,
+    tag=None,
+    ids_ignore_case=True,
+    moves_units=True,
+    keeps_accounts_in_units=False,
+    accounts_need_parent_kind=False,
+    nodes=organization_nodes,
+    edit_refusals=_edit_refusals,
+    edit_warnings=_edit_warnings,
+)

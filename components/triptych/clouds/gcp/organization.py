@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from triptych.clouds.gcp import gcp
 from triptych.core.expressions import Text
 from triptych.core.graph import Key, Node, key
-from triptych.plan.organization.driver import OrganizationDriver
+from triptych.plan.organization.driver import Format, OrganizationDriver
 from triptych.plan.organization.model import Account, OrganizationPlan, Unit
 
 
@@ -53,4 +53,49 @@ def _parent(plan: OrganizationPlan, account: Account) -> dict[str, Text]:
     return {kind: number}
 
 
-ORGANIZATION = OrganizationDriver(nodes=organization_nodes)
+# The limits are from Google's Resource Manager, and what the Terraform provider validates.
+ORGANIZATION = OrganizationDriver(
+    unit="folder",
+    account="project",
+    levels=10,
+    max_children=300,
+    root=Format(
+        "a parent on GCP",
+        r"(organizations|folders)/[0-9]+",
+        "Write organizations/NUMBER (see `gcloud organizations list`) or folders/NUMBER.",
+    ),
+    unit_name=Format(
+        "the name of a folder",
+        r"[^\W_][\w -]{1,28}[^\W_]",  # as Resource Manager documents it for `folders.patch`
+        "Give a `name` of 3 to 30 letters, digits, spaces, - and _, with a letter or digit at each end.",
+    ),
+    account_name=Format(
+        "the name of a project",
+        r"[A-Za-z0-9'\" !-]{4,30}",
+        "Give a `name` of 4 to 30 ASCII letters, digits, spaces, quotes, - and !.",
+    ),
+    required_key="billingAccount",
+    required=Format(
+        "a billing account", r"[0-9A-F]{6}(-[0-9A-F]{6}){2}", "Write it as 012345-6789AB-CDEF01."
+    ),
+    handle=Format(
+        "a project's id",
+        r"(?!.*(google|ssl))[a-z][a-z0-9-]{4,28}[a-z0-9]",
+        "Give a `projectId` of 6 to 30 lower-case letters, digits and inner hyphens, starting with a letter."
+        " Google refuses one that holds `google` or `ssl`.",
+    ),
+    handle_key="projectId",
+    handle_remedy="For another project, add an entry with a new id.",
+    existing="gcloud beta projects move",
+    max_units=None,
+    unit_prefix="folders/",
+    tag=None,
+    unique_siblings=True,
+    ids_ignore_case=False,
+    moves_units=True,
+    keeps_accounts_in_units=True,
+    accounts_need_parent_kind=True,
+    nodes=organization_nodes,
+    edit_refusals=lambda edit: (),
+    edit_warnings=lambda edit: (),
+)

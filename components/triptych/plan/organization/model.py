@@ -6,9 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from triptych.core.driver import Cloud
+from triptych.core.driver import Cloud, get_driver
 from triptych.core.expressions import Fact, Setting, Tags, Text, digest
-from triptych.plan.organization.driver import RULES
 from triptych.spec.report import KeyPath
 
 
@@ -17,16 +16,18 @@ class Member:
     id: str
     name: str
     parent: "Unit | None"
-    """None directly under the existing parent."""
+    """None for a member that is directly under the existing parent."""
     path: KeyPath
 
     @cached_property
     def logical_name(self) -> str:
-        """The id, or where that is no plain name, one that keeps `a-b`, `A-B` and `a_b` apart."""
+        """Its resource's name: the id or, where that is no plain name, one that keeps `a-b` and `A_B` apart."""
         if re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", self.id):
             return self.id
         slug = "-".join(re.findall(r"[a-z0-9]+", self.id.lower()))
-        return f"{'id-' * slug[0].isdigit()}{slug}--{digest(self.id, 8)}"
+        if slug[0].isdigit():
+            slug = f"id-{slug}"
+        return f"{slug}--{digest(self.id, 8)}"
 
     @property
     def fact(self) -> Fact:
@@ -61,7 +62,7 @@ class OrganizationPlan:
     root: Text
     root_name: str | None
     units: tuple[Unit, ...]
-    """Each after its parent, and siblings by id."""
+    """Each unit comes after its parent, and siblings are in the order of their ids."""
     accounts: tuple[Account, ...]
     user_tags: Mapping[str, Text]
     left_behind: Mapping[str, str] = field(default_factory=dict)
@@ -69,8 +70,8 @@ class OrganizationPlan:
 
     @cached_property
     def retained_units(self) -> frozenset[str]:
-        """An account outlives the stack, and so must what it is in. Azure hands it back to the root instead."""
-        if self.cloud == "azure":
+        """The units that must outlive the stack, because an account that outlives it is in them."""
+        if not get_driver(self.cloud).organization.keeps_accounts_in_units:
             return frozenset()
         homes = set(self.left_behind.values())
         members = (*self.accounts, *(unit for unit in self.units if unit.id in homes))
@@ -86,6 +87,7 @@ class OrganizationPlan:
 
 
 def draw(plan: OrganizationPlan) -> str:
+    """Draws the tree as text, one line for each unit and account."""
     below: defaultdict[str | None, list[Member]] = defaultdict(list)
     for member in (*plan.accounts, *plan.units):
         below[member.parent.id if member.parent else None].append(member)
@@ -95,7 +97,7 @@ def draw(plan: OrganizationPlan) -> str:
             is_last = member is below[parent][-1]
             label = _label(member.name, member.id)
             if isinstance(member, Account):
-                kind = RULES[plan.cloud].account
+                kind = get_driver(plan.cloud).organization.account
                 label += f": new {kind}" if member.is_new else f": {kind} {member.handle}"
             yield f"{indent}{'└──' if is_last else '├──'} {label}"
             yield from lines(member.id, indent + ("    " if is_last else "│   "))

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
-from triptych import catalog
 from triptych.sandbox.provider.cloud import Cloud, Record
 from triptych.sandbox.provider.values import Properties, with_value
 from triptych.spec.values import Ports

@@ -1,6 +1,6 @@
 """Makes one description for one cloud out of includes, per-cloud values and defaults."""
 
-from triptych.core.driver import CLOUDS, Cloud
+from triptych.core.driver import CLOUDS, Cloud, list_clouds
 from triptych.core.errors import suggest
 from triptych.spec.models import Spec
 from triptych.spec.reading.document import Entry
@@ -71,7 +71,7 @@ def _cloud(layers: list[Entry], report: Report) -> Cloud:
         report.add(
             layers[-1].origin.at("cloud"),
             "no cloud is chosen",
-            "Add `cloud: aws`, `gcp` or `azure`, or pass --cloud.",
+            f"Set `cloud` to {list_clouds('or')}, or pass --cloud.",
         )
     elif cloud := known_cloud(layer):
         return cloud

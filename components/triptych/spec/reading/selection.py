@@ -49,7 +49,7 @@ class Selection:
         if shape.may_be_a_file and "file" in fields:
             return self._from_file(entry, shape, path, chain)
         for key in fields.keys() & self.branches if path else ():
-            remedy = "Rename it. A per-cloud value holds only aws, gcp, azure and default."
+            remedy = f"Rename it. A per-cloud value holds only {', '.join(CLOUDS)} and default."
             self.report.add(fields.pop(key).origin, f"'{key}' is a reserved name", remedy)
         return entry.holding(
             {key: self.of(item, shape.at(key), (*path, key), chain) for key, item in fields.items()}

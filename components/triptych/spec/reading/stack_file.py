@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic.alias_generators import to_camel
 
-from triptych.core.driver import Cloud
+from triptych.core.driver import all_drivers
 from triptych.core.errors import TriptychError
 from triptych.core.wire import PLUGINS
 from triptych.spec.reading.document import Entry, Origin, parse, read_yaml
@@ -15,11 +15,7 @@ from triptych.spec.reading.project import Project
 from triptych.spec.reading.references import is_aside
 from triptych.spec.reading.round_trip import refuse_what_pulumi_would_rewrite
 
-PROVIDER_REGION_KEYS: dict[Cloud, str] = {
-    "aws": "aws:region",
-    "gcp": "gcp:region",
-    "azure": "azure-native:location",
-}
+PROVIDER_REGION_KEYS = {driver.name: driver.region_key for driver in all_drivers()}
 STACK_FILE_KEYS = ("config", "encryptedkey", "encryptionsalt", "environment", "secretsprovider")
 _UNMISTAKABLE_KEYS = {
     "addresses",
