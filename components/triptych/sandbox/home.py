@@ -45,7 +45,7 @@ class Sandbox:
 
     def prepare(self) -> dict[str, str]:
         """Sets the sandbox up, and returns the environment in which `pulumi` means the sandbox's."""
-        engine, venv = find_engine(), self._virtualenv()
+        engine, venv = find_engine(), self.find_virtualenv()
         python = venv / "bin" / "python" if venv else Path(sys.executable)
         scripts = {
             self.home / "bin" / "pulumi": _script("launcher", self.home, engine, python),
@@ -95,7 +95,8 @@ class Sandbox:
         with locked(self.home), closing(Cloud(self._cloud_file)) as cloud, cloud.transaction():
             yield cloud
 
-    def _virtualenv(self) -> Path | None:
+    def find_virtualenv(self) -> Path | None:
+        """Returns the virtualenv in which the project's program runs, if it has one."""
         runtime = read_yaml(self.project.file).fields.get("runtime")
         if not runtime or (runtime.text("name") or runtime.value) != "python":
             remedy = f"Set `runtime: python` in {self.project.file.name}."
@@ -103,6 +104,8 @@ class Sandbox:
         options = runtime.fields.get("options")
         venv = self.project.root / ((options and options.text("virtualenv")) or ".venv")
         return venv if (venv / "bin" / "python").exists() else None
+
+    _virtualenv = find_virtualenv
 
     def _plugins(self, package: str, sdk: Path) -> dict[Path, bytes]:
         """The engine asks for the SDK's version, and for older ones that are still in a stack's state."""

@@ -1,18 +1,21 @@
 """Property values as Pulumi sends them: JSON, with markers for secrets and for what a preview cannot know."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 from google.protobuf.struct_pb2 import Struct, Value
 
-from triptych.core.wire import SECRET, SIGNATURE, dig
+from triptych.core.markers import MASK as MASK
+from triptych.core.markers import UNKNOWN as UNKNOWN
+from triptych.core.markers import is_secret as is_secret
+from triptych.core.markers import mask as mask
+from triptych.core.markers import reveal as reveal
+from triptych.core.markers import show_unknowns as show_unknowns
+from triptych.core.wire import dig
 
 Properties: TypeAlias = dict[str, Any]
 PropertyPath: TypeAlias = tuple[str | int, ...]
-
-UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
-MASK = "[secret]"
 
 
 def from_struct(struct: Struct) -> Properties:
@@ -38,30 +41,6 @@ def to_struct(properties: Properties) -> Struct:
     struct = Struct()
     struct.update(properties)
     return struct
-
-
-def is_secret(value: object) -> bool:
-    return isinstance(value, dict) and value.get(SIGNATURE) == SECRET
-
-
-def _map_secrets(value: Any, change: Callable[[Properties], Any]) -> Any:
-    if isinstance(value, dict):
-        if is_secret(value):
-            return change(value)
-        return {name: _map_secrets(item, change) for name, item in value.items()}
-    return [_map_secrets(item, change) for item in value] if isinstance(value, list) else value
-
-
-def reveal(value: Any) -> Any:
-    return _map_secrets(value, lambda secret: reveal(secret.get("value")))
-
-
-def mask(value: Any) -> Any:
-    return _map_secrets(value, lambda _: MASK)
-
-
-def show_unknowns(value: Any) -> Any:
-    return json.loads(json.dumps(value).replace(UNKNOWN, "[unknown]"))
 
 
 def unmask(masked: Any, known: Any) -> Any:
