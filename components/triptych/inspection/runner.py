@@ -76,7 +76,7 @@ def _enter(project: Project) -> None:
     """Moves to where the engine would run the program, and adds the packages of its virtualenv."""
     os.chdir(project.program_folder)
     sys.path.insert(0, str(project.program_folder))
-    if venv := Sandbox(project.root)._virtualenv():
+    if venv := Sandbox(project.root).find_virtualenv():
         site.addsitedir(sysconfig.get_path("purelib", "venv", {"base": venv, "platbase": venv}))
 
 
