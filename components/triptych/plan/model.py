@@ -34,7 +34,7 @@ class Subnet:
     """None for an existing subnet whose range is not stated."""
     access: Access
     existing: Mapping[int | None, Text] = field(default_factory=dict)
-    """Its id. On AWS there is one for each zone's number."""
+    """Its id under None or, where subnets are zonal, an id under each zone's number."""
 
     def slice(self, zone: Zone) -> IPv4Network:
         """The zone's quarter of the subnet. It never depends on which zones are in use."""
@@ -73,7 +73,7 @@ class NetworkPlan:
     """Undecided until a machine needs it: a Python program makes its network before its machines."""
     flow_logs: bool
     watcher: Text | None
-    """The id of the region's network watcher on Azure, where it is not the default one."""
+    """The id of the region's network watcher, where it is not the default one."""
     routes: tuple[Route, ...]
     existing: Text | None
     user_tags: Mapping[str, Text]
@@ -102,8 +102,8 @@ class NetworkPlan:
         return [access for access in present if route.is_taken(access, host.access)]
 
     def zones_of(self, subnet: Subnet) -> tuple[Zone, ...]:
-        """Only the account knows which zone an existing AWS subnet is in."""
-        if subnet.existing and self.cloud == "aws":
+        """The zones that a subnet covers. An existing zonal subnet's is looked up, as only the account knows it."""
+        if subnet.existing and None not in subnet.existing:
             return tuple(
                 Zone(
                     zone.number,
@@ -198,7 +198,7 @@ class Machine:
 
     @property
     def certain_zone(self) -> Zone:
-        assert self.zone, "only Azure has regions without zones"
+        assert self.zone, "every region of this cloud has zones"
         return self.zone
 
     def volume_name(self, volume: Volume) -> str:

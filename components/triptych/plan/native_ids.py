@@ -2,15 +2,35 @@
 
 import re
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from triptych.core.driver import Cloud
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Text
 from triptych.spec.values import payload, show
 
+
+class IdFormat(NamedTuple):
+    """The form of one kind of id on one cloud."""
+
+    what: str
+    """Such as `subnet on aws`."""
+    pattern: str
+    example: str
+
+    def check(self, value: Text) -> Text:
+        """Checks text now, or an Output when its value arrives."""
+        return payload(self.parse)(value)
+
+    def parse(self, typed: str) -> str:
+        typed = typed.strip()
+        if not re.fullmatch(self.pattern, typed):
+            raise Refusal(f"{show(typed)} is no {self.what}", f"Write it as {self.example}.")
+        return typed
+
+
 Kind = Literal["network", "subnet", "public address", "identity", "network watcher"]
-_IP = r"(\d{1,3}\.){3}\d{1,3}"
+IP_PATTERN = r"(\d{1,3}\.){3}\d{1,3}"
 _GCP_PROJECT = r"(https://\S+/)?projects/[a-z0-9.:-]+"
 _GCP_NAME = r"[a-z][a-z0-9-]*"
 
@@ -37,8 +57,8 @@ _FORMS: dict[Kind, dict[Cloud, tuple[str, str]]] = {
         "azure": _azure("Microsoft.Network/virtualNetworks", "subnets"),
     },
     "public address": {
-        "aws": (rf"{_IP}|eipalloc-[0-9a-z]+", "203.0.113.7, or eipalloc-0123456789abcdef0"),
-        "gcp": (_IP, "203.0.113.7"),
+        "aws": (rf"{IP_PATTERN}|eipalloc-[0-9a-z]+", "203.0.113.7, or eipalloc-0123456789abcdef0"),
+        "gcp": (IP_PATTERN, "203.0.113.7"),
         "azure": _azure("Microsoft.Network/publicIPAddresses"),
     },
     "identity": {

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from triptych.core.driver import get_driver
 from triptych.core.expressions import Text
 from triptych.plan.balancers import check_backend, check_target, plan_balancer
 from triptych.plan.boot.templates import SharedInputs
@@ -11,16 +12,12 @@ from triptych.plan.groups.volumes import check_disk_zones
 from triptych.plan.model import BalancerPlan, GroupPlan, Subnet
 from triptych.plan.network.addresses import AddressBook
 from triptych.plan.network.firewall import check_rule_limits, check_rules, check_sources, must_deny_outbound
-from triptych.plan.network.network import plan_network, with_nat
-from triptych.plan.network.routes import check_via, routes_through
+from triptych.plan.network.network import plan_network
+from triptych.plan.network.routes import check_next_hops, routes_through
 from triptych.plan.tags import plain_tags
 from triptych.spec.models import MAX_MACHINES, Spec
 from triptych.spec.reading.stack_file import Source
 from triptych.spec.report import Report
-
-# Every interface is in one application security group, which holds this many:
-# learn.microsoft.com/azure/azure-resource-manager/management/azure-subscription-service-limits.
-_MAX_AZURE_MACHINES = 4_000
 
 
 class Planner:
@@ -29,6 +26,7 @@ class Planner:
         self.groups: Mapping[str, GroupPlan] = {}
         self.balancers: Mapping[str, BalancerPlan] = {}
         self._spec = spec.model_copy(update={"instances": {}, "load_balancers": {}})
+        self._driver = get_driver(spec.cloud)
         self._addresses = AddressBook(self.network.region)
 
     @property
@@ -77,19 +75,21 @@ class Planner:
         for group in groups.values():
             self._addresses.add_group(group, report)
             if group.machines:
-                self._needs_way_out(group.subnet, report)
+                self._decide_nat(group.subnet, report)
         for balancer in balancers.values():
             self._addresses.add_balancer(balancer, report)
         for name, balancer in balancers.items():
-            awaited = self._addresses.awaited_by(balancer, {**self.balancers, **balancers}.values(), report)
-            balancers[name] = replace(balancer, after_addresses=awaited)
-            if balancer.subnet and self.network.cloud == "azure" and not is_all:
-                self._needs_way_out(balancer.subnet, report)  # the subnet itself waits for that decision
+            if balancer.subnet:
+                fixed, every = self._addresses.fixed_in(balancer.subnet), {**self.balancers, **balancers}
+                first = self._driver.addresses.claimed_before(balancer, fixed, every.values(), report)
+                balancers[name] = replace(balancer, after_addresses=tuple(first))
+                if self._driver.network.subnets_refer_to_nat and not is_all:
+                    self._decide_nat(balancer.subnet, report)
         for name, group in groups.items():
             groups[name] = replace(
                 group,
                 routes=routes_through(group, self.network, report),
-                after_addresses=self._addresses.fixed_in(group.subnet),
+                after_addresses=tuple(self._addresses.fixed_in(group.subnet)),
                 user_tags=self._tags_of(group, report),
                 denies_outbound=must_deny_outbound(group.subnet, self.network),
             )
@@ -97,7 +97,7 @@ class Planner:
         check_disk_zones(self.network.region, self.groups.values(), report)
         self._connect({*groups, *(balancer.group for balancer in balancers.values())}, report)
         if is_all:
-            check_via(self.network, self.groups, spec, report)
+            check_next_hops(self.network, self.groups, spec, report)
             for balancer in balancers.values():
                 check_target(balancer, spec, report)
 
@@ -122,14 +122,14 @@ class Planner:
         groups = list(filter(None, spec.instances.values()))
         count = sum(group.count for group in groups)
         enabled = count - sum(len(group.disabled) for group in groups)
-        if spec.cloud == "azure" and enabled > _MAX_AZURE_MACHINES:
-            message = f"{enabled:,} machines are too many on azure"
-            report.stop(("instances",), message, f"Keep a network to {_MAX_AZURE_MACHINES:,}.")
+        most = self._driver.network.max_machines
+        if most and enabled > most:
+            message = f"{enabled:,} machines are too many on {spec.cloud}"
+            report.stop(("instances",), message, f"Keep a network to {most:,}.")
         if count > MAX_MACHINES:
-            report.add(
+            report.stop(
                 ("instances",), f"{count:,} machines are too many", f"Keep a network to {MAX_MACHINES:,}."
             )
-            raise report.error()
         return spec
 
     def _tags_of(self, group: GroupPlan, report: Report) -> Mapping[str, Text]:
@@ -138,9 +138,10 @@ class Planner:
         path = ("instances", group.name, "tags")
         return plain_tags(group.user_tags, group.own_tags, path, "a group with `roles`", report)
 
-    def _needs_way_out(self, subnet: Subnet, report: Report) -> None:
+    def _decide_nat(self, subnet: Subnet, report: Report) -> None:
         if self.network.nat == "undecided" and subnet.access == "private":
-            self.network = with_nat(self.network, report)
+            self.network = replace(self.network, nat="single")
+            self._driver.network.check(self.network, report)
 
     def _connect(self, changed: set[str], report: Report) -> None:
         """Tells each group which load balancers lead to it."""

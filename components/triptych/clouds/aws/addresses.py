@@ -5,15 +5,12 @@ from typing import Any
 
 from triptych.clouds.aws import aws
 from triptych.clouds.aws.firewall import security_group_keys
-from triptych.clouds.aws.keys import (
-    address_key,
-    holder_key,
-    internet_gateway_key,
-    subnet_id,
-)
+from triptych.clouds.aws.keys import address_key, holder_key, internet_gateway_key, subnet_id
 from triptych.core.expressions import Fact, Text
 from triptych.core.graph import Key, Node, key
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan
+from triptych.plan.native_ids import IP_PATTERN, IdFormat
+from triptych.plan.network.addresses import AddressDriver
 
 
 def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Iterator[Node]:
@@ -57,7 +54,7 @@ def _owned_address(network: NetworkPlan, machine: Machine, owned: Text) -> Itera
             region=network.region.name,
             allocation_id=lookup.ref(),
             network_interface_id=address_key(machine.name).ref(),
-            allow_reassociation=False,  # never take it from something that is using it
+            allow_reassociation=False,  # Never take it from something that is using it.
         ),
         after=_gateway(network),
         outputs={Fact("public_ip", machine.name): lookup.ref("public_ip")},
@@ -67,3 +64,17 @@ def _owned_address(network: NetworkPlan, machine: Machine, owned: Text) -> Itera
 
 def _gateway(network: NetworkPlan) -> list[Key]:
     return [] if network.existing else [internet_gateway_key(network)]
+
+
+ADDRESSES = AddressDriver(
+    public_ip_id=IdFormat(
+        "public address on aws",
+        rf"{IP_PATTERN}|eipalloc-[0-9a-z]+",
+        "203.0.113.7, or eipalloc-0123456789abcdef0",
+    ),
+    reserved_in=lambda subnet: 6 if subnet.access == "public" else 5,  # The sixth is for a NAT gateway.
+    # A load balancer with a fixed address still takes a free one in each other zone.
+    claimed_before=lambda balancer, fixed, *_: [
+        holder for holder in fixed if not (balancer.private_ip and holder.is_balancer)
+    ],
+)

@@ -17,9 +17,11 @@ from triptych.clouds.aws.keys import (
 )
 from triptych.core.expressions import Fact
 from triptych.core.graph import Key, Node, key
-from triptych.plan.model import NetworkPlan, Subnet
+from triptych.plan.model import ZONE_SLICE_BITS, NetworkPlan, Subnet
+from triptych.plan.native_ids import IdFormat
 from triptych.plan.network.firewall import ANYWHERE
 from triptych.plan.network.network import NetworkDriver
+from triptych.spec.report import Report
 
 
 def network_nodes(network: NetworkPlan) -> Iterator[Node]:
@@ -95,23 +97,23 @@ def _route_tables(network: NetworkPlan) -> Iterator[Node]:
 
 
 def _subnet(network: NetworkPlan, subnet: Subnet, zone: Zone) -> Iterator[Node]:
-    part = subnet_key(network, subnet, zone)
+    zonal = subnet_key(network, subnet, zone)
     yield Node(
-        part,
+        zonal,
         aws.ec2.SubnetArgs(
             region=network.region.name,
             vpc_id=network_key(network).ref(),
             cidr_block=str(subnet.slice(zone)),
             availability_zone=None if zone.id else zone.name,
             availability_zone_id=zone.id,
-            tags=network.tags(Name=network.physical(part.name)),
+            tags=network.tags(Name=network.physical(zonal.name)),
         ),
     )
     yield Node(
         association_key(network, subnet, zone),
         aws.ec2.RouteTableAssociationArgs(
             region=network.region.name,
-            subnet_id=part.ref(),
+            subnet_id=zonal.ref(),
             route_table_id=table_key(network, subnet.access, zone).ref(),
         ),
     )
@@ -169,4 +171,27 @@ def _default_route(
     )
 
 
-NETWORK = NetworkDriver(nodes=network_nodes)
+def _check(network: NetworkPlan, report: Report) -> None:
+    if f"{network.name_prefix}-".startswith("sg-"):
+        report.add(
+            ("namePrefix",), "AWS keeps names that start with 'sg-' for itself", "Choose another prefix."
+        )
+    path, host = ("network", "subnets", "public"), network.subnets.get("public")
+    if network.nat_subnets and not (host and host.access == "public"):
+        remedy = "Keep that subnet and its public access, or set `nat: none`."
+        given = [("network", "cidr"), (*path, "cidr")]
+        report.add(path, "on AWS, NAT lives in the subnet 'public'", remedy, given)
+
+
+NETWORK = NetworkDriver(
+    shortest_prefix=16,
+    longest_prefix=28 - ZONE_SLICE_BITS,  # No zone's slice may be smaller than /28.
+    max_machines=None,
+    subnets_are_zonal=True,
+    subnets_refer_to_nat=False,
+    network_id=IdFormat("network on aws", r"vpc-[0-9a-z]+", "vpc-0123456789abcdef0"),
+    subnet_id=IdFormat("subnet on aws", r"subnet-[0-9a-z]+", "subnet-0123456789abcdef0"),
+    watcher_id=None,
+    check=_check,
+    nodes=network_nodes,
+)

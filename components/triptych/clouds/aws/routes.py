@@ -9,14 +9,14 @@ from triptych.core.graph import Key, Node, key
 from triptych.plan.model import GroupPlan, NetworkPlan, WayOut, route_label
 from triptych.plan.network.firewall import ANYWHERE
 from triptych.plan.network.routes import RouteDriver
+from triptych.spec.report import Report
 
 
 def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
     for route in group.routes:
         accesses = network.accesses_taking(route, group.subnet)
-        for table in sorted(
-            {table_key(network, each, zone) for each in accesses for zone in network.region.zones}
-        ):
+        tables = {table_key(network, access, zone) for access in accesses for zone in network.region.zones}
+        for table in sorted(tables):
             yield Node(
                 _machine_route_key(table, route.to),
                 aws.ec2.RouteArgs(
@@ -44,4 +44,28 @@ def _machine_route_key(table: Key, to: IPv4Network) -> Key:
     return key(aws.ec2.Route, f"{table.name}-{route_label(to)}")
 
 
-ROUTES = RouteDriver(nodes=route_nodes)
+def _check_edit(network: NetworkPlan, is_deployed: Callable[[Key], bool], report: Report) -> None:
+    """Refuses to swap NAT and a default route through a machine.
+
+    A route table holds 0.0.0.0/0 once, and the new route would be created before the old one is deleted.
+    """
+    route = next((route for route in network.routes if route.is_way_out), None)
+    for zone in network.region.zones:
+        if route and is_deployed(route_key(network, "private", zone)):
+            report.add(
+                ("network", "routes", route.name),
+                f"on AWS the route '{route.name}' cannot take the place of NAT in one update",
+                "First deploy `nat: none` without this route; then add it. In between, private subnets have"
+                " no way out.",
+            )
+        through_machine = _machine_route_key(table_key(network, "private", zone), IPv4Network(ANYWHERE))
+        if network.nat != "none" and is_deployed(through_machine):
+            report.add(
+                ("network", "nat"),
+                "on AWS, NAT cannot take the place of the route to 0.0.0.0/0 in one update",
+                "First deploy `nat: none` without that route; then turn NAT on. In between, private subnets have"
+                " no way out.",
+            )
+
+
+ROUTES = RouteDriver(max_routes=500, nodes=route_nodes, check_edit=_check_edit)  # The limit is for one table.

@@ -1,12 +1,13 @@
 """A machine's interface and public address. They are resources of their own, and outlive it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from triptych.clouds.azure import azure
 from triptych.clouds.azure.keys import (
     address_key,
     group_and_name,
     holder_key,
+    id_format,
     members_key,
     pool_id,
     resource_group,
@@ -16,7 +17,10 @@ from triptych.clouds.azure.keys import (
 from triptych.clouds.azure.network import public_ip_args
 from triptych.core.expressions import Fact, Text
 from triptych.core.graph import Node, key
-from triptych.plan.model import GroupPlan, Machine, NetworkPlan
+from triptych.plan.model import BalancerPlan, GroupPlan, Holder, Machine, NetworkPlan
+from triptych.plan.names import group_of
+from triptych.plan.network.addresses import FIRST_RESERVED, AddressDriver, FixedAddresses
+from triptych.spec.report import Report
 
 
 def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Iterator[Node]:
@@ -31,6 +35,8 @@ def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> I
             delete_last=True,
         )
     interface = address_key(machine.name)
+    public_ip = azure.network.PublicIPAddressArgs(id=machine.owned_ip or address.ref())
+    pools = [azure.network.BackendAddressPoolArgs(id=pool_id(balancer)) for balancer in group.balancers]
     yield Node(
         interface,
         azure.network.NetworkInterfaceArgs(
@@ -46,14 +52,8 @@ def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> I
                     # A dynamic one is kept for as long as the interface exists.
                     private_ip_allocation_method="Static" if machine.private_ip else "Dynamic",
                     private_ip_address=str(machine.private_ip) if machine.private_ip else None,
-                    load_balancer_backend_address_pools=[
-                        azure.network.BackendAddressPoolArgs(id=pool_id(balancer))
-                        for balancer in group.balancers
-                    ]
-                    or None,
-                    public_ip_address=azure.network.PublicIPAddressArgs(id=machine.owned_ip or address.ref())
-                    if group.public
-                    else None,
+                    load_balancer_backend_address_pools=pools or None,
+                    public_ip_address=public_ip if group.public else None,
                     application_security_groups=[
                         azure.network.ApplicationSecurityGroupArgs(id=members_key(network, members).ref())
                         for members in (None, group.name)
@@ -79,3 +79,34 @@ def _owned_address(machine: Machine, owned: Text) -> Node:
         outputs={Fact("public_ip", machine.name): lookup.ref("ip_address")},
         lookup=True,
     )
+
+
+def _claimed_before(
+    balancer: BalancerPlan, fixed: FixedAddresses, balancers: Iterable[BalancerPlan], report: Report
+) -> list[Holder]:
+    """Leaves out the machines behind load balancers, whose interfaces wait for the pools that they join.
+
+    Azure hands out the lowest free address, which is safe as long as none of those machines has a low one.
+    """
+    subnet = balancer.subnet
+    if balancer.private_ip or not subnet:
+        return []
+    dynamic = [each for each in balancers if each.subnet and not each.private_ip]
+    groups = {each.group for each in dynamic}
+    later = {holder for holder in fixed if not holder.is_balancer and group_of(holder.name) in groups}
+    earlier = [holder for holder in fixed if holder not in later]
+    first_safe = FIRST_RESERVED + len(earlier) + sum(each.subnet == subnet for each in dynamic)
+    for holder in sorted(later):
+        if subnet.cidr and int(fixed[holder]) - int(subnet.cidr[0]) < first_safe:
+            message = (
+                f"Azure would give this load balancer {fixed[holder]} before {holder.name} could take it"
+            )
+            report.add(("loadBalancers", balancer.name), message, "Give the load balancer a `privateIp` too.")
+    return earlier
+
+
+ADDRESSES = AddressDriver(
+    public_ip_id=id_format("public address", "Microsoft.Network/publicIPAddresses"),
+    reserved_in=lambda subnet: 5,
+    claimed_before=_claimed_before,
+)

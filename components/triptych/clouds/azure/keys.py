@@ -1,11 +1,13 @@
 """Resources that other files refer to."""
 
+import re
 from typing import Any
 
 from triptych.clouds.azure import azure
 from triptych.core.expressions import Late, Text, join
 from triptych.core.graph import Key, Ref, key
 from triptych.plan.model import BalancerPlan, GroupPlan, Holder, Machine, NetworkPlan, Subnet, Volume
+from triptych.plan.native_ids import IdFormat
 from triptych.spec.models import Access
 
 POOL = "machines"
@@ -69,6 +71,14 @@ def balancer_key(balancer: BalancerPlan) -> Key:
 
 def pool_id(balancer: BalancerPlan) -> Text:
     return join(balancer_key(balancer).ref(), f"/backendAddressPools/{POOL}")
+
+
+def id_format(what: str, *types: str) -> IdFormat:
+    """The form of a resource id. `types` are the resource's type, after those of its parents."""
+    start = r"(?i)/subscriptions/[\w-]+/resourceGroups/[\w.()-]+/providers"
+    pattern = start + "".join(rf"/{re.escape(each)}/[\w.()-]+" for each in types)
+    example = "/subscriptions/ID/resourceGroups/NAME/providers" + "".join(f"/{each}/NAME" for each in types)
+    return IdFormat(f"{what} on azure", pattern, example)
 
 
 def group_and_name(resource_id: Text) -> tuple[Any, Any]:

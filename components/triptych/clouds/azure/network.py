@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 
+from triptych.catalog.data import read_data
 from triptych.clouds.azure import azure
 from triptych.clouds.azure.firewall import network_firewall_nodes
 from triptych.clouds.azure.flow_logs import flow_log_nodes
-from triptych.clouds.azure.keys import nat_key, network_key, resource_group, subnet_key, table_key
+from triptych.clouds.azure.keys import id_format, nat_key, network_key, resource_group, subnet_key, table_key
 from triptych.clouds.azure.resource_group import resource_group_node
 from triptych.core.expressions import Fact, Tags
 from triptych.core.graph import Key, Node, key
 from triptych.plan.model import NetworkPlan
 from triptych.plan.network.network import NetworkDriver
+from triptych.spec.report import Report
 
 
 def network_nodes(network: NetworkPlan) -> Iterator[Node]:
@@ -20,7 +22,7 @@ def network_nodes(network: NetworkPlan) -> Iterator[Node]:
         return
     yield Node(
         network_key(network),
-        # No `subnets`, not even an empty list: an update would delete the ones below.
+        # With `subnets` here, even an empty list, an update would delete the ones below.
         azure.network.VirtualNetworkInitArgs(
             virtual_network_name=network.physical(network.name),
             resource_group_name=resource_group(network),
@@ -41,13 +43,14 @@ def network_nodes(network: NetworkPlan) -> Iterator[Node]:
 
 
 def public_ip_args(network: NetworkPlan, name: str, sku: str, tags: Tags, *, zonal: bool) -> object:
+    zones = [zone.name for zone in network.region.zones]
     return azure.network.PublicIPAddressInitArgs(
         public_ip_address_name=network.physical(name),
         resource_group_name=resource_group(network),
         location=network.region.name,
         sku=azure.network.PublicIPAddressSkuArgs(name=sku),
         public_ip_allocation_method="Static",
-        zones=[zone.name for zone in network.region.zones if zonal] or None,
+        zones=zones if zonal and zones else None,
         tags=tags,
     )
 
@@ -56,7 +59,7 @@ def _route_tables(network: NetworkPlan) -> Iterator[Node]:
     for table in sorted({table_key(network, subnet.access) for subnet in network.subnets.values()}):
         yield Node(
             table,
-            # No `routes`: they name machines, which need the subnets, which name this table.
+            # The routes are not inline: they name machines, which need the subnets, which name this table.
             azure.network.RouteTableInitArgs(
                 route_table_name=network.physical(table.name),
                 resource_group_name=resource_group(network),
@@ -70,7 +73,7 @@ def _subnets(network: NetworkPlan) -> Iterator[Node]:
     previous: list[Key] = []
     for subnet in sorted(network.subnets.values(), key=lambda subnet: subnet.access == "private"):
         if subnet.access == "private" and network.nat == "undecided":
-            return  # a subnet names its own gateway, so these wait for the decision
+            return  # A subnet names its own gateway, so these wait for the decision.
         nat = azure.network.SubResourceArgs(id=nat_key(network).ref())
         table = azure.network.RouteTableArgs(id=table_key(network, subnet.access).ref())
         yield Node(
@@ -80,18 +83,18 @@ def _subnets(network: NetworkPlan) -> Iterator[Node]:
                 resource_group_name=resource_group(network),
                 virtual_network_name=network_key(network).ref("name"),
                 address_prefix=str(subnet.cidr),
-                default_outbound_access=False,  # unset, it depends on the API version
+                default_outbound_access=False,  # Left unset, it depends on the API version.
                 nat_gateway=nat if subnet in network.nat_subnets else None,
                 route_table=table if network.routes else None,
             ),
-            after=previous,  # Azure refuses two subnet writes at once in one network
+            after=previous,  # Azure refuses two subnet writes at once in one network.
             delete_last=True,
         )
         previous = [subnet_key(network, subnet)]
 
 
 def _nat(network: NetworkPlan) -> Iterator[Node]:
-    """A subnet takes one gateway. The StandardV2 kind runs in every zone, which is what `per-zone` asks for."""
+    """Makes one gateway, as a subnet takes no more. For `per-zone` it is a StandardV2, which spans the zones."""
     gateway, per_zone = nat_key(network), network.nat == "per-zone"
     sku = "StandardV2" if per_zone else "Standard"
     address = key(azure.network.PublicIPAddress, gateway.name)
@@ -109,4 +112,25 @@ def _nat(network: NetworkPlan) -> Iterator[Node]:
     )
 
 
-NETWORK = NetworkDriver(nodes=network_nodes)
+def _check(network: NetworkPlan, report: Report) -> None:
+    region = network.region
+    needs_standard_v2 = network.nat == "per-zone" and network.nat_subnets and region.zones
+    if needs_standard_v2 and region.name in read_data("azure", "nat")["without_standard_v2"].split():
+        message = f"{region.name} has no NAT gateway that spans its zones"
+        report.add(("network", "nat"), message, "Use `nat: single`, or another region.")
+
+
+NETWORK = NetworkDriver(
+    shortest_prefix=8,
+    longest_prefix=29,
+    # Every interface is in one application security group, which holds this many:
+    # learn.microsoft.com/azure/azure-resource-manager/management/azure-subscription-service-limits.
+    max_machines=4_000,
+    subnets_are_zonal=False,
+    subnets_refer_to_nat=True,
+    network_id=id_format("network", "Microsoft.Network/virtualNetworks"),
+    subnet_id=id_format("subnet", "Microsoft.Network/virtualNetworks", "subnets"),
+    watcher_id=id_format("network watcher", "Microsoft.Network/networkWatchers"),
+    check=_check,
+    nodes=network_nodes,
+)

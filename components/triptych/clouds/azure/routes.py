@@ -28,4 +28,5 @@ def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
             )
 
 
-ROUTES = RouteDriver(nodes=route_nodes)
+# The limit is for one table.
+ROUTES = RouteDriver(max_routes=400, nodes=route_nodes, check_edit=lambda *_: None)

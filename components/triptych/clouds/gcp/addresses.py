@@ -7,6 +7,8 @@ from triptych.clouds.gcp.keys import address_key, holder_key, subnet_id
 from triptych.core.expressions import Fact
 from triptych.core.graph import Node, key
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan
+from triptych.plan.native_ids import IP_PATTERN, IdFormat
+from triptych.plan.network.addresses import AddressDriver
 
 
 def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Iterator[Node]:
@@ -37,3 +39,10 @@ def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> I
             ),
             outputs={Fact("public_ip", machine.name): public.ref("address")},
         )
+
+
+ADDRESSES = AddressDriver(
+    public_ip_id=IdFormat("public address on gcp", IP_PATTERN, "203.0.113.7"),
+    reserved_in=lambda subnet: 4,
+    claimed_before=lambda balancer, fixed, *_: () if balancer.private_ip else fixed,
+)

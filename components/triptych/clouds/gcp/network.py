@@ -8,7 +8,11 @@ from triptych.clouds.gcp.keys import nat_key, network_key, subnet_key
 from triptych.core.expressions import Fact
 from triptych.core.graph import Node, key
 from triptych.plan.model import NetworkPlan, Subnet
+from triptych.plan.native_ids import IdFormat
 from triptych.plan.network.network import NetworkDriver
+
+_PROJECT = r"(https://\S+/)?projects/[a-z0-9.:-]+"
+_NAME = r"[a-z][a-z0-9-]*"
 
 
 def network_nodes(network: NetworkPlan) -> Iterator[Node]:
@@ -28,6 +32,7 @@ def network_nodes(network: NetworkPlan) -> Iterator[Node]:
 
 def _subnet(network: NetworkPlan, subnet: Subnet) -> Node:
     subnetwork = subnet_key(network, subnet)
+    has_egress = subnet.access == "public" or (subnet.access == "private" and network.nat != "none")
     return Node(
         subnetwork,
         gcp.compute.SubnetworkArgs(
@@ -35,17 +40,15 @@ def _subnet(network: NetworkPlan, subnet: Subnet) -> Node:
             region=network.region.name,
             network=network_key(network).ref(),
             ip_cidr_range=str(subnet.cidr),
-            # Google's APIs are a way out too.
-            private_ip_google_access=subnet.access == "public"
-            or (subnet.access == "private" and network.nat != "none"),
+            private_ip_google_access=has_egress,  # Google's APIs count as egress too.
             log_config=flow_log_config() if network.flow_logs else None,
         ),
-        delete_last=True,  # NAT lists it
+        delete_last=True,  # The NAT lists it.
     )
 
 
 def _nat(network: NetworkPlan) -> Iterator[Node]:
-    """Cloud NAT is regional and survives a zone, so it serves as both `single` and `per-zone`."""
+    """Makes a Cloud NAT. It is regional and survives a zone, so it serves as both `single` and `per-zone`."""
     router = key(gcp.compute.Router, network.name)
     name = network.physical(network.name)
     yield Node(
@@ -73,4 +76,21 @@ def _nat(network: NetworkPlan) -> Iterator[Node]:
     )
 
 
-NETWORK = NetworkDriver(nodes=network_nodes)
+NETWORK = NetworkDriver(
+    shortest_prefix=8,
+    longest_prefix=29,
+    max_machines=None,
+    subnets_are_zonal=False,
+    subnets_refer_to_nat=False,
+    network_id=IdFormat(
+        "network on gcp", rf"({_PROJECT}/global/networks/)?{_NAME}", "projects/PROJECT/global/networks/NAME"
+    ),
+    subnet_id=IdFormat(
+        "subnet on gcp",
+        rf"({_PROJECT}/regions/{_NAME}/subnetworks/)?{_NAME}",
+        "projects/PROJECT/regions/REGION/subnetworks/NAME",
+    ),
+    watcher_id=None,
+    check=lambda *_: None,
+    nodes=network_nodes,
+)

@@ -11,14 +11,14 @@ from triptych.plan.model import GroupPlan, NetworkPlan
 from triptych.plan.network.routes import RouteDriver
 from triptych.spec.models import Access
 
-_BEFORE_THE_INTERNET = 900
+_DEFAULT_ROUTE_PRIORITY = 900  # This comes before the network's own route to the internet.
 
 
 def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
     for route in group.routes:
         name = f"{network.name}-{route.label}"
-        # Also the kinds that the network lacks: a route cannot change, and a new subnet must not replace it.
-        taking = [access for access in get_args(Access) if route.is_taken(access, group.subnet.access)]
+        # Kinds of subnet that the network lacks are tagged too, or adding one would replace the route.
+        accesses = [access for access in get_args(Access) if route.is_taken(access, group.subnet.access)]
         yield Node(
             key(gcp.compute.Route, name),
             gcp.compute.RouteArgs(
@@ -26,12 +26,13 @@ def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
                 network=network.id,
                 dest_range=str(route.to),
                 next_hop_ip=Fact("private_ip", route.via),
-                priority=_BEFORE_THE_INTERNET if route.is_way_out else None,
-                tags=[access_tag(network, access) for access in taking],
+                priority=_DEFAULT_ROUTE_PRIORITY if route.is_way_out else None,
+                tags=[access_tag(network, access) for access in accesses],
             ),
             after=[machine_key(route.via)],
             delete_first=True,
         )
 
 
-ROUTES = RouteDriver(nodes=route_nodes)
+# The limit is a project's default quota.
+ROUTES = RouteDriver(max_routes=250, nodes=route_nodes, check_edit=lambda *_: None)

@@ -1,26 +1,26 @@
 """Decides a network's region, subnets and NAT."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from ipaddress import IPv4Network
 from itertools import pairwise
 
 from triptych.catalog import Region, find_region
-from triptych.catalog.nat import has_zone_redundant_nat
+from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal, suggest
 from triptych.core.expressions import Text
 from triptych.core.graph import Node
-from triptych.plan.model import ZONE_SLICE_BITS, NetworkPlan, Subnet
+from triptych.plan.model import NetworkPlan, Subnet
 from triptych.plan.names import name_prefix
 from triptych.plan.native import plan_overrides
-from triptych.plan.native_ids import native_id
+from triptych.plan.native_ids import IdFormat
 from triptych.plan.network.existing import default_access, existing_network, existing_subnets
 from triptych.plan.network.routes import plan_routes
 from triptych.plan.tags import plan_tags
 from triptych.spec.models import NetworkSpec, Spec, SubnetSpec
-from triptych.spec.reading.document import Entry
-from triptych.spec.reading.stack_file import PROVIDER_REGION_KEYS, Source
-from triptych.spec.report import Report
+from triptych.spec.reading.document import Entry, Origin
+from triptych.spec.reading.stack_file import Source
+from triptych.spec.report import KeyPath, Report
 
 _BUILT_IN_SUBNETS = ("public", "private")
 _UNUSABLE = [IPv4Network(cidr) for cidr in ("0.0.0.0/8", "127.0.0.0/8", "169.254.0.0/16", "224.0.0.0/3")]
@@ -32,41 +32,49 @@ _EXISTING = ("network", "existing")
 class NetworkDriver:
     """A cloud's limits on networks and subnets, and its resources for them."""
 
+    shortest_prefix: int
+    """The prefix length of the largest network."""
+    longest_prefix: int
+    """The prefix length of the smallest network or subnet."""
+    max_machines: int | None
+    subnets_are_zonal: bool
+    """Whether a native subnet is in one zone, so that each of ours is cut into a slice for each zone."""
+    subnets_refer_to_nat: bool
+    """Whether a private subnet names its NAT gateway, and so cannot be made until NAT is decided."""
+    network_id: IdFormat
+    subnet_id: IdFormat
+    watcher_id: IdFormat | None
+    """None if the cloud has no use for `networkWatcher`."""
+    check: Callable[[NetworkPlan, Report], None]
+    """Adds the cloud's own refusals. It runs again if NAT is turned on later."""
     nodes: Callable[[NetworkPlan], Iterator[Node]]
 
 
 def plan_network(name: str, owner: str, spec: Spec, source: Source, report: Report) -> NetworkPlan:
-    """`owner` tells apart the networks of one stack."""
+    """Plans a network with nothing in it. `owner` tells apart the networks of one stack."""
+    driver = get_driver(spec.cloud).network
     region = _region(spec, source.provider_config, report)
     existing = existing_network(spec, report)
     with report.at(*_CIDR, given=[_EXISTING]):
         if not existing:
-            _check_range(spec.network.cidr, *((16, 26) if spec.cloud == "aws" else (8, 29)))
+            _check_range(spec.network.cidr, driver.shortest_prefix, driver.longest_prefix)
     network = NetworkPlan(
         name=name,
         region=region,
         name_prefix=spec.name_prefix or name_prefix(source.project, source.stack, owner),
         cidr=None if existing and "cidr" not in spec.network.model_fields_set else spec.network.cidr,
-        subnets=existing_subnets(spec, region, report) if existing else _subnets(spec, report),
+        subnets=existing_subnets(spec, region, report) if existing else _subnets(spec, driver, report),
         nat="none" if existing else spec.network.nat or "undecided",
         routes=plan_routes(spec, report),
         existing=existing,
         overrides=plan_overrides("network", spec.network.native, spec.cloud, ("network",), report),
         flow_logs=spec.network.flow_logs,
-        watcher=_watcher(spec, report),
+        watcher=_watcher(spec, driver, report),
         user_tags=plan_tags({}, spec.tags, spec.cloud, ("tags",), report, on_logs=spec.network.flow_logs),
     )
-    if network.cloud == "aws" and f"{network.name_prefix}-".startswith("sg-"):
-        report.add(
-            ("namePrefix",), "AWS keeps names that start with 'sg-' for itself", "Choose another prefix."
-        )
-    _check_nat(network, report)
-    return network
-
-
-def with_nat(network: NetworkPlan, report: Report) -> NetworkPlan:
-    network = replace(network, nat="single")
-    _check_nat(network, report)
+    if network.nat == "per-zone" and not region.zones:
+        report.add(("network", "nat"), f"{region.name} has no zones", "Use `nat: single`.")
+    driver.check(network, report)
     return network
 
 
@@ -87,56 +95,59 @@ def organizations_region(configured: object) -> str:
 
 
 def _region(spec: Spec, provider_config: Mapping[str, Entry], report: Report) -> Region:
-    key = PROVIDER_REGION_KEYS[spec.cloud]
+    key = get_driver(spec.cloud).region_key
     configured = provider_config.get(key)
-    regions: list[Region] = []
-    for name, where in (
-        (spec.region, ("region",)),
-        (configured and configured.value, configured and configured.origin),
-    ):
+    choices: list[tuple[object, KeyPath | Origin]] = []
+    if spec.region:
+        choices.append((spec.region, ("region",)))
+    if configured and configured.value:
+        choices.append((configured.value, configured.origin))
+    regions = []
+    for name, where in choices:
         try:
-            regions += [find_region(spec.cloud, str(name))] if name else []
+            regions.append(find_region(spec.cloud, str(name)))
         except Refusal as refusal:
-            report.add(where or (), refusal.message, refusal.remedy)
+            report.add(where, refusal.message, refusal.remedy)
             report.discard(("region",))
     if not regions:
         report.add(
             ("region",), "no region is chosen", f"Add `region: frankfurt`, or set {key}.", given=[("region",)]
         )
         report.discard(("region",))
-        return find_region(spec.cloud, "virginia")  # only so that the rest can be checked too
+        return find_region(spec.cloud, "virginia")  # This only lets the rest be checked too.
     if regions[0] != regions[-1]:
         message = f"the region is {regions[0].name}, but {key} is {regions[-1].name}"
         report.add(("region",), message, "Make them agree, or remove one.")
     return regions[0]
 
 
-def _watcher(spec: Spec, report: Report) -> Text | None:
+def _watcher(spec: Spec, driver: NetworkDriver, report: Report) -> Text | None:
     with report.at("network", "networkWatcher"):
-        if spec.cloud == "azure" and spec.network.network_watcher is not None:
-            return native_id("network watcher", "azure", spec.network.network_watcher)
+        if driver.watcher_id and spec.network.network_watcher is not None:
+            return driver.watcher_id.check(spec.network.network_watcher)
     return None
 
 
-def _subnets(spec: Spec, report: Report) -> dict[str, Subnet]:
+def _subnets(spec: Spec, driver: NetworkDriver, report: Report) -> dict[str, Subnet]:
     declared = dict.fromkeys(_BUILT_IN_SUBNETS, SubnetSpec.model_validate({})) | spec.network.subnets
     ranges, subnets = {}, {}
     for name, subnet in sorted(declared.items()):
+        if not subnet:
+            continue
         path = ("network", "subnets", name, "cidr")
-        with report.at(*(path if name in spec.network.subnets else _CIDR), given=[_CIDR, _EXISTING, path]):
-            if subnet and subnet.existing:
+        at_fault = path if name in spec.network.subnets else _CIDR
+        with report.at(*at_fault, given=[_CIDR, _EXISTING, path]):
+            if subnet.existing:
                 raise Refusal(
                     "an existing subnet is part of an existing network", "Give the network `existing` too."
                 )
-            if subnet:
-                cidr = subnet.cidr or _sixteenth(spec.network, name, declared)
-                if not cidr.subnet_of(spec.network.cidr):
-                    raise Refusal(
-                        f"{cidr} is outside the network, {spec.network.cidr}", "Choose a range inside it."
-                    )
-                # On AWS each zone's slice is a subnet of its own, and none may be smaller than /28.
-                _check_range(cidr, 8, 28 - ZONE_SLICE_BITS if spec.cloud == "aws" else 29)
-                ranges[name], subnets[name] = cidr, Subnet(name, cidr, subnet.access or default_access(name))
+            cidr = subnet.cidr or _default_range(spec.network, name, declared)
+            if not cidr.subnet_of(spec.network.cidr):
+                raise Refusal(
+                    f"{cidr} is outside the network, {spec.network.cidr}", "Choose a range inside it."
+                )
+            _check_range(cidr, 8, driver.longest_prefix)
+            ranges[name], subnets[name] = cidr, Subnet(name, cidr, subnet.access or default_access(name))
     for pair in pairwise(sorted(ranges, key=ranges.__getitem__)):
         first, second = sorted(pair, key=lambda name: name not in _BUILT_IN_SUBNETS)
         if ranges[first].overlaps(ranges[second]):
@@ -147,7 +158,7 @@ def _subnets(spec: Spec, report: Report) -> dict[str, Subnet]:
     return subnets
 
 
-def _sixteenth(network: NetworkSpec, name: str, declared: Mapping[str, SubnetSpec | None]) -> IPv4Network:
+def _default_range(network: NetworkSpec, name: str, declared: Mapping[str, SubnetSpec | None]) -> IPv4Network:
     if name not in _BUILT_IN_SUBNETS:
         raise Refusal(
             "a further subnet states its cidr, so that it never moves", _free_range(network, declared)
@@ -173,19 +184,3 @@ def _check_range(cidr: IPv4Network, widest: int, narrowest: int) -> None:
         raise Refusal(f"{cidr} is too {problem} on this cloud", remedy)
     if any(map(cidr.overlaps, _UNUSABLE)):
         raise Refusal(f"{cidr} is a reserved range", "Use a private one, such as 10.0.0.0/16.")
-
-
-def _check_nat(network: NetworkPlan, report: Report) -> None:
-    path = ("network", "nat")
-    if network.nat == "per-zone" and not network.region.zones:
-        report.add(path, f"{network.region.name} has no zones", "Use `nat: single`.")
-    elif network.nat == "per-zone" and network.nat_subnets and not has_zone_redundant_nat(network.region):
-        message = f"{network.region.name} has no NAT gateway that spans its zones"
-        report.add(path, message, "Use `nat: single`, or another region.")
-    host = network.subnets.get("public")
-    if network.cloud == "aws" and network.nat_subnets and not (host and host.access == "public"):
-        remedy = "Keep that subnet and its public access, or set `nat: none`."
-        given = [_CIDR, ("network", "subnets", "public", "cidr")]
-        report.add(
-            ("network", "subnets", "public"), "on AWS, NAT lives in the subnet 'public'", remedy, given
-        )

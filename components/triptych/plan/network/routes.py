@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
+from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal, suggest
-from triptych.core.graph import Node
+from triptych.core.graph import Key, Node
 from triptych.plan.model import GroupPlan, NetworkPlan, Route
 from triptych.plan.names import group_of, machine_name
 from triptych.spec.models import Spec
@@ -12,15 +13,16 @@ from triptych.spec.report import Report
 from triptych.spec.values import show
 
 _PATH = ("network", "routes")
-# AWS's and Azure's are for one table, GCP's is a project's default quota.
-_MAX_ROUTES = {"aws": 500, "gcp": 250, "azure": 400}
 
 
 @dataclass(frozen=True, kw_only=True)
 class RouteDriver:
     """A cloud's limits on routes, and its resources for them."""
 
+    max_routes: int
     nodes: Callable[[NetworkPlan, GroupPlan], Iterator[Node]]
+    check_edit: Callable[[NetworkPlan, Callable[[Key], bool], Report], None]
+    """Refuses the changes of routes that one update cannot make, given a test of whether a resource is deployed."""
 
 
 def plan_routes(spec: Spec, report: Report) -> tuple[Route, ...]:
@@ -35,34 +37,35 @@ def plan_routes(spec: Spec, report: Report) -> tuple[Route, ...]:
                 raise Refusal(message, "Route a range outside it, or one that holds it.")
             if route.is_way_out and spec.network.nat != "none":
                 raise Refusal("this route would take the place of NAT", "Give the network `nat: none`.")
-            if (first := routes.setdefault(route.label, route)) is not route:
+            first = routes.setdefault(route.label, route)
+            if first is not route:
                 raise Refusal(f"the route '{first.name}' also leads to {route.to}", "Keep one of the two.")
-    if len(routes) > (most := _MAX_ROUTES[spec.cloud]):
+    most = get_driver(spec.cloud).routes.max_routes
+    if len(routes) > most:
         report.add(_PATH, f"{len(routes)} routes are too many on {spec.cloud}", f"Use at most {most}.")
     return tuple(routes.values())
 
 
 def routes_through(group: GroupPlan, network: NetworkPlan, report: Report) -> tuple[Route, ...]:
-    names = {machine.name for machine in group.machines} if network.routes else ()
+    """Returns the routes whose next hop is a machine of the group, and checks that it can carry them."""
+    names = {machine.name for machine in group.machines}
     routes = tuple(route for route in network.routes if route.via in names)
-    for route in () if group.forwarding else routes:
-        report.add(
-            (*_PATH, route.name, "via"),
-            f"{route.via} would drop the packets of the route '{route.name}'",
-            f"Give the group '{group.name}' `forwarding: true`.",
-            given=[("instances", group.name, "forwarding")],
-        )
     for route in routes:
+        path = (*_PATH, route.name, "via")
+        if not group.forwarding:
+            message = f"{route.via} would drop the packets of the route '{route.name}'"
+            remedy = f"Give the group '{group.name}' `forwarding: true`."
+            report.add(path, message, remedy, given=[("instances", group.name, "forwarding")])
         if route.is_way_out and not group.public:
             message = f"{route.via} has no way out of its own"
             remedy = f"Give the group '{group.name}' `public: true`."
-            report.add(
-                (*_PATH, route.name, "via"), message, remedy, given=[("instances", group.name, "public")]
-            )
+            report.add(path, message, remedy, given=[("instances", group.name, "public")])
     return routes
 
 
-def check_via(network: NetworkPlan, groups: Mapping[str, GroupPlan], spec: Spec, report: Report) -> None:
+def check_next_hops(
+    network: NetworkPlan, groups: Mapping[str, GroupPlan], spec: Spec, report: Report
+) -> None:
     machines = dict.fromkeys(machine.name for group in groups.values() for machine in group.machines)
     for route in network.routes:
         if route.via not in machines:
