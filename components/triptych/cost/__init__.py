@@ -6,8 +6,12 @@ from triptych.cost.items import (
     balancer_price,
     disk_price,
     gpu_price,
+    idle_address_price,
+    load_balancer_price,
     machine_price,
+    nat_gateway_price,
     nat_price,
+    shared_price,
 )
 from triptych.cost.price import Price
 
@@ -19,7 +23,11 @@ __all__ = [
     "disk_price",
     "estimate",
     "gpu_price",
+    "idle_address_price",
+    "load_balancer_price",
     "machine_price",
+    "nat_gateway_price",
     "nat_price",
     "notes_on",
+    "shared_price",
 ]

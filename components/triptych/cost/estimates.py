@@ -5,13 +5,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from triptych.catalog import Image
+from triptych.core.driver import get_driver
 from triptych.cost.items import (
     HOURS_A_MONTH,
     address_price,
-    balancer_price,
     disk_price,
+    load_balancer_price,
     machine_price,
-    nat_price,
+    nat_gateway_price,
+    shared_price,
 )
 from triptych.cost.price import Price
 from triptych.cost.price_list import price_list
@@ -37,7 +39,7 @@ class Estimate:
         return notes_on(self)
 
     def as_json(self) -> dict[str, object]:
-        """Every figure is null if a part of it is unknown, but for `knownUsd`."""
+        """Gives null for each figure that is partly unknown, except `knownUsd`."""
         price = self.price
         details = {
             "knownUsd": round(price.usd, 2),
@@ -55,9 +57,9 @@ class Estimate:
 def estimate(plan: Plan) -> Estimate:
     network = plan.network
     return Estimate(
-        groups={group.name: _group(network, group) for group in plan.groups} if network else {},
-        nat=_nat(network, plan.groups) if network else Price(),
-        balancers=_balancers(network, plan.balancers) if network else Price(),
+        groups={group.name: _group_price(network, group) for group in plan.groups} if network else {},
+        nat=_nat_price(network, plan.groups) if network else Price(),
+        balancers=_balancers_price(network, plan.balancers) if network else Price(),
         prices_of=price_list(plan.cloud).rates["date"],
         left_out=tuple(dict.fromkeys(_left_out(plan))),
         has_spot=any(group.spot and group.machines for group in plan.groups),
@@ -65,7 +67,7 @@ def estimate(plan: Plan) -> Estimate:
 
 
 def notes_on(*estimates: Estimate) -> tuple[str, ...]:
-    """What a reader must know about these figures, a sentence each."""
+    """Says what a reader must know about these figures, in a sentence each."""
     price = sum((each.price for each in estimates), Price())
     dates = " and ".join(sorted({each.prices_of for each in estimates}))
     left_out = dict.fromkeys(item for each in estimates for item in each.left_out)
@@ -79,9 +81,9 @@ def notes_on(*estimates: Estimate) -> tuple[str, ...]:
     return tuple(notes)
 
 
-def _group(network: NetworkPlan, group: GroupPlan) -> Price:
+def _group_price(network: NetworkPlan, group: GroupPlan) -> Price:
     cloud, region = network.cloud, network.region.name
-    price = address_price(cloud, region) * (len(group.machines) if group.public else 0)
+    price = address_price(cloud, region) * len(group.machines) if group.public else Price()
     alike = Counter((machine.type, machine.disk, machine.volumes) for machine in group.machines)
     for (machine_type, boot, volumes), count in alike.items():
         price += machine_price(cloud, region, machine_type) * count
@@ -91,26 +93,26 @@ def _group(network: NetworkPlan, group: GroupPlan) -> Price:
     return price
 
 
-def _nat(network: NetworkPlan, groups: tuple[GroupPlan, ...]) -> Price:
-    if not (subnets := {subnet.name for subnet in network.nat_subnets}):
+def _nat_price(network: NetworkPlan, groups: tuple[GroupPlan, ...]) -> Price:
+    subnets = {subnet.name for subnet in network.nat_subnets}
+    if not subnets:
         return Price()
     cloud, region = network.cloud, network.region.name
     machines = sum(len(group.machines) for group in groups if group.subnet.name in subnets)
-    gateways = len(network.zone_cycle) if cloud == "aws" and network.nat == "per-zone" else 1
-    return (nat_price(cloud, region, machines) + address_price(cloud, region)) * gateways
+    gateway = nat_gateway_price(cloud, region) + address_price(cloud, region)
+    gateways = get_driver(cloud).prices.nat_gateways(network)
+    return shared_price(cloud, region, nat_machines=machines) + gateway * gateways
 
 
-def _balancers(network: NetworkPlan, balancers: tuple[BalancerPlan, ...]) -> Price:
+def _balancers_price(network: NetworkPlan, balancers: tuple[BalancerPlan, ...]) -> Price:
     cloud, region = network.cloud, network.region.name
-    if cloud == "gcp":  # it bills a project's forwarding rules together, and not their addresses
-        rules = sum(len(balancer.listeners) for balancer in balancers)
-        return balancer_price(cloud, region, rules) if rules else Price()
-    price = Price()
+    price = shared_price(cloud, region, rules=sum(len(balancer.listeners) for balancer in balancers))
     for balancer in balancers:
-        price += balancer_price(cloud, region, len(balancer.listeners))
+        price += load_balancer_price(cloud, region, len(balancer.listeners))
         if balancer.public:
-            addresses = len(network.zones_of(balancer.subnet)) if cloud == "aws" and balancer.subnet else 1
-            price += address_price(cloud, region) * addresses
+            price += address_price(cloud, region) * get_driver(cloud).prices.balancer_addresses(
+                network, balancer
+            )
     return price
 
 
@@ -125,7 +127,4 @@ def _left_out(plan: Plan) -> Iterator[str]:
             yield "licences of native images"
         elif group.image.name.startswith("rhel"):
             yield "RHEL licences"
-        if plan.cloud == "aws" and any(machine.burstable for machine in group.type_counts):
-            yield "CPU credits"
-        if any(disk.type == "Standard_LRS" for disk in (group.disk, *(v.disk for v in group.volumes))):
-            yield "disk operations"
+        yield from get_driver(plan.cloud).prices.left_out(group)

@@ -1,36 +1,38 @@
-"""The monthly price of one native thing in one region."""
+"""The monthly price of one machine, disk, address, NAT gateway or balancer in one region."""
 
-import re
-from dataclasses import replace
 from typing import Any
 
 from triptych.catalog import MachineType, find_type
-from triptych.core.driver import Cloud
+from triptych.core.driver import Cloud, get_driver
 from triptych.cost.price import Price
 from triptych.cost.price_list import price_list
 
 HOURS_A_MONTH = 730
 
-_CUSTOM_PREMIUM = 1.05
-_MOST_BILLED_NAT_MACHINES = 32
-_INCLUDED_RULES = 5
-
 
 def machine_price(cloud: Cloud, region: str, machine_type: MachineType | str) -> Price:
-    """On demand, with Linux, and with the GPUs and local SSDs that the type has or was fitted with."""
+    """Prices a Linux machine on demand, with its GPUs and local SSDs."""
     machine = find_type(cloud, machine_type) if isinstance(machine_type, str) else machine_type
     if machine is None:
         return Price(unknown=(str(machine_type),))
-    price = _bare_machine(cloud, region, machine)
-    if machine.accelerator:
-        price += gpu_price(cloud, region, machine.accelerator, machine.gpus)
-    if machine.name.endswith("-lssd"):
-        own = f"local-ssd-{machine.family}"
-        kind = own if own in price_list(cloud).rates["disks"] else "local-ssd"
-        price += replace(disk_price(cloud, region, kind, machine.local_ssd_gb), estimated=True)
-    elif machine.scratch_disks and not _comes_with_scratch_disks(cloud, machine):
-        price += disk_price(cloud, region, "local-ssd", machine.local_ssd_gb)
-    return price
+    return get_driver(cloud).prices.machine_price(region, machine)
+
+
+def listed_machine_price(cloud: Cloud, region: str, machine: MachineType) -> Price:
+    """Prices a type by the price list alone, with nothing attached to it."""
+    prices = price_list(cloud)
+    if usd := prices.rates["exceptions"].get(region, {}).get(machine.name):
+        return Price(usd * HOURS_A_MONTH)
+    family = prices.family_of(machine)
+    if usd := prices.rates["types"].get(machine.name):
+        return prices.in_region(usd * HOURS_A_MONTH, family, region)
+    rates = prices.rates["families"].get(family)
+    if not (rates and machine.deployable):
+        return Price(unknown=(machine.name,))
+    amounts = {"vcpu": machine.vcpus, "gib": machine.memory_gib, "gpu": machine.gpus}
+    usd = sum(rate * amounts[unit] for unit, rate in rates.items())
+    # Bare metal can cost a tenth more than its family's rates give.
+    return prices.in_region(usd * HOURS_A_MONTH, family, region) + Price(estimated="metal" in machine.name)
 
 
 def disk_price(
@@ -45,8 +47,8 @@ def disk_price(
     for name, rate in prices.rates["disks"].items():
         if name.casefold() == native_type.casefold():
             if "gb" in rate:
-                provisioned = _provisioned(rate, "iops", iops, gb)
-                provisioned += _provisioned(rate, "throughput", throughput, gb)
+                provisioned = _performance_usd(rate, "iops", iops, gb)
+                provisioned += _performance_usd(rate, "throughput", throughput, gb)
                 return prices.in_region(gb * rate["gb"] + provisioned, name, region)
             if tiers := [usd for most_gb, usd in rate["tiers"] if gb <= most_gb]:
                 return prices.in_region(tiers[0], name, region)
@@ -54,59 +56,58 @@ def disk_price(
 
 
 def gpu_price(cloud: Cloud, region: str, accelerator: str, count: int) -> Price:
-    """For GPUs that are attached to a machine, and are not part of its type."""
-    return _hourly(cloud, region, accelerator) * count
+    """Prices GPUs that are attached to a machine, and are not part of its type."""
+    return hourly_price(cloud, region, accelerator) * count
 
 
 def address_price(cloud: Cloud, region: str) -> Price:
-    return _hourly(cloud, region, "address")
+    return hourly_price(cloud, region, "address")
 
 
-def nat_price(cloud: Cloud, region: str, machines: int = _MOST_BILLED_NAT_MACHINES) -> Price:
-    """One gateway, without its address. GCP bills by the machines that use it."""
-    return _hourly(cloud, region, "nat") * (min(machines, _MOST_BILLED_NAT_MACHINES) if cloud == "gcp" else 1)
+def idle_address_price(cloud: Cloud, region: str) -> Price:
+    return hourly_price(cloud, region, "idle_address") + Price(estimated=True)
+
+
+def nat_gateway_price(cloud: Cloud, region: str) -> Price:
+    """Prices one gateway, without its address or what `shared_price` counts."""
+    return Price() if get_driver(cloud).prices.shared_price else hourly_price(cloud, region, "nat")
+
+
+def load_balancer_price(cloud: Cloud, region: str, rules: int = 1) -> Price:
+    """Prices one balancer, without its addresses or what `shared_price` counts."""
+    return Price() if get_driver(cloud).prices.shared_price else rules_price(cloud, region, rules)
+
+
+def shared_price(cloud: Cloud, region: str, *, nat_machines: int = 0, rules: int = 0) -> Price:
+    """Prices a region's NAT and balancers, on a cloud that bills them together and not one by one."""
+    price = get_driver(cloud).prices.shared_price
+    return price(region, nat_machines, rules) if price else Price()
+
+
+def rules_price(cloud: Cloud, region: str, rules: int) -> Price:
+    """Adds the charge for load balancing to that for each rule which it does not include."""
+    further = max(0, rules - price_list(cloud).rates.get("included_rules", rules))
+    return hourly_price(cloud, region, "balancer") + hourly_price(cloud, region, "further_rule") * further
+
+
+def nat_price(cloud: Cloud, region: str, machines: int = 32) -> Price:
+    return nat_gateway_price(cloud, region) + shared_price(cloud, region, nat_machines=machines)
 
 
 def balancer_price(cloud: Cloud, region: str, rules: int = 1) -> Price:
-    """One load balancer, without its addresses. GCP and Azure bill by its ports."""
-    further = 0 if cloud == "aws" else max(0, rules - _INCLUDED_RULES)
-    return _hourly(cloud, region, "balancer") + _hourly(cloud, region, "further_rule") * further
+    return load_balancer_price(cloud, region, rules) + shared_price(cloud, region, rules=rules)
 
 
-def _hourly(cloud: Cloud, region: str, item: str) -> Price:
+def hourly_price(cloud: Cloud, region: str, item: str) -> Price:
+    """Prices a month of an item that the price list has under `hourly`."""
     prices = price_list(cloud)
     if usd := prices.rates["hourly"].get(item):
         return prices.in_region(usd * HOURS_A_MONTH, item, region)
     return Price(unknown=(item,))
 
 
-def _bare_machine(cloud: Cloud, region: str, machine: MachineType) -> Price:
-    if cloud == "azure" and "-" in machine.name:  # E8-2s_v5 is an E8s_v5 with six vCPUs switched off
-        return machine_price(cloud, region, re.sub(r"-[0-9]+", "", machine.name)) + Price(estimated=True)
-    prices = price_list(cloud)
-    if usd := prices.rates.get("exceptions", {}).get(region, {}).get(machine.name):
-        return Price(usd * HOURS_A_MONTH)
-    family = prices.family_of(machine)
-    if usd := prices.rates["types"].get(machine.name):
-        return prices.in_region(usd * HOURS_A_MONTH, family, region)
-    rates = prices.rates["families"].get(family)
-    if not (rates and machine.deployable):
-        return Price(unknown=(machine.name,))
-    amounts = {"vcpu": machine.vcpus, "gib": machine.memory_gib, "gpu": machine.gpus}
-    usd = sum(rate * amounts[unit] for unit, rate in rates.items())
-    price = prices.in_region(usd * HOURS_A_MONTH, family, region)
-    if "custom" in machine.name:
-        extended = (f"the extended memory of {machine.name}",) if machine.name.endswith("-ext") else ()
-        return price * _CUSTOM_PREMIUM + Price(estimated=True, unknown=extended)
-    return price + Price(estimated="metal" in machine.name)  # which can cost a tenth more
-
-
-def _comes_with_scratch_disks(cloud: Cloud, machine: MachineType) -> bool:
-    plain = find_type(cloud, machine.name)
-    return bool(plain and plain.scratch_disks)
-
-
-def _provisioned(rate: dict[str, Any], what: str, asked: float | None, gb: float) -> float:
+def _performance_usd(rate: dict[str, Any], what: str, asked: float | None, gb: float) -> float:
+    """Returns what the disk's IOPS or throughput cost beyond the free amount."""
     free = rate.get(f"free_{what}", 0)
     if not asked and (default := rate.get(f"default_{what}")):
         asked = min(default["most"], free + default["each_gb"] * gb)

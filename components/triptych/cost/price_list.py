@@ -1,6 +1,7 @@
 """One cloud's list prices: a rate in a base region, times a factor for each other region.
 
-`data/CLOUD.csv` holds the factors, a row for each region. `data/CLOUD.toml` holds the rest:
+The cloud's `prices.csv` holds the factors, a row for each region. Its `prices.toml` holds the `date`, the `base`
+region, the `included_rules` of a balancer and these tables. Only `date` and `base` are required.
 
     families    USD an hour for each vCPU, GiB and GPU of a family's deployable types
     types       USD an hour for the types that those rates do not give
@@ -16,14 +17,27 @@ A missing factor is estimated. The first of these that the region has stands in:
 
 import csv
 import re
-import tomllib
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 from triptych.catalog import MachineType
+from triptych.catalog.data import read_data
 from triptych.core.driver import Cloud, get_driver
 from triptych.cost.price import Price
+
+_OPTIONAL = (
+    "families",
+    "types",
+    "groups",
+    "exceptions",
+    "hourly",
+    "disks",
+    "everywhere",
+    "kin",
+    "anchors",
+    "near",
+)
 
 
 @dataclass(frozen=True)
@@ -32,23 +46,23 @@ class PriceList:
     factors: dict[str, dict[str, float]]
 
     def family_of(self, machine: MachineType) -> str:
-        """The name under which the type's rates and factors are filed."""
-        for group, pattern in self.rates.get("groups", {}).items():
+        """Returns the name under which the type's rates and factors are filed."""
+        for group, pattern in self.rates["groups"].items():
             if re.fullmatch(pattern, machine.name):
                 return str(group)
         return machine.family
 
     def in_region(self, usd: float, item: str, region: str) -> Price:
-        """What `item` costs in `region`, given that it costs `usd` in the base region."""
+        """Returns what `item` costs in `region`, given that it costs `usd` in the base region."""
         rates = self.rates
         if region == rates["base"] or item in rates["everywhere"]:
             return Price(usd)
         if region not in self.factors:
-            near = (other for other, names in rates.get("near", {}).items() if region in names.split())
-            if stand_in := next(near, None):
-                return replace(self.in_region(usd, item, stand_in), estimated=True)
+            for neighbour, names in rates["near"].items():
+                if region in names.split():
+                    return replace(self.in_region(usd, item, neighbour), estimated=True)
         factors = self.factors.get(region, {})
-        kin = (other for other, pattern in rates.get("kin", {}).items() if re.fullmatch(pattern, item))
+        kin = (other for other, pattern in rates["kin"].items() if re.fullmatch(pattern, item))
         for column in (item, *kin, *rates["anchors"]):
             if column in factors:
                 return Price(usd * factors[column], estimated=column != item)
@@ -57,8 +71,9 @@ class PriceList:
 
 @cache
 def price_list(cloud: Cloud) -> PriceList:
-    rates = tomllib.loads((get_driver(cloud).data / "prices.toml").read_text(encoding="utf-8"))
-    rows = csv.DictReader((get_driver(cloud).data / "prices.csv").read_text(encoding="utf-8").splitlines())
+    rates: dict[str, Any] = {key: {} for key in _OPTIONAL} | read_data(cloud, "prices")
+    file = get_driver(cloud).data / "prices.csv"
+    rows = csv.DictReader(file.read_text(encoding="utf-8").splitlines() if file.exists() else ())
     factors = {
         row["region"]: {item: float(cell) for item, cell in row.items() if cell and item != "region"}
         for row in rows
