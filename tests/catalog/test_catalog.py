@@ -229,7 +229,7 @@ from pathlib import Path
 from triptych import catalog
 region = catalog.find_region("gcp", "london")
 catalog.choose_type(region, "small", None, region.zones)
-print(*{Path(path).parent.name for path in opened if path.endswith(".toml")})
+print(*{Path(path).parent.parent.name for path in opened if path.endswith(".toml")})
 print(*{"pulumi", "pydantic"} & set(sys.modules))
 """
     run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)

@@ -74,4 +74,4 @@ def _statuses(cloud: Cloud, region: str, topic: Topic) -> dict[str, str]:
 
 def _table(cloud: Cloud, region: str, topic: Topic) -> dict[str, str]:
     tables: dict[str, dict[str, str]] = read_data(cloud, topic)
-    return tables.get(region) or tables["elsewhere"]
+    return tables.get(region) or tables.get("elsewhere", {"assumed": "*"})

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from triptych.catalog.machines import SCRATCH_GB, MachineType, series_traits
+from triptych.catalog.machines import MachineType, series_traits
 from triptych.core.driver import Cloud
 
 _HARD_DISKS = "`hdd` disks"
@@ -25,7 +25,9 @@ class Needs:
         if self.local_ssd:
             steps = traits.get("scratch_from", {})
             if counts := [count for vcpus, count in steps.items() if machine.vcpus >= int(vcpus)]:
-                machine = replace(machine, scratch_disks=counts[-1], local_ssd_gb=counts[-1] * SCRATCH_GB)
+                machine = replace(
+                    machine, scratch_disks=counts[-1], local_ssd_gb=counts[-1] * traits["scratch_gb"]
+                )
             machine = replace(machine, uses_local_ssd=True)
         if self.gpu and (card := traits.get("attaches")) and card["gpu"] == self.gpu[0]:
             for count, most_vcpus in card["most_vcpus"].items():

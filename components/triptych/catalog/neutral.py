@@ -123,9 +123,9 @@ def _substitutes(arch: Arch, needs: Needs, placement: Placement) -> tuple[Machin
 def _order(region: Region, arch: Arch, needs: Needs) -> list[MachineType]:
     orders = read_data(region.cloud, "order")
     if needs.gpu or needs.local_ssd:
-        names = orders["gpu" if needs.gpu else "local_ssd"].get(arch, "")
+        names = orders.get("gpu" if needs.gpu else "local_ssd", {}).get(arch, "")
     else:
-        names = orders.get("regions", {}).get(region.name, {}).get(arch, orders[arch])
+        names = orders.get("regions", {}).get(region.name, {}).get(arch, orders.get(arch, ""))
     order = filter(None, (find_type(region.cloud, name) for name in names.split()))
     fitted = (needs.fit_out(region.cloud, machine) for machine in order)
     return [machine for machine in fitted if needs.has_gpus(machine)]
@@ -134,7 +134,7 @@ def _order(region: Region, arch: Arch, needs: Needs) -> list[MachineType]:
 @cache
 def _substitute_series(cloud: Cloud, arch: Arch, needs: Needs) -> list[MachineType]:
     """The types of each series in turn, from the smallest, with a local SSD only if one is needed."""
-    series = read_data(cloud, "order")["substitutes"][arch].split()
+    series = read_data(cloud, "order")["substitutes"].get(arch, "").split()
     fitted = (needs.fit_out(cloud, machine) for machine in list_types(cloud) if machine.series in series)
     return sorted(
         (machine for machine in fitted if bool(machine.local_ssd_gb) == needs.local_ssd),

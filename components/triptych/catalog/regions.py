@@ -1,7 +1,7 @@
 """Regions, their numbered zones, and place names that work on every cloud."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -61,6 +61,17 @@ def list_regions(cloud: Cloud) -> tuple[Region, ...]:
     return tuple(_regions(cloud).values())
 
 
+def list_places(cloud: Cloud) -> Mapping[str, str]:
+    """Returns the name of the cloud's region for each place."""
+    places: Mapping[str, str] = read_data(cloud, "regions").get("places", {})
+    return places
+
+
+def all_region_names() -> list[str]:
+    """Lists all that `region` may be on some cloud: the places, and then the native names."""
+    return [*_place_names(CLOUDS), *(name for cloud in CLOUDS for name in _regions(cloud))]
+
+
 def find_region(cloud: Cloud, name: str) -> Region:
     """The region for a place or a native name."""
     if region := _match(cloud, name):
@@ -73,12 +84,16 @@ def refuse_unsupported_region(name: str, clouds: Sequence[Cloud] = tuple(CLOUDS)
     """Refuses a real location that Triptych cannot use, which must not be mistaken for a misspelt one."""
     written = "".join(name.casefold().split())
     for cloud in CLOUDS:
-        for what, pattern in read_data(cloud, "regions")["unsupported"].items():
+        for what, pattern in read_data(cloud, "regions").get("unsupported", {}).items():
             if re.fullmatch(pattern, written):
                 raise Refusal(
                     f"'{name}' is in {what}, which is not supported",
                     f"If the machines may run elsewhere, use {_any_region(clouds)}",
                 )
+
+
+def _place_names(clouds: Iterable[Cloud]) -> list[str]:
+    return sorted({place for cloud in clouds for place in list_places(cloud)})
 
 
 def _any_region(clouds: Sequence[Cloud]) -> str:

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from triptych.catalog.availability import is_offered, zones_offering
 from triptych.catalog.data import Arch
-from triptych.catalog.machines import MachineType, find_type, list_types
+from triptych.catalog.machines import MachineType, find_type, list_gpu_models, list_types
 from triptych.catalog.needs import Needs
 from triptych.catalog.neutral import (
     NAMED_SHAPES,
@@ -184,12 +184,9 @@ def _other_hardware(request: Request, shape: Shape) -> str:
 
 
 def _gpus_on_offer(shape: Shape, arch: Arch, needs: Needs, placement: Placement) -> list[str]:
-    # GCP attaches the T4, so no type there names it.
-    known = {machine.gpu for machine in list_types(placement.region.cloud) if machine.gpu} | {"t4"}
+    models = list_gpu_models(placement.region.cloud)
     return [
-        model
-        for model in sorted(known)
-        if _serves_group(shape, arch, replace(needs, gpu=(model, 1)), placement)
+        model for model in models if _serves_group(shape, arch, replace(needs, gpu=(model, 1)), placement)
     ]
 
 

@@ -8,6 +8,7 @@ from triptych.catalog.needs import Needs
 from triptych.catalog.neutral import Placement, first_fit, has_substitutes, neutral_shape
 from triptych.catalog.regions import Region, Zone
 from triptych.catalog.size_advice import Request, instead_of, no_fit, not_offered, unknown_size
+from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal
 
 _GPU_ALIASES = {"a10g": "a10", "t4g": "t4"}
@@ -53,7 +54,10 @@ def _native_type(request: Request) -> MachineType:
     if machine is None:
         raise unknown_size(request)
     if not machine.deployable:
-        cause = "GCP allows no such custom type" if "custom" in machine.name else "its kind is not supported"
+        driver = get_driver(region.cloud)
+        cause = "its kind is not supported"
+        if driver.catalog.custom_type(machine.name):
+            cause = f"{driver.title} allows no such custom type"
         message = f"'{size}' is not a type that Triptych can deploy: {cause}"
         raise Refusal(message, instead_of(request, machine))
     if arch not in (None, machine.arch):
