@@ -8,10 +8,10 @@ from pulumi.automation import OpType, StepEventMetadata, StepEventStateMetadata
 
 from triptych.automation.results import Op
 from triptych.core.drift_fields import FIREWALLS, GIGABYTES, MACHINES, VOLUMES, paths_of, tags_path
+from triptych.core.markers import mask
 from triptych.core.wire import Urn
 from triptych.engine.deployed import RECORD
 from triptych.plan.model import BUILD_TAG
-from triptych.sandbox.provider.values import mask
 
 _STEP = re.compile(r'\[("(?:[^"\\]|\\.)*")\]|\[\d+\]|([^.\[]+)')
 _ZONES = ("availabilityZone", "zone", "zones")

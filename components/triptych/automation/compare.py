@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from triptych.sandbox.provider.values import MASK
+from triptych.core.markers import MASK
 
 # Every key of these counts, and not only those that were given.
 _OPEN_MAPS = ("labels", "metadata", "tags")

@@ -17,8 +17,8 @@ from triptych.automation.results import Change, Drift
 from triptych.automation.rules import rule_lines
 from triptych.core.drift_fields import FIREWALLS, GIGABYTES, MACHINES, VOLUMES, is_named, paths_of, tags_path
 from triptych.core.errors import Problem
+from triptych.core.markers import UNKNOWN, mask
 from triptych.core.wire import Urn, dig
-from triptych.sandbox.provider.values import UNKNOWN, mask
 
 GONE = "resource"
 # Triptych leaves these unset on purpose, so that setting one is drift.

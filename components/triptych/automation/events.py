@@ -9,9 +9,9 @@ from triptych.automation.causes import Groups, causes
 from triptych.automation.remedies import remedy_for
 from triptych.automation.results import Change, Event, Notice, Op, is_cloud_type
 from triptych.core.errors import Problem
+from triptych.core.markers import mask, show_unknowns
 from triptych.core.wire import Urn
 from triptych.policy import Violation
-from triptych.sandbox.provider.values import mask, show_unknowns
 
 # A replacement is three steps. It counts when the new resource is there.
 _OPS: dict[OpType, Op] = {

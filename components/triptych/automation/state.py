@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from triptych.automation.results import Resource, is_cloud_type
+from triptych.core.markers import mask
 from triptych.core.wire import Urn
-from triptych.sandbox.provider.values import mask
 
 Entry = dict[str, Any]
 

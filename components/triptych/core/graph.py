@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
-from typing import Any, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, cast
 
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.expressions import (
@@ -20,6 +20,7 @@ from triptych.core.expressions import (
     Text,
     Without,
 )
+from triptych.core.resource_types import Role, resource_type
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,20 @@ class Ref(Expr):
     path: tuple[str | int, ...]
 
 
+class NodeOrigin(NamedTuple):
+    """The place in the description that a node comes from."""
+
+    section: Literal["network", "instances", "loadBalancers", "organization"]
+    name: str | None = None
+    """The group or the load balancer."""
+    field: str | None = None
+    """The field that asks for it, such as `allow`, `roles` or `volumes.data`, if one does."""
+    machine: str | None = None
+
+
+_NETWORK = NodeOrigin("network")
+
+
 @dataclass(frozen=True, eq=False)
 class Node:
     key: Key
@@ -111,6 +126,12 @@ class Node:
     open_argument: str | None = None
     """An argument that load balancers add to. In a Python program they may come after this resource."""
     override: "Override | None" = None
+    origin: NodeOrigin = _NETWORK
+    """A driver need not set this: `plan.nodes` does."""
+
+    @property
+    def role(self) -> Role | None:
+        return resource_type(self.key.type).role
 
     @property
     def own_args(self) -> Args:

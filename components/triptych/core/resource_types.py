@@ -1,10 +1,12 @@
 """What more than one part of the package needs to know about a type of resource."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cache
 from typing import Literal
 
-from triptych.core.driver import get_driver
+from triptych.core.driver import Driver, all_drivers, get_driver
+from triptych.core.wire import token
 
 Feature = Literal[
     "network",
@@ -17,25 +19,52 @@ Feature = Literal[
     "flow_logs",
     "organization",
 ]
+Role = Literal["machine", "volume", "interface", "firewall", "resource_group"]
+"""A `resource_group` holds the other resources, and may hold a user's own, so it outlives its stack."""
 
 
 @dataclass(frozen=True)
 class ResourceType:
+    """Paths are dotted. Those of properties use the engine's names, and those of arguments the Python SDK's."""
+
     sdk_class: object
     """Its class in the provider's SDK, or the function for a lookup."""
     feature: Feature
     """What it is part of. This names its file in an export."""
     terraform: str
     """The same type in Terraform."""
+    _: KW_ONLY
     import_id: str | None = None
     """How Terraform imports it, if not by its id: text with its arguments' names in braces."""
+    role: Role | None = None
+    native: str | None = None
+    """The part under `native` whose arguments go to this type."""
+    fields: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The properties that hold each of `size`, `disk`, `volumes` and `allow`. A disk's gigabytes come first."""
+    private_ip: str | None = None
+    """The property that holds a machine's private address, if this type has it under the machine's name."""
+    boot_disk_tags: str | None = None
+    """The property of a machine that holds its boot disk's tags."""
+    size_argument: str = ""
+    """The argument in which a machine takes its type."""
+    first_boot: tuple[str, ...] = ()
+    """The arguments that count only when a machine is created. Fingerprints depend on their order."""
+
+    @property
+    def token(self) -> str:
+        return token(str(self.sdk_class))
 
 
 class ResourceTypes:
     """All the types that one cloud's nodes use."""
 
-    def __init__(self, *types: ResourceType) -> None:
+    def __init__(self, *types: ResourceType, tags_path: str, tag_copies: tuple[str, ...]) -> None:
         self._by_class = {str(each.sdk_class): each for each in types}
+        self.tags_path = tags_path
+        """The property, and the argument, that holds a resource's tags."""
+        self.tag_copies = tag_copies
+        """The maps that the provider works out from the tags. It writes the cloud's tags from these."""
+        self.by_native_part = {each.native: each for each in types if each.native}
 
     def __iter__(self) -> Iterator[ResourceType]:
         return iter(self._by_class.values())
@@ -43,7 +72,30 @@ class ResourceTypes:
     def __getitem__(self, sdk_class: str) -> ResourceType:
         return self._by_class[sdk_class]
 
+    def with_role(self, role: Role) -> ResourceType:
+        return next(each for each in self if each.role == role)
+
 
 def resource_type(sdk_class: str) -> ResourceType:
-    """The declaration for a node's `key.type`, which starts with its cloud's name."""
+    """Returns the declaration for a node's `key.type`, which starts with its cloud's name."""
     return get_driver(sdk_class.partition(".")[0]).types[sdk_class]
+
+
+def driver_of_token(type_token: str) -> Driver | None:
+    """Returns the cloud whose provider has this type. A component has none, nor has another provider's type."""
+    plugin = type_token.partition(":")[0]
+    return next((driver for driver in all_drivers() if driver.plugin == plugin), None)
+
+
+@cache
+def type_of_token(type_token: str) -> ResourceType | None:
+    """Returns the declaration for a type in the engine's events or state, if Triptych makes that type."""
+    driver = driver_of_token(type_token)
+    if not driver:
+        return None
+    return next((each for each in driver.types if each.token == type_token), None)
+
+
+def role_of_token(type_token: str) -> Role | None:
+    declared = type_of_token(type_token)
+    return declared.role if declared else None

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from triptych.changes.records import Found, Record
 from triptych.core.drift_fields import TAG_COPIES, paths_of, tags_path
+from triptych.core.driver import get_driver
 from triptych.core.errors import Problem
 from triptych.core.expressions import Tags, digest
 from triptych.core.graph import Args, Node
@@ -87,9 +88,22 @@ def overlooking(found: Found, fields: Collection[str]) -> Found:
     return replace(found, machines=machines, volume_gb=volume_gb)
 
 
+def replaced_on_new_fingerprint(machine: Node) -> Node:
+    """Has the engine replace a machine when the tag that holds its fingerprint changes."""
+    return replace(machine, replace_on=[_fingerprint_path(machine), *machine.replace_on])
+
+
+def _fingerprint_path(node: Node) -> str:
+    return f'{get_driver(node.key.type.partition(".")[0]).types.tags_path}["{BUILD_TAG}"]'
+
+
+def _watches_fingerprint(node: Node) -> bool:
+    return bool(node.build_tag) or _fingerprint_path(node) in node.replace_on
+
+
 def ignoring(node: Node, fields: Collection[str]) -> Node:
     """A machine that is about to be built takes all from the description."""
-    if not fields or node.lookup or (node.build_tag and not _has_late_fingerprint(node)):
+    if not fields or node.lookup or (_watches_fingerprint(node) and not _has_late_fingerprint(node)):
         return node
     kind = token(node.key.type)
     paths = [path for field, held in paths_of(kind).items() if field in fields for path in held]
@@ -108,7 +122,7 @@ def _tag_paths(node: Node, fields: Collection[str]) -> Iterator[str]:
     cloud = node.key.type.partition(".")[0]
     for path, tags in _tag_maps(node.own_args):
         maps = [path] if "." in path else [path, *TAG_COPIES[cloud]]
-        if "tags" in fields and node.build_tag and BUILD_TAG in tags.own:
+        if "tags" in fields and _watches_fingerprint(node) and BUILD_TAG in tags.own:
             # The engine must see a new fingerprint in this map. The provider writes tags from the copies.
             yield from maps[1:]
             continue

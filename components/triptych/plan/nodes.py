@@ -4,32 +4,40 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from triptych.core.driver import get_driver
-from triptych.core.graph import Graph, Node
+from triptych.core.graph import Graph, Node, NodeOrigin
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Overrides, Plan
 from triptych.plan.organization.model import OrganizationPlan
 
 
 def network_nodes(network: NetworkPlan) -> Iterator[Node]:
-    return _overridden(get_driver(network.cloud).network.nodes(network), network.overrides)
+    nodes = get_driver(network.cloud).network.nodes(network)
+    return _stamped(nodes, NodeOrigin("network"), network.overrides)
 
 
 def group_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
-    driver = get_driver(network.cloud)
-    yield from driver.firewall.nodes(network, group)
-    yield from driver.identity.nodes(network, group)
-    yield from _overridden(driver.machines.nodes(network, group), group.overrides)
-    yield from driver.routes.nodes(network, group)
+    driver, origin = get_driver(network.cloud), NodeOrigin("instances", group.name)
+    yield from _stamped(driver.firewall.nodes(network, group), origin._replace(field="allow"), {})
+    yield from _stamped(driver.identity.nodes(network, group), origin._replace(field="roles"), {})
+    # Each resource of a machine or of a volume has that machine's or volume's name.
+    origins = {}
+    for machine in group.machines:
+        origins[machine.name] = origin._replace(machine=machine.name)
+        for volume in machine.volumes:
+            field = f"volumes.{volume.name}"
+            origins[machine.volume_name(volume)] = origin._replace(machine=machine.name, field=field)
+    for node in driver.machines.nodes(network, group):
+        yield from _stamped([node], origins.get(node.key.name, origin), group.overrides)
+    yield from _stamped(driver.routes.nodes(network, group), NodeOrigin("network", field="routes"), {})
 
 
 def balancer_nodes(network: NetworkPlan, balancer: BalancerPlan, group: GroupPlan | None) -> Iterator[Node]:
-    """Without its group, only what stands on its own."""
-    return _overridden(
-        get_driver(network.cloud).balancers.nodes(network, balancer, group), balancer.overrides
-    )
+    """Without a group, this yields only the resources that need no machine."""
+    nodes = get_driver(network.cloud).balancers.nodes(network, balancer, group)
+    return _stamped(nodes, NodeOrigin("loadBalancers", balancer.name), balancer.overrides)
 
 
 def organization_nodes(tree: OrganizationPlan) -> Iterator[Node]:
-    yield from get_driver(tree.cloud).organization.nodes(tree)
+    return _stamped(get_driver(tree.cloud).organization.nodes(tree), NodeOrigin("organization"), {})
 
 
 def make_graph(plan: Plan) -> Graph:
@@ -45,6 +53,6 @@ def make_graph(plan: Plan) -> Graph:
     return graph
 
 
-def _overridden(nodes: Iterable[Node], overrides: Overrides) -> Iterator[Node]:
-    for node in nodes:
-        yield replace(node, override=overrides[node.key.type]) if node.key.type in overrides else node
+def _stamped(nodes: Iterable[Node], origin: NodeOrigin, overrides: Overrides) -> Iterator[Node]:
+    """Gives each node its origin, and the user's `native` arguments for its type."""
+    return (replace(node, origin=origin, override=overrides.get(node.key.type)) for node in nodes)
