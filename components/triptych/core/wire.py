@@ -1,11 +1,12 @@
 """What the Pulumi engine calls things that the graph names as the Python SDKs do."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
 from itertools import count
 from typing import Any, NamedTuple
 
-from triptych.core.driver import Cloud
+from triptych.core.driver import Cloud, get_driver
 
 PLUGINS: dict[Cloud, str] = {"aws": "aws", "gcp": "gcp", "azure": "azure-native"}
 # The engine sends a secret as a map in which SIGNATURE has the value SECRET.
@@ -76,10 +77,24 @@ def wire_path(path: str) -> str:
 
 
 @cache
+def camel_case(name: str) -> str:
+    first, *rest = name.split("_")
+    return first + "".join(map(str.capitalize, rest))
+
+
+@cache
+def fold(name: str) -> str:
+    """Reduces a property's name to what its spellings share: `disk_size_gb` and `diskSizeGB` fold alike."""
+    return name.replace("_", "").lower()
+
+
+def get_property(properties: Mapping[str, Any], name: str) -> Any:
+    """Finds a property that the engine sent by its Python name, with no need to read the SDK."""
+    return next((value for key, value in properties.items() if fold(key) == fold(name)), None)
+
+
+@cache
 def token(symbol: str) -> str:
-    """For a class such as `aws.ec2.Vpc`, or a lookup such as `aws.ec2.get_ami`."""
+    """Returns the type token of a class such as `aws.ec2.Vpc`, or of a lookup such as `aws.ec2.get_ami`."""
     cloud, *modules, name = symbol.split(".")
-    module, name = "/".join(modules) or "index", wire_name(name)
-    if cloud == "azure":
-        return f"{PLUGINS['azure']}:{module}:{name}"
-    return f"{cloud}:{module}/{name[0].lower()}{name[1:]}:{name}"
+    return get_driver(cloud).provider.token("/".join(modules) or "index", camel_case(name))

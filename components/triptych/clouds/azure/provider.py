@@ -1,0 +1,43 @@
+"""How azure-native is named and set up, and how a resource group outlives its stack.
+
+Azure deletes a group with all that is in it, and azure-native has no guard against that
+(pulumi/pulumi-azure-native 2522). Snapshots, backups and whatever else others keep there would be lost.
+"""
+
+from dataclasses import replace
+
+from triptych.clouds.azure import azure
+from triptych.core.graph import Node, key
+from triptych.core.provider import Container, ProviderDriver
+
+
+def _token(module: str, name: str) -> str:
+    # A function's Python name has lost the capitals of `getPublicIPAddress`.
+    return f"azure-native:{module}:{name.replace('PublicIp', 'PublicIP')}"
+
+
+def _find_group(group: Node) -> Node:
+    arguments = azure.resources.get_resource_group(
+        resource_group_name=group.args.fields["resource_group_name"]
+    )
+    return Node(key(azure.resources.get_resource_group, group.key.name), arguments, lookup=True)
+
+
+def _retain_group(group: Node, import_id: str | None) -> Node:
+    # A group's location binds nothing in it, and cannot change. One that stayed may be in another region.
+    ignored = ["location"]
+    if import_id:
+        ignored.append(
+            "tags"
+        )  # Older engines import only what matches, so changed tags wait for the next update.
+    return replace(group, retain=True, import_id=import_id, ignore_whole=ignored)
+
+
+PROVIDER = ProviderDriver(
+    token=_token,
+    version_alias="/v2",
+    needs_region=False,
+    tree_region=None,
+    container=Container(token=_token("resources", "ResourceGroup"), lookup=_find_group, retain=_retain_group),
+    boot_labels=None,
+)

@@ -1,0 +1,14 @@
+"""How pulumi-gcp is named and set up."""
+
+from functools import partial
+
+from triptych.core.provider import ProviderDriver, bridged_token
+
+PROVIDER = ProviderDriver(
+    token=partial(bridged_token, "gcp"),
+    version_alias=None,
+    needs_region=False,
+    tree_region=None,
+    container=None,
+    boot_labels="bootDisk.initializeParams.labels",
+)

@@ -1,0 +1,217 @@
+"""Every use of a private or undocumented part of Pulumi. tests/core/test_compat.py checks each assumption.
+
+Nothing is imported until it is used. So planning loads no Pulumi, and a name that a newer SDK has moved
+breaks only what needs it.
+"""
+
+import asyncio
+import os
+import re
+import subprocess
+import sys
+import traceback
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from triptych.core.errors import Problem, TriptychError
+
+if TYPE_CHECKING:
+    from pulumi.automation.errors import create_command_error as create_command_error
+    from pulumi.output import UNKNOWN as UNKNOWN
+    from pulumi.runtime.mocks import MockEngine as MockEngine
+    from pulumi.runtime.mocks import MockMonitor as MockMonitor
+    from pulumi.runtime.proto import analyzer_pb2 as analyzer_pb2
+    from pulumi.runtime.proto import plugin_pb2 as plugin_pb2
+    from pulumi.runtime.proto import provider_pb2 as provider_pb2
+    from pulumi.runtime.proto import provider_pb2_grpc as provider_pb2_grpc
+    from pulumi.runtime.proto import resource_pb2 as resource_pb2
+    from pulumi.runtime.settings import ROOT as ROOT
+else:
+
+    def __getattr__(name: str) -> Any:
+        if name not in PRIVATE_NAMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return _load(name)
+
+
+PRIVATE_NAMES = {
+    "create_command_error": "pulumi.automation.errors",
+    "UNKNOWN": "pulumi.output",
+    **dict.fromkeys(["CONFIG", "get_config_env", "get_config_secret_keys_env"], "pulumi.runtime.config"),
+    **dict.fromkeys(["MockEngine", "MockMonitor"], "pulumi.runtime.mocks"),
+    **dict.fromkeys(["ROOT", "SETTINGS", "get_monitor"], "pulumi.runtime.settings"),
+    **dict.fromkeys(
+        ["analyzer_pb2", "engine_pb2", "plugin_pb2", "provider_pb2", "provider_pb2_grpc", "resource_pb2"],
+        "pulumi.runtime.proto",
+    ),
+}
+"""The module of the SDK that holds each name."""
+
+# The engine says these only in words, which the Automation API passes on.
+LOCK_HOLDER = re.compile(r"created by (\S*@(\S+) \(pid (\d+)\) at \S+)")
+PROGRAM_EXITED = re.compile(r".*[Pp]rogram exited with non-zero exit code: \d+")
+PENDING_OPERATIONS = "Attempting to deploy or update resources with"
+MARKED_FOR_PROTECTION = "marked for protection"
+OPERATION_FAILED = ("preview failed", "update failed")
+
+EVENT_FILE_VERSION = "3.125.0"
+"""The Automation API has a CLI of this version write its events to a file, which keeps their order."""
+LAST_EVENT = '{"cancelEvent": {}}\n'
+"""Its reader stops at this line, and otherwise waits five seconds for more."""
+
+_DEBUG_LINES = ("beginning rpc ", "registering resource: ", "resource registration ", "register resource ")
+_RUNNER = "pulumi-language-python-exec"
+_INLINE_SERVER = "pulumi.automation._server"
+_INLINE_TEMPORARY_PREFIX = "automation-"
+
+
+def _unsupported(message: str) -> TriptychError:
+    return TriptychError(Problem(message, "Upgrade Triptych, or go back to a Pulumi that worked with it."))
+
+
+@cache
+def _load(name: str) -> Any:
+    home = PRIVATE_NAMES[name]
+    with suppress(ImportError, AttributeError):
+        return getattr(import_module(home), name)
+    with suppress(ImportError):
+        return import_module(f"{home}.{name}")
+    raise _unsupported(f"this Pulumi SDK has no {home}.{name}")
+
+
+def all_config() -> Mapping[str, str]:
+    """Returns the whole of the stack's config. The SDK's public calls read only one key at a time."""
+    return {**_load("get_config_env")(), **_load("CONFIG").get()}
+
+
+def is_secret_config(key: str) -> bool:
+    return _runtime().is_config_secret(key) or key in _load("get_config_secret_keys_env")()
+
+
+def is_mocked() -> bool:
+    return isinstance(_load("get_monitor")(), _load("MockMonitor"))
+
+
+def last_outputs(urn: object) -> Mapping[str, Any]:
+    """Returns a component's outputs of the last update, which the engine holds until it registers new ones."""
+    return _ask_engine("getResource", "state", urn=urn)
+
+
+def stack_outputs(stack: str) -> dict[str, Mapping[str, Any]]:
+    """Returns the outputs of each resource in a stack's state, by its URN. The stack must have a state."""
+    resources = _ask_engine("readStackResourceOutputs", "outputs", stackName=stack)
+    if not resources or not all(
+        isinstance(each, Mapping) and "outputs" in each for each in resources.values()
+    ):
+        raise _unsupported(f"this Pulumi CLI did not list the resources of the stack '{stack}'")
+    return {urn: resource["outputs"] for urn, resource in resources.items()}
+
+
+def _ask_engine(function: str, field: str, **arguments: object) -> Mapping[str, Any]:
+    """Calls one of the engine's built-in functions. An unreadable answer must not pass for an empty stack."""
+    try:
+        answer = _runtime().invoke(f"pulumi:pulumi:{function}", arguments).value
+    except Exception as error:  # The SDK has no narrower type.
+        if "unrecognized function name" not in str(error):
+            raise
+        raise _unsupported(f"this Pulumi CLI has no function {function}") from None
+    found = answer.get(field) if isinstance(answer, Mapping) else None
+    if not isinstance(found, Mapping):
+        raise _unsupported(f"this Pulumi CLI's answer to {function} has no `{field}`")
+    return found
+
+
+def _runtime() -> Any:
+    return import_module("pulumi.runtime")
+
+
+def when_program_waits(callback: Callable[[], object]) -> None:
+    """Calls back when the program next waits for the engine. Until then, the SDK sends nothing."""
+    asyncio.get_event_loop().call_soon(callback)
+
+
+def when_program_ends(callback: Callable[[], object]) -> bool:
+    """Calls back when the program's task is done. Returns False in a unit test that has no such task."""
+    with suppress(RuntimeError):
+        if program := asyncio.current_task():
+            program.add_done_callback(lambda _: callback())
+            return True
+    return False
+
+
+def drop_debug_lines() -> None:
+    """Stops the four debug lines that the SDK sends for each resource. It waits for the engine to take each."""
+    settings = _load("SETTINGS")  # This is a context variable, so other programs keep theirs.
+    if settings.engine and not isinstance(settings.engine, _QuietEngine):
+        settings.engine = _QuietEngine(settings.engine)
+
+
+class _QuietEngine:
+    def __init__(self, engine: Any) -> None:
+        self._engine = engine
+
+    def Log(self, request: Any) -> None:
+        if not (request.severity == _load("engine_pb2").DEBUG and request.message.startswith(_DEBUG_LINES)):
+            self._engine.Log(request)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._engine, name)
+
+
+def is_engines_process() -> bool:
+    """Tells whether the engine started this process to run a program."""
+    return any(Path(argument).name == _RUNNER for argument in sys.orig_argv)
+
+
+class EngineRun(NamedTuple):
+    program_folder: Path
+    root: Path | None
+    """The folder of the project file, if the engine tells it."""
+
+
+def engine_run(project: str) -> EngineRun | None:
+    """Finds the folders of the project's program, or None unless the engine started this process to run it."""
+    # A program may itself run another project's, under mocks or through the Automation API.
+    if not is_engines_process() or _option("--project") != project:
+        return None
+    root = _option("--root_directory") or _root_of_language_host()
+    return EngineRun(Path(_option("--pwd") or "."), Path(root) if root else None)
+
+
+def inline_root() -> Path | None:
+    """Finds the `work_dir` of the Automation API's inline program, if this is called from one.
+
+    The SDK keeps the engine's request to itself, so it is read from the frame that serves it.
+    """
+    for frame, _ in traceback.walk_stack(None):
+        if frame.f_globals.get("__name__") == _INLINE_SERVER and "request" in frame.f_locals:
+            root = Path(frame.f_locals["request"].info.root_directory)
+            is_given = root.is_absolute() and not root.name.startswith(_INLINE_TEMPORARY_PREFIX)
+            return root if is_given else None
+    return None
+
+
+def _option(name: str) -> str | None:
+    """Reads an option that the runner took out of `sys.argv`. `--root_directory` came with Pulumi 3.153."""
+    arguments = sys.orig_argv
+    return arguments[arguments.index(name) + 1] if name in arguments[:-1] else None
+
+
+@cache
+def _root_of_language_host() -> str | None:
+    """Before Pulumi 3.209 the program's parent is started as `pulumi-language-python -root=FOLDER ADDRESS`."""
+    found = re.search(r"pulumi-language-python\b.*? -root=(.+) \S+$", _command_line(os.getppid()).strip())
+    return found[1] if found else None
+
+
+def _command_line(process: int) -> str:
+    with suppress(OSError):
+        return os.fsdecode(Path(f"/proc/{process}/cmdline").read_bytes()).replace("\0", " ")
+    with suppress(OSError, subprocess.CalledProcessError):  # macOS has no /proc
+        command = ["ps", "-ww", "-o", "args=", "-p", str(process)]
+        return os.fsdecode(subprocess.check_output(command, stderr=subprocess.DEVNULL))
+    return ""
