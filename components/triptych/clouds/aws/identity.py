@@ -1,22 +1,47 @@
 """A role for a group's machines, with the policies that it names."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from triptych.clouds.aws import aws
+from triptych.core.errors import Refusal
 from triptych.core.expressions import Fact, Text
 from triptych.core.graph import Key, Node, key
 from triptych.plan.groups.identity import IdentityDriver
 from triptych.plan.model import GroupPlan, NetworkPlan
 from triptych.plan.names import grant_name
+from triptych.plan.native_ids import IdFormat
+from triptych.spec.values import show
+
+_MAX_POLICIES = 20
+_PROFILE_ID = IdFormat(
+    "identity on aws",
+    r"(arn:aws[\w-]*:iam::\d{12}:instance-profile/(\S+/)?)?[\w+=,.@-]+",
+    "an instance profile's name",
+)
+
+
+def _policy_arns(roles: list[str]) -> set[str]:
+    arns = set(map(_policy_arn, roles))
+    if len(arns) > _MAX_POLICIES:
+        raise Refusal(f"an AWS role takes at most {_MAX_POLICIES} policies", "Merge some of them.")
+    return arns
+
+
+def _policy_arn(role: str) -> str:
+    if re.fullmatch(r"arn:aws[\w-]*:iam::(aws|\d{12}):policy/[\w+=,.@/-]+", role):
+        return role
+    if re.fullmatch(r"(service-role/|job-function/)?[A-Z][\w+=,.@-]*", role):
+        return f"arn:aws:iam::aws:policy/{role}"
+    raise Refusal(f"{show(role)} is not a policy on aws", "Give its ARN, or a managed policy's name.")
 
 
 def grant_keys(group: GroupPlan) -> list[Key]:
     return [key(aws.iam.RolePolicyAttachment, grant_name(group.name, role)) for role in group.roles]
 
 
-def identity_of(group: GroupPlan) -> Text | None:
-    """What a machine is given."""
+def instance_profile(group: GroupPlan) -> Text | None:
     return _profile_key(group).ref("name") if group.roles else group.identity
 
 
@@ -52,4 +77,10 @@ def _profile_key(group: GroupPlan) -> Key:
     return key(aws.iam.InstanceProfile, f"{group.name}-identity")
 
 
-IDENTITY = IdentityDriver(nodes=identity_nodes)
+IDENTITY = IdentityDriver(
+    native_roles=_policy_arns,
+    existing_id=lambda typed: _PROFILE_ID.parse(typed).rpartition("/")[
+        2
+    ],  # An instance takes its profile's name.
+    nodes=identity_nodes,
+)

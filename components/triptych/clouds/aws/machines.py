@@ -5,20 +5,19 @@ from collections.abc import Iterator
 from triptych.catalog import Image
 from triptych.clouds.aws import aws
 from triptych.clouds.aws.addresses import address_nodes
-from triptych.clouds.aws.identity import grant_keys, identity_of
-from triptych.clouds.aws.keys import (
-    address_key,
-    association_key,
-    machine_key,
-    route_key,
-)
-from triptych.clouds.aws.volumes import volume_nodes
+from triptych.clouds.aws.identity import grant_keys, instance_profile
+from triptych.clouds.aws.keys import address_key, association_key, machine_key, route_key
+from triptych.clouds.aws.volumes import VOLUMES, volume_nodes
 from triptych.core.expressions import Fact, Text
 from triptych.core.graph import Key, Node, key
+from triptych.plan.groups.images import ImageFormat
 from triptych.plan.groups.machines import MachineDriver
-from triptych.plan.groups.performance import boot_performance
 from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan
 
+_AMI_ID = ImageFormat(r"ami-[0-9a-f]{8,17}", "ami-0123456789abcdef0")
+_ROOT_DISK_ARGUMENTS = [
+    f"root_block_device.{name}" for name in ("volume_size", "volume_type", "iops", "throughput")
+]
 _FIRST_BOOT = ("ami", "user_data_base64")
 
 
@@ -57,7 +56,10 @@ def _placement(network: NetworkPlan, group: GroupPlan) -> Node:
 def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine, ami: Text) -> Node:
     instance = machine_key(machine.name)
     name = network.physical(machine.name)
-    iops, _ = boot_performance("aws", group, machine)
+    is_listed = isinstance(group.image, Image)  # A native AMI can set a baseline of its own.
+    iops, _ = VOLUMES.tunable.boot_performance(
+        machine.disk, group.overrides.get(instance.type), _ROOT_DISK_ARGUMENTS, states_baseline=is_listed
+    )
     spot = aws.ec2.InstanceInstanceMarketOptionsArgs(
         market_type="spot",
         spot_options=aws.ec2.InstanceInstanceMarketOptionsSpotOptionsArgs(
@@ -72,7 +74,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine, ami: Tex
             region=network.region.name,
             ami=ami,
             instance_type=group.type_name(machine),
-            iam_instance_profile=identity_of(group),
+            iam_instance_profile=instance_profile(group),
             placement_group=_placement_key(group).ref("name") if group.spread else None,
             instance_market_options=spot if group.spot else None,
             ebs_optimized=True,
@@ -93,7 +95,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine, ami: Tex
             ),
             tags=group.machine_tags(machine, Name=name),
         ),
-        after=[*_way_out(network, group, machine), *grant_keys(group)],
+        after=[*_egress_keys(network, group, machine), *grant_keys(group)],
         outputs={Fact("machine", machine.name): instance.ref()},
         protect=group.protect_machines,
         ignore=ignored,
@@ -117,8 +119,8 @@ def _newest_image(network: NetworkPlan, image: Image) -> Node:
     )
 
 
-def _way_out(network: NetworkPlan, group: GroupPlan, machine: Machine) -> list[Key]:
-    """User data runs once, so the internet must be in reach before the machine boots."""
+def _egress_keys(network: NetworkPlan, group: GroupPlan, machine: Machine) -> list[Key]:
+    """Lists what connects the machine to the internet. It must exist at first boot, since user data runs once."""
     zone = machine.certain_zone
     needed = [] if network.existing else [association_key(network, group.subnet, zone)]
     if needed and (group.public or group.subnet in network.nat_subnets):
@@ -128,4 +130,12 @@ def _way_out(network: NetworkPlan, group: GroupPlan, machine: Machine) -> list[K
     return needed
 
 
-MACHINES = MachineDriver(nodes=machine_nodes)
+MACHINES = MachineDriver(
+    image_id=_AMI_ID,
+    output_image_id=_AMI_ID,
+    check_image=lambda image, machine_type: None,
+    has_storage_ssd=lambda machine_type: bool(machine_type.local_ssd_gb),
+    max_spread_per_zone=7,
+    spreads_spot_machines=False,
+    nodes=machine_nodes,
+)

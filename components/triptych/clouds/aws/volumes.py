@@ -1,20 +1,26 @@
 """A machine's volumes. They are resources of their own, and outlive it."""
 
 from collections.abc import Iterator
+from math import inf
 
 from triptych.clouds.aws import aws
 from triptych.clouds.aws.keys import disk_key, machine_key
+from triptych.core.errors import Refusal
 from triptych.core.expressions import Fact, Without, join
 from triptych.core.graph import Node, key
-from triptych.plan.groups.performance import volume_performance
+from triptych.plan.groups.performance import TunableDisk
+from triptych.plan.groups.volumes import VolumeDriver
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Volume, zone_name
+from triptych.spec.models import DiskSpec
 
+_DISK_ARGUMENTS = ("size", "type", "iops", "throughput")
 _DEVICES = "/dev/disk/by-id/nvme-Amazon_Elastic_Block_Store_"
 
 
 def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volume: Volume) -> Iterator[Node]:
     disk = disk_key(machine, volume)
-    iops, throughput = volume_performance("aws", group, volume)
+    native = group.overrides.get(disk.type)
+    iops, throughput = VOLUMES.tunable.volume_performance(volume.disk, native, _DISK_ARGUMENTS)
     yield Node(
         disk,
         aws.ebs.VolumeArgs(
@@ -40,7 +46,30 @@ def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volum
             instance_id=machine_key(machine.name).ref(),
             volume_id=disk.ref(),
             device_name=f"/dev/sd{chr(ord('f') + volume.slot)}",
-            stop_instance_before_detaching=True,  # pulling a mounted disk would corrupt it
+            stop_instance_before_detaching=True,  # Pulling a mounted disk would corrupt it.
         ),
         delete_first=True,
     )
+
+
+def _check_boot_disk(spec: DiskSpec) -> None:
+    if spec.type == "hdd":
+        raise Refusal("AWS cannot boot from an hdd", "Use `type: ssd`.")
+
+
+VOLUMES = VolumeDriver(
+    sizes_gb={"gp3": (1, 65_536), "st1": (125, 16_384)},
+    max_boot_gb=16_384,
+    tunable=TunableDisk(
+        type="gp3",
+        free_mibps=125,
+        max_mibps=2_000,
+        max_iops=80_000,
+        max_iops_per_mibps=inf,
+        baseline_per_gb=(0, 0),
+        tunes_small_disks=True,
+    ),
+    check_boot_disk=_check_boot_disk,
+    check_disk=lambda disk, region: None,
+    check_zones=lambda region, groups, report: None,
+)

@@ -1,23 +1,38 @@
 """A managed identity for a group's machines, with its roles on the stack's resource group."""
 
+import re
 from collections.abc import Iterator
 
+from triptych.catalog.data import read_data
 from triptych.clouds.azure import azure
-from triptych.clouds.azure.keys import resource_group
-from triptych.core.expressions import Fact, Text, join
+from triptych.clouds.azure.keys import id_format, resource_group
+from triptych.core.errors import Refusal, closest
+from triptych.core.expressions import Fact, join
 from triptych.core.graph import Key, Node, key
 from triptych.plan.groups.identity import IdentityDriver
 from triptych.plan.model import GroupPlan, NetworkPlan
 from triptych.plan.names import grant_name
+from triptych.spec.values import show
+
+
+def _role_id(role: str) -> str:
+    """Finds the id of a role's definition, from that id or from the name of a built-in role."""
+    if match := re.fullmatch(
+        r"(?:.*/roledefinitions/)?([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})", role.lower()
+    ):
+        return match[1]
+    built_in: dict[str, str] = read_data("azure", "roles")
+    meant = closest(role, built_in)
+    if meant and meant.lower() == role.lower():
+        return built_in[meant]
+    remedy = "Give the GUID that `az role definition list --name NAME --query [].name` prints."
+    if meant:
+        remedy = f"Did you mean '{meant}'? If not: {remedy}"
+    raise Refusal(f"Triptych does not know the id of the role {show(role)}", remedy)
 
 
 def grant_keys(group: GroupPlan) -> list[Key]:
     return [key(azure.authorization.RoleAssignment, grant_name(group.name, role)) for role in group.roles]
-
-
-def identity_of(group: GroupPlan) -> Text | None:
-    """What a machine is given."""
-    return group.identity_id
 
 
 def identity_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
@@ -49,9 +64,13 @@ def identity_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
                 scope=resource_group(network).key.ref(),
                 role_definition_id=join(definitions, role),
                 principal_id=identity.ref("principal_id"),
-                principal_type="ServicePrincipal",  # else Azure looks for it before it has spread
+                principal_type="ServicePrincipal",  # Without this, Azure looks it up before it has replicated.
             ),
         )
 
 
-IDENTITY = IdentityDriver(nodes=identity_nodes)
+IDENTITY = IdentityDriver(
+    native_roles=lambda roles: set(map(_role_id, roles)),
+    existing_id=id_format("identity", "Microsoft.ManagedIdentity/userAssignedIdentities").parse,
+    nodes=identity_nodes,
+)

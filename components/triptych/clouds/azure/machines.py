@@ -8,14 +8,16 @@ from typing import cast
 from triptych.catalog import Image
 from triptych.clouds.azure import azure
 from triptych.clouds.azure.addresses import address_nodes
-from triptych.clouds.azure.identity import grant_keys, identity_of
+from triptych.clouds.azure.identity import grant_keys
 from triptych.clouds.azure.keys import address_key, disk_key, machine_key, resource_group
 from triptych.clouds.azure.volumes import volume_nodes
 from triptych.core.expressions import Fact
 from triptych.core.graph import Key, Node, key
+from triptych.plan.groups.images import ImageFormat
 from triptych.plan.groups.machines import MachineDriver
 from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan
 
+_IMAGE_RESOURCE = ImageFormat(r"/subscriptions/[\w./()-]+", "an image's resource id")
 # Azure insists on a password or a key. This key's curve point is a hash, so no private half is known to anyone.
 _NOBODYS_POINT = sha256(b"triptych: nobody holds this key 0").digest()
 _NOBODYS_KEY = "ssh-ed25519 " + b64encode(b"\0\0\0\x0bssh-ed25519\0\0\0\x20" + _NOBODYS_POINT).decode()
@@ -60,7 +62,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
         security_type="TrustedLaunch",
         uefi_settings=azure.compute.UefiSettingsArgs(secure_boot_enabled=True, v_tpm_enabled=True),
     )
-    identity = identity_of(group)
+    identity = group.identity_id
     return Node(
         instance,
         azure.compute.VirtualMachineArgs(
@@ -161,4 +163,16 @@ def _purchase_plan(group: GroupPlan) -> "azure.compute.PlanArgs | None":
     return azure.compute.PlanArgs(publisher=publisher, product=offer, name=sku)
 
 
-MACHINES = MachineDriver(nodes=machine_nodes)
+MACHINES = MachineDriver(
+    image_id=ImageFormat(
+        rf"[\w.-]+(:[\w.-]+){{2,3}}|{_IMAGE_RESOURCE.pattern}",
+        f"PUBLISHER:OFFER:SKU, or {_IMAGE_RESOURCE.example}",
+    ),
+    output_image_id=_IMAGE_RESOURCE,
+    check_image=lambda image, machine_type: None,
+    # Most types have a temporary disk, where nobody keeps data. The L series is for storage.
+    has_storage_ssd=lambda each: bool(each.local_ssd_gb) and each.name.startswith("Standard_L"),
+    max_spread_per_zone=1_000,
+    spreads_spot_machines=True,
+    nodes=machine_nodes,
+)

@@ -1,20 +1,31 @@
 """A machine's volumes. They are resources of their own, and outlive it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from math import inf
 
+from triptych.catalog import Region, Zone
+from triptych.catalog.data import read_data
 from triptych.clouds.azure import azure
 from triptych.clouds.azure.keys import disk_key, resource_group
+from triptych.core.errors import Refusal
 from triptych.core.expressions import Fact
 from triptych.core.graph import Node
-from triptych.plan.groups.performance import volume_performance
-from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Volume
+from triptych.plan.groups.performance import TunableDisk
+from triptych.plan.groups.volumes import VolumeDriver
+from triptych.plan.model import Disk, GroupPlan, Machine, NetworkPlan, Volume
+from triptych.spec.models import DiskSpec
+from triptych.spec.report import Report
+
+PREMIUM_V2 = "PremiumV2_LRS"
+_DISK_ARGUMENTS = ("disk_size_gb", "sku.name", "disk_iops_read_write", "disk_m_bps_read_write")
 
 
 def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volume: Volume) -> Iterator[Node]:
     disk = disk_key(machine, volume)
     by_lun = "data/by-lun/" if machine.type.disk_controller == "NVMe" else "scsi1/lun"
     device = f"/dev/disk/azure/{by_lun}{volume.slot}"
-    iops, throughput = volume_performance("azure", group, volume)
+    native = group.overrides.get(disk.type)
+    iops, throughput = VOLUMES.tunable.volume_performance(volume.disk, native, _DISK_ARGUMENTS)
     yield Node(
         disk,
         azure.compute.DiskArgs(
@@ -27,7 +38,7 @@ def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volum
             disk_size_gb=volume.disk.size_gb,
             disk_iops_read_write=iops,
             disk_m_bps_read_write=throughput,
-            network_access_policy="DenyAll",  # no export by URL
+            network_access_policy="DenyAll",  # This forbids export by URL.
             public_network_access="Disabled",
             tags=group.tags(),
         ),
@@ -35,3 +46,55 @@ def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volum
         protect=group.protect_volumes,
         replace_on=["zones"],
     )
+
+
+def _check_boot_disk(spec: DiskSpec) -> None:
+    if spec.iops:
+        remedy = "Put the data on a volume, or use a larger disk."
+        raise Refusal("Azure cannot provision iops on a boot disk", remedy)
+
+
+def _check_region(disk: Disk, region: Region) -> None:
+    offer = read_data("azure", "disks").get(disk.type)
+    if offer and region.name not in (*offer["some_zones"], *offer["throughout"].split()):
+        message = f"{region.name} has no {disk.type}, the disk that takes iops and throughput"
+        raise Refusal(message, "Remove iops and throughput, or use another region.")
+
+
+def _check_zones(region: Region, groups: Iterable[GroupPlan], report: Report) -> None:
+    """Refuses Premium SSD v2 in more zones than have it. Only the subscription knows which zones those are."""
+    limit = read_data("azure", "disks")[PREMIUM_V2]["some_zones"].get(region.name)
+    if not limit:
+        return
+    used: set[Zone | None] = set()
+    for group in groups:
+        names = [volume.name for volume in group.volumes if volume.disk.type == PREMIUM_V2]
+        zones = used | {machine.zone for machine in group.machines}
+        if names and len(zones) <= limit:
+            used = zones
+            continue
+        for name in names:
+            report.add(
+                ("instances", group.name, "volumes", name),
+                f"only {limit} zones of {region.name} have {PREMIUM_V2}, the disk that takes iops and throughput",
+                "Keep all such machines in those zones, with `zone` here or under `replicas`."
+                f" `az vm list-skus --location {region.name} --resource-type disks` names them.",
+            )
+
+
+VOLUMES = VolumeDriver(
+    sizes_gb={},
+    max_boot_gb=4_095,
+    tunable=TunableDisk(
+        type=PREMIUM_V2,
+        free_mibps=125,
+        max_mibps=1_200,
+        max_iops=80_000,
+        max_iops_per_mibps=inf,
+        baseline_per_gb=(0, 0),
+        tunes_small_disks=True,
+    ),
+    check_boot_disk=_check_boot_disk,
+    check_disk=_check_region,
+    check_zones=_check_zones,
+)

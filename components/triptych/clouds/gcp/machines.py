@@ -2,21 +2,27 @@
 
 from collections.abc import Iterator
 
-from triptych.catalog import Image
+from triptych.catalog import Image, MachineType
 from triptych.clouds.gcp import gcp
 from triptych.clouds.gcp.addresses import address_nodes
 from triptych.clouds.gcp.balancers import pool_nodes
-from triptych.clouds.gcp.identity import grant_keys, identity_of
+from triptych.clouds.gcp.identity import grant_keys
 from triptych.clouds.gcp.keys import access_tag, disk_key, machine_key, members_tag, nat_key, subnet_id
-from triptych.clouds.gcp.volumes import volume_nodes
+from triptych.clouds.gcp.volumes import DISK_ARGUMENTS, VOLUMES, volume_nodes
+from triptych.core.errors import Refusal
 from triptych.core.expressions import Fact, Text, join
 from triptych.core.graph import Key, Node, key
+from triptych.plan.groups.images import ImageFormat
 from triptych.plan.groups.machines import MachineDriver
-from triptych.plan.groups.performance import boot_performance
 from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan
 
 _FIRST_BOOT_METADATA = ("ssh-keys", "startup-script", "user-data", "user-data-encoding")
-_MOST_AVAILABILITY_DOMAINS = 8
+_MAX_AVAILABILITY_DOMAINS = 8
+_IMAGE_ID = ImageFormat(
+    r"([a-z][a-z0-9.:-]*|(https://\S+/)?projects/[a-z0-9.:-]+/global/images(/family)?)/[a-z][a-z0-9-]*",
+    "PROJECT/FAMILY",
+)
+_BOOT_DISK_ARGUMENTS = [f"boot_disk.initialize_params.{name}" for name in DISK_ARGUMENTS]
 # Its baseline follows the disk's size. The disk grows in place, but a new value here would replace the machine.
 _BOOT_THROUGHPUT = "boot_disk.initialize_params.provisioned_throughput"
 
@@ -45,7 +51,7 @@ def _placement(network: NetworkPlan, placement: Key) -> Node:
             name=network.physical(placement.name),
             region=network.region.name,
             group_placement_policy=gcp.compute.ResourcePolicyGroupPlacementPolicyArgs(
-                availability_domain_count=_MOST_AVAILABILITY_DOMAINS
+                availability_domain_count=_MAX_AVAILABILITY_DOMAINS
             ),
         ),
     )
@@ -57,9 +63,12 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
         enable_secure_boot=True, enable_vtpm=True, enable_integrity_monitoring=True
     )
     public = gcp.compute.InstanceNetworkInterfaceAccessConfigArgs(nat_ip=Fact("public_ip", machine.name))
-    account, hardware = identity_of(group), machine.type
+    account, hardware = group.identity_id, machine.type
     routed = [access_tag(network, group.subnet.access)] if network.routes else []
-    iops, throughput = boot_performance("gcp", group, machine)
+    # These count only at creation, so there is no earlier value that a baseline would have to undo.
+    iops, throughput = VOLUMES.tunable.boot_performance(
+        machine.disk, group.overrides.get(instance.type), _BOOT_DISK_ARGUMENTS, states_baseline=False
+    )
     set_once = [_BOOT_THROUGHPUT] if throughput else []
     # The provider itself knows a listed family's images by their names, but cannot know a native one's.
     boot_ignored = set_once if isinstance(group.image, Image) else ["boot_disk"]
@@ -160,4 +169,21 @@ def _metadata(group: GroupPlan, machine: Machine) -> dict[str, Text]:
     return metadata
 
 
-MACHINES = MachineDriver(nodes=machine_nodes)
+def _check_processor(image: Image, machine_type: MachineType) -> None:
+    """Refuses N1 for x86-64-v3: it can land on Sandy Bridge or Ivy Bridge. Hosts with a T4 are taken to be newer."""
+    if image.needs_x86_64_v3 and machine_type.series == "n1" and not machine_type.gpu:
+        raise Refusal(
+            f"{image.name} needs an x86-64-v3 processor, and {machine_type.name} may get an older one",
+            f"Name a type of another series, such as N2. Or use {image.name.replace('-10', '-9')}.",
+        )
+
+
+MACHINES = MachineDriver(
+    image_id=_IMAGE_ID,
+    output_image_id=_IMAGE_ID,
+    check_image=_check_processor,
+    has_storage_ssd=lambda machine_type: bool(machine_type.local_ssd_gb),
+    max_spread_per_zone=_MAX_AVAILABILITY_DOMAINS,
+    spreads_spot_machines=True,
+    nodes=machine_nodes,
+)

@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator
 
+from triptych.catalog import Region
 from triptych.clouds.gcp import gcp
 from triptych.clouds.gcp.keys import disk_key
+from triptych.core.errors import Refusal
 from triptych.core.expressions import Fact
 from triptych.core.graph import Node
-from triptych.plan.groups.performance import volume_performance
-from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Volume
+from triptych.plan.groups.performance import MIN_TUNABLE_GB, TunableDisk
+from triptych.plan.groups.volumes import VolumeDriver
+from triptych.plan.model import Disk, GroupPlan, Machine, NetworkPlan, Volume
+
+DISK_ARGUMENTS = ("size", "type", "provisioned_iops", "provisioned_throughput")
 
 
 def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volume: Volume) -> Iterator[Node]:
     disk = disk_key(machine, volume)
-    iops, throughput = volume_performance("gcp", group, volume)
+    native = group.overrides.get(disk.type)
+    iops, throughput = VOLUMES.tunable.volume_performance(volume.disk, native, DISK_ARGUMENTS)
     yield Node(
         disk,
         gcp.compute.DiskArgs(
@@ -31,3 +37,27 @@ def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volum
         },
         protect=group.protect_volumes,
     )
+
+
+def _check_disk(disk: Disk, region: Region) -> None:
+    if (disk.iops or disk.throughput) and disk.size_gb < MIN_TUNABLE_GB:
+        message = f"a Hyperdisk of {disk.size_gb}gb has fixed performance"
+        raise Refusal(message, f"Use at least {MIN_TUNABLE_GB}gb.")
+
+
+VOLUMES = VolumeDriver(
+    sizes_gb={"hyperdisk-balanced": (4, 65_536), "pd-balanced": (10, 65_536), "pd-standard": (10, 65_536)},
+    max_boot_gb=65_536,
+    tunable=TunableDisk(
+        type="hyperdisk-balanced",
+        free_mibps=140,
+        max_mibps=2_400,
+        max_iops=160_000,
+        max_iops_per_mibps=256,
+        baseline_per_gb=(6, 1.5),  # "About Hyperdisk Balanced" gives these, but not how they are rounded.
+        tunes_small_disks=False,
+    ),
+    check_boot_disk=lambda spec: None,
+    check_disk=_check_disk,
+    check_zones=lambda region, groups, report: None,
+)

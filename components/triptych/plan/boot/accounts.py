@@ -5,16 +5,17 @@ How cloud-init reads `users`, `user` and `groups` is in its `distros/ug_util.py`
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import yaml
 
-from triptych.core.driver import Cloud
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Text, join
 from triptych.plan.boot.packing import Part
 from triptych.spec.formats import UNKNOWN, Contents
 
+LoginMaker = Literal["user data", "default user", "guest agent"]
+"""What makes the login on a cloud: only the user data, cloud-init by renaming its default user, or an agent."""
 Settings = dict[str, Any]
 KEYS = "ssh_authorized_keys"
 _SUDO = "ALL=(ALL) NOPASSWD:ALL"
@@ -44,25 +45,18 @@ if command -v restorecon > /dev/null; then restorecon -R "$folder"; fi
 """
 
 
-def login_parts(cloud: Cloud, name: str, keys: Sequence[Text], contents: Contents) -> list[Part]:
-    """The parts to put after the user's own, or none where the cloud is sure to make the login itself."""
+def login_parts(maker: LoginMaker, name: str, keys: Sequence[Text], contents: Contents) -> list[Part]:
+    """Makes the parts to put after the user's own, or none where the cloud is sure to make the login itself."""
     if not keys:
         return []
     accounts = settled_accounts(contents)
     # `useradd` fails where a group has the login's name, unless it is told to use that group.
     group_exists = name in _groups_made(contents, accounts, before=name)
-    is_needed = {
-        "aws": True,  # AWS has no way to name the login
-        "azure": contents.is_opaque
-        or contents.configs,  # it is the default user, which a config can displace
-        "gcp": group_exists,  # the guest agent makes it
-    }[cloud]
-    if not is_needed:
+    if maker == "guest agent" and not group_exists:
         return []
-
-    if _turns_off(contents, "users-groups", stage="init") and _turns_off(
-        contents, "scripts-user", stage="final"
-    ):
+    if maker == "default user" and not (contents.is_opaque or contents.configs):
+        return []  # Only a #cloud-config can displace the default user.
+    if _turns_off(contents, "users-groups", "init") and _turns_off(contents, "scripts-user", "final"):
         remedy = "Put `users-groups` back in `cloud_init_modules`."
         raise Refusal("the #cloud-config turns off every module that could make the login", remedy)
 

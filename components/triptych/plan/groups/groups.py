@@ -4,18 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from triptych.catalog import Image
+from triptych.core.driver import get_driver
 from triptych.core.errors import Problem, Refusal
 from triptych.core.expressions import Shared, Text
 from triptych.plan.boot.boot import Startup
 from triptych.plan.boot.login import plan_keys
 from triptych.plan.boot.templates import SharedInputs, Template
 from triptych.plan.groups.fingerprint import fingerprints, own_fingerprint
-from triptych.plan.groups.identity import plan_roles
 from triptych.plan.groups.images import plan_image
 from triptych.plan.groups.machines import MachinePlanner
 from triptych.plan.model import GroupPlan, Machine, NativeImage, NetworkPlan, Subnet
 from triptych.plan.native import first_boot_arguments, plan_overrides
-from triptych.plan.native_ids import native_id
 from triptych.plan.network.firewall import plan_rules
 from triptych.plan.network.network import find_subnet
 from triptych.plan.tags import plan_tags
@@ -60,16 +59,16 @@ def plan_group(
         startup = Startup(cloud, image.cloud_init, group.ssh_user, keys, source, was_gzipped, blame)
         machines = _with_boot(name, machines, build, startup, template)
 
-    roles: tuple[str, ...] = ()
+    roles: set[str] = set()
     with report.at(*path, "roles"):
-        roles = plan_roles(group.roles, cloud)
+        roles = get_driver(cloud).identity.native_roles([role.strip() for role in group.roles])
     identity = None
-    with report.at(*path, "identity"):
-        if group.identity is not None and group.roles:
-            raise Refusal(
-                "Triptych does not change an existing identity's roles", "Keep `roles` or `identity`."
-            )
-        identity = None if group.identity is None else native_id("identity", cloud, group.identity)
+    if group.identity is not None:
+        with report.at(*path, "identity"):
+            if group.roles:
+                message = "Triptych does not change an existing identity's roles"
+                raise Refusal(message, "Keep `roles` or `identity`.")
+            identity = payload(get_driver(cloud).identity.existing_id)(group.identity)
 
     return GroupPlan(
         name=name,
@@ -85,7 +84,7 @@ def plan_group(
         protect_volumes=group.protect is not False,
         ssh_user=group.ssh_user,
         ssh_keys=keys,
-        roles=roles,
+        roles=tuple(sorted(roles)),
         identity=identity,
         forwarding=group.forwarding,
         spread=group.spread,

@@ -8,36 +8,20 @@ from ipaddress import IPv4Address
 from typing import NamedTuple
 
 from triptych.catalog import NAMED_SIZES, Image, MachineType, Zone, choose_type, find_type, resize_obstacle
-from triptych.core.driver import Cloud
+from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Text
 from triptych.core.graph import Node
-from triptych.plan.groups.images import check_processor
-from triptych.plan.groups.volumes import (
-    DEFAULT_BOOT_GB,
-    disk_needs,
-    native_type,
-    plan_boot_disk,
-    plan_volumes,
-)
-from triptych.plan.model import (
-    Disk,
-    GroupPlan,
-    Machine,
-    NativeImage,
-    NetworkPlan,
-    Subnet,
-    Volume,
-)
+from triptych.plan.groups.images import ImageFormat
+from triptych.plan.groups.volumes import DEFAULT_BOOT_GB, is_tuned, native_type, plan_boot_disk, plan_volumes
+from triptych.plan.model import Disk, GroupPlan, Machine, NativeImage, NetworkPlan, Subnet, Volume
 from triptych.plan.names import machine_name
 from triptych.plan.native import native_size
-from triptych.plan.native_ids import native_id
 from triptych.spec.models import GroupSpec, ReplicaSpec
 from triptych.spec.report import KeyPath, Report
 from triptych.spec.values import show
 
-_MOST_SPREAD_IN_A_ZONE = {"aws": 7, "gcp": 8, "azure": 1_000}
-_MOST_MOVES_SHOWN = 4
+_MAX_MOVES_SHOWN = 4
 _LIKE_THE_GROUP = ReplicaSpec.model_construct()
 
 
@@ -45,6 +29,15 @@ _LIKE_THE_GROUP = ReplicaSpec.model_construct()
 class MachineDriver:
     """A cloud's limits on machines, and its resources for them."""
 
+    image_id: ImageFormat
+    output_image_id: ImageFormat
+    """The ids that an Output may give, which must all fit the same argument of a machine."""
+    check_image: Callable[[Image, MachineType], None]
+    """Refuses a listed image that might not boot on the type."""
+    has_storage_ssd: Callable[[MachineType], bool]
+    """Whether the type comes with a local SSD that is meant for data, which is lost when the machine stops."""
+    max_spread_per_zone: int
+    spreads_spot_machines: bool
     nodes: Callable[[NetworkPlan, GroupPlan], Iterator[Node]]
 
 
@@ -55,18 +48,20 @@ class Hardware(NamedTuple):
 
 
 class MachinePlanner:
-    """Each refused value gets a stand-in, so that the rest is checked too. A plan with problems is never used."""
+    """Plans a group's machines. A refused value is reported and gets a fallback, so that the rest is checked too."""
 
     def __init__(
         self, name: str, group: GroupSpec, subnet: Subnet, network: NetworkPlan, report: Report
     ) -> None:
         self._name, self._group, self._subnet = name, group, subnet
         self._network, self._report = network, report
+        self._driver = get_driver(network.cloud)
         self._path: KeyPath = ("instances", name)
-        # Every zone that the group could grow into, so that a higher count never changes its type.
+        # The type must suit every zone that the group could grow into, so that a higher count never changes it.
         self._cycle = network.zone_cycle
-        with report.at(*self._path, "zone", given=[("region",)]):
-            self._cycle = (self._region_zone(group.zone),) if group.zone else self._cycle
+        if group.zone:
+            with report.at(*self._path, "zone", given=[("region",)]):
+                self._cycle = (self._region_zone(group.zone),)
         overridden = native_size(group.native, network.cloud)
         is_known = isinstance(overridden, str) and find_type(network.cloud, overridden)
         self.size = str(overridden) if is_known else group.size
@@ -77,8 +72,8 @@ class MachinePlanner:
             self.type = next(iter(self._types.values()))
 
     def other_sizes(self) -> dict[str, MachineType]:
-        """The named sizes that every machine of the group's own type can take in place."""
-        if is_for_storage(self._network.cloud, self.type):
+        """Finds the named sizes that every machine of the group's own type can take in place."""
+        if self._driver.machines.has_storage_ssd(self.type):
             return {}  # A resize stops the machine, which would wipe its local SSD.
         has_substitutes = any(self._types.get(zone, self.type) != self.type for zone in self._cycle)
         if self.size != self._group.size or self._group.spot or has_substitutes or not self._types:
@@ -90,7 +85,7 @@ class MachinePlanner:
             with suppress(Refusal):
                 other = self._choose(size, zones[0], like=self.type)
                 for zone in zones[1:]:
-                    self._choose(other.name, zone)  # refuses a type that the zone lacks
+                    self._choose(other.name, zone)  # This refuses a type that the zone lacks.
                 if (
                     not resize_obstacle(self._network.cloud, self.type, other)
                     and other.max_volumes >= len(disks) - 1
@@ -101,12 +96,13 @@ class MachinePlanner:
 
     def hardware(self, machine_type: MachineType, image: Image | NativeImage) -> Hardware:
         group, region, path = self._group, self._network.region, self._path
-        with self._report.at(*path, "image", given=[(*path, "size")]):
-            check_processor(image, machine_type)
+        if isinstance(image, Image):
+            with self._report.at(*path, "image", given=[(*path, "size")]):
+                self._driver.machines.check_image(image, machine_type)
         disk = Disk(DEFAULT_BOOT_GB, machine_type.ssd)
         with self._report.at(*path, "disk", given=[(*path, "image")]):
-            least_gb = image.min_disk_gb if isinstance(image, Image) else 1
-            disk = plan_boot_disk(group.disk, least_gb, machine_type, region)
+            min_gb = image.min_disk_gb if isinstance(image, Image) else 1
+            disk = plan_boot_disk(group.disk, min_gb, machine_type, region)
         volumes = plan_volumes(group, machine_type, region, (*path, "volumes"), self._report)
         return Hardware(machine_type, disk, tuple(volumes))
 
@@ -124,12 +120,13 @@ class MachinePlanner:
         }
         machines = []
         for index, name in enumerate(names):
-            if not (replica := group.replicas.get(name, _LIKE_THE_GROUP)):
+            replica = group.replicas.get(name, _LIKE_THE_GROUP)
+            if not replica:
                 continue
-            zone = self._zone_in_turn(index)
+            zone = self._default_zone(index)
             hardware = substituted.get(zone, usual)
             if replica.zone or replica.size:
-                zone, hardware = self._own(name, replica, zone, usual, image)
+                zone, hardware = self._replica_zone_and_hardware(name, replica, zone, usual, image)
             if zone and zone.number not in zones:
                 remedy = (
                     f"Add `zone{zone.number}` to it. Or set `zone: {min(zones)}`, here or under `replicas`."
@@ -137,7 +134,7 @@ class MachinePlanner:
                 message = f"the subnet '{self._subnet.name}' has no part in zone {zone.number}"
                 report.add((*path, "zone"), message, remedy, given=[(*path, "zone")])
                 report.discard((*path, "zone"))
-            counted = group.private_ip and IPv4Address(min(int(group.private_ip) + index, 2**32 - 1))
+            address = group.private_ip and IPv4Address(min(int(group.private_ip) + index, 2**32 - 1))
             machines.append(
                 Machine(
                     name=name,
@@ -148,29 +145,31 @@ class MachinePlanner:
                     volumes=hardware.volumes,
                     has_own_size=bool(replica.size) or hardware.type != usual.type,
                     rebuild=replica.rebuild,
-                    private_ip=replica.private_ip or counted,
+                    private_ip=replica.private_ip or address,
                     owned_ip=owned[index] if owned else None,
                 )
             )
-        self._check_spread(machines)
+        if group.spread:
+            self._check_spread(machines)
         return machines
 
-    def _own(
+    def _replica_zone_and_hardware(
         self, name: str, replica: ReplicaSpec, zone: Zone | None, usual: Hardware, image: Image | NativeImage
     ) -> tuple[Zone | None, Hardware]:
         path = (*self._path, "replicas", name)
-        with self._report.at(*path, "zone", given=[("region",)]):
-            zone = self._region_zone(replica.zone) if replica.zone else zone
+        if replica.zone:
+            with self._report.at(*path, "zone", given=[("region",)]):
+                zone = self._region_zone(replica.zone)
         with self._report.at(*path, "size" if replica.size else "zone", given=[(*self._path, "size")]):
             return zone, self.hardware(self._choose(replica.size or self.size, zone, like=usual.type), image)
         return zone, usual
 
-    def _zone_in_turn(self, index: int) -> Zone | None:
+    def _default_zone(self, index: int) -> Zone | None:
         return self._cycle[index % len(self._cycle)] if self._cycle else None
 
     def _types_by_zone(self) -> dict[Zone | None, MachineType]:
-        """What the group's size gives in each zone where a machine takes it. The group's own type comes first."""
-        lock: dict[str, Zone | None] = {}
+        """Chooses a type for the group's size in each zone that needs one. The group's own type comes first."""
+        unpinned: dict[str, Zone | None] = {}
         pinned = set()
         for index in range(self._group.count):
             name = machine_name(self._name, index)
@@ -180,31 +179,31 @@ class MachinePlanner:
             if replica.zone:
                 pinned.add(replica.zone)
             else:
-                lock[name] = self._zone_in_turn(index)
+                unpinned[name] = self._default_zone(index)
         try:
-            types = {zone: self._choose(self.size, zone) for zone in dict.fromkeys(lock.values())}
+            types = {zone: self._choose(self.size, zone) for zone in dict.fromkeys(unpinned.values())}
         except Refusal as refusal:
-            raise Refusal(refusal.message, refusal.remedy + self._how_to_move(lock)) from None
-        types |= self._served([zone for zone in self._cycle if zone.number in pinned])
+            raise Refusal(refusal.message, refusal.remedy + self._how_to_move(unpinned)) from None
+        types |= self._offered([zone for zone in self._cycle if zone.number in pinned])
         if not types:
             # The group's type is then only what a new machine would get, so any zone that has one will do.
-            spare = next(iter(self._served(self._cycle)), self._zone_in_turn(0))
+            spare = next(iter(self._offered(self._cycle)), self._default_zone(0))
             types = {spare: self._choose(self.size, spare)}
-        return types | self._served([zone for zone in self._network.region.zones if zone.number in pinned])
+        return types | self._offered([zone for zone in self._network.region.zones if zone.number in pinned])
 
     def _how_to_move(self, zones: dict[str, Zone | None]) -> str:
-        """Advice for the machines whose zone has no type. A `zone` for the group could move others that run."""
-        served = self._served(self._cycle)
-        stranded = [name for name, zone in zones.items() if zone not in served]
-        target = next(iter(served), None)
+        """Says how to move the machines whose zone has no type. A `zone` for the group could move others too."""
+        offered = self._offered(self._cycle)
+        stranded = [name for name, zone in zones.items() if zone not in offered]
+        target = next(iter(offered), None)
         if target is None or len(stranded) == len(zones):
             return ""
-        moves = ", ".join(f"{name}: {{zone: {target.number}}}" for name in stranded[:_MOST_MOVES_SHOWN])
-        more = ", and so on" if stranded[_MOST_MOVES_SHOWN:] else ""
+        moves = ", ".join(f"{name}: {{zone: {target.number}}}" for name in stranded[:_MAX_MOVES_SHOWN])
+        more = ", and so on" if stranded[_MAX_MOVES_SHOWN:] else ""
         return f" To leave the other machines where they are, add `replicas: {{{moves}}}`{more}."
 
-    def _served(self, zones: Sequence[Zone]) -> dict[Zone | None, MachineType]:
-        """Leaves out the zones that have no type: a machine that is pinned to one is refused at its own line."""
+    def _offered(self, zones: Sequence[Zone]) -> dict[Zone | None, MachineType]:
+        """Skips a zone that has no type, because a machine that is pinned to it is refused at its own line."""
         types: dict[Zone | None, MachineType] = {}
         for zone in zones:
             with suppress(Refusal):
@@ -224,7 +223,8 @@ class MachinePlanner:
             spot=group.spot,
             local_ssd=group.local_ssd,
             gpu=group.gpu and (group.gpu.name, group.gpu.count),
-            **disk_needs(group),
+            hdd=any(disk.type == "hdd" for disk in group.disks),
+            tunable=any(map(is_tuned, group.disks)),
         )
 
     def _region_zone(self, number: int) -> Zone:
@@ -237,35 +237,26 @@ class MachinePlanner:
         return region.zones[number - 1]
 
     def _owned_addresses(self) -> list[Text]:
-        group = self._group
-        with self._report.at(
-            *self._path, "publicIp", given=[(*self._path, "public"), (*self._path, "count")]
-        ):
-            if group.public_ip and not group.public:
+        group, path = self._group, self._path
+        with self._report.at(*path, "publicIp", given=[(*path, "public"), (*path, "count")]):
+            named = len(group.public_ip)
+            if named and not group.public:
                 raise Refusal("a private group has no public address", "Add `public: true`.")
-            if 0 < len(group.public_ip) < group.count:
-                message = (
-                    f"the group has {group.count} machines, and this names {len(group.public_ip)} address"
-                )
-                raise Refusal(message + "es" * (len(group.public_ip) > 1), "List one for each, in order.")
-            return [native_id("public address", self._network.cloud, each) for each in group.public_ip]
+            if 0 < named < group.count:
+                noun = "address" if named == 1 else "addresses"
+                message = f"the group has {group.count} machines, and this names {named} {noun}"
+                raise Refusal(message, "List one for each, in order.")
+            return [self._driver.addresses.public_ip_id.check(each) for each in group.public_ip]
         return []
 
     def _check_spread(self, machines: list[Machine]) -> None:
-        cloud = self._network.cloud
-        most = _MOST_SPREAD_IN_A_ZONE[cloud]
-        if self._group.spread and self._group.spot and cloud == "aws":
-            message = "AWS cannot spread spot machines that keep their disks when they are interrupted"
-            self._report.add((*self._path, "spread"), message, "Keep `spot` or `spread`.")
-        if (
-            self._group.spread
-            and max(Counter(machine.zone for machine in machines).values(), default=0) > most
-        ):
-            message = f"{cloud} keeps at most {most} machines of a zone on separate hardware"
-            self._report.add((*self._path, "spread"), message, "Use more zones, or split the group.")
-
-
-def is_for_storage(cloud: Cloud, machine: MachineType) -> bool:
-    """Whether the type's own local SSD may hold data, which is lost when the machine stops."""
-    # Most of Azure's types have a temporary disk, where nobody keeps data; its L series is for storage.
-    return bool(machine.local_ssd_gb) and (cloud != "azure" or machine.name.startswith("Standard_L"))
+        driver, path = self._driver, (*self._path, "spread")
+        if self._group.spot and not driver.machines.spreads_spot_machines:
+            message = (
+                f"{driver.title} cannot spread spot machines that keep their disks when they are interrupted"
+            )
+            self._report.add(path, message, "Keep `spot` or `spread`.")
+        limit = driver.machines.max_spread_per_zone
+        if any(count > limit for count in Counter(machine.zone for machine in machines).values()):
+            message = f"{driver.name} keeps at most {limit} machines of a zone on separate hardware"
+            self._report.add(path, message, "Use more zones, or split the group.")

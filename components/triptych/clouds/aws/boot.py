@@ -1,0 +1,12 @@
+"""How an instance gets its login and its user data."""
+
+from triptych.plan.boot.boot import BootDriver
+
+BOOT = BootDriver(
+    max_user_data_bytes=16_384,
+    startup_script=None,
+    login_maker="user data",
+    agent_accounts=["ec2-instance-connect"],
+    refused_logins=(),
+    check_key=None,
+)

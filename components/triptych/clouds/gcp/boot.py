@@ -1,0 +1,43 @@
+"""How an instance gets its login and its user data."""
+
+from triptych.core.expressions import Base64, Text, join
+from triptych.plan.boot.boot import BootDriver
+from triptych.plan.boot.packing import check_size
+
+_MAX_METADATA_BYTES = 262_144
+# GCP runs a startup script at every boot. The marker holds the instance's own identity, so that
+# an image made from this machine runs the script again, as it would under cloud-init.
+_RUN_ONCE_HEAD = """\
+#!/bin/sh
+set -e
+marker="/var/lib/triptych/ran-$(cat /sys/class/dmi/id/product_uuid)"
+[ ! -e "$marker" ] || exit 0
+mkdir -p /var/lib/triptych
+script=/var/lib/triptych/user-data
+install -m 700 /dev/null "$script"
+base64 -d > "$script" <<'END'
+"""
+_RUN_ONCE_TAIL = """
+END
+# Like cloud-init, accept a script with Windows line endings.
+if head -n 1 "$script" | grep -q "$(printf '\\r')$"; then sed -i 's/\\r$//' "$script"; fi
+touch "$marker"
+exec "$script"
+"""
+
+
+def _startup_script(user_data: Text, file: str) -> Text:
+    """Wraps a script so that it runs once. It travels as base64, so that no byte of it can end the here-document."""
+    script = join(_RUN_ONCE_HEAD, Base64(user_data, file), _RUN_ONCE_TAIL)
+    check_size(script, _MAX_METADATA_BYTES)
+    return script
+
+
+BOOT = BootDriver(
+    max_user_data_bytes=_MAX_METADATA_BYTES // 4 * 3,  # User data travels in the metadata as base64.
+    startup_script=_startup_script,
+    login_maker="guest agent",
+    agent_accounts=["google-sudoers"],
+    refused_logins=(),
+    check_key=None,
+)
