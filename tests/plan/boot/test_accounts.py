@@ -9,7 +9,7 @@ from pathlib import Path
 import pulumi
 import pytest
 
-from tests import cloud_init
+from tests.rig import cloud_init
 from tests.support import KEY, MACHINE, boot_document, deploy, machine, on_each_cloud, refusal, run_on
 from triptych import Instance, Network
 

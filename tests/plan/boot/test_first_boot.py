@@ -8,7 +8,7 @@ import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests import cloud_init
+from tests.rig import cloud_init
 from tests.support import KEY, MACHINE, boot_document, deploy, machine, on_each_cloud, user_data
 from triptych import TriptychError
 
