@@ -22,7 +22,7 @@ class FoundMachine:
     type: str | None = None
     boot_gb: float | None = None
     boot_build: str | None = None
-    """On GCP, the fingerprint among its boot disk's labels."""
+    """The fingerprint among its boot disk's tags, on a cloud that puts it there."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,9 @@ def group_record(network: NetworkPlan, group: GroupPlan) -> Record:
 
 
 def identity_record(group: GroupPlan) -> str | None:
-    return "roles" if group.roles else _known(group.identity) if group.identity else None
+    if group.roles:
+        return "roles"
+    return _known(group.identity) if group.identity else None
 
 
 def _known(value: Text) -> str:
@@ -99,7 +101,7 @@ def _hardware_record(plan: GroupPlan | Machine) -> dict[str, Any]:
 
 
 def machine_records(name: str, group: Record) -> dict[str, Record]:
-    """The record of the group `name`, as it holds for each of its machines."""
+    """Splits the record of the group `name` into one for each of its machines."""
     zones = {
         machine_name(name, index): zone for index, zone in enumerate(group["zones"]) if zone != _DISABLED
     }
@@ -120,7 +122,7 @@ def balancer_record(network: NetworkPlan, balancer: BalancerPlan) -> Record:
 
 
 def address_holders(groups: Mapping[str, Record], balancers: Mapping[str, Record]) -> dict[str, str]:
-    """Who has each fixed or owned address."""
+    """Maps each fixed or owned address to the machine or load balancer that has it."""
     holders = {
         each["privateIp"]: balancer_holder(name) for name, each in balancers.items() if each.get("privateIp")
     }

@@ -38,7 +38,7 @@ def _placement_key(group: GroupPlan) -> Key:
 
 
 def _placement(network: NetworkPlan, group: GroupPlan) -> Node:
-    """Availability sets have no zones. A scale set with no profile makes no machine, and spreads those that join."""
+    """Spreads machines by a scale set with no profile, which makes none itself. Availability sets have no zones."""
     placement = _placement_key(group)
     return Node(
         placement,
@@ -48,7 +48,7 @@ def _placement(network: NetworkPlan, group: GroupPlan) -> Node:
             location=network.region.name,
             zones=[zone.name for zone in network.region.zones] or None,
             orchestration_mode="Flexible",
-            platform_fault_domain_count=1,  # which means as many as there are
+            platform_fault_domain_count=1,  # This means as many as there are.
             single_placement_group=False,
             tags=group.tags(),
         ),
@@ -62,7 +62,13 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
         security_type="TrustedLaunch",
         uefi_settings=azure.compute.UefiSettingsArgs(secure_boot_enabled=True, v_tpm_enabled=True),
     )
-    identity = group.identity_id
+    identity = None
+    if group.identity_id:
+        kind = cast("azure.compute.ResourceIdentityType", "UserAssigned")
+        identity = azure.compute.VirtualMachineIdentityArgs(
+            type=kind, user_assigned_identities=[group.identity_id]
+        )
+    scale_set = azure.compute.SubResourceArgs(id=_placement_key(group).ref())
     return Node(
         instance,
         azure.compute.VirtualMachineArgs(
@@ -76,17 +82,10 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
             storage_profile=_storage_profile(network, group, machine),
             security_profile=trusted_launch if group.secure_boot(machine) else None,
             plan=_purchase_plan(group),
-            identity=azure.compute.VirtualMachineIdentityArgs(
-                type=cast("azure.compute.ResourceIdentityType", "UserAssigned"),
-                user_assigned_identities=[identity],
-            )
-            if identity
-            else None,
-            virtual_machine_scale_set=azure.compute.SubResourceArgs(id=_placement_key(group).ref())
-            if group.spread
-            else None,
+            identity=identity,
+            virtual_machine_scale_set=scale_set if group.spread else None,
             priority="Spot" if group.spot else None,
-            eviction_policy="Deallocate" if group.spot else None,  # `Delete` would take the disks too
+            eviction_policy="Deallocate" if group.spot else None,  # `Delete` would take the disks too.
             billing_profile=azure.compute.BillingProfileArgs(max_price=-1) if group.spot else None,
             tags=group.machine_tags(machine),
         ),
@@ -98,7 +97,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
             "os_profile.custom_data",
             "os_profile.linux_configuration.ssh",
         ],
-        ignore_whole=["os_profile"],  # Azure resolves `latest` itself, so the image never differs
+        ignore_whole=["os_profile"],  # Azure resolves `latest` itself, so the image never differs.
         build=group.name,
         build_tag=f'tags["{BUILD_TAG}"]',
         replace_on=["zones"],
@@ -129,12 +128,12 @@ def _storage_profile(
         os_disk=azure.compute.OSDiskArgs(
             name=network.physical(f"{machine.name}-os"),
             create_option="FromImage",
-            delete_option="Delete",  # Azure's default keeps it, and bills for it
+            delete_option="Delete",  # Azure's default keeps it, and bills for it.
             caching=cast("azure.compute.CachingTypes", "ReadWrite"),
             disk_size_gb=machine.disk.size_gb,
             managed_disk=azure.compute.ManagedDiskParametersArgs(storage_account_type=machine.disk.type),
         ),
-        # Always a list: leaving it out would keep the last volume attached.
+        # The list is sent even if empty: leaving it out would keep the last volume attached.
         data_disks=[
             azure.compute.DataDiskArgs(
                 lun=volume.slot,

@@ -23,13 +23,14 @@ _IMAGE_ID = ImageFormat(
     "PROJECT/FAMILY",
 )
 _BOOT_DISK_ARGUMENTS = [f"boot_disk.initialize_params.{name}" for name in DISK_ARGUMENTS]
-# Its baseline follows the disk's size. The disk grows in place, but a new value here would replace the machine.
+# The baseline throughput follows the disk's size. The disk grows in place, but a new value would replace the machine.
 _BOOT_THROUGHPUT = "boot_disk.initialize_params.provisioned_throughput"
 
 
 def machine_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
-    for placement in sorted({_placement_key(group, machine) for machine in group.machines if group.spread}):
-        yield _placement(network, placement)
+    if group.spread:
+        for placement in sorted({_placement_key(group, machine) for machine in group.machines}):
+            yield _placement(network, placement)
     for machine in group.machines:
         yield from address_nodes(network, group, machine)
         for volume in machine.volumes:
@@ -40,7 +41,7 @@ def machine_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
 
 
 def _placement_key(group: GroupPlan, machine: Machine) -> Key:
-    """One for each zone: a policy keeps only eight machines apart, wherever they are."""
+    """Names a policy for each zone, because one keeps only eight machines apart, wherever they are."""
     return key(gcp.compute.ResourcePolicy, f"{group.name}-spread-{machine.certain_zone.number}")
 
 
@@ -63,7 +64,16 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
         enable_secure_boot=True, enable_vtpm=True, enable_integrity_monitoring=True
     )
     public = gcp.compute.InstanceNetworkInterfaceAccessConfigArgs(nat_ip=Fact("public_ip", machine.name))
-    account, hardware = group.identity_id, machine.type
+    # The widest scope leaves it to the account's roles to say what is allowed.
+    account = gcp.compute.InstanceServiceAccountArgs(email=group.identity_id, scopes=["cloud-platform"])
+    hardware = machine.type
+    scratch_disks = [gcp.compute.InstanceScratchDiskArgs(interface="NVME")] * hardware.scratch_disks
+    gpus = gcp.compute.InstanceGuestAcceleratorArgs(type=hardware.accelerator or "", count=hardware.gpus)
+    volumes = [
+        gcp.compute.InstanceAttachedDiskArgs(source=disk_key(machine, each).ref(), device_name=each.name)
+        for each in machine.volumes
+    ]
+    nat = [nat_key(network)] if group.subnet in network.nat_subnets else []
     routed = [access_tag(network, group.subnet.access)] if network.routes else []
     # These count only at creation, so there is no earlier value that a baseline would have to undo.
     iops, throughput = VOLUMES.tunable.boot_performance(
@@ -74,7 +84,6 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
     boot_ignored = set_once if isinstance(group.image, Image) else ["boot_disk"]
     return Node(
         instance,
-        # With no service account here the machine has none, rather than the project's default one.
         gcp.compute.InstanceArgs(
             name=network.physical(machine.name),
             zone=machine.certain_zone.name,
@@ -82,19 +91,12 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
             allow_stopping_for_update=True,
             tags=[members_tag(network, None), members_tag(network, group.name), *routed],
             can_ip_forward=group.forwarding or None,
-            # The widest scope leaves it to the account's roles to say what is allowed.
-            service_account=gcp.compute.InstanceServiceAccountArgs(email=account, scopes=["cloud-platform"])
-            if account
-            else None,
+            # With no service account here the machine has none, rather than the project's default one.
+            service_account=account if group.identity_id else None,
             resource_policies=_placement_key(group, machine).ref("self_link") if group.spread else None,
             scheduling=_scheduling(group, machine),
-            scratch_disks=[gcp.compute.InstanceScratchDiskArgs(interface="NVME")] * hardware.scratch_disks
-            or None,
-            guest_accelerators=[
-                gcp.compute.InstanceGuestAcceleratorArgs(type=hardware.accelerator, count=hardware.gpus)
-            ]
-            if hardware.accelerator
-            else None,
+            scratch_disks=scratch_disks or None,
+            guest_accelerators=[gpus] if hardware.accelerator else None,
             boot_disk=gcp.compute.InstanceBootDiskArgs(
                 auto_delete=True,
                 initialize_params=gcp.compute.InstanceBootDiskInitializeParamsArgs(
@@ -107,13 +109,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
                     labels=group.machine_tags(machine),
                 ),
             ),
-            attached_disks=[
-                gcp.compute.InstanceAttachedDiskArgs(
-                    source=disk_key(machine, volume).ref(), device_name=volume.name
-                )
-                for volume in machine.volumes
-            ]
-            or None,
+            attached_disks=volumes or None,
             network_interfaces=[
                 gcp.compute.InstanceNetworkInterfaceArgs(
                     subnetwork=subnet_id(network, group.subnet),
@@ -126,7 +122,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
             metadata=_metadata(group, machine),
             labels=group.machine_tags(machine),
         ),
-        after=[nat_key(network)] * (group.subnet in network.nat_subnets) + grant_keys(group),
+        after=[*nat, *grant_keys(group)],
         outputs={Fact("machine", machine.name): instance.ref()},
         protect=group.protect_machines,
         ignore=[
@@ -142,7 +138,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
 
 
 def _scheduling(group: GroupPlan, machine: Machine) -> "gcp.compute.InstanceSchedulingArgs | None":
-    """Neither a spot machine nor one with a GPU can be moved while it runs."""
+    """Stops a spot or GPU machine for host maintenance, because neither can be moved while it runs."""
     if group.spot:
         return gcp.compute.InstanceSchedulingArgs(
             provisioning_model="SPOT",
@@ -159,9 +155,8 @@ def _metadata(group: GroupPlan, machine: Machine) -> dict[str, Text]:
     # With no keys it is still switched off, or a project's setting would let in whoever has its roles.
     metadata: dict[str, Text] = {"block-project-ssh-keys": "true", "enable-oslogin": "false"}
     if group.ssh_keys:
-        metadata["ssh-keys"] = join(
-            *(join(group.ssh_user, ":", key) for key in group.ssh_keys), separator="\n"
-        )
+        lines = (join(group.ssh_user, ":", key) for key in group.ssh_keys)
+        metadata["ssh-keys"] = join(*lines, separator="\n")
     if machine.boot and machine.boot.for_cloud_init:
         metadata |= {"user-data": machine.boot.document, "user-data-encoding": "base64"}
     elif machine.boot:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from triptych.core.driver import Cloud, all_drivers, get_driver
-from triptych.plan.boot.accounts import KEYS, LoginMaker, as_list, settings_of, settled_accounts
+from triptych.plan.boot.accounts import KEYS, LoginMaker, as_list, merged_accounts, settings_of
 from triptych.plan.model import GroupPlan
 from triptych.spec.formats import UNKNOWN, Contents, contents_of
 
-# Not in a path such as `archive.ubuntu.com/ubuntu` or a tag such as `ubuntu:24.04`, but in `/home/ubuntu`.
+# This matches in `/home/ubuntu`, but not in `archive.ubuntu.com/ubuntu` or `ubuntu:24.04`.
 _AS_A_USER = r"(?:(?<![\w./-])|(?<=/home/))({})(?![\w-]|[.:]\d|\.com)"
 _DEFAULT_USERS = "ubuntu|debian|admin|rocky|almalinux|ec2-user|cloud-user"
 _DEFAULT_USER_UNDER: dict[LoginMaker, str] = {
@@ -25,7 +25,7 @@ def account_notes(group: GroupPlan, cloud: Cloud) -> Iterator[str]:
         return
     contents = Contents(is_opaque=True) if boot.outline == UNKNOWN else contents_of(boot.outline)
     subject, login = f"The user data of '{group.name}'", group.ssh_user
-    accounts = settled_accounts(contents)
+    accounts = merged_accounts(contents)
     users = as_list(accounts["users"]) if accounts else []
     has_default_user = not accounts or accounts.get("user") or any(map(_is_default, users))
 

@@ -49,7 +49,7 @@ def login_parts(maker: LoginMaker, name: str, keys: Sequence[Text], contents: Co
     """Makes the parts to put after the user's own, or none where the cloud is sure to make the login itself."""
     if not keys:
         return []
-    accounts = settled_accounts(contents)
+    accounts = merged_accounts(contents)
     # `useradd` fails where a group has the login's name, unless it is told to use that group.
     group_exists = name in _groups_made(contents, accounts, before=name)
     if maker == "guest agent" and not group_exists:
@@ -69,7 +69,7 @@ def login_parts(maker: LoginMaker, name: str, keys: Sequence[Text], contents: Co
     else:
         configs = [("dict(replace)", _with_login(accounts, name, login))]
     parts = [
-        Part(f"Content-Type: text/cloud-config\nMerge-Type: {merge}", _printed(config, keys))
+        Part(f"Content-Type: text/cloud-config\nMerge-Type: {merge}", _cloud_config(config, keys))
         for merge, config in configs
     ]
     if accounts is None or any(config.keys() & _AFFECT_ACCOUNTS for config in contents.configs):
@@ -79,8 +79,8 @@ def login_parts(maker: LoginMaker, name: str, keys: Sequence[Text], contents: Co
     return parts
 
 
-def settled_accounts(contents: Contents) -> Settings | None:
-    """`users` and `user` as cloud-init will merge them, or None if only the machine can tell."""
+def merged_accounts(contents: Contents) -> Settings | None:
+    """Merges `users` and `user` as cloud-init will. Gives None if only the machine can tell."""
     if contents.is_opaque:
         return None
     accounts: Settings = {}
@@ -92,13 +92,13 @@ def settled_accounts(contents: Contents) -> Settings | None:
     try:
         if accounts and UNKNOWN in _yaml(accounts):
             return None
-    except RecursionError:  # aliases can nest deeper than the text does
+    except RecursionError:  # YAML aliases can nest deeper than the text does.
         return None
     return {"users": ["default"]} | accounts
 
 
 def as_list(users: object) -> list[Any]:
-    """`users` may also be names between commas, or a map by name."""
+    """Reads `users` as a list. It may also be written as names between commas, or as a map by name."""
     if isinstance(users, dict):
         return [
             {**settings, "name": name} if isinstance(settings, dict) else name
@@ -111,14 +111,14 @@ def as_list(users: object) -> list[Any]:
 
 
 def settings_of(entry: object, name: str) -> Settings:
-    """What an entry of `users` says, if it is about `name`."""
+    """Gives the settings in an entry of `users`, if that entry is for `name`."""
     if not (isinstance(entry, dict) and entry.get("name") == name):
         return {}
     return {str(key).replace("-", "_"): value for key, value in entry.items()}
 
 
 def _with_login(accounts: Settings, name: str, login: Settings) -> Settings:
-    """Where the config describes the login too, its settings hold, and both sets of keys open it."""
+    """Adds the login to `users`. If the config describes it too, its settings hold and both sets of keys work."""
     _check_users(accounts["users"])
     users, default_user = as_list(accounts["users"]), settings_of(accounts.get("user"), name)
     described = [settings for entry in users if (settings := settings_of(entry, name))]
@@ -141,7 +141,7 @@ def _with_login(accounts: Settings, name: str, login: Settings) -> Settings:
 
 
 def _for_any_users(name: str, login: Settings) -> list[tuple[str, Settings]]:
-    """The first takes effect only if there are no `users`, the second on a list, and the third on a map."""
+    """Makes configs that add the login to unknown `users`: for when there are none, a list, or a map."""
     return [
         ("dict(no_replace)", {"users": ["default"]}),
         ("dict(no_replace,recurse_list)+list(append)", {"users": [{"name": name} | login]}),
@@ -161,12 +161,13 @@ def _check_users(users: object) -> None:
 
 def _turns_off(contents: Contents, module: str, stage: str) -> bool:
     """Whether a config lists the modules of that stage, and leaves this one out."""
-    lists = [config[key] for config in contents.configs if (key := f"cloud_{stage}_modules") in config]
+    key = f"cloud_{stage}_modules"
+    lists = [config[key] for config in contents.configs if key in config]
     return bool(lists) and module not in _yaml({stage: lists}).replace("_", "-")
 
 
 def _groups_made(contents: Contents, accounts: Settings | None, before: str) -> set[str]:
-    """The groups that cloud-init makes before it comes to that user."""
+    """Names the groups that cloud-init makes before it comes to that user."""
     groups = set()
     for config in contents.configs:
         groups.update(_names(config.get("groups")))
@@ -179,7 +180,7 @@ def _groups_made(contents: Contents, accounts: Settings | None, before: str) -> 
 
 
 def _names(listed: object) -> list[str]:
-    """From text with commas, a map's keys, or a list of either."""
+    """Reads names from text with commas, a map's keys, or a list of either."""
     names: list[str] = []
     for item in listed if isinstance(listed, list) else [listed]:
         if isinstance(item, str):
@@ -201,12 +202,12 @@ def _is_true(value: object) -> bool:
 
 
 def _yaml(config: Settings) -> str:
-    """The C dumper cannot write the surrogates that JSON's escape for an emoji loads as."""
+    """Dumps in Python, because the C dumper cannot write the surrogates that JSON's escaped emoji load as."""
     return yaml.safe_dump(config, sort_keys=False)
 
 
-def _printed(config: Settings, keys: Sequence[Text]) -> Text:
-    """The keys go in afterwards, because one may be an Output."""
+def _cloud_config(config: Settings, keys: Sequence[Text]) -> Text:
+    """Writes a #cloud-config. The keys go in afterwards, because one may be an Output."""
     pieces = re.split(rf"{_KEY_MARK}(\d+)", _yaml(config))
     filled = (keys[int(piece)] if index % 2 else piece for index, piece in enumerate(pieces))
     return join("#cloud-config\n", *filled)

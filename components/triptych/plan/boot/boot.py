@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from triptych.core.driver import Cloud, get_driver
-from triptych.core.errors import Problem, Refusal
+from triptych.core.errors import Refusal
 from triptych.core.expressions import Late, Text
 from triptych.plan.boot.accounts import LoginMaker, login_parts
-from triptych.plan.boot.packing import Part, check_size, pack
+from triptych.plan.boot.packing import MakeProblem, Part, check_size, pack
 from triptych.plan.model import Boot
 from triptych.spec.formats import SCRIPT, UNKNOWN, Contents, contents_of, kind_of
 
@@ -40,7 +40,7 @@ class Startup:
     """The user data as written, or a template's outline. It is empty if there is none."""
     was_gzipped: bool
     """Whether the user data came compressed, so that the cloud's limit is not on its text."""
-    blame: Callable[[str, str], Problem]
+    make_problem: MakeProblem
 
     @property
     def file_suffix(self) -> str:
@@ -82,4 +82,4 @@ class Startup:
             raise Refusal(message, remedy)
         if not self.was_gzipped:
             check_size(user_data, limit)
-        return pack(user_data, kind, self._login, limit, file, self.blame)
+        return pack(user_data, kind, self._login, limit, file, self.make_problem)

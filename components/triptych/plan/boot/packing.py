@@ -24,9 +24,12 @@ from triptych.core.expressions import (
 from triptych.spec.formats import MIME
 
 _LONGEST = {"host": 85, "device": 70}
-_LONGEST_KEY = 2_900  # RSA with 16,384 bits, the most that OpenSSH makes
+_LONGEST_KEY = 2_900  # This is RSA with 16,384 bits, the most that OpenSSH makes.
 _NEEDS_NO_ESCAPE = "\t\n" + string.punctuation.replace("=", "").replace("%", "")
 _SHORTEN = "Keep it short, and have it download the rest."
+
+MakeProblem = Callable[[str, str], Problem]
+"""Turns a message and a remedy into a problem at the line of `userData`, for what is found only at deployment."""
 
 
 @dataclass(frozen=True)
@@ -47,40 +50,35 @@ def check_size(value: Text, limit: int) -> None:
 
 
 def pack(
-    user_data: Text,
-    kind: str | None,
-    own: Sequence[Part],
-    limit: int,
-    file: str,
-    blame: Callable[[str, str], Problem],
+    user_data: Text, kind: str | None, own: Sequence[Part], limit: int, file: str, make_problem: MakeProblem
 ) -> Text:
-    """The document in base64. It is compressed only if it must be, so that people can read it."""
+    """Makes the document, in base64. It is compressed only if it must be, so that people can read it."""
     if not own and _size(user_data) <= limit:
         return Base64(user_data, file)
 
     if not user_data:
         [login] = own
-        roomy = compact = login.body
+        uncompressed = compressible = login.body
     elif kind == MIME:
         # A message has headers of its own, so it is a part as it stands.
-        roomy = compact = _message(user_data, own, boundary=f"=_{digest(_sample(user_data))}")
+        uncompressed = compressible = _message(user_data, own, boundary=f"=_{digest(_sample(user_data))}")
     else:
         # Neither encoding can spell `=_`, so no byte of the user's can end its part.
-        roomy = _message(_encoded("base64", Base64(user_data, file)), own, boundary="=_triptych")
-        compact = None
+        uncompressed = _message(_encoded("base64", Base64(user_data, file)), own, boundary="=_triptych")
+        compressible = None
 
     has_secrets = any(isinstance(piece, Secret) for piece in _pieces(user_data))
-    if not has_secrets and _size(roomy, output_size=_LONGEST_KEY) <= limit:
-        return Base64(roomy)
+    if not has_secrets and _size(uncompressed, output_size=_LONGEST_KEY) <= limit:
+        return Base64(uncompressed)
 
-    if compact is None:
+    if compressible is None:
         quoted = _quoted(user_data, limit, file)
-        compact = _message(_encoded("quoted-printable", quoted), own, boundary="=_triptych")
+        compressible = _message(_encoded("quoted-printable", quoted), own, boundary="=_triptych")
     too_large = f"even compressed, the user data and keys are over the limit of {limit:,} bytes"
     remedy = f"Give fewer keys, or Ed25519 ones. {_SHORTEN}"
-    if len(fit(_sample(compact), limit)) > limit:
+    if len(fit(_sample(compressible), limit)) > limit:
         raise Refusal(too_large, remedy)
-    return Fitted(compact, limit, local_name(file, "message"), blame(too_large, remedy))
+    return Fitted(compressible, limit, local_name(file, "message"), make_problem(too_large, remedy))
 
 
 def _message(first: Text, others: Sequence[Part], boundary: str) -> Text:
@@ -93,12 +91,12 @@ def _message(first: Text, others: Sequence[Part], boundary: str) -> Text:
 
 
 def _encoded(encoding: str, body: Text) -> Text:
-    """cloud-init tells a text/plain part's kind from its first line."""
+    """Wraps the user's text in a text/plain part, whose kind cloud-init tells from its first line."""
     return Part(f"Content-Type: text/plain; charset=utf-8\nContent-Transfer-Encoding: {encoding}", body).text
 
 
 def _quoted(user_data: Text, limit: int, file: str) -> Text:
-    """Short text stays readable in the export. Long text is escaped here, more sparingly than Terraform can."""
+    """Makes quoted-printable. Short text stays readable in the export. Long text is escaped here, to be smaller."""
     if isinstance(user_data, Join) and _size(user_data) < limit // 2:
         return QuotedPrintable(user_data, local_name(file, "script"))
     return join(
@@ -118,7 +116,7 @@ def _size(value: Text, output_size: int = 0) -> int:
 
 
 def _sample(value: Text, output_size: int = 0) -> str:
-    """The text, with what the cloud fills in at its longest. Secrets count as empty."""
+    """Gives the text with what the cloud fills in at its longest. Secrets count as empty."""
     match value:
         case str():
             return value

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property, partial
 
-from triptych.core.errors import Problem, Refusal, TriptychError, suggest
+from triptych.core.errors import Refusal, TriptychError, suggest
 from triptych.core.expressions import Fact, Secret, Text, join
+from triptych.plan.boot.packing import MakeProblem
 from triptych.plan.model import Machine, Subnet, Volume, zone_name
 from triptych.plan.names import machine_name
 from triptych.spec.formats import UNKNOWN, contents_of, is_jinja
@@ -13,25 +14,22 @@ from triptych.spec.models import GroupSpec, Spec
 from triptych.spec.values import show
 
 _PLACEHOLDER = re.compile(r"""\{\{([ \t]*"\{\{"[ \t]*|[^{}\n]*)\}\}""")
-# Names that no other template language is likely to use, and those that jinja or Mustache well might.
+# No other template language is likely to use the first kind of name. jinja or Mustache well might use the second.
 _OURS_ALONE = re.compile(
     r"(private|public)Ip|devices\.[\w-]+|groups\.[\w-]+\.(count|privateIps)|loadBalancers\.[\w-]+\.host"
 )
 _OURS_OR_THEIRS = re.compile(r"name|index|zone|cloud|(vars|secrets)\.[\w-]+")
-_GO = re.compile(r"(^|[\s(])[.$]|^-?\s*(end|else)\b")
-_OF_A_MACHINE = ("name", "index", "zone", "privateIp", "publicIp")
+_GO_TEMPLATE = re.compile(r"(^|[\s(])[.$]|^-?\s*(end|else)\b")
+_PER_MACHINE = ("name", "index", "zone", "privateIp", "publicIp")
 
 
 class SharedInputs:
-    """What any template may name. Values are made on demand and once, because a list of peers can be long."""
+    """Holds what any template may name. Values are made on demand and once, because a list of peers can be long."""
 
     def __init__(self, spec: Spec) -> None:
         self._spec = spec
+        self.secrets = spec.secrets
         self._stray = cache(self._stray_placeholder)
-
-    @property
-    def secrets(self) -> Mapping[str, Text | None]:
-        return self._spec.secrets
 
     def without_placeholders(self, source: str) -> str:
         """Refuses user data that was written as a template, but is not given as one."""
@@ -51,7 +49,7 @@ class SharedInputs:
         has_other_language = (
             is_jinja(source)
             or re.search(r"\{%-?\s*(for|if|set|macro|raw)\b", source)
-            or any(not (_looks_like_ours(name) or _GO.search(name)) for name in names)
+            or any(not (_looks_like_ours(name) or _GO_TEMPLATE.search(name)) for name in names)
         )
         for name in filter(_looks_like_ours, names):
             is_declared = "." in name and name in self.makers
@@ -71,28 +69,32 @@ class SharedInputs:
         for name, balancer in spec.load_balancers.items():
             if balancer:
                 fixed = balancer.private_ip
-                makers[f"loadBalancers.{name}.host"] = (
-                    partial(str, fixed) if fixed else partial(Fact, "host", name)
-                )
+                make_host = partial(str, fixed) if fixed else partial(Fact, "host", name)
+                makers[f"loadBalancers.{name}.host"] = make_host
         return makers
 
 
 class Template:
-    def __init__(self, source: str, inputs: SharedInputs, subnet: Subnet, volumes: Iterable[Volume]) -> None:
+    def __init__(
+        self,
+        source: str,
+        inputs: SharedInputs,
+        subnet: Subnet,
+        volumes: Iterable[Volume],
+        make_problem: MakeProblem,
+    ) -> None:
         self._pieces = _split(source)
-        self._inputs = inputs
+        self._inputs, self._make_problem = inputs, make_problem
         self._names = sorted(set(self._pieces[1::2]))
         self._devices = {f"devices.{volume.name}": volume for volume in volumes}
-        own, shared = [*_OF_A_MACHINE, *self._devices], inputs.makers
+        own, shared = [*_PER_MACHINE, *self._devices], inputs.makers
         if unknown := [name for name in self._names if name not in own and name not in shared]:
             message = f"the template names {', '.join(map(show, unknown))}, which it cannot know"
             remedy = suggest(unknown[0], [*own, *shared])
             raise Refusal(message, f'{remedy} For plain braces write {{{{ "{{{{" }}}}.')
         if "publicIp" in self._names and subnet.access != "public":
-            raise Refusal(
-                "the template names publicIp, but the group is private",
-                "Add `public: true`, or use privateIp.",
-            )
+            message = "the template names publicIp, but the group is private"
+            raise Refusal(message, "Add `public: true`, or use privateIp.")
         self._shared = {name: shared[name]() for name in self._names if name in shared}
         self.is_per_machine = len(self._shared) < len(self._names)
 
@@ -101,23 +103,26 @@ class Template:
         return {name: value for name, value in self._shared.items() if name.startswith("vars.")}
 
     def outline(self, secrets: Mapping[str, str] | None = None) -> str:
-        """The text that the machines share, with a stand-in for each value that is not plain or is their own."""
+        """Gives the text that the machines share, with `UNKNOWN` for each value that is not plain or is their own."""
         plain = {name: value for name, value in self._shared.items() if isinstance(value, str)}
         return str(self._fill(dict.fromkeys(self._names, UNKNOWN) | plain | dict(secrets or {})))
 
-    def check_secrets(self, blame: Callable[[str, str], Problem]) -> None:
+    def check_secrets(self) -> None:
         """Refuses a secret that breaks the text around it: now, or when its value arrives."""
+        contents = contents_of(self.outline())
+        if contents.is_opaque or not contents.configs:
+            return  # A secret that is YAML itself is left alone: a sandbox's dummy value for it would never pass.
         for name, secret in self._shared.items():
             if isinstance(secret, Secret):
-                self._shared[name] = Secret(secret.name, partial(self._fitting_secret, name, blame))
+                self._shared[name] = Secret(secret.name, partial(self._check_late_secret, name))
                 if isinstance(value := self._inputs.secrets[secret.name], str):
                     self._check_secret(name, value)
 
-    def _fitting_secret(self, name: str, blame: Callable[[str, str], Problem], value: str) -> str:
+    def _check_late_secret(self, name: str, value: str) -> str:
         try:
             self._check_secret(name, value)
         except Refusal as refusal:
-            raise TriptychError(blame(refusal.message, refusal.remedy)) from None
+            raise TriptychError(self._make_problem(refusal.message, refusal.remedy)) from None
         return value
 
     def _check_secret(self, name: str, value: str) -> None:
@@ -130,12 +135,12 @@ class Template:
             ) from None
 
     def render(self, machine: Machine | None) -> Text:
-        return self._fill(self._shared | (self._of(machine) if machine else {}))
+        return self._fill(self._shared | (self._machine_values(machine) if machine else {}))
 
     def _fill(self, values: Mapping[str, Text]) -> Text:
         return join(*(values[piece] if index % 2 else piece for index, piece in enumerate(self._pieces)))
 
-    def _of(self, machine: Machine) -> dict[str, Text]:
+    def _machine_values(self, machine: Machine) -> dict[str, Text]:
         return {
             "name": machine.name,
             "index": str(machine.index),
@@ -151,7 +156,7 @@ def _looks_like_ours(name: str) -> bool:
 
 
 def _split(source: str) -> list[str]:
-    """Plain text and placeholders' names, in turn. In a jinja template, jinja's own are plain text."""
+    """Splits a template into plain text and placeholders' names, in turn. jinja's own count as plain text."""
     pieces, start, leaves_others = [], 0, is_jinja(source)
     for found in _PLACEHOLDER.finditer(source):
         name = found[1].strip(" \t")

@@ -21,16 +21,16 @@ def fingerprints(
     template: Template | None,
     native: str | None,
 ) -> tuple[Text, dict[str, Text]]:
-    """One for the whole, and one for each field.
+    """Makes the group's fingerprint, and one for each field so that a message can say which changed.
 
     They cover what the user wrote and nothing that Triptych or a cloud chose: no resolved image, secret or peer.
     """
-    source = _steady(group.user_data.source if group.user_data else "", _same_line_endings)
+    source = _normalised(group.user_data.source if group.user_data else "", _same_line_endings)
     variables = template and dict(template.vars)
     flags = [flag for flag in ("cloud_init", "secure_boot") if getattr(group.image, flag)]
-    key_parts = [part for key in keys for part in ("\0", _steady(key, without_label))]
+    key_parts = [part for key in keys for part in ("\0", _normalised(key, without_label))]
     gpu = group.gpu and f"{group.gpu.count} {group.gpu.name}"
-    # Each counts only where it is set.
+    # These enter the fingerprint only when they are set, so that adding one here replaces no machine.
     optional = {
         "spread": group.spread,
         "spot": group.spot,
@@ -53,8 +53,8 @@ def fingerprints(
     return whole if isinstance(whole, str) else Shared(f"{name}-build", whole), by_field
 
 
-def own_fingerprint(build: Text, rebuild: int) -> Text:
-    """For a machine that has been rebuilt on its own."""
+def replica_fingerprint(build: Text, rebuild: int) -> Text:
+    """Adds a replica's own `rebuild` count to its group's fingerprint."""
     return _digest(build, f"/{rebuild}") if rebuild else build
 
 
@@ -62,12 +62,10 @@ def _digest(*parts: Text) -> Text:
     return digest("".join(map(str, parts))) if all(isinstance(part, str) for part in parts) else Digest(parts)
 
 
-def _steady(value: Text, normalise: Callable[[str], str]) -> Text:
-    if isinstance(value, Late):
-        return value.then(normalise)
-    return normalise(str(value))
+def _normalised(value: Text, normalise: Callable[[str], str]) -> Text:
+    return value.then(normalise) if isinstance(value, Late) else normalise(str(value))
 
 
 def _same_line_endings(text: str) -> str:
-    """A checkout on Windows must not replace the machines."""
+    """Turns CRLF into LF, so that a checkout on Windows does not replace the machines."""
     return text.replace("\r\n", "\n")

@@ -1,16 +1,15 @@
 """Decides everything about one group of machines."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from triptych.catalog import Image
 from triptych.core.driver import get_driver
-from triptych.core.errors import Problem, Refusal
+from triptych.core.errors import Refusal
 from triptych.core.expressions import Shared, Text
 from triptych.plan.boot.boot import Startup
 from triptych.plan.boot.login import plan_keys
 from triptych.plan.boot.templates import SharedInputs, Template
-from triptych.plan.groups.fingerprint import fingerprints, own_fingerprint
+from triptych.plan.groups.fingerprint import fingerprints, replica_fingerprint
 from triptych.plan.groups.images import plan_image
 from triptych.plan.groups.machines import MachinePlanner
 from triptych.plan.model import GroupPlan, Machine, NativeImage, NetworkPlan, Subnet
@@ -19,7 +18,6 @@ from triptych.plan.network.firewall import plan_rules
 from triptych.plan.network.network import find_subnet
 from triptych.plan.tags import plan_tags
 from triptych.spec.files import UserData
-from triptych.spec.formats import contents_of
 from triptych.spec.models import GroupSpec, Spec
 from triptych.spec.report import Report
 from triptych.spec.values import payload
@@ -28,14 +26,14 @@ from triptych.spec.values import payload
 def plan_group(
     name: str, group: GroupSpec, spec: Spec, network: NetworkPlan, inputs: SharedInputs, report: Report
 ) -> GroupPlan:
-    """Each refused value gets a stand-in, so that the rest is checked too. A plan with problems is never used."""
+    """Plans a group. A refused value is reported and gets a fallback, so that the rest is checked too."""
     path, cloud = ("instances", name), network.cloud
 
     subnet = Subnet("", None, "public" if group.public else "isolated")
     subnet_name = group.subnet or ("public" if group.public else "private")
     causes = [("network", "subnets", subnet_name, field) for field in ("cidr", "existing")]
     with report.at(*path, "subnet", given=[(*path, "public"), ("network", "cidr"), *causes]):
-        subnet = _subnet(subnet_name, group, network)
+        subnet = _checked_subnet(subnet_name, group, network)
 
     planner = MachinePlanner(name, group, subnet, network, report)
     image: Image | NativeImage = NativeImage("", cloud_init=True, secure_boot=False)
@@ -43,10 +41,10 @@ def plan_group(
         image = plan_image(group.image, cloud, planner.type.arch)
     hardware = planner.hardware(planner.type, image)
 
-    template, blame = None, report.origin_of((*path, "userData")).problem
+    template, make_problem = None, report.origin_of((*path, "userData")).problem
     with report.at(*path, "userData", given=[("vars",), ("secrets",), (*path, "public")]):
         if group.user_data and group.user_data.is_template:
-            template = Template(str(group.user_data.source), inputs, subnet, hardware.volumes)
+            template = Template(str(group.user_data.source), inputs, subnet, hardware.volumes, make_problem)
 
     keys = plan_keys(group, cloud, path, report)
     build, built_from = fingerprints(
@@ -54,9 +52,9 @@ def plan_group(
     )
     machines = planner.machines(hardware, image)
     with report.at(*path, "userData", given=[(*path, "image"), (*path, "userData")]):
-        source = _checked_source(group.user_data, template, inputs, blame)
+        source = _checked_source(group.user_data, template, inputs)
         was_gzipped = bool(group.user_data and group.user_data.was_gzipped)
-        startup = Startup(cloud, image.cloud_init, group.ssh_user, keys, source, was_gzipped, blame)
+        startup = Startup(cloud, image.cloud_init, group.ssh_user, keys, source, was_gzipped, make_problem)
         machines = _with_boot(name, machines, build, startup, template)
 
     roles: set[str] = set()
@@ -103,32 +101,22 @@ def plan_group(
     )
 
 
-def _subnet(name: str, group: GroupSpec, network: NetworkPlan) -> Subnet:
+def _checked_subnet(name: str, group: GroupSpec, network: NetworkPlan) -> Subnet:
     subnet = find_subnet(name, network)
     if group.public and subnet.access != "public":
-        raise Refusal(
-            f"a public group cannot live in the {subnet.access} subnet '{name}'", "Name a public subnet."
-        )
+        message = f"a public group cannot live in the {subnet.access} subnet '{name}'"
+        raise Refusal(message, "Name a public subnet.")
     if not group.public and subnet.access == "public":
-        raise Refusal(
-            f"'{name}' is a public subnet, but the group is private", "Add `public: true`, or name another."
-        )
+        message = f"'{name}' is a public subnet, but the group is private"
+        raise Refusal(message, "Add `public: true`, or name another.")
     return subnet
 
 
-def _checked_source(
-    user_data: UserData | None,
-    template: Template | None,
-    inputs: SharedInputs,
-    blame: Callable[[str, str], Problem],
-) -> Text:
-    """The user data, or a template's outline."""
+def _checked_source(user_data: UserData | None, template: Template | None, inputs: SharedInputs) -> Text:
+    """Checks and returns the user data, or a template's outline."""
     if template:
-        contents = contents_of(outline := template.outline())
-        # A secret that is YAML itself is left alone: a sandbox's stand-in for it would never pass.
-        if contents.configs and not contents.is_opaque:
-            template.check_secrets(blame)
-        return outline
+        template.check_secrets()
+        return template.outline()
     if not user_data:
         return ""
     if user_data.is_verbatim:
@@ -144,8 +132,9 @@ def _with_boot(
         boots = [startup.boot(template.render(each), f"{group}.{each.index}.{suffix}") for each in machines]
     else:
         boot = startup.boot(template.render(None) if template else startup.source, f"{group}.{suffix}")
-        boots = [boot and replace(boot, document=Shared(f"{group}-user-data", boot.document))] * len(machines)
+        shared = boot and replace(boot, document=Shared(f"{group}-user-data", boot.document))
+        boots = [shared] * len(machines)
     return [
-        replace(machine, boot=boot, build=own_fingerprint(build, machine.rebuild))
+        replace(machine, boot=boot, build=replica_fingerprint(build, machine.rebuild))
         for machine, boot in zip(machines, boots, strict=True)
     ]
