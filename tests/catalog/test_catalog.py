@@ -9,12 +9,12 @@ import pytest
 
 from triptych.catalog import (
     IMAGES,
-    PLACES,
     Zone,
     find_image,
     find_region,
     find_type,
     list_images,
+    list_places,
     list_regions,
     list_types,
     resize_obstacle,
@@ -26,8 +26,8 @@ from triptych.core.errors import Refusal
 
 @pytest.mark.parametrize("cloud", CLOUDS)
 def test_every_place_has_three_zones_in_a_region_of_its_own(cloud):
-    regions = {find_region(cloud, place) for place in PLACES}
-    assert len(regions) == len(PLACES) >= 12
+    regions = {find_region(cloud, place) for place in list_places(cloud)}
+    assert len(regions) == len(list_places(cloud)) >= 12
     assert all(len(region.zones) >= 3 for region in regions)
 
 

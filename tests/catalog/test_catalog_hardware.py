@@ -7,7 +7,7 @@ import yaml
 
 from tests.catalog.test_catalog_sizes import choose, digest
 from tests.support import cli
-from triptych.catalog import PLACES, choose_type, find_type, list_regions, resize_obstacle
+from triptych.catalog import choose_type, find_type, list_places, list_regions, resize_obstacle
 from triptych.core.driver import CLOUDS
 from triptych.core.errors import Refusal
 
@@ -66,7 +66,7 @@ def test_what_cannot_be_had_is_refused_with_a_remedy(cloud, size, needs, message
 
 @pytest.mark.parametrize("cloud", CLOUDS)
 def test_a_local_ssd_can_be_had_in_every_place_and_is_never_erased_by_a_resize(cloud):
-    for place in PLACES:
+    for place in list_places(cloud):
         small, large = (choose(cloud, place, size, None, 1, **LOCAL) for size in ("large", "8cpu-64gb"))
         deployed = find_type(cloud, small.name)
         assert small.local_ssd_gb and large.local_ssd_gb

@@ -5,7 +5,7 @@ from itertools import pairwise, product
 
 import pytest
 
-from triptych.catalog import NAMED_SIZES, PLACES, choose_type, find_region, list_regions, resize_obstacle
+from triptych.catalog import NAMED_SIZES, choose_type, find_region, list_places, list_regions, resize_obstacle
 from triptych.catalog.data import read_data
 from triptych.core.driver import CLOUDS
 from triptych.core.errors import Refusal
@@ -90,7 +90,7 @@ def every_choice(cloud):
                 yield choose_type(region, size, arch, zones).name
             except Refusal:
                 yield None
-    yield sorted((place, natives[cloud]) for place, natives in PLACES.items())
+    yield sorted(list_places(cloud).items())
 
 
 @pytest.mark.parametrize("cloud", CLOUDS)
@@ -113,7 +113,7 @@ def test_a_neutral_size_is_large_enough_and_is_accepted_as_a_native_type(cloud):
 @pytest.mark.parametrize(("cloud", "arch"), list(product(CLOUDS, ARCHES)))
 def test_named_sizes_resize_into_each_other(cloud, arch):
     without_arm = GCP_PLACES_WITH_A_ZONE_WITHOUT_ARM if (cloud, arch) == ("gcp", "arm64") else set()
-    for place in PLACES.keys() - without_arm:
+    for place in list_places(cloud).keys() - without_arm:
         machines = [choose(cloud, place, size, arch) for size in NAMED_SIZES]
         assert [resize_obstacle(cloud, old, new) for old, new in pairwise(machines)] == [None] * 6, place
 

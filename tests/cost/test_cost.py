@@ -139,7 +139,8 @@ def test_every_neutral_size_has_a_price_in_every_region(cloud):
             machine = catalog.choose_type(region, size, None, region.zones[:1])
             assert cost.machine_price(cloud, region.name, machine).total > 0
         assert cost.disk_price(cloud, region.name, machine.ssd, 30).total > 0
-        assert (cost.nat_price(cloud, region.name) + cost.balancer_price(cloud, region.name, 9)).total > 0
+        own = cost.nat_gateway_price(cloud, region.name) + cost.load_balancer_price(cloud, region.name, 9)
+        assert (own + cost.shared_price(cloud, region.name, nat_machines=32, rules=9)).total > 0
 
 
 @on_each_cloud

@@ -1,4 +1,4 @@
-"""Facts about each cloud: regions, zones, machine types and images. `docs/clouds.md` describes them."""
+"""Reads each cloud's regions, zones, machine types and images. `docs/clouds.md` describes them."""
 
 from triptych.catalog.data import Arch
 from triptych.catalog.images import IMAGES, Image, find_image, list_images

@@ -1,6 +1,6 @@
 """Where each machine type is offered, as far as the data says.
 
-A region's table in `availability.toml` files types, shapes such as `c3-highmem-N`, families, series, GCP
+A region's table in `availability.toml` files types, shapes such as `c3-highmem-N`, families, series,
 accelerators or `*` under one of:
 
     all       listed in every zone
@@ -9,8 +9,9 @@ accelerators or `*` under one of:
     assumed   no list of zones was found, but a neutral size may choose it
     unknown   users may name it, but no neutral size chooses it; so too for whatever is not filed
 
-The narrowest name wins. Neutral sizes also skip the AWS families under `avoid`. The table `elsewhere`
-serves the regions that have no table. GCP's `first_choices.toml` has the same form.
+The narrowest name wins. Neutral sizes also skip the families under `avoid`. The table `elsewhere`
+serves the regions that have no table. Without the file, every type is `assumed`. A cloud that lists
+substitutes has a `first_choices.toml` of the same form.
 """
 
 import re
@@ -28,19 +29,19 @@ _COUNT = re.compile(r"-[0-9]+g?\b")
 
 
 def is_offered(machine: MachineType, region: Region) -> bool:
-    """False only where the data says that the region lacks it."""
+    """Returns False only where the data says that the region lacks the type."""
     return _status(machine, region, "availability") != "none"
 
 
 def zones_offering(machine: MachineType, region: Region, zones: tuple[Zone, ...]) -> tuple[Zone, ...]:
-    """Those of `zones` that are not known to lack it."""
+    """Returns the `zones` that are not known to lack the type."""
     return _listed(_status(machine, region, "availability"), zones)
 
 
-def is_dependable(
+def is_choosable(
     machine: MachineType, region: Region, zones: tuple[Zone, ...], topic: Topic = "availability"
 ) -> bool:
-    """Whether a neutral size may choose it for these zones."""
+    """Says whether a neutral size may choose the type for these zones."""
     status = _status(machine, region, topic)
     return (
         status not in ("unknown", "none")

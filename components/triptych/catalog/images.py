@@ -24,7 +24,7 @@ IMAGES: tuple[str, ...] = (
 
 @dataclass(frozen=True)
 class Image:
-    """`reference` is an AMI name pattern of `owner`, `project/family`, or `publisher:offer:sku`."""
+    """A stock image. `reference` names it as its cloud does: a pattern, a family or a marketplace offer."""
 
     name: str
     arch: Arch
@@ -32,8 +32,8 @@ class Image:
     min_disk_gb: int
     cloud_init: bool
     secure_boot: bool
-    owner: str | None = None  # an account, or EC2's alias `amazon`
-    purchase_plan: bool = False  # Azure: the machine must name the plan, and the subscription accept it
+    owner: str | None = None  # the account or alias whose images a pattern is matched against
+    purchase_plan: bool = False  # the machine must name the plan, and the subscription accept it
     needs_x86_64_v3: bool = False  # on amd64 it boots only on Haswell or a later processor
 
 
@@ -43,9 +43,9 @@ def list_images(cloud: Cloud) -> tuple[str, ...]:
 
 @cache
 def find_image(cloud: Cloud, name: str, arch: Arch) -> Image | None:
-    """The listed image of that name, or None if the cloud has no such image."""
-    if name not in list_images(cloud):
-        return None
+    """Finds a stock image, or returns None if the cloud has none of that name for the architecture."""
     data = read_data(cloud, "images")
+    if name not in list_images(cloud) or arch not in data[name]:
+        return None
     shared = {key: value for key, value in data[name].items() if not isinstance(value, dict)}
-    return Image(name=name, arch=arch, **data["defaults"] | shared | data[name][arch])
+    return Image(name=name, arch=arch, **data.get("defaults", {}) | shared | data[name][arch])

@@ -55,7 +55,7 @@ class MachineType:
 
     @property
     def neutral_size(self) -> str:
-        """The size that asks any cloud for as much."""
+        """Returns the size that asks any cloud for as much."""
         return f"{self.vcpus}cpu-{self.memory_gib:g}gb"
 
 
@@ -84,7 +84,7 @@ def list_gpu_models(cloud: Cloud) -> list[str]:
 def series_traits(cloud: Cloud, series: str) -> dict[str, Any]:
     """Returns the keys of a series, over the cloud's defaults."""
     own = _series(cloud, "types").get(series) or _series(cloud, "more_types").get(series, {})
-    return dict(read_data(cloud, "types")["defaults"] | own)
+    return dict(read_data(cloud, "types").get("defaults", {}) | own)
 
 
 def resize_obstacle(cloud: Cloud, old: MachineType, new: MachineType) -> str | None:

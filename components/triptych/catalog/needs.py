@@ -1,4 +1,4 @@
-"""What a group needs of its machine type besides a size, and fitting a type out to meet it."""
+"""What a group needs of its machine type besides a size, and the hardware that is attached to meet it."""
 
 from dataclasses import dataclass, replace
 
@@ -17,8 +17,8 @@ class Needs:
     local_ssd: bool = False
     gpu: tuple[str, int] | None = None
 
-    def fit_out(self, cloud: Cloud, machine: MachineType) -> MachineType:
-        """The type with what GCP attaches on request, as far as it can be attached."""
+    def attach_to(self, cloud: Cloud, machine: MachineType) -> MachineType:
+        """Returns the type with the local SSDs and GPUs that can be attached to it on request."""
         if not (self.local_ssd or self.gpu):
             return machine
         traits = series_traits(cloud, machine.series)
@@ -29,24 +29,25 @@ class Needs:
                     machine, scratch_disks=counts[-1], local_ssd_gb=counts[-1] * traits["scratch_gb"]
                 )
             machine = replace(machine, uses_local_ssd=True)
-        if self.gpu and (card := traits.get("attaches")) and card["gpu"] == self.gpu[0]:
-            for count, most_vcpus in card["most_vcpus"].items():
-                if int(count) >= self.gpu[1] and machine.vcpus <= most_vcpus:
+        card = traits.get("attaches")
+        if self.gpu and card and card["gpu"] == self.gpu[0]:
+            for count, max_vcpus in card["most_vcpus"].items():
+                if int(count) >= self.gpu[1] and machine.vcpus <= max_vcpus:
                     attached = replace(machine, gpu=card["gpu"], gpus=int(count), secure_boot=False)
                     return replace(attached, accelerator=card["accelerator"])
         return machine
 
     def unmet_by(self, machine: MachineType) -> tuple[str, str] | None:
-        """What the fitted-out type lacks, as a predicate, and the edit that would do without it."""
+        """Says what the type lacks, as a predicate, and which edit would do without it."""
         if self.gpu and not self.has_gpus(machine):
             has = f"{machine.gpus} {machine.gpu}" if machine.gpu else "no GPU"
             return f"has {has}, but `gpu` asks for {self.gpu[1]} {self.gpu[0]}", "Change `gpu`"
         if self.local_ssd and not machine.local_ssd_gb:
             return "has no local SSD", "Remove `localSsd`"
-        if machine.market == ("on-demand" if self.spot else "spot"):
-            return (
-                ("cannot be spot", "Remove `spot`") if self.spot else ("is only sold as spot", "Add `spot`")
-            )
+        if self.spot and machine.market == "on-demand":
+            return "cannot be spot", "Remove `spot`"
+        if not self.spot and machine.market == "spot":
+            return "is only sold as spot", "Add `spot`"
         if self.hdd and not machine.hdd:
             return f"takes no {_HARD_DISKS}", "Use plain SSDs"
         if self.tunable and not machine.tunable_ssd:
@@ -58,9 +59,10 @@ class Needs:
 
     @property
     def hardware(self) -> str:
-        """Such as ` with 2 l4 and a local SSD`, or nothing."""
+        """Describes the hardware for a message, as in ` with 2 l4 and a local SSD`."""
         parts = [f"{self.gpu[1]} {self.gpu[0]}"] if self.gpu else []
-        parts += ["a local SSD"] if self.local_ssd else []
+        if self.local_ssd:
+            parts.append("a local SSD")
         return f" with {' and '.join(parts)}" if parts else ""
 
     @property

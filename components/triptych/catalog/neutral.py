@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from triptych.catalog.availability import Topic, is_dependable, is_offered, zones_offering
+from triptych.catalog.availability import Topic, is_choosable, is_offered, zones_offering
 from triptych.catalog.data import Arch, read_data
 from triptych.catalog.machines import MachineType, find_type, list_types
 from triptych.catalog.needs import Needs
@@ -15,7 +15,9 @@ from triptych.core.errors import Refusal
 
 
 @dataclass(frozen=True)
-class Shape:
+class MinSize:
+    """The least that a neutral size asks for."""
+
     vcpus: int
     memory_gib: float
     may_burst: bool = False
@@ -34,71 +36,71 @@ class Placement:
     group_zones: tuple[Zone, ...]
 
     def offers(self, machine: MachineType) -> bool:
-        """False only where the data says that the region or one of the zones lacks it."""
+        """Returns False only where the data says that the region or one of the zones lacks the type."""
         in_zones = zones_offering(machine, self.region, self.zones) == self.zones
         return in_zones and is_offered(machine, self.region)
 
     def pinned_to(self, zone: Zone) -> "Placement":
         return Placement(self.region, (zone,), (zone,))
 
-    def of_each_machine(self) -> list["Placement"]:
-        """Every placement that a machine of the group could have."""
+    def per_machine(self) -> list["Placement"]:
+        """Lists every placement that a machine of the group could have."""
         if not (has_substitutes(self.region.cloud) and self.group_zones):
             return [self]
         return [Placement(self.region, (zone,), self.group_zones) for zone in self.group_zones]
 
 
-NAMED_SHAPES = {
-    "micro": Shape(1, 1, may_burst=True),
-    "small": Shape(1, 2, may_burst=True),
-    "medium": Shape(1, 4, may_burst=True),
-    "large": Shape(2, 8),
-    "xlarge": Shape(4, 16),
-    "2xlarge": Shape(8, 32),
-    "4xlarge": Shape(16, 64),
+NAMED_MINIMUMS = {
+    "micro": MinSize(1, 1, may_burst=True),
+    "small": MinSize(1, 2, may_burst=True),
+    "medium": MinSize(1, 4, may_burst=True),
+    "large": MinSize(2, 8),
+    "xlarge": MinSize(4, 16),
+    "2xlarge": MinSize(8, 32),
+    "4xlarge": MinSize(16, 64),
 }
-NAMED_SIZES: tuple[str, ...] = tuple(NAMED_SHAPES)
+NAMED_SIZES: tuple[str, ...] = tuple(NAMED_MINIMUMS)
 
 _CPU_AND_MEMORY = re.compile(r"([0-9]{1,6})cpu-([0-9]{1,6}(?:\.[0-9]+)?)gb")
 
 
-def neutral_shape(size: str) -> Shape | None:
-    """What a named size or `4cpu-16gb` asks for; None for any other text."""
+def parse_size(size: str) -> MinSize | None:
+    """Returns what a named size or `4cpu-16gb` asks for, or None for any other text."""
     match = _CPU_AND_MEMORY.fullmatch(size)
     if not match:
-        return NAMED_SHAPES.get(size)
-    shape = Shape(int(match[1]), float(match[2]))
-    if not (shape.vcpus and shape.memory_gib):
+        return NAMED_MINIMUMS.get(size)
+    minimum = MinSize(int(match[1]), float(match[2]))
+    if not (minimum.vcpus and minimum.memory_gib):
         raise Refusal(f"'{size}' asks for no CPU or no memory", "Use 'micro' for the smallest machine.")
-    return shape
+    return minimum
 
 
 def has_substitutes(cloud: Cloud) -> bool:
-    """Whether each machine gets a type for its own zone. If not, one type must serve all of a group's zones."""
+    """Says whether each machine gets a type for its own zone, or one type must serve the whole group."""
     return "substitutes" in read_data(cloud, "order")
 
 
-def first_fit(shape: Shape, arch: Arch, needs: Needs, placement: Placement) -> MachineType | None:
-    """The group's first choice if it is offered there, or else a substitute.
+def first_fit(minimum: MinSize, arch: Arch, needs: Needs, placement: Placement) -> MachineType | None:
+    """Returns the group's first choice if it is offered there, or else a substitute.
 
     The first choice does not depend on which zones have machines, so a higher count never changes a type.
     """
 
     def first(machines: Iterable[MachineType]) -> MachineType | None:
-        return next((m for m in machines if shape.fits_in(m) and not needs.unmet_by(m)), None)
+        return next((m for m in machines if minimum.fits_in(m) and not needs.unmet_by(m)), None)
 
     region = placement.region
     chosen = first(_first_choices(region, arch, needs, placement.group_zones))
-    if chosen and is_dependable(chosen, region, placement.zones):
+    if chosen and is_choosable(chosen, region, placement.zones):
         return chosen
     return first(_substitutes(arch, needs, placement))
 
 
 def candidates(arch: Arch, needs: Needs, placement: Placement) -> list[MachineType]:
-    """The types with the needed GPUs or local SSD that some neutral size may get there."""
+    """Lists the types with the needed GPUs or local SSD that some neutral size may get there."""
     region = placement.region
     listed = _first_choices(region, arch, needs, placement.group_zones)
-    offered = [machine for machine in listed if is_dependable(machine, region, placement.zones)]
+    offered = [machine for machine in listed if is_choosable(machine, region, placement.zones)]
     return [*offered, *_substitutes(arch, needs, placement)]
 
 
@@ -107,36 +109,39 @@ def _first_choices(
     region: Region, arch: Arch, needs: Needs, zones: tuple[Zone, ...]
 ) -> tuple[MachineType, ...]:
     topic: Topic = "first_choices" if has_substitutes(region.cloud) else "availability"
-    return tuple(m for m in _order(region, arch, needs) if is_dependable(m, region, zones, topic))
+    return tuple(m for m in _ranked_types(region, arch, needs) if is_choosable(m, region, zones, topic))
 
 
 @cache
 def _substitutes(arch: Arch, needs: Needs, placement: Placement) -> tuple[MachineType, ...]:
+    """Lists what may stand in for the first choice, starting with what most of the group's zones offer."""
     region = placement.region
     if not has_substitutes(region.cloud):
         return ()
-    listed = _order(region, arch, needs) if needs.gpu else _substitute_series(region.cloud, arch, needs)
-    offered = [machine for machine in listed if is_dependable(machine, region, placement.zones)]
+    listed = (
+        _ranked_types(region, arch, needs) if needs.gpu else _substitute_series(region.cloud, arch, needs)
+    )
+    offered = [machine for machine in listed if is_choosable(machine, region, placement.zones)]
     return tuple(sorted(offered, key=lambda m: -len(zones_offering(m, region, placement.group_zones))))
 
 
-def _order(region: Region, arch: Arch, needs: Needs) -> list[MachineType]:
+def _ranked_types(region: Region, arch: Arch, needs: Needs) -> list[MachineType]:
     orders = read_data(region.cloud, "order")
     if needs.gpu or needs.local_ssd:
         names = orders.get("gpu" if needs.gpu else "local_ssd", {}).get(arch, "")
     else:
         names = orders.get("regions", {}).get(region.name, {}).get(arch, orders.get(arch, ""))
     order = filter(None, (find_type(region.cloud, name) for name in names.split()))
-    fitted = (needs.fit_out(region.cloud, machine) for machine in order)
-    return [machine for machine in fitted if needs.has_gpus(machine)]
+    equipped = (needs.attach_to(region.cloud, machine) for machine in order)
+    return [machine for machine in equipped if needs.has_gpus(machine)]
 
 
 @cache
 def _substitute_series(cloud: Cloud, arch: Arch, needs: Needs) -> list[MachineType]:
-    """The types of each series in turn, from the smallest, with a local SSD only if one is needed."""
+    """Lists the types of each series in turn, from the smallest, with a local SSD only if one is needed."""
     series = read_data(cloud, "order")["substitutes"].get(arch, "").split()
-    fitted = (needs.fit_out(cloud, machine) for machine in list_types(cloud) if machine.series in series)
+    equipped = (needs.attach_to(cloud, machine) for machine in list_types(cloud) if machine.series in series)
     return sorted(
-        (machine for machine in fitted if bool(machine.local_ssd_gb) == needs.local_ssd),
+        (machine for machine in equipped if bool(machine.local_ssd_gb) == needs.local_ssd),
         key=lambda machine: (series.index(machine.series), machine.vcpus, machine.memory_gib),
     )

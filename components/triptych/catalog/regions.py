@@ -1,7 +1,7 @@
 """Regions, their numbered zones, and place names that work on every cloud."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,7 +9,7 @@ from triptych.catalog.data import read_data
 from triptych.core.driver import CLOUDS, Cloud
 from triptych.core.errors import Refusal, closest
 
-_MOST_ZONES = 4  # a subnet is cut into four slices
+_MAX_ZONES = 4  # a subnet is cut into four slices
 _ZONE_CYCLE = 3
 
 # Frozen: pointing a place at another region would move every stack that uses it.
@@ -38,7 +38,7 @@ PLACES: Mapping[str, Mapping[Cloud, str]] = {
 
 @dataclass(frozen=True)
 class Zone:
-    """`id` is set where an AWS zone's name differs between accounts; place resources by it."""
+    """A numbered zone. `id` is set where its name differs between accounts, and resources are placed by it."""
 
     number: int
     name: str
@@ -53,7 +53,7 @@ class Region:
 
     @property
     def zone_cycle(self) -> tuple[Zone, ...]:
-        """The zones that a group's machines take in turn, unless it is pinned."""
+        """Returns the zones that a group's machines take in turn, unless it is pinned."""
         return self.zones[:_ZONE_CYCLE]
 
 
@@ -73,14 +73,14 @@ def all_region_names() -> list[str]:
 
 
 def find_region(cloud: Cloud, name: str) -> Region:
-    """The region for a place or a native name."""
+    """Finds the region for a place or a native name."""
     if region := _match(cloud, name):
         return region
     refuse_unsupported_region(name, (cloud,))
     raise Refusal(f"'{name}' is not a place or a region of {cloud}", _remedy(cloud, name))
 
 
-def refuse_unsupported_region(name: str, clouds: Sequence[Cloud] = tuple(CLOUDS)) -> None:
+def refuse_unsupported_region(name: str, clouds: Collection[Cloud] = CLOUDS) -> None:
     """Refuses a real location that Triptych cannot use, which must not be mistaken for a misspelt one."""
     written = "".join(name.casefold().split())
     for cloud in CLOUDS:
@@ -96,32 +96,31 @@ def _place_names(clouds: Iterable[Cloud]) -> list[str]:
     return sorted({place for cloud in clouds for place in list_places(cloud)})
 
 
-def _any_region(clouds: Sequence[Cloud]) -> str:
-    return f"a region of {' or '.join(clouds)}, or a place: {', '.join(PLACES)}."
+def _any_region(clouds: Collection[Cloud]) -> str:
+    return f"a region of {' or '.join(clouds)}, or a place: {', '.join(_place_names(clouds))}."
 
 
 def _match(cloud: Cloud, name: str) -> Region | None:
     words = name.casefold().split()
-    place = PLACES.get("-".join(words))
-    # An Azure display name is the native name with spaces and capitals.
-    return _regions(cloud).get(place[cloud] if place else "".join(words))
+    # A display name, such as "East US", is the native name with spaces and capitals.
+    return _regions(cloud).get(list_places(cloud).get("-".join(words), "".join(words)))
 
 
 def _remedy(cloud: Cloud, name: str) -> str:
     use_a_place = _any_region((cloud,))
     for other in CLOUDS:
         if foreign := _match(other, name):
-            for place, natives in PLACES.items():
-                if natives[other] == foreign.name:
-                    return f"It is a region of {other}. Use '{place}', which is {natives[cloud]} on {cloud}."
+            for place, native in list_places(cloud).items():
+                if list_places(other).get(place) == foreign.name:
+                    return f"It is a region of {other}. Use '{place}', which is {native} on {cloud}."
             return f"It is a region of {other}. Use {use_a_place}"
     if parent := _match(cloud, re.sub(r"(?<=\d)-?[a-z]$", "", name)):
         return f"It looks like a zone. Use '{parent.name}', and pin a group with a number in `zone`."
     stem = re.sub("[0-9]+$", "", name.casefold().strip())
     numbered = [each for each in _regions(cloud) if each.rstrip("0123456789") == stem]
-    if numbered and stem != name.casefold().strip():  # another number is another city, not a slip of the hand
+    if numbered and stem != name.casefold().strip():  # Another number is another city, not a typo.
         return f"A region that is newer than the catalog is not supported. It has {', '.join(numbered)}."
-    if meant := closest(name, [*PLACES, *_regions(cloud)]):
+    if meant := closest(name, [*list_places(cloud), *_regions(cloud)]):
         return f"Did you mean '{meant}'?"
     return f"Use {use_a_place}"
 
@@ -136,7 +135,7 @@ def _regions(cloud: Cloud) -> dict[str, Region]:
             usable = [suffix for suffix in suffixes if ids.get(suffix) not in data.get("unusable", ())]
             zones = tuple(
                 Zone(number, data["zone_name"].format(region=name, suffix=suffix), ids.get(suffix))
-                for number, suffix in enumerate(usable[:_MOST_ZONES], start=1)
+                for number, suffix in enumerate(usable[:_MAX_ZONES], start=1)
             )
             regions[name] = Region(cloud, name, zones)
     return dict(sorted(regions.items()))

@@ -1,6 +1,6 @@
 """Why a size cannot be had, and what to write instead. Each remedy is tried before it is given."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
@@ -9,10 +9,10 @@ from triptych.catalog.data import Arch
 from triptych.catalog.machines import MachineType, find_type, list_gpu_models, list_types
 from triptych.catalog.needs import Needs
 from triptych.catalog.neutral import (
-    NAMED_SHAPES,
+    NAMED_MINIMUMS,
     NAMED_SIZES,
+    MinSize,
     Placement,
-    Shape,
     candidates,
     first_fit,
     has_substitutes,
@@ -23,7 +23,7 @@ from triptych.core.errors import Refusal, closest
 
 
 @dataclass(frozen=True)
-class Request:
+class SizeRequest:
     """A size as it was written, and the rest of what the group asks of its type."""
 
     size: str
@@ -32,62 +32,59 @@ class Request:
     placement: Placement
 
 
-def no_fit(request: Request, shape: Shape) -> Refusal:
-    """The refusal of a neutral size that no type fits."""
+def no_fit(request: SizeRequest, minimum: MinSize) -> Refusal:
+    """Explains why no type fits a neutral size."""
     size, arch, needs, placement = request.size, request.arch or "amd64", request.needs, request.placement
     region = placement.region
     offered = candidates(arch, needs, placement)
     kind, where = f"{arch} type{needs.hardware}", f"is known in {region.name}"
-    if serving := _serving_zones(shape, arch, needs, placement):
+    if serving := _serving_zones(minimum, arch, needs, placement):
         numbers = " and ".join(str(zone.number) for zone in placement.zones)
-        where += f" (in all of zones {numbers})" if placement.zones[1:] else f" (zone {numbers})"
+        where += f" (in all of zones {numbers})" if len(placement.zones) > 1 else f" (zone {numbers})"
         disks = f" that takes {needs.disks}" if needs.disks else ""
         why = "" if has_substitutes(region.cloud) else " Unset, a group may grow into any."
-        return Refusal(f"no {kind} for '{size}'{disks} {where}", f"Set `zone` to {_either(serving)}.{why}")
+        remedy = f"Set `zone` to {_list_zones(serving)}.{why}"
+        return Refusal(f"no {kind} for '{size}'{disks} {where}", remedy)
 
-    elsewhere = _another_region(placement, lambda there: _serves_group(shape, arch, needs, there))
-    or_move = f" Or use another region, such as {elsewhere}." if elsewhere else ""
+    or_move = _suggest_region(placement, lambda there: _serves_group(minimum, arch, needs, there))
     if not offered:
-        return Refusal(f"no {kind} for '{size}' {where}", _other_hardware(request, shape) + or_move)
-    if not any(map(shape.fits_in, offered)):
-        remedy = _ask_for_less(arch, needs, placement) or _other_hardware(request, shape)
+        return Refusal(f"no {kind} for '{size}' {where}", _other_hardware(request, minimum) + or_move)
+    if not any(map(minimum.fits_in, offered)):
+        remedy = _ask_for_less(arch, needs, placement) or _other_hardware(request, minimum)
         return Refusal(f"no {kind} as large as '{size}' {where}", remedy + or_move)
     if not needs.disks:
-        lack, edit = next(filter(None, map(needs.unmet_by, filter(shape.fits_in, offered))))
+        lack, edit = next(filter(None, map(needs.unmet_by, filter(minimum.fits_in, offered))))
         return Refusal(f"the {kind} for '{size}' in {region.name} {lack}", f"{edit}.{or_move}")
     message = f"no {kind} for '{size}' that takes {needs.disks} {where}"
     return Refusal(message, f"Use SSDs without `iops` and `throughput`.{or_move}")
 
 
-def not_offered(request: Request, machine: MachineType) -> Refusal:
-    """The refusal of a native type that one of the zones lacks."""
+def not_offered(request: SizeRequest, machine: MachineType) -> Refusal:
+    """Explains that the region or one of the zones lacks a native type."""
     placement = request.placement
     region = placement.region
     if is_offered(machine, region):
         offering = zones_offering(machine, region, region.zones)
         lacking = [zone for zone in placement.zones if zone not in offering]
         names = ", ".join(f"zone {zone.number} ({zone.id or zone.name})" for zone in lacking)
-        remedy = f"Set `zone` to {_either(offering)}. {instead_of(request, machine, 'Or, for')}"
+        remedy = f"Set `zone` to {_list_zones(offering)}. {suggest_size(request, machine, 'Or, for')}"
         return Refusal(f"'{machine.name}' is not offered in {names}", remedy)
 
-    elsewhere = _another_region(placement, lambda there: there.offers(machine))
-    or_move = f" Or use another region, such as {elsewhere}." if elsewhere else ""
-    return Refusal(
-        f"'{machine.name}' is not offered in {region.name}", instead_of(request, machine) + or_move
-    )
+    remedy = suggest_size(request, machine) + _suggest_region(placement, lambda there: there.offers(machine))
+    return Refusal(f"'{machine.name}' is not offered in {region.name}", remedy)
 
 
-def unknown_size(request: Request) -> Refusal:
-    """The refusal of a name that is neither a neutral size nor one of this cloud's types."""
+def unknown_size(request: SizeRequest) -> Refusal:
+    """Explains that a name is neither a neutral size nor one of this cloud's types."""
     size, cloud = request.size, request.placement.region.cloud
     message = f"'{size}' is not a size, or a machine type of {cloud} in the catalog"
     for other in CLOUDS:
         if foreign := find_type(other, size):
-            remedy = f"It is a type of {other}. {instead_of(request, foreign)}"
-            alike, shape = _alike(foreign)
+            remedy = f"It is a type of {other}. {suggest_size(request, foreign)}"
+            nearest, minimum = _nearest_size(foreign)
             arch = request.arch or "amd64"
-            if foreign.deployable and _serves_group(shape, arch, request.needs, request.placement):
-                remedy += f" Or give a value for each cloud: {{{other}: {size}, default: {alike}}}."
+            if foreign.deployable and _serves_group(minimum, arch, request.needs, request.placement):
+                remedy += f" Or give a value for each cloud: {{{other}: {size}, default: {nearest}}}."
             return Refusal(message, remedy)
     usable = (m.name for m in list_types(cloud) if m.deployable and request.placement.offers(m))
     if meant := closest(size, [*NAMED_SIZES, *usable]):
@@ -95,9 +92,9 @@ def unknown_size(request: Request) -> Refusal:
     return Refusal(message, f"Use a size such as '4cpu-16gb', or one of: {', '.join(NAMED_SIZES)}.")
 
 
-def instead_of(request: Request, machine: MachineType, opening: str = "For") -> str:
-    """A sentence with the neutral size that is most like a native type, and the fields that it needs here."""
-    size, shape = _alike(machine)
+def suggest_size(request: SizeRequest, machine: MachineType, opening: str = "For") -> str:
+    """Suggests the neutral size that is most like a native type, with the fields that it needs here."""
+    size, minimum = _nearest_size(machine)
     needs, placement = request.needs, request.placement
     if machine.gpu and not needs.gpu:
         needs = replace(needs, gpu=(machine.gpu, machine.gpus))
@@ -107,8 +104,8 @@ def instead_of(request: Request, machine: MachineType, opening: str = "For") -> 
         edits = [f"`arch: {arch}`"] if arch != (request.arch or "amd64") else []
         if needs.gpu and not request.needs.gpu:
             edits.append(_gpu_field(*needs.gpu))
-        if not _serves_group(shape, arch, needs, placement):
-            serving = _serving_zones(shape, arch, needs, placement)
+        if not _serves_group(minimum, arch, needs, placement):
+            serving = _serving_zones(minimum, arch, needs, placement)
             if not serving:
                 continue
             edits.append(f"`zone: {serving[0].number}`")
@@ -117,64 +114,61 @@ def instead_of(request: Request, machine: MachineType, opening: str = "For") -> 
 
     arch = request.arch or "amd64"
     lacks = "No size gives a type like it here."
-    if needs.gpu and (models := _gpus_on_offer(NAMED_SHAPES["large"], arch, needs, placement)):
+    if needs.gpu and (models := _gpus_on_offer(NAMED_MINIMUMS["large"], arch, needs, placement)):
         return f"{lacks} With a size such as 'large', `gpu` may be one of: {', '.join(models)}.{beta}"
     return f"{lacks} {_ask_for_less(arch, request.needs, placement) or 'Use another region.'}"
 
 
-def _alike(machine: MachineType) -> tuple[str, Shape]:
-    """A small burstable type is matched by a named size, since a size in vCPUs never bursts and costs far more."""
+def _nearest_size(machine: MachineType) -> tuple[str, MinSize]:
+    """Matches a small burstable type with a named size, since a size in vCPUs never bursts and costs far more."""
     if machine.burstable:
-        for size, shape in NAMED_SHAPES.items():
-            if shape.may_burst and machine.vcpus <= 2 and machine.memory_gib <= shape.memory_gib:
-                return size, shape
-    return machine.neutral_size, Shape(machine.vcpus, machine.memory_gib)
+        for size, minimum in NAMED_MINIMUMS.items():
+            if minimum.may_burst and machine.vcpus <= 2 and machine.memory_gib <= minimum.memory_gib:
+                return size, minimum
+    return machine.neutral_size, MinSize(machine.vcpus, machine.memory_gib)
 
 
-def _serves_group(shape: Shape, arch: Arch, needs: Needs, placement: Placement) -> bool:
-    return all(first_fit(shape, arch, needs, each) for each in placement.of_each_machine())
+def _serves_group(minimum: MinSize, arch: Arch, needs: Needs, placement: Placement) -> bool:
+    return all(first_fit(minimum, arch, needs, each) for each in placement.per_machine())
 
 
-def _serving_zones(shape: Shape, arch: Arch, needs: Needs, placement: Placement) -> tuple[Zone, ...]:
+def _serving_zones(minimum: MinSize, arch: Arch, needs: Needs, placement: Placement) -> tuple[Zone, ...]:
     zones = placement.region.zones
-    return tuple(zone for zone in zones if first_fit(shape, arch, needs, placement.pinned_to(zone)))
+    return tuple(zone for zone in zones if first_fit(minimum, arch, needs, placement.pinned_to(zone)))
 
 
-def _another_region(placement: Placement, serves: Callable[[Placement], bool]) -> str | None:
-    """The region with the nearest name that serves the group in the zones with the same numbers."""
-    return next((there.region.name for there in _moved(placement) if serves(there)), None)
-
-
-def _moved(placement: Placement) -> Iterator[Placement]:
+def _suggest_region(placement: Placement, serves: Callable[[Placement], bool]) -> str:
+    """Suggests, in a sentence, the nearest region that serves the group in zones with the same numbers."""
     here = placement.region
     numbers = {zone.number for zone in placement.group_zones}
 
     def nearness(region: Region) -> tuple[bool, float]:
-        """Names start with their continent, on AWS and GCP."""
+        """Compares names, since most start with their continent."""
         return region.name[:2] == here.name[:2], SequenceMatcher(None, region.name, here.name).ratio()
 
     for region in sorted(list_regions(here.cloud), key=nearness, reverse=True):
         zones = tuple(zone for zone in region.zones if zone.number in numbers)
-        if len(zones) == len(numbers):
-            yield Placement(region, zones, zones)
+        if len(zones) == len(numbers) and serves(Placement(region, zones, zones)):
+            return f" Or use another region, such as {region.name}."
+    return ""
 
 
 def _ask_for_less(arch: Arch, needs: Needs, placement: Placement) -> str | None:
     for machine in sorted(candidates(arch, needs, placement), key=lambda m: (-m.vcpus, -m.memory_gib)):
-        if _serves_group(Shape(machine.vcpus, machine.memory_gib), arch, needs, placement):
+        if _serves_group(MinSize(machine.vcpus, machine.memory_gib), arch, needs, placement):
             return f"Ask for less, such as '{machine.neutral_size}'."
     return None
 
 
-def _other_hardware(request: Request, shape: Shape) -> str:
+def _other_hardware(request: SizeRequest, minimum: MinSize) -> str:
     arch, needs, placement = request.arch or "amd64", request.needs, request.placement
     if needs.gpu:
-        models = _gpus_on_offer(shape, arch, needs, placement)
+        models = _gpus_on_offer(minimum, arch, needs, placement)
         if needs.gpu[0] in models:
             return "Ask for fewer GPUs."
         if models:
             return f"Use one of: {', '.join(models)}."
-    if arch != "amd64" and _serves_group(shape, "amd64", needs, placement):
+    if arch != "amd64" and _serves_group(minimum, "amd64", needs, placement):
         return "Use `arch: amd64`."
     if needs.gpu:
         return "Remove `gpu`."
@@ -183,10 +177,10 @@ def _other_hardware(request: Request, shape: Shape) -> str:
     return "Ask for less, with `arch: amd64`."
 
 
-def _gpus_on_offer(shape: Shape, arch: Arch, needs: Needs, placement: Placement) -> list[str]:
+def _gpus_on_offer(minimum: MinSize, arch: Arch, needs: Needs, placement: Placement) -> list[str]:
     models = list_gpu_models(placement.region.cloud)
     return [
-        model for model in models if _serves_group(shape, arch, replace(needs, gpu=(model, 1)), placement)
+        model for model in models if _serves_group(minimum, arch, replace(needs, gpu=(model, 1)), placement)
     ]
 
 
@@ -194,5 +188,5 @@ def _gpu_field(model: str, count: int) -> str:
     return f"`gpu: {model}`" if count == 1 else f"`gpu: {{type: {model}, count: {count}}}`"
 
 
-def _either(zones: tuple[Zone, ...]) -> str:
+def _list_zones(zones: tuple[Zone, ...]) -> str:
     return " or ".join(str(zone.number) for zone in zones)

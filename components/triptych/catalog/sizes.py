@@ -1,13 +1,13 @@
-"""From the `size` that a user wrote to one native machine type."""
+"""Chooses one native machine type for the `size` that a user wrote."""
 
 from functools import cache
 
 from triptych.catalog.data import Arch
 from triptych.catalog.machines import MachineType, find_type
 from triptych.catalog.needs import Needs
-from triptych.catalog.neutral import Placement, first_fit, has_substitutes, neutral_shape
+from triptych.catalog.neutral import Placement, first_fit, has_substitutes, parse_size
 from triptych.catalog.regions import Region, Zone
-from triptych.catalog.size_advice import Request, instead_of, no_fit, not_offered, unknown_size
+from triptych.catalog.size_advice import SizeRequest, no_fit, not_offered, suggest_size, unknown_size
 from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal
 
@@ -28,26 +28,28 @@ def choose_type(
     local_ssd: bool = False,
     gpu: tuple[str, int] | None = None,
 ) -> MachineType:
-    """One type for a named size, `4cpu-16gb` or a native name, that serves all of `zones`.
+    """Chooses one type for a named size, `4cpu-16gb` or a native name, that serves all of `zones`.
 
-    `group_zones` are those that the group could grow into, if they are more. On AWS and Azure the type serves
-    them all; on GCP they fix the first choice, and a zone that lacks it gets a substitute.
+    `group_zones` are those that the group could grow into, if they are more. The type serves them all, unless the
+    cloud lists substitutes: then they fix the first choice, and a zone that lacks it gets a substitute.
     `hdd` and `tunable` say that the group has hard disks, or disks with provisioned performance.
     `gpu` is a model, such as `l4`, and the least count of it.
     """
     group_zones = group_zones or zones
     placement = Placement(region, zones if has_substitutes(region.cloud) else group_zones, group_zones)
-    needs = Needs(hdd, tunable, spot, local_ssd, gpu and (_GPU_ALIASES.get(gpu[0], gpu[0]), gpu[1]))
-    request = Request(size, arch, needs, placement)
-    shape = neutral_shape(size)
-    if shape is None:
+    if gpu:
+        gpu = _GPU_ALIASES.get(gpu[0], gpu[0]), gpu[1]
+    needs = Needs(hdd, tunable, spot, local_ssd, gpu)
+    request = SizeRequest(size, arch, needs, placement)
+    minimum = parse_size(size)
+    if minimum is None:
         return _native_type(request)
-    if machine := first_fit(shape, arch or "amd64", needs, placement):
+    if machine := first_fit(minimum, arch or "amd64", needs, placement):
         return machine
-    raise no_fit(request, shape)
+    raise no_fit(request, minimum)
 
 
-def _native_type(request: Request) -> MachineType:
+def _native_type(request: SizeRequest) -> MachineType:
     size, arch, needs = request.size, request.arch, request.needs
     region = request.placement.region
     machine = find_type(region.cloud, size)
@@ -59,14 +61,14 @@ def _native_type(request: Request) -> MachineType:
         if driver.catalog.custom_type(machine.name):
             cause = f"{driver.title} allows no such custom type"
         message = f"'{size}' is not a type that Triptych can deploy: {cause}"
-        raise Refusal(message, instead_of(request, machine))
+        raise Refusal(message, suggest_size(request, machine))
     if arch not in (None, machine.arch):
         raise Refusal(
             f"'{size}' is {machine.arch}, but `arch` is {arch}", f"Remove `arch`, or use an {arch} type."
         )
-    machine = needs.fit_out(region.cloud, machine)
+    machine = needs.attach_to(region.cloud, machine)
     if not request.placement.offers(machine):
         raise not_offered(request, machine)
     if unmet := needs.unmet_by(machine):
-        raise Refusal(f"'{size}' {unmet[0]}", f"{unmet[1]}. {instead_of(request, machine, 'Or, for')}")
+        raise Refusal(f"'{size}' {unmet[0]}", f"{unmet[1]}. {suggest_size(request, machine, 'Or, for')}")
     return machine

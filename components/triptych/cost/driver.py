@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from triptych.catalog import MachineType
 from triptych.cost.price import Price
-from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan
+from triptych.plan.model import GroupPlan
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,11 +15,7 @@ class PriceDriver:
     shared_price: Callable[[str, int, int], Price] | None
     """Prices all of a region's NAT and balancers, from the machines behind NAT and the rules.
 
-    It is None where each gateway and each balancer has a charge of its own.
+    It covers the balancers' addresses. It is None where each gateway and balancer has a charge of its own.
     """
-    nat_gateways: Callable[[NetworkPlan], int]
-    """Counts the gateways of a network that has NAT. Each has one public address."""
-    balancer_addresses: Callable[[NetworkPlan, BalancerPlan], int]
-    """Counts the addresses that are billed for a public balancer."""
     left_out: Callable[[GroupPlan], Iterable[str]]
     """Names a group's charges that depend on use, and so are not in the estimate."""

@@ -84,8 +84,8 @@ def notes_on(*estimates: Estimate) -> tuple[str, ...]:
 def _group_price(network: NetworkPlan, group: GroupPlan) -> Price:
     cloud, region = network.cloud, network.region.name
     price = address_price(cloud, region) * len(group.machines) if group.public else Price()
-    alike = Counter((machine.type, machine.disk, machine.volumes) for machine in group.machines)
-    for (machine_type, boot, volumes), count in alike.items():
+    identical = Counter((machine.type, machine.disk, machine.volumes) for machine in group.machines)
+    for (machine_type, boot, volumes), count in identical.items():
         price += machine_price(cloud, region, machine_type) * count
         boot_disk = with_baseline(cloud, boot) if boot.iops else boot
         for disk in (boot_disk, *(with_baseline(cloud, volume.disk) for volume in volumes)):
@@ -100,19 +100,23 @@ def _nat_price(network: NetworkPlan, groups: tuple[GroupPlan, ...]) -> Price:
     cloud, region = network.cloud, network.region.name
     machines = sum(len(group.machines) for group in groups if group.subnet.name in subnets)
     gateway = nat_gateway_price(cloud, region) + address_price(cloud, region)
-    gateways = get_driver(cloud).prices.nat_gateways(network)
+    is_zonal = network.nat == "per-zone" and get_driver(cloud).network.subnets_are_zonal
+    gateways = len(network.zone_cycle) if is_zonal else 1
     return shared_price(cloud, region, nat_machines=machines) + gateway * gateways
 
 
 def _balancers_price(network: NetworkPlan, balancers: tuple[BalancerPlan, ...]) -> Price:
     cloud, region = network.cloud, network.region.name
-    price = shared_price(cloud, region, rules=sum(len(balancer.listeners) for balancer in balancers))
+    driver = get_driver(cloud)
+    if driver.prices.shared_price:
+        return shared_price(cloud, region, rules=sum(len(balancer.listeners) for balancer in balancers))
+    price = Price()
     for balancer in balancers:
         price += load_balancer_price(cloud, region, len(balancer.listeners))
-        if balancer.public:
-            price += address_price(cloud, region) * get_driver(cloud).prices.balancer_addresses(
-                network, balancer
-            )
+        if balancer.public and balancer.subnet and driver.network.subnets_are_zonal:
+            price += address_price(cloud, region) * len(network.zones_of(balancer.subnet))
+        elif balancer.public:
+            price += address_price(cloud, region)
     return price
 
 

@@ -25,4 +25,6 @@ class Price:
     def __str__(self) -> str:
         if self.unknown and not self.usd:
             return "unknown"
-        return f"{'at least ' if self.unknown else ''}{'~' if self.estimated else ''}${self.usd:,.2f}"
+        bound = "at least " if self.unknown else ""
+        about = "~" if self.estimated else ""
+        return f"{bound}{about}${self.usd:,.2f}"

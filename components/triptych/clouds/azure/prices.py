@@ -23,7 +23,5 @@ def _left_out(group: GroupPlan) -> list[str]:
 PRICES = PriceDriver(
     machine_price=_machine_price,
     shared_price=None,
-    nat_gateways=lambda _: 1,
-    balancer_addresses=lambda *_: 1,
     left_out=_left_out,
 )

@@ -48,7 +48,5 @@ def _shared_price(region: str, nat_machines: int, rules: int) -> Price:
 PRICES = PriceDriver(
     machine_price=_machine_price,
     shared_price=_shared_price,
-    nat_gateways=lambda _: 1,
-    balancer_addresses=lambda *_: 0,
     left_out=lambda _: (),
 )
