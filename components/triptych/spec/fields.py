@@ -44,6 +44,7 @@ def _unless_disabled(value: object, validate: Callable[[object], object]) -> obj
 
 
 def short_for(key: str) -> BeforeValidator:
+    """Lets a single value stand for the map `{key: value}`."""
     return BeforeValidator(lambda value: value if isinstance(value, dict) else {key: value})
 
 
@@ -53,7 +54,7 @@ def matching(pattern: str, remedy: str) -> PlainValidator:
 
 def _secret(value: object) -> Text | None:
     if isinstance(value, dict) and list(value) == ["secure"]:
-        return None  # only the engine can decrypt it
+        return None  # Only the engine can decrypt it.
     if not isinstance(value, str | Late):
         raise Refusal(
             "a secret must be text", "Set it with `pulumi config set --secret --path secrets.NAME`."
@@ -97,14 +98,16 @@ Cidr = Annotated[IPv4Network, PlainValidator(values.cidr)]
 Address = Annotated[IPv4Address, PlainValidator(_address)]
 Size = Annotated[str, PlainValidator(values.size)]
 ImageId = Annotated[Text, PlainValidator(values.payload(values.image))]
-_FLAT = AfterValidator(lambda lists: list(chain.from_iterable(lists)))
+_FLATTEN = AfterValidator(lambda lists: list(chain.from_iterable(lists)))
 OneOrMore = Annotated[list[T], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
 Map = Annotated[T, BeforeValidator(lambda value: {} if value is None else value)]
 Switchable = Annotated[T | None, WrapValidator(_unless_disabled)]
 """A named entry: None if it says `enabled: false`."""
-Rules = Map[dict[str, Annotated[OneOrMore[Annotated[values.Ports, PlainValidator(values.port_list)]], _FLAT]]]
+Rules = Map[
+    dict[str, Annotated[OneOrMore[Annotated[values.Ports, PlainValidator(values.port_list)]], _FLATTEN]]
+]
 Native = Map[dict[NativeKey, Map[dict[str, Map[dict[str, Any]]]]]]
 Addresses = Annotated[
-    OneOrMore[Annotated[Text, PlainValidator(values.ranges)]], _FLAT, AfterValidator(_not_empty)
+    OneOrMore[Annotated[Text, PlainValidator(values.ranges)]], _FLATTEN, AfterValidator(_not_empty)
 ]
 SecretValue = Annotated[Text | None, PlainValidator(_secret)]

@@ -1,4 +1,4 @@
-"""Values that may live in a file of their own: user data and public keys."""
+"""Reads the values that may live in a file of their own: user data and public keys."""
 
 import gzip
 import os
@@ -23,28 +23,29 @@ _SOURCES = ("file", "template", "verbatim")
 _WINDOWS_LINE_END = re.compile(r"(?<!\r)\r\n")
 
 
-class Written(str):
-    """Text that knows the folder of the file that it was written in."""
+class SourceText(str):
+    """Text from a description, with the folder that relative paths in it start from."""
 
     folder: Path
-    _readings: dict[object, Any]
+    _results: dict[object, Any]
 
     def __new__(cls, text: str, folder: Path = Path()) -> Self:
-        written = super().__new__(cls, text)
-        written.folder, written._readings = folder, {}
-        return written
+        self = super().__new__(cls, text)
+        self.folder, self._results = folder, {}
+        return self
 
-    def read_as(self, read: Callable[["Written"], T]) -> T:
-        """Does the work once, however many groups share this text or the file that it names."""
-        if read not in self._readings:
+    def read_as(self, read: Callable[["SourceText"], T]) -> T:
+        """Calls `read` once, however many groups share this text or the file that it names."""
+        if read not in self._results:
             try:
-                self._readings[read] = read(self)
+                self._results[read] = read(self)
             except Refusal as refusal:
                 # A copy has none of the frames that hold the file.
-                self._readings[read] = Refusal(refusal.message, refusal.remedy)
-        if isinstance(reading := self._readings[read], Refusal):
-            raise Refusal(reading.message, reading.remedy)
-        return cast(T, reading)
+                self._results[read] = Refusal(refusal.message, refusal.remedy)
+        result = self._results[read]
+        if isinstance(result, Refusal):
+            raise Refusal(result.message, result.remedy)
+        return cast(T, result)
 
 
 @dataclass(frozen=True)
@@ -67,39 +68,42 @@ def user_data(value: object) -> UserData:
         raise Refusal(f"unknown key {values.show(kind)}", suggest(kind, _SOURCES))
     if kind == "verbatim":
         is_text = isinstance(given, Late) or re.search(r"^#|\n", values.text(given).strip())
-        return replace(_inline(given) if is_text else _written(given).read_as(_plain_file), is_verbatim=True)
+        data = _inline(given) if is_text else _source_text(given).read_as(_plain_file)
+        return replace(data, is_verbatim=True)
     if isinstance(given, Late):
         raise Refusal("a path cannot be an Output", "Pass a plain path, or the text itself as an Output.")
-    return _written(given).read_as(_template_file if kind == "template" else _plain_file)
+    return _source_text(given).read_as(_template_file if kind == "template" else _plain_file)
 
 
 def public_keys(value: object) -> tuple[Text, ...]:
-    """The keys in some text, or in the file that it names."""
+    """Reads the keys in some text, or in the file that it names."""
     if isinstance(value, Late):
         return (value.then(public_key),)
-    return _written(value).read_as(_keys)
+    return _source_text(value).read_as(_keys)
 
 
-def _written(value: object) -> Written:
-    return value if isinstance(value, Written) else Written(values.text(value))
+def _source_text(value: object) -> SourceText:
+    return value if isinstance(value, SourceText) else SourceText(values.text(value))
 
 
 def _inline(value: object) -> UserData:
-    return UserData(value.then(_sound) if isinstance(value, Late) else _written(value).read_as(_sound))
+    if isinstance(value, Late):
+        return UserData(value.then(_validated))
+    return UserData(_source_text(value).read_as(_validated))
 
 
-def _plain_file(path: Written) -> UserData:
+def _plain_file(path: SourceText) -> UserData:
     if path.strip().endswith(".gz"):
-        return UserData(_sound(_read(path, _read_gzipped)), was_gzipped=True)
-    return UserData(_sound(_read(path)))
+        return UserData(_validated(_read(path, _read_gzipped)), was_gzipped=True)
+    return UserData(_validated(_read(path)))
 
 
-def _template_file(path: Written) -> UserData:
-    """What it holds can be checked only once its values are filled in."""
-    return UserData(_tidy(_read(path)), is_template=True)
+def _template_file(path: SourceText) -> UserData:
+    """Reads a template. Its format can be checked only once its values are filled in."""
+    return UserData(_normalize(_read(path)), is_template=True)
 
 
-def _keys(typed: Written) -> tuple[str, ...]:
+def _keys(typed: SourceText) -> tuple[str, ...]:
     is_text = "\n" in typed.strip() or KEY_LINE.match(typed.strip()) or re.search(" AAAA|PRIVATE KEY", typed)
     text = typed if is_text else _read(typed)
     lines = dict(enumerate(map(str.strip, text.splitlines()), start=1))
@@ -113,7 +117,7 @@ def _keys(typed: Written) -> tuple[str, ...]:
     return tuple(dict.fromkeys(keys))
 
 
-def _read(path: Written, read: Callable[[Path], str] = read_text) -> str:
+def _read(path: SourceText, read: Callable[[Path], str] = read_text) -> str:
     file = Path(path.strip())
     try:
         if _is_shared(file, path.folder):
@@ -132,7 +136,7 @@ def _read(path: Written, read: Callable[[Path], str] = read_text) -> str:
 
 
 def _is_shared(file: Path, folder: Path) -> bool:
-    """Whether everyone who has the description in `folder` has this file too, with links followed."""
+    """Says whether everyone who has the description in `folder` has this file too, with links followed."""
     target, folder = (folder / file).resolve(), folder.resolve()
     home = Path(os.path.expanduser("~")).resolve()  # noqa: PTH111 (`Path.home` raises if there is none)
     if str(file).startswith("~") or target.is_relative_to((home / ".ssh").resolve()):
@@ -158,8 +162,8 @@ def _read_gzipped(file: Path) -> str:
         raise ValueError("it is not whole gzip data") from None
 
 
-def _tidy(source: str) -> str:
-    """Undoes what Windows adds. The text is never quoted: it may be a secret."""
+def _normalize(source: str) -> str:
+    """Removes a byte order mark and Windows line endings. No message quotes the text: it may be a secret."""
     source = str(source).removeprefix("\ufeff")
     if len(source) > MAX_USER_DATA_BYTES:
         message = f"the user data is over {MAX_USER_DATA_BYTES:,} bytes, which no cloud takes"
@@ -171,7 +175,7 @@ def _tidy(source: str) -> str:
     return _WINDOWS_LINE_END.sub("\n", source) if first_line.endswith("\r") else source
 
 
-def _sound(source: str) -> str:
-    source = _tidy(source)
+def _validated(source: str) -> str:
+    source = _normalize(source)
     contents_of(source)
     return source

@@ -53,7 +53,7 @@ class Contents:
 
 
 def kind_of(text: str) -> str | None:
-    """The content type that cloud-init takes the text for, if it is one that it runs."""
+    """Returns the content type that cloud-init takes the text for, if it is one that it runs."""
     start = text.lstrip()[:32].lower()
     for prefix, kind in _BY_PREFIX.items():
         if start.startswith(prefix):
@@ -68,7 +68,7 @@ def is_jinja(text: str) -> bool:
 
 @lru_cache(maxsize=64)
 def contents_of(text: str) -> Contents:
-    """Refuses user data that cloud-init would not run."""
+    """Parses user data, and refuses what cloud-init would not run."""
     try:
         found = _part(kind_of(text), text)
     except RecursionError:
@@ -83,10 +83,10 @@ def contents_of(text: str) -> Contents:
 
 
 def _part(kind: str | None, text: str) -> Contents | None:
-    """None if nothing in it would run."""
+    """Parses one part of the given content type. Returns None if nothing in it would run."""
     if not kind:
         return None
-    if kind.startswith(SCRIPT):  # also the kinds that end in `-per-boot`, `-per-instance` and `-per-once`
+    if kind.startswith(SCRIPT):  # This covers `-per-boot`, `-per-instance` and `-per-once`
         return Contents() if text.startswith("#!") else None
     if kind in (_INCLUDE, "text/x-include-once-url"):
         return Contents(is_opaque=True, downloads=True)
@@ -124,7 +124,7 @@ def _archive(text: str) -> Contents | None:
             raise Refusal("cloud-init cannot read an entry of this #cloud-config-archive", remedy)
         if found := _part(kind or kind_of(content) or CONFIG, content):
             parts.append(_with_headers(found, map(str, fields)))
-    return _together(parts)
+    return _combine(parts)
 
 
 def _patch(text: str) -> Contents:
@@ -150,7 +150,7 @@ def _jinja(text: str) -> Contents | None:
     except Refusal:
         if not _JINJA_TAG.search(body):
             raise
-        return Contents(is_opaque=True)  # what jinja fills in may mend it
+        return Contents(is_opaque=True)  # It may be valid once Jinja has filled it in.
 
 
 def _message(text: str) -> Contents | None:
@@ -162,7 +162,7 @@ def _message(text: str) -> Contents | None:
                 parts.append(_with_headers(found, part.keys()))
         except Refusal as refusal:
             raise Refusal(f"in its part {number}, {refusal.message}", refusal.remedy) from None
-    return _together(parts)
+    return _combine(parts)
 
 
 def _message_part(part: Message) -> Contents | None:
@@ -180,14 +180,14 @@ def _message_part(part: Message) -> Contents | None:
 
 
 def _with_headers(found: Contents, headers: Iterable[str]) -> Contents:
-    """A header can change how a config is merged, or leave it out."""
+    """Marks a config as opaque if a header changes how it is merged, or may leave it out."""
     names = {name.lower().removeprefix("x-") for name in headers}
     if found.configs and names & {"merge-type", "launch-index"}:
         return Contents(found.configs, is_opaque=True)
     return found
 
 
-def _together(parts: list[Contents]) -> Contents | None:
+def _combine(parts: list[Contents]) -> Contents | None:
     if not parts:
         return None
     configs = tuple(config for part in parts for config in part.configs)

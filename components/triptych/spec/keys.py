@@ -1,4 +1,4 @@
-"""SSH public keys. No message quotes a line: it may be a private key."""
+"""Validates SSH public keys. No message quotes a line, since it may be a private key."""
 
 import re
 from base64 import b64decode
@@ -20,11 +20,12 @@ _MAKE_ONE = "Make a new one with `ssh-keygen -t ed25519`."
 
 
 def public_key(line: str, place: str = "this") -> str:
-    """The key on a line, in the form that every cloud reads alike."""
+    """Returns the key on a line, in the form that every cloud reads alike."""
     match = KEY_LINE.fullmatch(line.strip())
+    fields = []
     if match:
         _check_type(match[1], place)
-    fields = _fields(match[2]) if match else []
+        fields = _fields(match[2])
     if not match or fields[:1] != [match[1].encode()] or len(fields) != _FIELD_COUNTS[match[1]]:
         raise Refusal(f"{place} is not a whole Ed25519, RSA or ECDSA public key", _remedy(line))
     if match[1] == "ssh-rsa" and int.from_bytes(fields[2]).bit_length() < 2048:
@@ -59,7 +60,7 @@ def _remedy(line: str) -> str:
 
 
 def _fields(encoded: str) -> list[bytes]:
-    """The length-prefixed fields of a key (RFC 4253, section 6.6), or none if it was cut short."""
+    """Splits a key into its length-prefixed fields (RFC 4253, section 6.6). A truncated key has none."""
     if len(encoded) % 4 or encoded.endswith("==="):
         return []
     rest, fields = b64decode(encoded), []

@@ -7,8 +7,7 @@ from pydantic import Field, PlainValidator
 
 from triptych.catalog import Arch
 from triptych.core.expressions import Text
-from triptych.spec import files
-from triptych.spec.drift import drift_field
+from triptych.spec import files, values
 from triptych.spec.fields import (
     BETA,
     Address,
@@ -133,7 +132,7 @@ class GpuSpec(Model):
 
     @property
     def name(self) -> str:
-        """The model, as the catalog spells it."""
+        """Returns the model, as the catalog spells it."""
         return self.type.strip().lower()
 
 
@@ -210,7 +209,7 @@ class GroupSpec(Model):
         {}, description="Added to the top-level tags, for this group's resources."
     )
     ansible_groups: OneOrMore[AnsibleGroup] = Field([], description="Further groups in the inventory.")
-    ignore_drift: OneOrMore[Annotated[str, PlainValidator(drift_field)]] = Field(
+    ignore_drift: OneOrMore[Annotated[str, PlainValidator(values.drift_field)]] = Field(
         [],
         description="Fields, such as `size` or `tags.KEY`, whose outside changes Pulumi neither reports nor undoes.",
     )
@@ -218,7 +217,7 @@ class GroupSpec(Model):
 
     @property
     def disks(self) -> list[DiskSpec]:
-        """The boot disk, and the volumes that are enabled."""
+        """Lists the boot disk, and the volumes that are enabled."""
         return [self.disk, *filter(None, self.volumes.values())]
 
     @property

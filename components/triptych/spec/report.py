@@ -18,7 +18,7 @@ class Report:
         self._discarded: set[KeyPath] = set()
 
     def origin_of(self, path: KeyPath) -> Origin:
-        """Follows `path` as far as the user wrote it."""
+        """Returns the origin of the value at `path`, or of its nearest parent that the user wrote."""
         entry = self.root
         for key in path:
             if isinstance(entry.value, list) and isinstance(key, int) and key < len(entry.value):
@@ -30,19 +30,19 @@ class Report:
         return entry.origin
 
     def add(self, where: KeyPath | Origin, message: str, remedy: str, given: Sequence[KeyPath] = ()) -> None:
-        """Notes a problem, unless it follows from a value in `given` that has been reported already."""
+        """Records a problem, unless it follows from a value in `given` that has been reported already."""
         if any(path[:depth] in self._discarded for path in given for depth in range(len(path) + 1)):
             return
         origin = where if isinstance(where, Origin) else self.origin_of(where)
         self._problems[origin.problem(message, remedy)] = None
         if len(self._problems) >= MAX_PROBLEMS:
-            last = Problem(
-                f"checking stopped after {MAX_PROBLEMS} problems", "Put these right to see any others."
+            message = f"checking stopped after {MAX_PROBLEMS} problems"
+            raise TriptychError(
+                *self.error().problems, Problem(message, "Put these right to see any others.")
             )
-            raise TriptychError(*self.error().problems, last)
 
     def stop(self, where: KeyPath | Origin, message: str, remedy: str) -> NoReturn:
-        """Notes a problem that checking cannot go past."""
+        """Records a problem that checking cannot go past, and raises all that were found."""
         self.add(where, message, remedy)
         raise self.error()
 
@@ -66,9 +66,7 @@ class Report:
             self.discard(path)
 
     def error(self) -> TriptychError:
-        return TriptychError(
-            *sorted(self._problems, key=lambda problem: (problem.file or "", problem.line or 0))
-        )
+        return TriptychError(*sorted(self._problems, key=lambda each: (each.file or "", each.line or 0)))
 
     def raise_problems(self) -> None:
         if self._problems:

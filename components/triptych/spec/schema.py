@@ -17,42 +17,43 @@ from triptych.spec.schema_values import Schema, any_case, any_of, one_key, scala
 from triptych.spec.shapes import Shape
 
 Channel = Literal["ga", "beta"]
-_ASIDE: Schema = {r"^(x-|\$schema$)": {}}
+_EXTENSION_KEYS: Schema = {r"^(x-|\$schema$)": {}}
 _NULL: Schema = {"type": "null"}
-_ENABLED = "`false` leaves this out."
 
 
 def schema_text(channel: Channel) -> str:
-    """One schema for stack files and blueprints alike."""
+    """Writes one schema for stack files and blueprints alike."""
     writer = _Writer(beta=channel == "beta")
     blueprint = writer.fields(Shape(Spec), layered=True)
     blueprint["properties"]["cloud"] = writer.field(Shape(Spec).at("cloud"), "Spec.cloud", layered=False)
     blueprint["properties"]["include"]["allOf"] = [writer.value(Shape(OneOrMore[str]), "paths", layered=True)]
-    blueprint["patternProperties"] |= _ASIDE
-    stack_file = _closed({key: {} for key in STACK_FILE_KEYS} | {"config": _config(blueprint)}, _ASIDE)
-    title = "Triptych stack file or blueprint" + " (beta)" * writer.beta
-    return writer.text(title, any_of(blueprint, stack_file))
+    blueprint["patternProperties"] |= _EXTENSION_KEYS
+    stack_file = _closed_object(
+        {key: {} for key in STACK_FILE_KEYS} | {"config": _config(blueprint)}, _EXTENSION_KEYS
+    )
+    title = "Triptych stack file or blueprint"
+    return writer.text(f"{title} (beta)" if writer.beta else title, any_of(blueprint, stack_file))
 
 
 def schema_text_of(model: type[BaseModel], title: str) -> str:
-    """The schema of a file that `read_model` reads."""
+    """Writes the schema of a file that `read_model` reads."""
     writer = _Writer(beta=True)
     settings = writer.fields(Shape(model), layered=False)
-    settings["patternProperties"] |= _ASIDE
+    settings["patternProperties"] |= _EXTENSION_KEYS
     return writer.text(title, settings | {"type": ["object", "null"]})
 
 
 def _config(blueprint: Schema) -> Schema:
-    """Pulumi's `config:` also holds JSON as text, and keys with the prefix of a project or a provider."""
+    """Describes Pulumi's `config:`, which also holds JSON as text and keys with a project's or provider's prefix."""
     properties = {
         key: {"description": field["description"], "anyOf": [field, {"type": "string", "pattern": r"^[{\[]"}]}
         for key, field in blueprint["properties"].items()
     }
     own = {f"^triptych:{key}$": field for key, field in properties.items()}
-    return _closed(properties, blueprint["patternProperties"] | own | {":": {}})
+    return _closed_object(properties, blueprint["patternProperties"] | own | {":": {}})
 
 
-def _closed(properties: Schema, patterns: Schema) -> Schema:
+def _closed_object(properties: Schema, patterns: Schema) -> Schema:
     return {
         "type": "object",
         "properties": properties,
@@ -62,7 +63,7 @@ def _closed(properties: Schema, patterns: Schema) -> Schema:
 
 
 class _Writer:
-    """A `layered` value may be per cloud, and another file may give the keys that it lacks."""
+    """Builds a schema. A `layered` value may be per cloud, and another file may give the keys that it lacks."""
 
     def __init__(self, *, beta: bool) -> None:
         self.beta = beta
@@ -85,17 +86,15 @@ class _Writer:
             key: self.field(inner, f"{owner}.{key}", layered=layered) for key, inner in shown.items()
         }
         if shape.is_switchable:
-            properties["enabled"] = {
-                "description": _ENABLED,
-                "allOf": [self.value(Shape(bool), "switch", layered=layered)],
-            }
+            switch = self.value(Shape(bool), "switch", layered=layered)
+            properties["enabled"] = {"description": "`false` leaves this out.", "allOf": [switch]}
         if shape.may_be_a_file:
             properties["file"] = self.value(Shape(str), "text", layered=layered)
         # A pattern admits the second spelling, and keeps it out of an editor's suggestions.
         snake_case = {
             f"^{typed}$": properties[key] for typed, key in shape.snake_case.items() if key in shown
         }
-        schema = _closed(properties, snake_case | (_ASIDE if shape.may_be_a_file else {}))
+        schema = _closed_object(properties, snake_case | (_EXTENSION_KEYS if shape.may_be_a_file else {}))
         required = [key for key, inner in shown.items() if inner.field and inner.field.is_required()]
         return schema | {"required": required} if required and not layered else schema
 
@@ -110,7 +109,7 @@ class _Writer:
             return any_of(*forms)
         name = self._names.setdefault(json.dumps(forms), name)
         itself = _reference(name)
-        per_cloud = _closed(dict.fromkeys(BRANCHES, itself), {any_case(BRANCHES): itself})
+        per_cloud = _closed_object(dict.fromkeys(BRANCHES, itself), {any_case(BRANCHES): itself})
         self._definitions[name] = any_of(*forms, per_cloud | {"minProperties": 1})
         return itself
 
@@ -118,32 +117,32 @@ class _Writer:
         forms: list[Schema] = []
         if shape.model:
             forms.append(self._model(shape, layered))
-            if isinstance(full := shape.in_full(""), dict):
+            if isinstance(full := shape.expand(""), dict):
                 [key] = full
                 forms += self._forms(shape.at(key), f"{name}.{key}", layered)
         elif shape.named:
             entry = self.value(shape.named, f"{name}.NAME", layered=layered)
-            forms.append(
-                {"type": "object", "propertyNames": _names(shape, layered), "additionalProperties": entry}
-            )
+            names = _names(shape, layered)
+            forms.append({"type": "object", "propertyNames": names, "additionalProperties": entry})
         elif shape.listed:
-            forms.append(
-                {"type": "array", "items": self.value(shape.listed, f"{name}.ITEM", layered=layered)}
-            )
-            if shape.in_full("") == [""]:
+            item = self.value(shape.listed, f"{name}.ITEM", layered=layered)
+            forms.append({"type": "array", "items": item})
+            if shape.expand("") == [""]:
                 forms += self._forms(shape.listed, f"{name}.ITEM", layered)
-        elif shape.check is files.user_data:
+        elif shape.validator is files.user_data:
             path = self.value(Shape(str), "text", layered=layered)
             forms += [{"type": "string"}, one_key(["file", "template", "verbatim"], path)]
         else:
             forms += scalar(shape)
-        is_empty = shape.in_full(None) in ({}, []) or (layered and shape.model)
+        is_empty = shape.expand(None) in ({}, []) or (layered and shape.model)
         return [*forms, _NULL] if (shape.is_optional or is_empty) and _NULL not in forms else forms
 
     def _model(self, shape: Shape, layered: bool) -> Schema:
-        name = (shape.model.__name__ if shape.model else "") + "Entry" * shape.is_switchable
+        name = shape.model.__name__ if shape.model else ""
+        if shape.is_switchable:
+            name += "Entry"
         if name not in self._definitions:
-            self._definitions[name] = {}  # a model may hold itself
+            self._definitions[name] = {}  # A model may hold itself.
             self._definitions[name] = self.fields(shape, layered=layered)
         return _reference(name)
 
@@ -152,7 +151,7 @@ def _names(shape: Shape, layered: bool) -> Schema:
     if shape.names.choices:
         return {"enum": list(shape.names.choices)}
     reserved = {"not": {"enum": [*BRANCHES, "secure"]}} if layered else {}
-    return reserved | (scalar(shape.names)[0] if shape.names.check else {})
+    return reserved | (scalar(shape.names)[0] if shape.names.validator else {})
 
 
 def _reference(name: str) -> Schema:

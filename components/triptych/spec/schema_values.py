@@ -1,4 +1,4 @@
-"""What the schemas say of single values. An editor sees `24.10` as a number, where Triptych reads it as typed."""
+"""Schemas of single values. An editor sees `24.10` as a number, where Triptych reads it as typed."""
 
 import re
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ def any_case(words: Iterable[str]) -> str:
 
 
 def _letters_in_any_case(pattern: str) -> str:
-    """JSON Schema's patterns have no flag for it."""
+    """Makes each letter match either case, since JSON Schema's patterns have no flag for that."""
     return re.sub(r"(?<!\\)[a-z]", lambda letter: f"[{letter[0]}{letter[0].upper()}]", pattern)
 
 
@@ -45,7 +45,7 @@ def one_key(keys: Iterable[str], value: Schema) -> Schema:
 
 _RANGE = r"[0-9]{1,3}(\.[0-9]{1,3}){3}(/[0-9.]+)?"
 _PORT = _letters_in_any_case("(all|esp|icmp|((tcp|udp) */ *)?[0-9]+( *[-\u2013] *[0-9]+)?(/(tcp|udp))?)")
-_BY_CHECK: dict[object, list[Schema]] = {
+_BY_VALIDATOR: dict[object, list[Schema]] = {
     values.name: [
         {"type": "string", "pattern": f"^{values.NAME_PATTERN}$", "maxLength": values.MAX_NAME_LENGTH}
     ],
@@ -57,15 +57,15 @@ _BY_CHECK: dict[object, list[Schema]] = {
         {"type": "integer", "minimum": 1, "maximum": values.MAX_PORT},
         _like(rf"^[\s,]*{_PORT}(\s*,[\s,]*{_PORT})*[\s,]*$", "2379-2380", "udp/53", "icmp", "esp", "all"),
     ],
-    Shape(ImageId).check: [_TEXT | {"examples": list(IMAGES)}],
-    Shape(SecretValue).check: [_TEXT, one_key(["secure"], _TEXT)],
+    Shape(ImageId).validator: [_TEXT | {"examples": list(IMAGES)}],
+    Shape(SecretValue).validator: [_TEXT, one_key(["secure"], _TEXT)],
 }
 
 
 def scalar(shape: Shape) -> list[Schema]:
-    """The forms of a value that is neither a model, a map of names nor a list."""
-    if shape.check in _BY_CHECK:
-        return _BY_CHECK[shape.check]
+    """Lists the forms of a value that is neither a model, a map of names nor a list."""
+    if shape.validator in _BY_VALIDATOR:
+        return _BY_VALIDATOR[shape.validator]
     if shape.choices:
         return [{"enum": list(shape.choices)}, {"type": "string", "pattern": any_case(shape.choices)}]
     if bool in shape.types:
@@ -75,10 +75,10 @@ def scalar(shape: Shape) -> list[Schema]:
         ]
     if int in shape.types or float in shape.types:
         bounds = {
-            word: getattr(mark, bound)
-            for mark in shape.marks
+            word: getattr(item, bound)
+            for item in shape.metadata
             for bound, word in _BOUNDS.items()
-            if hasattr(mark, bound)
+            if hasattr(item, bound)
         }
         kind = "integer" if int in shape.types else "number"
         return [{"type": [kind, "string"], "pattern": r"^\s*\+?[0-9][0-9_.]*\s*$", **bounds}]

@@ -1,4 +1,4 @@
-"""The small languages inside a description: names, sizes, address ranges and ports."""
+"""Parses the single values of a description: names, sizes, address ranges and ports."""
 
 import re
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from ipaddress import IPv4Network
 from typing import Literal, NamedTuple, cast
 
 from triptych.catalog import IMAGES, NAMED_SIZES
-from triptych.core.errors import Refusal
+from triptych.core.errors import Refusal, suggest
 from triptych.core.expressions import Late, Text
 
 MAX_NAME_LENGTH = 40
@@ -19,6 +19,8 @@ _PORTS = re.compile(
     r"(?:(tcp|udp)\s*/\s*)?([1-9][0-9]{0,5})(?:\s*[-\u2013]\s*([1-9][0-9]{0,5}))?(?(1)|(?:/(tcp|udp))?)"
 )
 _CPU_AND_MEMORY = re.compile(r"([0-9]+)\s*v?cpus?[\s,/-]*([0-9]+(?:\.[0-9]+)?)\s*gi?b?")
+# These are the fields that another tool can change on a running machine.
+_DRIFT_FIELDS = ("allow", "disk", "size", "sshKeys", "tags", "userData", "volumes")
 Protocol = Literal["all", "esp", "icmp", "tcp", "udp"]
 
 
@@ -36,7 +38,7 @@ class Ports(NamedTuple):
 
 
 def show(value: object) -> str:
-    """A bad value, as a message quotes it."""
+    """Quotes a bad value for a message, but never a private key."""
     if isinstance(value, dict | list):
         return "a map" if isinstance(value, dict) else "a list"
     if isinstance(value, str) and _KEY.search(value):
@@ -89,6 +91,15 @@ def image(typed: str) -> str:
     return listed if listed in IMAGES else typed.strip()
 
 
+def drift_field(value: object) -> str:
+    """Reads a field that `ignoreDrift` may name, or `tags.KEY` for a single tag."""
+    typed = text(value)
+    if typed in _DRIFT_FIELDS or (typed.startswith("tags.") and typed != "tags."):
+        return typed
+    remedy = suggest(typed, [*_DRIFT_FIELDS, "tags.KEY"])
+    raise Refusal(f"{show(typed)} is not a field whose drift can be ignored", remedy)
+
+
 def gigabytes(value: object) -> int:
     match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]{1,2})?)\s*([gt])i?b?", str(value).strip().lower())
     if not match:
@@ -111,7 +122,8 @@ def cidr(value: object) -> IPv4Network:
         raise Refusal(
             f"{show(value)} is not an IPv4 range", "Write it as 203.0.113.0/24, or as one address."
         ) from None
-    if str(network.network_address) != (host := typed.partition("/")[0]):
+    host = typed.partition("/")[0]
+    if str(network.network_address) != host:
         raise Refusal(
             f"{show(value)} has bits set beyond its prefix", f"Write {network} for the range, or {host}/32."
         )
@@ -119,20 +131,19 @@ def cidr(value: object) -> IPv4Network:
 
 
 def ranges(value: object) -> list[Text]:
-    """One range, or several with commas between them."""
+    """Reads one range, or several with commas between them."""
     if isinstance(value, Late):
         return [value.then(lambda typed: str(cidr(typed)))]
     return [str(cidr(part)) for part in _parts(text(value))]
 
 
 def port_list(value: object) -> list[Ports]:
-    """One port or range, or several with commas between them."""
+    """Reads one port or range, or several with commas between them."""
     parts = _parts(value) if isinstance(value, str) else [value]
     found = list(map(ports, parts))
-    if any(each.protocol == "udp" for each in found) and any(
-        each.protocol == "tcp" and "tcp" not in str(part).lower()
-        for each, part in zip(found, parts, strict=True)
-    ):
+    has_udp = any(each.protocol == "udp" for each in found)
+    unlabelled = (each for each, part in zip(found, parts, strict=True) if "tcp" not in str(part).lower())
+    if has_udp and any(each.protocol == "tcp" for each in unlabelled):
         raise Refusal(
             f"in {show(value)}, a port with no protocol could be TCP or UDP",
             "Give each its protocol, as in `udp/53, tcp/53`.",

@@ -1,4 +1,4 @@
-"""YAML as it was typed: every scalar stays text, and every value remembers where it stands.
+"""Reads YAML as it was typed: every scalar stays text, and every value keeps its file and line.
 
 Pulumi's parser and PyYAML both damage some scalars (`24.10`, `0123`, `NO`). Nothing is converted here, so
 that the field that receives a value decides what it means.
@@ -15,15 +15,15 @@ from typing import Any
 import yaml
 
 from triptych.core.errors import Problem, Refusal, TriptychError
-from triptych.spec.reading.limits import MAX_DEPTH, MAX_FILE_BYTES, MIB, Tally
+from triptych.spec.reading.limits import MAX_DEPTH, MAX_FILE_BYTES, MIB, SizeCounter
 
-_LONGEST_PATH = 240
-_ODD_BLANK = re.compile(r"^ *[\t\xa0]|:\xa0", re.MULTILINE)
+_MAX_PATH_LENGTH = 240
+_TAB_OR_NO_BREAK_SPACE = re.compile(r"^ *[\t\xa0]|:\xa0", re.MULTILINE)
 _JSON_ESCAPE = re.compile(r"\\\\|(\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})", re.IGNORECASE)
 NULLS = {"", "~", "null", "Null", "NULL"}
 _SECRET_PATH = re.compile(r"(config\.)?([\w.-]+:)?secrets[.\[].*", re.DOTALL)
 _TEXT_TAG = "tag:yaml.org,2002:str"
-_HARMLESS_TAGS = {
+_ALLOWED_TAGS = {
     None,
     *(f"tag:yaml.org,2002:{kind}" for kind in ("bool", "float", "int", "map", "merge", "seq", "str")),
 }
@@ -38,12 +38,11 @@ class Origin:
     """What a relative path written here is relative to."""
 
     def at(self, key: str | int, line: int | None = None) -> "Origin":
-        if "secrets" in self.path and _SECRET_PATH.fullmatch(
-            self.path
-        ):  # A key in here is a piece of the secret.
+        # A key beneath a secret is a piece of that secret, so it is left out of the path.
+        if "secrets" in self.path and _SECRET_PATH.fullmatch(self.path):
             return replace(self, line=line or self.line)
         path = f"{self.path}[{key}]" if isinstance(key, int) else f"{self.path}.{key}".removeprefix(".")
-        return Origin(self.file, line or self.line, path[:_LONGEST_PATH], self.folder)
+        return Origin(self.file, line or self.line, path[:_MAX_PATH_LENGTH], self.folder)
 
     @property
     def name(self) -> str:
@@ -57,7 +56,7 @@ class Origin:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A value and its origin. Maps and lists hold entries in their turn."""
+    """A value and its origin. The items of a map or a list are entries too."""
 
     value: object
     origin: Origin
@@ -76,17 +75,19 @@ class Entry:
         return entry.value if entry and isinstance(entry.value, str) else None
 
     def holding(self, value: object) -> "Entry":
+        """Returns an entry with another value and the same origin."""
         return Entry(value, self.origin)
 
     def walk(self) -> Iterator["Entry"]:
-        """This entry and all beneath it."""
+        """Yields this entry and all beneath it."""
         yield self
-        for inner in self.value if isinstance(self.value, list) else self.fields.values():
-            yield from inner.walk()
+        children = self.value if isinstance(self.value, list) else self.fields.values()
+        for child in children:
+            yield from child.walk()
 
 
 def read_text(file: Path) -> str:
-    """A user's file, with its line endings. Raises OSError or ValueError, which name the cause."""
+    """Reads a user's file with its line endings. Raises OSError or ValueError, which name the cause."""
     if file.exists() and not (file.is_file() and file.stat().st_size <= MAX_FILE_BYTES):
         raise ValueError(f"it is not a regular file of at most {MAX_FILE_BYTES // MIB} MiB")
     return file.read_bytes().decode("utf-8-sig")
@@ -98,34 +99,32 @@ def why_unreadable(error: Exception) -> str:
     return str(error.strerror).lower() if isinstance(error, OSError) else str(error)
 
 
-def read_yaml(file: Path, named_at: Origin | None = None, tally: Tally | None = None) -> Entry:
-    """A YAML or JSON file. Files that are given one `tally` share its limits."""
+def read_yaml(file: Path, named_at: Origin | None = None, counter: SizeCounter | None = None) -> Entry:
+    """Reads a YAML or JSON file. Files that are given one `counter` share its limits."""
     try:
         text = read_text(file)
     except (OSError, ValueError) as error:
         message = f"cannot read {os.path.relpath(file)}: {why_unreadable(error)}"
-        raise TriptychError(
-            (named_at or Origin()).problem(message, "Name a YAML or JSON file saved as UTF-8.")
-        ) from None
-    return parse(text, Origin(file, 1, folder=file.parent), tally, is_json=file.suffix.lower() == ".json")
+        problem = (named_at or Origin()).problem(message, "Name a YAML or JSON file saved as UTF-8.")
+        raise TriptychError(problem) from None
+    return parse(text, Origin(file, 1, folder=file.parent), counter, is_json=file.suffix.lower() == ".json")
 
 
-def parse(text: str, origin: Origin, tally: Tally | None = None, *, is_json: bool = False) -> Entry:
-    """The document in `text`, which starts at `origin`."""
-    if is_json:  # JSON is YAML, but for the pairs of escapes that it writes an emoji as
+def parse(text: str, origin: Origin, counter: SizeCounter | None = None, *, is_json: bool = False) -> Entry:
+    """Parses the document in `text`, which starts at `origin`."""
+    if is_json:  # JSON is YAML, except that it escapes an emoji as a surrogate pair.
         text = _JSON_ESCAPE.sub(lambda found: json.loads(f'"{found[1]}"') if found[1] else found[0], text)
-    reader = _Reader(text, origin, tally or Tally())
+    reader = _Reader(text, origin, counter or SizeCounter())
     try:
         return reader.document()
     except Refusal as refusal:
-        raise TriptychError(
-            replace(origin, line=reader.line).problem(refusal.message, refusal.remedy)
-        ) from None
+        problem = replace(origin, line=reader.line).problem(refusal.message, refusal.remedy)
+        raise TriptychError(problem) from None
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or getattr(error, "reason", "unreadable text")
         remedy = "Indent with spaces, close brackets, and quote text that holds ': ' or starts with a symbol."
-        if blank := _ODD_BLANK.search(text):
+        if blank := _TAB_OR_NO_BREAK_SPACE.search(text):
             line = text.count("\n", 0, blank.end()) + 1
             remedy = f"Line {line} has a tab or a no-break space where YAML needs a plain one. {remedy}"
         if text.lstrip().startswith("```"):
@@ -135,12 +134,12 @@ def parse(text: str, origin: Origin, tally: Tally | None = None, *, is_json: boo
 
 
 class _Reader:
-    """Works on the parser's events, so that it stops at a limit before the rest is in memory."""
+    """Builds entries from the parser's events, so that it stops at a limit before the rest is in memory."""
 
-    def __init__(self, text: str, origin: Origin, tally: Tally) -> None:
+    def __init__(self, text: str, origin: Origin, counter: SizeCounter) -> None:
         self._events: Iterator[Any] = yaml.parse(text, yaml.CBaseLoader)
         self._origin = origin
-        self._tally = tally
+        self._counter = counter
         self._problems: list[Problem] = []
         self._anchors: dict[str, Entry] = {}
         self.line = origin.line
@@ -167,7 +166,7 @@ class _Reader:
             yield event
 
     def _count(self, value: object, depth: int) -> None:
-        self._tally.add(len(value) if isinstance(value, str) else 0)
+        self._counter.add(len(value) if isinstance(value, str) else 0)
         if depth > MAX_DEPTH:
             raise Refusal(f"this nests more than {MAX_DEPTH} deep", "Look for brackets that are not closed.")
 
@@ -179,16 +178,15 @@ class _Reader:
                     "Write `&name` before `*name`; a value cannot hold itself. Quote text that starts with `*`.",
                 )
             return self._copy(self._anchors[event.anchor], origin, depth)
-        if event.tag not in _HARMLESS_TAGS:
-            self._problems.append(
-                # The tag is not quoted, because it may be a password that starts with `!`.
-                origin.problem(
-                    "a value that starts with `!` is read as a YAML tag", "Put the value in quotes."
-                )
-            )
-        value: object = event.value if isinstance(event, yaml.ScalarEvent) else None
-        style = event.style if isinstance(event, yaml.ScalarEvent) else None
-        is_bare = value is not None and (event.tag != _TEXT_TAG if event.tag else not style)
+        if event.tag not in _ALLOWED_TAGS:
+            # The tag is not quoted, because it may be a password that starts with `!`.
+            message = "a value that starts with `!` is read as a YAML tag"
+            self._problems.append(origin.problem(message, "Put the value in quotes."))
+        value: object = None
+        style, is_bare = None, False
+        if isinstance(event, yaml.ScalarEvent):
+            value, style = event.value, event.style
+            is_bare = event.tag != _TEXT_TAG if event.tag else not style
         self._count(value, depth)
         if isinstance(event, yaml.MappingStartEvent):
             value = self._fields(origin, depth + 1)
@@ -203,7 +201,7 @@ class _Reader:
         return entry
 
     def _copy(self, entry: Entry, origin: Origin, depth: int) -> Entry:
-        """An error in a copy has the anchor's line, and the path of the place that uses it."""
+        """Copies an anchor's entry. The copy keeps the anchor's lines, and takes the alias's path."""
         self._count(entry.value, depth)
         if isinstance(entry.value, list):
             items = enumerate(entry.value)
@@ -234,10 +232,11 @@ class _Reader:
     def _merged(self, origin: Origin, depth: int) -> dict[str, Entry]:
         event = next(self._events)
         fields: dict[str, Entry] = {}
-        for source in (
-            self._until(yaml.SequenceEndEvent) if isinstance(event, yaml.SequenceStartEvent) else [event]
-        ):
-            if not isinstance(found := self._entry(source, origin, depth).value, dict):
+        is_list = isinstance(event, yaml.SequenceStartEvent)
+        sources = self._until(yaml.SequenceEndEvent) if is_list else [event]
+        for source in sources:
+            found = self._entry(source, origin, depth).value
+            if not isinstance(found, dict):
                 raise Refusal("only maps can be merged", "Write `<<: *name`.")
             fields |= {key: item for key, item in found.items() if key not in fields}
         return fields

@@ -1,4 +1,4 @@
-"""Config values as the engine passes them on, matched with the text that they were typed as."""
+"""Matches the config values that the engine passes on with the text that they were typed as."""
 
 import json
 import re
@@ -18,8 +18,8 @@ def decode(text: str) -> object:
         return text
 
 
-def refuse_what_stops_the_engine(config: Entry) -> None:
-    """Pulumi 3.125 gives up on infinity and NaN, and crashes on a number that only an unsigned 64 bits hold."""
+def refuse_unreadable_numbers(config: Entry) -> None:
+    """Refuses infinity and NaN, on which Pulumi 3.125 fails, and unsigned 64-bit numbers, on which it crashes."""
     problems = [
         entry.origin.problem("Pulumi cannot read this as a number", "Put it in quotes.")
         for entry in config.walk()
@@ -36,30 +36,31 @@ def _is_unreadable(typed: str) -> bool:
 
 
 def as_typed(value: object, written: Entry | None, origin: Origin) -> Entry:
-    """The engine's value, with the user's own text wherever the engine's is a reading of it."""
+    """Returns the engine's value, with the user's own text wherever the engine only parsed that text."""
     origin = written.origin if written else origin
     if isinstance(value, dict):
         typed = written.fields if written else {}
-        respelt = [key for key in typed if key not in value]
-        keys = {
-            key: key if key in typed else next((k for k in respelt if _reads_as(k, key)), key)
-            for key in value
-        }
-        return Entry({k: as_typed(value[key], typed.get(k), origin.at(k)) for key, k in keys.items()}, origin)
+        renamed = [key for key in typed if key not in value]
+        fields = {}
+        for key, item in value.items():
+            as_written = key
+            if key not in typed:
+                as_written = next((each for each in renamed if _reads_as(each, key)), key)
+            fields[as_written] = as_typed(item, typed.get(as_written), origin.at(as_written))
+        return Entry(fields, origin)
     if isinstance(value, list):
         items = dict(enumerate(written.value)) if written and isinstance(written.value, list) else {}
         return Entry([as_typed(item, items.get(i), origin.at(i)) for i, item in enumerate(value)], origin)
     if written and isinstance(written.value, str) and _reads_as(written.value, value):
         return written
     if isinstance(value, str) and _ENGINE_DATE.fullmatch(value):
-        raise TriptychError(
-            origin.problem("Pulumi read this value as a date and rewrote it", "Put it in quotes.")
-        )
+        message = "Pulumi read this value as a date and rewrote it"
+        raise TriptychError(origin.problem(message, "Put it in quotes."))
     return Entry(value, origin)
 
 
 def _reads_as(typed: str, value: object) -> bool:
-    """Whether Pulumi's YAML parser can make `value` out of `typed`."""
+    """Says whether Pulumi's YAML parser can make `value` out of `typed`."""
     if typed == value or (typed in NULLS and value == "<nil>"):
         return True
     if typed.lower() in ("true", "false"):

@@ -4,95 +4,90 @@ from triptych.core.driver import CLOUDS, Cloud, list_clouds
 from triptych.core.errors import suggest
 from triptych.spec.models import Spec
 from triptych.spec.reading.document import Entry
-from triptych.spec.reading.limits import MAX_DEFAULT_VALUES, MAX_INCLUDES, MAX_ORGANIZATION_FILES, Tally
-from triptych.spec.reading.references import Chain, References, is_map, settings_of
-from triptych.spec.reading.selection import NO_BRANCH, REFUSED, Selection, is_disabled
+from triptych.spec.reading.limits import MAX_DEFAULT_VALUES, MAX_INCLUDES, MAX_ORGANIZATION_FILES, SizeCounter
+from triptych.spec.reading.references import IncludeChain, IncludeReader, is_map, settings_of
+from triptych.spec.reading.selection import NO_BRANCH, REFUSED, Selector, is_disabled
 from triptych.spec.report import KeyPath, Report
 from triptych.spec.shapes import ANYTHING, Shape
 from triptych.spec.values import show
 
 
 def flatten(top: Entry, report: Report) -> Entry:
-    tally = Tally()
-    includes = Selection(known_cloud(top), report, References(report, tally, MAX_INCLUDES))
-    layers = _layers(top, includes, ()) if is_map(top, report) else []
+    counter = SizeCounter()
+    selector = Selector(known_cloud(top), report, IncludeReader(report, counter, MAX_INCLUDES))
+    layers = _layers(top, selector, ()) if is_map(top, report) else []
     report.raise_problems()
-    selection = Selection(_cloud(layers, report), report, References(report, tally, MAX_ORGANIZATION_FILES))
+    selector = Selector(
+        _cloud(layers, report), report, IncludeReader(report, counter, MAX_ORGANIZATION_FILES)
+    )
     merged = Entry({}, top.origin)
     for layer in layers:
-        merged = _merge(merged, selection.of(layer, Shape(Spec), ()))
-    return _usable(_apply_defaults(merged, report), Shape(Spec), selection, ()) or merged
+        merged = _merge(merged, selector.select(layer, Shape(Spec), ()))
+    return _drop_unusable(_apply_defaults(merged, report), Shape(Spec), selector, ()) or merged
 
 
-def _layers(entry: Entry, selection: Selection, chain: Chain) -> list[Entry]:
-    """The entry's blueprints and then the entry, weakest first."""
+def _layers(entry: Entry, selector: Selector, chain: IncludeChain) -> list[Entry]:
+    """Lists the entry's blueprints and then the entry, weakest first."""
     layers, own = [], settings_of(entry)
     if include := own.pop("include", None):
-        include = selection.of(include, ANYTHING, ("include",))
-        for path in include.value if isinstance(include.value, list) else [include]:
-            if found := selection.references.follow(path, chain):
-                layers += _layers(found[0], selection, found[1])
+        include = selector.select(include, ANYTHING, ("include",))
+        paths = include.value if isinstance(include.value, list) else [include]
+        for path in paths:
+            if found := selector.includes.follow(path, chain):
+                layers += _layers(found[0], selector, found[1])
     return [*layers, entry.holding(own)]
 
 
-def _usable(entry: Entry, shape: Shape, selection: Selection, path: KeyPath) -> Entry | None:
+def _drop_unusable(entry: Entry, shape: Shape, selector: Selector, path: KeyPath) -> Entry | None:
     """Leaves out what has been refused, and what no layer gave for this cloud."""
     if entry.value is NO_BRANCH:
-        cloud = selection.cloud
-        selection.report.add(
-            entry.origin, f"this value has no branch for {cloud}", f"Add `{cloud}:` or `default:` to it."
-        )
+        message = f"this value has no branch for {selector.cloud}"
+        selector.report.add(entry.origin, message, f"Add `{selector.cloud}:` or `default:` to it.")
     if entry.value is NO_BRANCH or entry.value is REFUSED:
-        selection.report.discard(path)
+        selector.report.discard(path)
         # Later items of a list keep their places.
         in_a_list = shape.is_switchable and isinstance(path[-1], int)
         return entry.holding({"enabled": entry.holding(False)}) if in_a_list else None
     if isinstance(entry.value, list):
-        items = (_usable(item, shape.at(i), selection, (*path, i)) for i, item in enumerate(entry.value))
+        items = (
+            _drop_unusable(item, shape.at(i), selector, (*path, i)) for i, item in enumerate(entry.value)
+        )
         return entry.holding([item for item in items if item])
     if not entry.fields:
         return entry
     if is_disabled(entry, shape):
         return entry.holding({"enabled": entry.fields["enabled"]})
     fields = {
-        key: _usable(item, shape.at(key), selection, (*path, key)) for key, item in entry.fields.items()
+        key: _drop_unusable(item, shape.at(key), selector, (*path, key)) for key, item in entry.fields.items()
     }
     return entry.holding({key: item for key, item in fields.items() if item})
 
 
 def known_cloud(layer: Entry) -> Cloud | None:
     typed = (layer.text("cloud") or "").strip().lower()
-    return next((cloud for cloud in CLOUDS if cloud == typed), None)
+    return typed if typed in CLOUDS else None
 
 
 def _cloud(layers: list[Entry], report: Report) -> Cloud:
     layer = next((layer for layer in reversed(layers) if "cloud" in layer.fields), None)
     if layer is None:
-        report.add(
-            layers[-1].origin.at("cloud"),
-            "no cloud is chosen",
-            f"Set `cloud` to {list_clouds('or')}, or pass --cloud.",
-        )
-    elif cloud := known_cloud(layer):
-        return cloud
-    elif isinstance((typed := layer.fields["cloud"]).value, str):
-        report.add(typed.origin, f"{show(typed.value)} is not a cloud", suggest(typed.value, CLOUDS))
-    else:
-        report.add(
-            typed.origin,
-            "this needs a cloud's name; it cannot be an Output, a map or empty",
-            suggest("", CLOUDS),
-        )
-    raise report.error()
+        remedy = f"Set `cloud` to {list_clouds('or')}, or pass --cloud."
+        report.stop(layers[-1].origin.at("cloud"), "no cloud is chosen", remedy)
+    typed, cloud = layer.fields["cloud"], known_cloud(layer)
+    if not isinstance(typed.value, str):
+        message = "this needs a cloud's name; it cannot be an Output, a map or empty"
+        report.stop(typed.origin, message, suggest("", CLOUDS))
+    if cloud is None:
+        report.stop(typed.origin, f"{show(typed.value)} is not a cloud", suggest(typed.value, CLOUDS))
+    return cloud
 
 
 def _merge(weak: Entry, strong: Entry, key: str = "") -> Entry:
-    """Maps merge deeply; lists, scalars and the source of user data replace."""
-    if strong.value is NO_BRANCH or (
-        strong.value is None and isinstance(weak.value, dict) and key != "userData"
-    ):
+    """Merges maps deeply. A list, a scalar or the source of user data replaces the weaker value."""
+    weak_is_map = isinstance(weak.value, dict) and key != "userData"
+    if strong.value is NO_BRANCH or (strong.value is None and weak_is_map):
         return weak
-    if not (isinstance(weak.value, dict) and isinstance(strong.value, dict)) or key == "userData":
+    if not (weak_is_map and isinstance(strong.value, dict)):
         return strong
     fields = dict(weak.fields)
     for name, item in strong.fields.items():

@@ -18,8 +18,8 @@ MAX_DEFAULT_VALUES = 1_000_000
 
 
 @dataclass
-class Tally:
-    """What has been read so far. An alias or a file counts each time that it is used."""
+class SizeCounter:
+    """Counts what has been read so far. An alias or a file counts each time that it is used."""
 
     values: int = 0
     characters: int = 0
@@ -29,7 +29,7 @@ class Tally:
         return self.values > MAX_VALUES or self.characters > MAX_CHARACTERS
 
     def add(self, characters: int) -> None:
-        """Counts one value."""
+        """Counts one value of that many characters."""
         self.values += 1
         self.characters += characters
         if self.is_over:

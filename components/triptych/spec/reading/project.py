@@ -9,16 +9,16 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from triptych.core.compat import engine_run, inline_root
 from triptych.core.errors import Problem, TriptychError, first_few, suggest
 from triptych.spec.reading.document import read_yaml
-from triptych.spec.reading.engine_run import engine_run, inline_root
 
 EXTENSIONS = (".json", ".yaml", ".yml")
-"""Of a project file, in the order in which Pulumi tries them. Its stack files have the same one."""
+"""The extensions of a project file, in the order in which Pulumi tries them. Its stack files use the same."""
 MIRROR_NOTE = ".triptych-mirror-of"
 """A file in the sandbox's copy of a project, which holds the path of the real one."""
 _LEVELS_SEARCHED = 3
-_assumed: dict[str, "Project"] = {}
+_assumed_projects: dict[str, "Project"] = {}
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,10 @@ class Project:
 
     @classmethod
     def at(cls, folder: Path) -> "Project | None":
-        """The project whose file is in this very folder."""
+        """Loads the project whose file is in this very folder."""
         files = (folder / f"Pulumi{extension}" for extension in EXTENSIONS)
-        if not (file := next(filter(os.path.isfile, files), None)):
+        file = next(filter(os.path.isfile, files), None)
+        if not file:
             return None
         root, settings = Path(os.path.realpath(folder)), read_yaml(file)
 
@@ -50,7 +51,7 @@ class Project:
 
     @classmethod
     def around(cls, folder: Path) -> "Project | None":
-        """The project that holds `folder`, found as Pulumi finds it."""
+        """Finds the project that holds `folder`, as Pulumi does."""
         as_entered = cls._above(_working_folder()) if folder == Path() else None
         return as_entered or cls._above(Path(os.path.realpath(folder)))
 
@@ -58,19 +59,16 @@ class Project:
     def require(cls, folder: Path) -> "Project":
         if project := cls.around(folder):
             return project
-        raise TriptychError(
-            Problem(
-                f"there is no Pulumi.yaml in or above {os.path.realpath(folder)}",
-                "Run this inside a project, or make one with `triptych init DIR`.",
-            )
-        )
+        message = f"there is no Pulumi.yaml in or above {os.path.realpath(folder)}"
+        remedy = "Run this inside a project, or make one with `triptych init DIR`."
+        raise TriptychError(Problem(message, remedy))
 
     @classmethod
     def of_file(cls, file: Path) -> "Project | None":
-        """The project of a stack file or a blueprint, which `stackConfigDir` or `main` may put outside it."""
+        """Finds the project of a stack file or a blueprint, which `stackConfigDir` or `main` may put outside it."""
         folder = Path(os.path.realpath(file.parent))
         current, holder = cls.around(Path()), cls.around(folder)
-        if not holder and ".." not in file.parts:  # the way to it may lead through a link in a project
+        if not holder and ".." not in file.parts:  # The path may lead through a link in a project.
             holder = cls._above(file.absolute().parent)
         if file.name.startswith("Pulumi."):
             for project in (current, holder):
@@ -80,15 +78,15 @@ class Project:
                 return neighbour
         # A project inside the current one keeps its own files.
         is_nested = holder and current and current.root in holder.root.parents
-        if current and current._reaches(folder) and not is_nested:
+        if current and current._contains(folder) and not is_nested:
             return current
         return holder
 
     @classmethod
     def of_program(cls, name: str) -> "Project | None":
-        """The project of the running program. It is None only where a program may have none on disk."""
-        if name in _assumed:
-            return _assumed[name]
+        """Finds the running program's project. Returns None only where a program may have none on disk."""
+        if name in _assumed_projects:
+            return _assumed_projects[name]
         run = engine_run(name)
         if root := inline_root() or (run and run.root):
             return cls.at(_original(root)) or cls.require(root)
@@ -96,26 +94,25 @@ class Project:
         if project and project.name != name:
             project = None
         if run and not (project and _is_same(project.program_folder, run.program_folder)):
-            raise TriptychError(
-                Problem(
-                    f"this Pulumi does not say where the project '{name}' is, so its conventions cannot be found",
-                    "Use Pulumi 3.153 or later, or keep the program inside the project's folder.",
-                )
+            message = (
+                f"this Pulumi does not say where the project '{name}' is, so its conventions cannot be found"
             )
+            remedy = "Use Pulumi 3.153 or later, or keep the program inside the project's folder."
+            raise TriptychError(Problem(message, remedy))
         return project
 
     @contextmanager
     def assumed(self) -> Iterator[None]:
         """Makes this the answer of `of_program`, for a program that is run here with no engine."""
-        _assumed[self.name] = self
+        _assumed_projects[self.name] = self
         try:
             yield
         finally:
-            _assumed.pop(self.name, None)
+            _assumed_projects.pop(self.name, None)
 
     @property
     def program_folder(self) -> Path:
-        """Where the engine runs the program."""
+        """Returns the folder in which the engine runs the program."""
         return self.program.parent if self.program.is_file() else self.program
 
     @property
@@ -124,15 +121,14 @@ class Project:
         return sorted(file.stem.removeprefix("Pulumi.") for file in files)
 
     def stack_file(self, stack: str) -> Path:
-        """Where the stack's file is, or would be."""
+        """Returns the path of the stack's file, which need not exist."""
         return self.stack_folder / f"Pulumi.{short_stack_name(stack)}{self.file.suffix}"
 
     def require_stack_file(self, stack: str) -> Path:
         file = self.stack_file(stack)
         if stack.endswith(EXTENSIONS):
-            raise TriptychError(
-                Problem(f"'{stack}' is a file, not the name of a stack", suggest("", self.stacks))
-            )
+            message = f"'{stack}' is a file, not the name of a stack"
+            raise TriptychError(Problem(message, suggest("", self.stacks)))
         if file.is_file():
             return file
         remedy = suggest(stack, self.stacks)
@@ -146,11 +142,11 @@ class Project:
 
     @classmethod
     def _neighbour_of(cls, file: Path, folder: Path) -> "Project | None":
-        """The project that keeps its stack files in `folder`, among those beside it or just above."""
+        """Finds the project that keeps its stack files in `folder`, among those beside it or just above."""
         owners: dict[Path, Project] = {}
         for parent in (folder, *folder.parents)[:_LEVELS_SEARCHED]:
             for other in parent.glob("*/"):
-                with suppress(TriptychError):  # another project's mistakes are not this file's
+                with suppress(TriptychError):  # Another project's mistakes are not this file's.
                     if (project := cls.at(other)) and project._keeps_stacks_in(folder):
                         owners[project.root] = project
         if len(owners) > 1:
@@ -162,18 +158,18 @@ class Project:
     def _keeps_stacks_in(self, folder: Path) -> bool:
         return _is_same(self.stack_folder, folder)
 
-    def _reaches(self, folder: Path) -> bool:
+    def _contains(self, folder: Path) -> bool:
         own = (self.root, self.stack_folder, self.program_folder)
         return any(folder.is_relative_to(os.path.realpath(each)) for each in own)
 
 
 def short_stack_name(stack: str) -> str:
-    """Without the organization and the project that a backend may put before it."""
+    """Removes the organization and the project that a backend may put before a stack's name."""
     return stack.rpartition("/")[2]
 
 
 def _working_folder() -> Path:
-    """By the path that the shell took to it, links and all, which is the one that Pulumi climbs."""
+    """Returns the working folder with its links unresolved, since Pulumi searches upwards by that path."""
     entered = Path(os.environ.get("PWD", ""))
     is_current = entered.is_absolute() and ".." not in entered.parts and _is_same(entered, Path())
     return entered if is_current else Path.cwd()
@@ -184,5 +180,6 @@ def _is_same(one: Path, other: Path) -> bool:
 
 
 def _original(root: Path) -> Path:
+    """Returns the real project's folder, if `root` is the sandbox's copy of it."""
     note = root / MIRROR_NOTE
     return Path(os.fsdecode(note.read_bytes())) if note.is_file() else root

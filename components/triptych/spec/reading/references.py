@@ -5,46 +5,44 @@ from dataclasses import dataclass, field
 
 from triptych.core.errors import TriptychError
 from triptych.spec.reading.document import Entry, read_yaml
-from triptych.spec.reading.limits import MAX_DEPTH, Tally
+from triptych.spec.reading.limits import MAX_DEPTH, SizeCounter
 from triptych.spec.report import Report
 from triptych.spec.values import show
 
-Chain = tuple[str, ...]
+IncludeChain = tuple[str, ...]
 """The files that led to this one."""
 
 
 @dataclass
-class References:
+class IncludeReader:
     report: Report
-    tally: Tally
-    most_files: int
+    counter: SizeCounter
+    max_files: int
     _files_read: int = field(default=0, init=False)
 
-    def follow(self, path: Entry, chain: Chain) -> tuple[Entry, Chain] | None:
-        """The map in the file that `path` names, or None when the reason has been reported."""
+    def follow(self, path: Entry, chain: IncludeChain) -> tuple[Entry, IncludeChain] | None:
+        """Reads the map in the file that `path` names, or reports why it cannot and returns None."""
         if not (isinstance(path.value, str) and path.value.isprintable()):
-            self.report.add(
-                path.origin, "expected the path of a file for this cloud", "Name a YAML or JSON file."
-            )
+            message = "expected the path of a file for this cloud"
+            self.report.add(path.origin, message, "Name a YAML or JSON file.")
             return None
         file = path.origin.folder / path.value
         real = os.path.realpath(file)
         self._files_read += 1
         if real in chain:
-            self.report.stop(
-                path.origin, f"{show(path.value)} includes itself", "Remove one link from the circle."
-            )
-        if self._files_read > self.most_files or len(chain) >= MAX_DEPTH:
+            message = f"{show(path.value)} includes itself"
+            self.report.stop(path.origin, message, "Remove one link from the circle.")
+        if self._files_read > self.max_files or len(chain) >= MAX_DEPTH:
             self.report.stop(
                 path.origin,
-                f"more than {self.most_files:,} files are included, or more than {MAX_DEPTH} in a row",
+                f"more than {self.max_files:,} files are included, or more than {MAX_DEPTH} in a row",
                 "A file counts each time that it is included. Include a shared one once, at the top.",
             )
         try:
-            document = read_yaml(file, path.origin, self.tally)
+            document = read_yaml(file, path.origin, self.counter)
         except TriptychError as error:
             self.report.include(error)
-            if self.tally.is_over:
+            if self.counter.is_over:
                 raise self.report.error() from None
             return None
         return (document, (*chain, real)) if is_map(document, self.report) else None
@@ -58,10 +56,10 @@ def is_map(document: Entry, report: Report) -> bool:
     return isinstance(document.value, dict)
 
 
-def is_aside(key: str) -> bool:
-    """A key at the top of a file that describes nothing: a home for anchors, or a word to an editor."""
+def is_extension_key(key: str) -> bool:
+    """Says whether a top-level key is only for YAML anchors or for an editor."""
     return key.startswith("x-") or key == "$schema"
 
 
 def settings_of(document: Entry) -> dict[str, Entry]:
-    return {key: entry for key, entry in document.fields.items() if not is_aside(key)}
+    return {key: entry for key, entry in document.fields.items() if not is_extension_key(key)}

@@ -32,13 +32,13 @@ _DATE = re.compile(
     r"| +[0-9]{1,2}:[0-9]{1,2}:[0-9]{1,2}([.,][0-9]+)?)?"
 )
 _INT64 = range(-(2**63), 2**63)
-_LONGEST_INTEGER = 400
+_MAX_INTEGER_DIGITS = 400
 _WHEN = "when it next saves this file"
 _SWITCH = Shape(bool)
 
 
-def refuse_what_pulumi_would_rewrite(own: Mapping[str, Entry], providers: Mapping[str, Entry]) -> None:
-    """Takes the stack file's config: the description's keys without their prefix, and the providers' keys."""
+def refuse_rewritten_values(own: Mapping[str, Entry], providers: Mapping[str, Entry]) -> None:
+    """Checks a stack file's config: the description's keys without their prefix, and the providers' keys."""
     top, problems = Shape(Spec), list[Problem]()
     for key, entry in own.items():
         is_json = isinstance(entry.value, str) and isinstance(decode(entry.value), dict | list)
@@ -61,17 +61,17 @@ def _in_description(entry: Entry, shape: Shape, *, is_secret: bool, in_list: boo
     for key, item in entry.fields.items():
         # No name of a secret looks like a number, so such a key is a piece of one, and is refused unquoted later.
         is_unsafe = key in NULLS or _rewritten(key)
-        if is_unsafe and not item.has_quoted_key and not (is_secret and not key.isalpha()):
-            yield item.origin.problem(
-                f"Pulumi would rewrite the key {show(key)} {_WHEN}", f'Put the key in quotes: "{key}".'
-            )
+        is_part_of_secret = is_secret and not key.isalpha()
+        if is_unsafe and not item.has_quoted_key and not is_part_of_secret:
+            message = f"Pulumi would rewrite the key {show(key)} {_WHEN}"
+            yield item.origin.problem(message, f'Put the key in quotes: "{key}".')
         yield from _in_description(item, _shape_at(shape, key), is_secret=is_secret, in_list=in_list)
     if not isinstance(entry.value, str):
         return
     if entry.is_bare and (rewritten := _rewritten(entry.value)):
         if not _mean_the_same(entry.value, rewritten, shape):
             yield _needs_quotes(entry, is_secret=is_secret)
-    elif flaw := _flaw_in_lines(entry.value, is_folded=entry.is_folded, in_list=in_list):
+    elif flaw := _multiline_flaw(entry.value, is_folded=entry.is_folded, in_list=in_list):
         yield entry.origin.problem(
             f"this text {flaw}, and Pulumi would damage it {_WHEN}",
             "Quotes do not help here. Move it to a blueprint that this file names in `include`.",
@@ -79,7 +79,7 @@ def _in_description(entry: Entry, shape: Shape, *, is_secret: bool, in_list: boo
 
 
 def _shape_at(shape: Shape, key: str) -> Shape:
-    """Beneath `native` nothing has a shape, because the fingerprint holds those arguments as they were typed."""
+    """Returns the shape under `key`. `native` has none, since the fingerprint holds its values as typed."""
     if shape.is_native:
         return ANYTHING
     if key.lower() in BRANCHES:
@@ -99,8 +99,8 @@ def _needs_quotes(entry: Entry, *, is_secret: bool) -> Problem:
 
 
 def _mean_the_same(typed: str, rewritten: str, shape: Shape) -> bool:
-    """`public: True` and `iops: 16_000` lose only their spelling."""
-    if shape.check or shape.types not in ([bool], [int]):
+    """Says whether a rewrite changes only the spelling, as with `public: True` and `iops: 16_000`."""
+    if shape.validator or shape.types not in ([bool], [int]):
         return False
     read = TypeAdapter[object](shape.types[0]).validate_python
     with suppress(ValidationError):
@@ -108,8 +108,8 @@ def _mean_the_same(typed: str, rewritten: str, shape: Shape) -> bool:
     return False
 
 
-def _flaw_in_lines(text: str, *, is_folded: bool, in_list: bool) -> str | None:
-    """Pulumi writes text of several lines as a block, and its YAML library gets these blocks wrong."""
+def _multiline_flaw(text: str, *, is_folded: bool, in_list: bool) -> str | None:
+    """Says why Pulumi's YAML library would damage this text when it writes it as a block, if it would."""
     if "\n" not in text:
         return None
     if text.startswith(("\n", "\u2028", "\u2029")):
@@ -122,10 +122,10 @@ def _flaw_in_lines(text: str, *, is_folded: bool, in_list: bool) -> str | None:
 
 
 def _rewritten(typed: object) -> str | None:
-    """What Pulumi writes for a scalar that has no quotes, unless that is what was typed."""
+    """Returns what Pulumi writes for a scalar that has no quotes, unless that is what was typed."""
     if not isinstance(typed, str):
         return None
-    written = typed.lower() if typed in _BOOLEANS else _as_date(typed) or _as_number(typed)
+    written = typed.lower() if typed in _BOOLEANS else (_as_date(typed) or _as_number(typed))
     return None if written == typed else written
 
 
@@ -141,7 +141,7 @@ def _as_number(typed: str) -> str | None:
     if typed.startswith(("_", "._")):
         return None
     digits = typed.replace("_", "")
-    if _INTEGER.fullmatch(digits) and len(digits) <= _LONGEST_INTEGER:
+    if _INTEGER.fullmatch(digits) and len(digits) <= _MAX_INTEGER_DIGITS:
         is_octal = re.fullmatch(r"[-+]?0[0-7]+", digits)
         if (integer := int(digits, 8 if is_octal else 0)) in _INT64:
             return str(integer)
@@ -151,7 +151,7 @@ def _as_number(typed: str) -> str | None:
 
 
 def _as_go_prints(number: float) -> str:
-    """Pulumi holds config as JSON, so a whole number comes back as an integer."""
+    """Formats a float as Go does. Pulumi holds config as JSON, so a whole number comes back as an integer."""
     shortest = Decimal(repr(number)).normalize()
     if number.is_integer() and int(shortest) in _INT64:
         return str(int(shortest))

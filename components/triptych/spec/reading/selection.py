@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from triptych.core.driver import CLOUDS, Cloud
 from triptych.spec.reading.document import Entry
 from triptych.spec.reading.limits import MAX_DEPTH
-from triptych.spec.reading.references import Chain, References, settings_of
+from triptych.spec.reading.references import IncludeChain, IncludeReader, settings_of
 from triptych.spec.report import KeyPath, Report
 from triptych.spec.shapes import ANYTHING, Shape
 
@@ -21,70 +21,69 @@ _BOOLEAN = TypeAdapter(bool)
 
 
 @dataclass(frozen=True)
-class Selection:
+class Selector:
     cloud: Cloud | None
     report: Report
-    references: References
+    includes: IncludeReader
     branches: tuple[str, ...] = BRANCHES
 
-    def of(self, entry: Entry, shape: Shape, path: KeyPath, chain: Chain = ()) -> Entry:
-        """Takes each per-cloud value's branch, and respells snake-case keys and choices in capitals."""
+    def select(self, entry: Entry, shape: Shape, path: KeyPath, chain: IncludeChain = ()) -> Entry:
+        """Takes this cloud's branch of each per-cloud value, and normalizes the spelling of keys and choices."""
         if shape.is_native:
             return self._native(entry)
         if isinstance(entry.value, list):
             items = enumerate(entry.value)
-            return entry.holding(
-                [self.of(item, shape.at(index), (*path, index), chain) for index, item in items]
-            )
+            return entry.holding([self.select(item, shape.at(i), (*path, i), chain) for i, item in items])
         if isinstance(entry.value, str) and (shape.choices or shape.listed):
             return entry.holding(shape.choice(entry.value) or entry.value)
         if not entry.fields:
             return entry
         if path and "secure" in entry.fields and not (path[0] == "secrets" and len(path) == 2):
             return self._refuse_secure(entry)
-        fields = self._respelt(entry.fields, shape)
+        fields = self._normalize_keys(entry.fields, shape)
         if path and all(key in self.branches for key in fields) and not _names_groups(path, fields):
             branch = fields.get(self.cloud or "default") or fields.get("default")
-            return self.of(branch, shape, path, chain) if branch else entry.holding(NO_BRANCH)
+            return self.select(branch, shape, path, chain) if branch else entry.holding(NO_BRANCH)
         if shape.may_be_a_file and "file" in fields:
             return self._from_file(entry, shape, path, chain)
-        for key in fields.keys() & self.branches if path else ():
-            remedy = f"Rename it. A per-cloud value holds only {', '.join(CLOUDS)} and default."
-            self.report.add(fields.pop(key).origin, f"'{key}' is a reserved name", remedy)
+        if path:
+            for key in fields.keys() & self.branches:
+                remedy = f"Rename it. A per-cloud value holds only {', '.join(CLOUDS)} and default."
+                self.report.add(fields.pop(key).origin, f"'{key}' is a reserved name", remedy)
         return entry.holding(
-            {key: self.of(item, shape.at(key), (*path, key), chain) for key, item in fields.items()}
+            {key: self.select(item, shape.at(key), (*path, key), chain) for key, item in fields.items()}
         )
 
-    def _from_file(self, entry: Entry, shape: Shape, path: KeyPath, chain: Chain) -> Entry:
-        """The keys beside `file` win over the file's."""
+    def _from_file(self, entry: Entry, shape: Shape, path: KeyPath, chain: IncludeChain) -> Entry:
+        """Replaces `{file: PATH}` with the file's contents. The keys beside `file` win over the file's."""
         if len(path) > MAX_DEPTH:
-            self.report.stop(
-                entry.origin, f"these files nest more than {MAX_DEPTH} deep", "Flatten the tree."
-            )
+            message = f"these files nest more than {MAX_DEPTH} deep"
+            self.report.stop(entry.origin, message, "Flatten the tree.")
         beside = dict(entry.fields)
-        file = self.of(beside.pop("file"), ANYTHING, path)
-        own = self.of(entry.holding(beside), shape, path, chain)
+        file = self.select(beside.pop("file"), ANYTHING, path)
+        own = self.select(entry.holding(beside), shape, path, chain)
         if is_disabled(own, shape):
             return own
         if file.value in (NO_BRANCH, REFUSED):
             return file
-        if not (found := self.references.follow(file, chain)):
+        found = self.includes.follow(file, chain)
+        if not found:
             return entry.holding(REFUSED)
         document, chain = found
-        inner = self.of(document.holding(settings_of(document)), shape, path, chain)
+        inner = self.select(document.holding(settings_of(document)), shape, path, chain)
         return inner.holding(inner.fields | own.fields) if isinstance(inner.value, dict) else inner
 
-    def _respelt(self, fields: dict[str, Entry], shape: Shape) -> dict[str, Entry]:
+    def _normalize_keys(self, fields: dict[str, Entry], shape: Shape) -> dict[str, Entry]:
         if shape.named:
             return dict(fields)
-        respelt: dict[str, Entry] = {}
+        renamed: dict[str, Entry] = {}
         for typed, item in fields.items():
             key = typed.lower() if typed.lower() in self.branches else shape.snake_case.get(typed, typed)
-            if (first := respelt.setdefault(key, item)) is not item:
-                self.report.add(
-                    item.origin, f"this is also set as {first.origin.name}", "Keep one of the two."
-                )
-        return respelt
+            first = renamed.setdefault(key, item)
+            if first is not item:
+                message = f"this is also set as {first.origin.name}"
+                self.report.add(item.origin, message, "Keep one of the two.")
+        return renamed
 
     def _native(self, entry: Entry) -> Entry:
         if isinstance(entry.value, list):

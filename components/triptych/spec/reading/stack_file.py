@@ -8,16 +8,15 @@ from pydantic.alias_generators import to_camel
 
 from triptych.core.driver import all_drivers
 from triptych.core.errors import TriptychError
-from triptych.core.wire import PLUGINS
 from triptych.spec.reading.document import Entry, Origin, parse, read_yaml
-from triptych.spec.reading.engine_values import as_typed, decode, refuse_what_stops_the_engine
+from triptych.spec.reading.engine_values import as_typed, decode, refuse_unreadable_numbers
 from triptych.spec.reading.project import Project
-from triptych.spec.reading.references import is_aside
-from triptych.spec.reading.round_trip import refuse_what_pulumi_would_rewrite
+from triptych.spec.reading.references import is_extension_key
+from triptych.spec.reading.round_trip import refuse_rewritten_values
 
 PROVIDER_REGION_KEYS = {driver.name: driver.region_key for driver in all_drivers()}
 STACK_FILE_KEYS = ("config", "encryptedkey", "encryptionsalt", "environment", "secretsprovider")
-_UNMISTAKABLE_KEYS = {
+_TRIPTYCH_ONLY_KEYS = {
     "addresses",
     "defaults",
     "include",
@@ -40,7 +39,7 @@ class Source:
     """The Pulumi ESC environments that the stack file names, which only the engine can open."""
 
     def overriding(self, **options: str | None) -> "Source":
-        """With top-level values from the command line."""
+        """Returns a copy with top-level values from the command line."""
         given = {key: Entry(value, Origin(path=f"--{key}")) for key, value in options.items() if value}
         description = self.description.holding(self.description.fields | given) if given else self.description
         # A region chosen for one run takes the place of the provider's too.
@@ -50,7 +49,7 @@ class Source:
 
 
 def names_a_file(target: str | Path) -> bool:
-    """Anything else is the name of a stack."""
+    """Says whether a command's target is a file, and not the name of a stack."""
     return Path(target).is_file() or Path(target).suffix in (".yaml", ".yml", ".json")
 
 
@@ -61,9 +60,9 @@ def from_target(target: str | Path) -> Source:
     project = Project.of_file(file)
     name, stack = project.name if project else "triptych", file.stem.removeprefix("Pulumi.")
     if "config" in document.fields or file.name.startswith("Pulumi."):
-        _refuse_strays(document, name)
+        _refuse_ignored_keys(document, name)
         if "config" in document.fields:
-            refuse_what_stops_the_engine(document.fields["config"])
+            refuse_unreadable_numbers(document.fields["config"])
         _refuse_rewrites(document, name)
         config = {key: _decoded(entry) for key, entry in _written_config(project, document, name).items()}
         source, environment = _split(config, document.origin, name, stack), document.fields.get("environment")
@@ -74,7 +73,7 @@ def from_target(target: str | Path) -> Source:
 def from_engine(
     config: Mapping[str, str], secret_keys: Collection[str], project_name: str, stack: str, *, whole: bool
 ) -> Source:
-    """The engine says which values there are. The stack file adds their lines, and their text as typed.
+    """Reads the engine's config, and adds each value's line and its text as typed from the stack file.
 
     `whole` says that the config is all that there is to the deployment.
     """
@@ -82,7 +81,7 @@ def from_engine(
     file = project.stack_file(stack) if project else None
     document = read_yaml(file) if file and file.is_file() else Entry({}, Origin())
     if whole:
-        _refuse_strays(document, project_name)
+        _refuse_ignored_keys(document, project_name)
         _refuse_rewrites(document, project_name)
     written = _written_config(project, document, project_name) if document.origin.file else {}
     entries = {}
@@ -92,26 +91,25 @@ def from_engine(
             continue
         origin = Origin(path=short or key, folder=document.origin.folder)
         if key in secret_keys and short not in (None, "secrets"):
-            entries[key] = _sealed(written.get(key), origin)
+            entries[key] = _redacted(written.get(key), origin)
         else:
             entries[key] = as_typed(decode(text), _decoded(written[key]) if key in written else None, origin)
     return _split(entries, document.origin, project_name, stack)
 
 
-def _refuse_strays(document: Entry, project: str) -> None:
-    """Pulumi passes over these, and a stack that lost its `include` would delete every machine."""
+def _refuse_ignored_keys(document: Entry, project: str) -> None:
+    """Refuses keys that Pulumi would ignore, since a stack that lost its `include` would delete every machine."""
     problems = [
         entry.origin.problem("Pulumi ignores a key that stands here", "Indent it under `config:`.")
         for key, entry in document.fields.items()
-        if key not in STACK_FILE_KEYS and not is_aside(key)
+        if key not in STACK_FILE_KEYS and not is_extension_key(key)
     ]
     for key, entry in _config_of(document, project).items():
         name = to_camel(key.rpartition(":")[2])
-        is_a_tree = name == "organization" and entry.fields  # as text it may be a provider's
-        if not _own_key(key, project) and (name in _UNMISTAKABLE_KEYS or is_a_tree):
-            problems.append(
-                entry.origin.problem(f"this project is called '{project}'", "Remove the key's prefix.")
-            )
+        is_a_tree = name == "organization" and entry.fields  # As text, it may be a provider's key.
+        if not _own_key(key, project) and (name in _TRIPTYCH_ONLY_KEYS or is_a_tree):
+            message = f"this project is called '{project}'"
+            problems.append(entry.origin.problem(message, "Remove the key's prefix."))
     if problems:
         raise TriptychError(*problems)
 
@@ -119,35 +117,37 @@ def _refuse_strays(document: Entry, project: str) -> None:
 def _refuse_rewrites(document: Entry, project: str) -> None:
     config = _config_of(document, project)
     own = {short: entry for key, entry in config.items() if (short := _own_key(key, project))}
+    plugins = {driver.plugin for driver in all_drivers()}
     providers = {
         key: entry
         for key, entry in config.items()
-        if key.partition(":")[0] in PLUGINS.values() and not _own_key(key, project)
+        if key.partition(":")[0] in plugins and not _own_key(key, project)
     }
-    refuse_what_pulumi_would_rewrite(own, providers)
+    refuse_rewritten_values(own, providers)
 
 
 def _decoded(entry: Entry) -> Entry:
-    """`pulumi config set instances '{...}'` stores JSON as text, and the program cannot tell that from a map."""
+    """Parses JSON text, as `pulumi config set instances '{...}'` stores it. The program sees it as a map."""
     if isinstance(entry.value, str) and decode(entry.value) is not entry.value:
         return parse(entry.value, entry.origin, is_json=True)
     return entry
 
 
-def _sealed(written: Entry | None, origin: Origin) -> Entry:
-    """Stands for a secret that is out of place, so that it is refused without ever being quoted."""
+def _redacted(written: Entry | None, origin: Origin) -> Entry:
+    """Returns a placeholder for a misplaced secret, so that it is refused without being quoted."""
     if written and any("secure" in entry.fields for entry in written.walk()):
         return written
     return Entry({"secure": Entry(None, origin)}, origin)
 
 
 def _own_key(key: str, project: str) -> str | None:
+    """Returns a config key without its prefix, or None if it is not the description's."""
     namespace, _, name = key.rpartition(":")
     return name if namespace in (project, "triptych") else None
 
 
 def _written_config(project: Project | None, document: Entry, name: str) -> dict[str, Entry]:
-    """Config by full key. Pulumi.yaml may hold values for every stack, under `value` or `default`."""
+    """Returns the config by full key, with what Pulumi.yaml gives every stack under `value` or `default`."""
     settings = read_yaml(project.file) if project else None
     # There, a `config` that is text names the folder of the stack files.
     shared = _config_of(settings, name) if settings and not settings.text("config") else {}
@@ -162,9 +162,8 @@ def _written_config(project: Project | None, document: Entry, name: str) -> dict
 def _config_of(document: Entry, project: str) -> dict[str, Entry]:
     config = document.fields.get("config", Entry(None, document.origin))
     if not isinstance(config.value, dict | None):
-        raise TriptychError(
-            config.origin.problem("config must be a map", "Write `key: value` pairs under it.")
-        )
+        problem = config.origin.problem("config must be a map", "Write `key: value` pairs under it.")
+        raise TriptychError(problem)
     entries: dict[str, Entry] = {}
     for key, entry in config.fields.items():
         _put_once(entries, key if ":" in key else f"{project}:{key}", entry)
@@ -172,10 +171,10 @@ def _config_of(document: Entry, project: str) -> dict[str, Entry]:
 
 
 def _put_once(entries: dict[str, Entry], key: str, entry: Entry) -> None:
-    if (first := entries.setdefault(key, entry)) is not entry:
-        raise TriptychError(
-            entry.origin.problem(f"this is also set as {first.origin.path}", "Keep one of the two.")
-        )
+    first = entries.setdefault(key, entry)
+    if first is not entry:
+        message = f"this is also set as {first.origin.path}"
+        raise TriptychError(entry.origin.problem(message, "Keep one of the two."))
 
 
 def _split(config: dict[str, Entry], origin: Origin, project: str, stack: str) -> Source:

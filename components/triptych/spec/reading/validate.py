@@ -13,13 +13,13 @@ from pydantic_core import ErrorDetails
 from triptych.core.errors import Refusal, closest, suggest
 from triptych.core.expressions import Late
 from triptych.spec.beta import refuse_beta_fields
-from triptych.spec.files import Written
+from triptych.spec.files import SourceText
 from triptych.spec.models import Spec
 from triptych.spec.reading.document import Entry
 from triptych.spec.reading.layers import flatten
-from triptych.spec.reading.limits import Tally
-from triptych.spec.reading.references import References, is_map, settings_of
-from triptych.spec.reading.selection import Selection
+from triptych.spec.reading.limits import SizeCounter
+from triptych.spec.reading.references import IncludeReader, is_map, settings_of
+from triptych.spec.reading.selection import Selector
 from triptych.spec.report import KeyPath, Report
 from triptych.spec.shapes import Shape
 from triptych.spec.values import show
@@ -37,22 +37,22 @@ _EXPECTED = {
 
 
 def read_spec(top: Entry) -> tuple[Spec, Report]:
-    """The sound part of a description, and a report on the rest.
+    """Returns the valid part of a description, and a report on the rest.
 
-    Bad values are set aside rather than ending the run, so that planning can add its own problems.
+    Bad values are dropped rather than ending the run, so that planning can add its own problems.
     """
     report = Report(top)
     report.root = flatten(top, report)
-    data = _plain(report.root, cache(Written))
+    data = _plain(report.root, cache(SourceText))
     while True:
         try:
             spec = Spec.model_validate(data)
             break
         except ValidationError as invalid:
-            _note_all(invalid, Shape(Spec), report)
-            for holder, path in [_culprit(data, error["loc"]) for error in invalid.errors()]:
+            _report_errors(invalid, Shape(Spec), report)
+            for holder, path in [_value_to_drop(data, error["loc"]) for error in invalid.errors()]:
                 if isinstance(holder, list):
-                    holder[int(path[-1])] = {"enabled": False}  # later items keep their places
+                    holder[int(path[-1])] = {"enabled": False}  # Later items keep their places.
                 else:
                     holder.pop(path[-1], None)
                 report.discard(path)
@@ -62,73 +62,72 @@ def read_spec(top: Entry) -> tuple[Spec, Report]:
 
 
 def read_model(model: type[M], document: Entry) -> M:
-    """A file of other settings, with a description's spellings and errors but no layers or per-cloud values."""
+    """Reads other settings with a description's spellings and errors, but no layers or per-cloud values."""
     report = Report(document)
     if document.value is None or is_map(document, report):
-        selection = Selection(None, report, References(report, Tally(), 0), branches=())
-        report.root = selection.of(document.holding(settings_of(document)), Shape(model), ())
+        selector = Selector(None, report, IncludeReader(report, SizeCounter(), 0), branches=())
+        report.root = selector.select(document.holding(settings_of(document)), Shape(model), ())
     report.raise_problems()
     try:
-        return model.model_validate(_plain(report.root, Written))
+        return model.model_validate(_plain(report.root, SourceText))
     except ValidationError as invalid:
-        _note_all(invalid, Shape(model), report)
+        _report_errors(invalid, Shape(model), report)
         raise report.error() from None
 
 
-def _plain(entry: Entry, written: Callable[[str, Path], Written]) -> Any:
+def _plain(entry: Entry, make_text: Callable[[str, Path], SourceText]) -> Any:
     match entry.value:
         case dict():
-            return {key: _plain(item, written) for key, item in entry.fields.items()}
+            return {key: _plain(item, make_text) for key, item in entry.fields.items()}
         case list(items):
-            return [_plain(item, written) for item in items]
+            return [_plain(item, make_text) for item in items]
         case str(text):
-            return written(text, entry.origin.folder)
+            return make_text(text, entry.origin.folder)
     return entry.value
 
 
-def _culprit(data: Any, path: KeyPath) -> tuple[Any, KeyPath]:
-    """The innermost value on `path` that can be set aside, and the map or list that holds it."""
-    culprit, shape = (data, path[:1]), Shape(Spec)
+def _value_to_drop(data: Any, path: KeyPath) -> tuple[Any, KeyPath]:
+    """Finds the innermost value on `path` that can be dropped. Returns its container and its path."""
+    found, shape = (data, path[:1]), Shape(Spec)
     for depth, key in enumerate(path, start=1):
         in_a_list = isinstance(data, list) and isinstance(key, int) and key < len(data)
         if not (in_a_list or (isinstance(data, dict) and key in data)):
             break
         shape = shape.at(key)
         if shape.is_switchable or not in_a_list:
-            culprit = data, path[:depth]
+            found = data, path[:depth]
         data = data[key]
-    return culprit
+    return found
 
 
-def _note_all(invalid: ValidationError, top: Shape, report: Report) -> None:
+def _report_errors(invalid: ValidationError, top: Shape, report: Report) -> None:
     # Missing keys come last, so that one that is only misspelt is reported once.
     for error in sorted(invalid.errors(include_url=False), key=lambda error: error["type"] == "missing"):
-        _note(error, top, report)
+        _report_error(error, top, report)
 
 
-def _note(error: ErrorDetails, top: Shape, report: Report) -> None:
+def _report_error(error: ErrorDetails, top: Shape, report: Report) -> None:
     path, value, kind = error["loc"], error["input"], error["type"]
     context = error.get("ctx", {})
     if path[0] == "secrets" and path[1:] and (value is None or "[key]" in path):
-        # The key is not quoted: between braces, a comma makes one of the rest of a secret.
+        # The key is not quoted: between braces, a comma turns the rest of a secret into a key.
         report.add(
             replace(report.origin_of(path), path="secrets"),
             "a secret on this line has no value, or a name that is not allowed",
             "Put its value in quotes. Use letters, digits, _ and - in its name, a letter first.",
         )
     elif kind == "extra_forbidden":
-        keys = _keys_beside(top, path)
+        keys = _sibling_keys(top, path)
         report.add(path, f"unknown key {show(path[-1])}", suggest(str(path[-1]), keys))
         if meant := closest(str(path[-1]), keys):
             report.discard((*path[:-1], meant))
     elif kind == "missing":
         report.add(path, f"`{path[-1]}` is missing", f"Add `{path[-1]}`.", given=[path])
     elif path == ("secrets",):
-        report.add(
-            path, "secrets must be a map of names", "Use `pulumi config set --secret --path secrets.NAME`."
-        )
+        remedy = "Use `pulumi config set --secret --path secrets.NAME`."
+        report.add(path, "secrets must be a map of names", remedy)
     elif value is None:
-        report.add(path, "there is no value here", _hint_for_nothing(path))
+        report.add(path, "there is no value here", _remedy_for_no_value(path))
     elif isinstance(value, Late):
         message = "this decides which resources exist, so it cannot be an Output"
         remedy = "Pass a plain value. User data, keys, tag values, native ids and ranges may be Outputs."
@@ -145,12 +144,11 @@ def _note(error: ErrorDetails, top: Shape, report: Report) -> None:
     elif expected := _EXPECTED.get(kind.partition("_")[0]):
         report.add(path, f"{show(value)} is not {expected[0]}", expected[1])
     else:
-        report.add(
-            path, f"{show(value)} is out of range", error["msg"].replace("Input should", "It must") + "."
-        )
+        remedy = error["msg"].replace("Input should", "It must") + "."
+        report.add(path, f"{show(value)} is out of range", remedy)
 
 
-def _hint_for_nothing(path: KeyPath) -> str:
+def _remedy_for_no_value(path: KeyPath) -> str:
     keys = [key for key in path if isinstance(key, str)]
     if keys[-1:] == ["userData"]:
         return "Start a block with `userData: |`; after `#`, YAML sees a comment."
@@ -159,7 +157,12 @@ def _hint_for_nothing(path: KeyPath) -> str:
     return "Give it a value, or remove the key."
 
 
-def _keys_beside(top: Shape, path: KeyPath) -> list[str]:
-    """The keys that the map holding `path` may have."""
+def _sibling_keys(top: Shape, path: KeyPath) -> list[str]:
+    """Lists the keys that the map holding `path` may have."""
     shape = reduce(Shape.at, path[:-1], top)
-    return [*shape.fields, *["enabled"] * shape.is_switchable, *["file"] * shape.may_be_a_file]
+    keys = list(shape.fields)
+    if shape.is_switchable:
+        keys.append("enabled")
+    if shape.may_be_a_file:
+        keys.append("file")
+    return keys
