@@ -17,7 +17,6 @@ from triptych.cost.items import (
 )
 from triptych.cost.price import Price
 from triptych.cost.price_list import price_list
-from triptych.plan.groups.performance import with_baseline
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Plan
 
 
@@ -84,11 +83,12 @@ def notes_on(*estimates: Estimate) -> tuple[str, ...]:
 def _group_price(network: NetworkPlan, group: GroupPlan) -> Price:
     cloud, region = network.cloud, network.region.name
     price = address_price(cloud, region) * len(group.machines) if group.public else Price()
+    with_baseline = get_driver(cloud).volumes.tunable.with_baseline
     identical = Counter((machine.type, machine.disk, machine.volumes) for machine in group.machines)
     for (machine_type, boot, volumes), count in identical.items():
         price += machine_price(cloud, region, machine_type) * count
-        boot_disk = with_baseline(cloud, boot) if boot.iops else boot
-        for disk in (boot_disk, *(with_baseline(cloud, volume.disk) for volume in volumes)):
+        boot_disk = with_baseline(boot) if boot.iops else boot
+        for disk in (boot_disk, *(with_baseline(volume.disk) for volume in volumes)):
             price += disk_price(cloud, region, disk.type, disk.size_gb, disk.iops, disk.throughput) * count
     return price
 

@@ -9,7 +9,6 @@ from dataclasses import astuple, dataclass, replace
 from math import ceil
 from typing import Any
 
-from triptych.core.driver import Cloud, get_driver
 from triptych.core.errors import Refusal
 from triptych.core.graph import Args, Override
 from triptych.plan.model import Disk
@@ -90,10 +89,6 @@ class TunableDisk:
 
     def _min_mibps(self, iops: int) -> int:
         return max(self.free_mibps, ceil(iops / self.max_iops_per_mibps))
-
-
-def with_baseline(cloud: Cloud, disk: Disk) -> Disk:
-    return get_driver(cloud).volumes.tunable.with_baseline(disk)
 
 
 def _check_at_most(what: str, value: int | None, limit: int, size: int) -> None:
