@@ -5,11 +5,9 @@ import json
 import pytest
 
 from tests.rig.tofu import Tofu
+from triptych.core.driver import get_driver
 from triptych.core.graph import Args, Graph, Key, Node
 from triptych.core.sdk_types import ArgsClass, ListOf, find_args, find_sdk
-from triptych.core.wire import PLUGINS, token
-from triptych.plan.native import PARTS
-from triptych.terraform import bridged
 from triptych.terraform.hcl import Block
 
 pytestmark = pytest.mark.terraform
@@ -54,14 +52,14 @@ def verdicts(body, schema, path):
 @pytest.mark.xdist_group("terraform-azure")  # the shortest of the three
 @pytest.mark.parametrize("items", [1, 0])
 def test_every_argument_has_the_providers_name_and_shape(schemas, items):
-    graph = Graph()
-    for cloud in ("aws", "gcp"):
-        for kind in (f"{cloud}.{part}" for parts in PARTS.values() for part in parts[cloud].values()):
-            shape = find_args(find_sdk(PLUGINS[cloud]), token(kind))
-            graph.add([Node(Key(kind, "all"), everything(shape, items))])
     found = {"right": [], "wrong": [], "absent": []}
-    for resource in bridged.resources(graph):
-        for at, verdict in verdicts(resource.body, schemas[resource.kind.type], resource.kind.type):
-            found[verdict].append(at)
+    for cloud in ("aws", "gcp"):
+        driver, graph = get_driver(cloud), Graph()
+        for declared in driver.types.by_native_part.values():
+            shape = find_args(find_sdk(driver.plugin), declared.token)
+            graph.add([Node(Key(str(declared.sdk_class), "all"), everything(shape, items))])
+        for resource in driver.terraform.resources(graph):
+            for at, verdict in verdicts(resource.body, schemas[resource.type], resource.type):
+                found[verdict].append(at)
     assert found["wrong"] == []
     assert len(found["right"]) > 10 * len(found["absent"])

@@ -11,12 +11,11 @@ import yaml
 from tests.rig import clouds, tools
 from tests.rig.documents import merge_patch
 from tests.terraform.blueprints import MACHINE_TYPES, triptych, write_stack
-from tests.terraform.caller import PROVIDERS, in_the_cloud
+from tests.terraform.caller import in_the_cloud
 from tests.terraform.deployments import deploy, export_and_apply
 from tests.terraform.evidence import DIFFERENCES, differences, twins
 from tests.terraform.handover import as_the_server_knows_them
-from triptych.clouds.azure import terraform as azurerm
-from triptych.terraform import bridged
+from triptych.core.driver import get_driver
 
 pytestmark = [pytest.mark.terraform, pytest.mark.engine]
 
@@ -119,8 +118,7 @@ def test_a_guest_is_handed_over_with_nothing_replaced(guest):
 @pytest.mark.thorough
 def test_the_shop_and_the_guest_apply_every_type_that_can_be_exported(cloud, applied, guest):
     """But for those of a tree, which has tests of its own, and the lookup of a zone, which an example plans."""
-    kinds = [kind for kind in (bridged.KINDS | azurerm.KINDS).values() if kind.file != "organization"]
-    wanted = {kind.type for kind in kinds if kind.type.startswith(f"{PROVIDERS[cloud]}_")}
+    wanted = {each.terraform for each in get_driver(cloud).types if each.feature != "organization"}
     assert wanted - {"aws_availability_zone"} <= {
         each["type"] for seen in (applied, guest) for each in seen.state["resources"]
     }

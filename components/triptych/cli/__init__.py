@@ -35,8 +35,8 @@ for command in (
 app.add_typer(sandbox.app, name="sandbox")
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
+def _print_version(wanted: bool) -> None:
+    if wanted:
         from importlib import metadata
 
         typer.echo(f"triptych {metadata.version('triptych')}")
@@ -53,6 +53,6 @@ def _options(
 
 
 def main() -> None:
-    gc.set_threshold(1_000_000)  # a command is short, and nearly all that it makes stays in use
-    atexit.register(gc.freeze)  # the last collection would take a tenth of a short command
+    gc.set_threshold(1_000_000)  # A command is short, and nearly all that it makes stays in use.
+    atexit.register(gc.freeze)  # The last collection would take a tenth of a short command.
     app()

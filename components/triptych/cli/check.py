@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from triptych.cli.report import JsonFlag, counted, print_json
-from triptych.cli.target import CloudOption, RegionOption, summary
+from triptych.cli.target import TARGET, CloudOption, RegionOption, summary
 from triptych.cli.verdict import (
     ConventionsOption,
-    held_to,
-    print_held_to,
+    conventions_json,
+    print_conventions,
     print_violations,
     reporting_violations,
     verdict,
@@ -24,19 +24,13 @@ if TYPE_CHECKING:
 
 
 def check(
-    target: Annotated[
-        str | None,
-        typer.Argument(metavar="TARGET", help="A stack's name, or the path of a stack file or blueprint."),
-    ] = None,
+    target: Annotated[str | None, TARGET] = None,
     cloud: CloudOption = None,
     region: RegionOption = None,
     conventions: ConventionsOption = None,
     plan: Annotated[
         Path | None,
-        typer.Option(
-            metavar="FILE",
-            help="Judge `terraform show -json` as the stack TARGET. `-` is a pipe.",
-        ),
+        typer.Option(metavar="FILE", help="Judge `terraform show -json` as the stack TARGET. `-` is a pipe."),
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -68,15 +62,9 @@ def _check_description(
         found = inspect(source, own_program(target, source), read_conventions(file).for_stack(source.stack))
     violations, notes = list(found.violations), notes_on(found.plans)
     if as_json:
+        document = verdict(violations) | conventions_json(file) | summary(found) | _tree(found)
         details = {"notes": notes, "rawResources": [each._asdict() for each in found.raw]}
-        print_json(
-            verdict(violations)
-            | held_to(file)
-            | summary(found)
-            | _tree(found)
-            | found.cost.as_json()
-            | details
-        )
+        print_json(document | found.cost.as_json() | details)
         return violations
     contents = [*_show_machines(found), *_show_trees(found)]
     if found.raw:
@@ -109,7 +97,7 @@ def _check_terraform(
         violations = judge_terraform(resources, read_conventions(file).for_stack(stack))
     if as_json:
         cost = bill_of(resources).as_json()
-        print_json(verdict(violations) | held_to(file) | {"resources": len(resources)} | cost)
+        print_json(verdict(violations) | conventions_json(file) | {"resources": len(resources)} | cost)
     else:
         _conclude(violations, file, f"{counted(len(resources), 'cloud resource')} in {plan}")
     return violations
@@ -136,7 +124,7 @@ def _show_machines(found: "Inspection") -> list[str]:
 
 
 def _print_columns(rows: Sequence[Sequence[str | None]]) -> None:
-    """Not one of rich's tables, which would take longer than all the rest of the command."""
+    """Prints a table without rich, which would take longer than all the rest of the command."""
     cells = [[cell or "-" for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     typer.echo("".join("   ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in cells))
@@ -159,7 +147,7 @@ def _tree(found: "Inspection") -> dict[str, object]:
 
 
 def _conclude(violations: "list[Violation]", conventions: Path | None, subject: str) -> None:
-    print_held_to(conventions)
+    print_conventions(conventions)
     print_violations(violations)
     if blocking := sum(violation.blocks for violation in violations):
         typer.echo(f"Refused: {subject}, with {counted(blocking, 'mandatory violation')}.")

@@ -10,8 +10,8 @@ from triptych.cli.report import JsonFlag, print_json, print_table
 from triptych.cli.target import CloudOption, RegionOption, Target, summary
 from triptych.cli.verdict import (
     ConventionsOption,
-    held_to,
-    print_held_to,
+    conventions_json,
+    print_conventions,
     print_problems,
     reporting_violations,
     verdict,
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class _Outcome:
+class _CloudResult:
     """What one cloud makes of the description."""
 
     found: "Inspection | None"
@@ -67,11 +67,11 @@ def compare(
             {"": source} if as_written else {name: source.overriding(cloud=name) for name in CLOUDS}
         )
         program = own_program(target, source)
-        outcomes = {name: _outcome(each, program, limits, cloud or name) for name, each in sources.items()}
-        planned = {name: outcome for name, outcome in outcomes.items() if outcome.found}
-        if diagram and planned:  # a blueprint is drawn on the first cloud that takes it
-            outcomes = dict([max(planned.items(), key=lambda pair: pair[1].passes)])
-        found = [outcome.found for outcome in outcomes.values() if outcome.found]
+        results = {name: _inspect_on(each, program, limits, cloud or name) for name, each in sources.items()}
+        planned = {name: result for name, result in results.items() if result.found}
+        if diagram and planned:  # A blueprint is drawn on the first cloud that takes it.
+            results = dict([max(planned.items(), key=lambda pair: pair[1].passes)])
+        found = [result.found for result in results.values() if result.found]
         if not found:
             shown: dict[str, object] = {}
         elif diagram:
@@ -79,32 +79,36 @@ def compare(
         elif cloud:
             shown = _compare_tools(found[0], as_json)
         else:
-            shown = _compare_clouds(outcomes, as_json)
+            shown = _compare_clouds(results, as_json)
 
     if as_json:
-        print_json(_verdict(*outcomes.values()) | held_to(conventions) | shown)
+        print_json(_verdict(*results.values()) | conventions_json(conventions) | shown)
     else:
         if found and not diagram:
-            print_held_to(conventions)
-        _print_objections(outcomes)
-    if not all(outcome.passes for outcome in outcomes.values()):
+            print_conventions(conventions)
+        _print_by_cloud(results)
+    if not all(result.passes for result in results.values()):
         raise typer.Exit(1)
 
 
-def _outcome(source: "Source", program: "Project | None", limits: "Conventions", cloud: str) -> _Outcome:
-    """`cloud` is the one that was asked for, or empty for the description's own."""
+def _inspect_on(
+    source: "Source", program: "Project | None", limits: "Conventions", cloud: str
+) -> _CloudResult:
+    """Inspects the description on the cloud that was asked for, or on its own if `cloud` is empty."""
     from triptych.inspection import inspect
 
     try:
         found = inspect(source, program, limits)
     except TriptychError as error:
-        return _Outcome(None, error.problems)
+        return _CloudResult(None, error.problems)
     if not found.parts:
-        return _Outcome(None, (Problem("the program makes no network or tree to compare", ""),))
+        return _CloudResult(None, (Problem("the program makes no network or tree to compare", ""),))
     if cloud and found.clouds != [cloud]:
         message = f"the program itself chooses {' and '.join(found.clouds)}"
-        return _Outcome(None, (Problem(message, "Leave out `cloud=`, so that the stack's config chooses."),))
-    return _Outcome(found)
+        return _CloudResult(
+            None, (Problem(message, "Leave out `cloud=`, so that the stack's config chooses."),)
+        )
+    return _CloudResult(found)
 
 
 def _draw(found: "Inspection", as_json: bool) -> dict[str, object]:
@@ -122,8 +126,8 @@ def _compare_tools(found: "Inspection", as_json: bool) -> dict[str, object]:
 
     rows = [row for plan in found.plans for row in pairs(Module(plan))]
     if not as_json:
-        twins = [(row.type, row.name, row.terraform) for row in rows if row.type and row.terraform]
-        print_table(["Pulumi", "Name", "Terraform"], twins)
+        paired = [(row.type, row.name, row.terraform) for row in rows if row.type and row.terraform]
+        print_table(["Pulumi", "Name", "Terraform"], paired)
         alone = [row for row in rows if not (row.type and row.terraform)]
         print_table(
             ["Without a twin", "Why"],
@@ -132,35 +136,35 @@ def _compare_tools(found: "Inspection", as_json: bool) -> dict[str, object]:
     return {"cloud": summary(found)["cloud"], "resources": list(map(asdict, rows))}
 
 
-def _compare_clouds(outcomes: dict[str, _Outcome], as_json: bool) -> dict[str, object]:
+def _compare_clouds(results: dict[str, _CloudResult], as_json: bool) -> dict[str, object]:
     from triptych.cli.side_by_side import Offer, cheapest, print_offers
 
-    offers = {name: Offer(each.found, each.passes) for name, each in outcomes.items() if each.found}
+    offers = {name: Offer(each.found, each.passes) for name, each in results.items() if each.found}
     if not as_json:
         print_offers(offers)
         return {}
     return {
         "cheapest": cheapest(offers),
-        "clouds": {name: _verdict(outcomes[name]) | offer.as_json() for name, offer in offers.items()},
-        "refused": {name: list(map(asdict, each.errors)) for name, each in outcomes.items() if each.errors},
+        "clouds": {name: _verdict(results[name]) | offer.as_json() for name, offer in offers.items()},
+        "refused": {name: list(map(asdict, each.errors)) for name, each in results.items() if each.errors},
     }
 
 
-def _verdict(*outcomes: _Outcome) -> dict[str, object]:
-    violations = dict.fromkeys(violation for outcome in outcomes for violation in outcome.violations)
-    return verdict(list(violations), list(dict.fromkeys(e for outcome in outcomes for e in outcome.errors)))
+def _verdict(*results: _CloudResult) -> dict[str, object]:
+    violations = dict.fromkeys(violation for result in results for violation in result.violations)
+    return verdict(list(violations), list(dict.fromkeys(e for result in results for e in result.errors)))
 
 
-def _print_objections(outcomes: dict[str, _Outcome]) -> None:
-    """Says each once, under the clouds that it holds on."""
+def _print_by_cloud(results: dict[str, _CloudResult]) -> None:
+    """Prints each problem once, under the clouds that it holds on."""
     clouds_of: dict[Problem, dict[str, None]] = {}
-    for name, outcome in outcomes.items():
-        for problem in (*outcome.violations, *outcome.errors):
+    for name, result in results.items():
+        for problem in (*result.violations, *result.errors):
             clouds_of.setdefault(problem, {})[name] = None
     shared: dict[tuple[str, ...], list[Problem]] = {}
     for problem, clouds in clouds_of.items():
         shared.setdefault(tuple(clouds), []).append(problem)
     for names, problems in sorted(shared.items(), key=lambda pair: -len(pair[0])):
-        if len(names) < len(outcomes):
+        if len(names) < len(results):
             typer.echo(f"On {' and '.join(names)}:", err=True)
         print_problems(problems)

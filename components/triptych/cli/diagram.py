@@ -13,11 +13,12 @@ _INTERNET = "internet((internet))"
 
 
 def diagram(plan: Plan) -> str:
-    """Solid arrows are what the firewall allows. Dotted ones are routes."""
-    lines = [
-        *(_network(plan, plan.network) if plan.network else ()),
-        *(_organization(plan.organization) if plan.organization else ()),
-    ]
+    """Draws a plan. Solid arrows are what the firewall allows, and dotted ones are routes."""
+    lines: list[str] = []
+    if plan.network:
+        lines += _network(plan, plan.network)
+    if plan.organization:
+        lines += _organization(plan.organization)
     return "\n".join(["flowchart LR", *_indented(lines)])
 
 
@@ -31,9 +32,9 @@ def _network(plan: Plan, network: NetworkPlan) -> Iterator[str]:
         members.setdefault(balancer.subnet.name if balancer.subnet else None, []).append(_balancer(balancer))
     for group in plan.groups:
         members.setdefault(group.subnet.name, []).append(_group(group))
-    inside = [
-        line for subnet in network.subnets.values() for line in _subnet(subnet, members.get(subnet.name, []))
-    ]
+    inside: list[str] = []
+    for subnet in network.subnets.values():
+        inside += _subnet(subnet, members.get(subnet.name, []))
     if sources.pop("network", None):
         inside.append(f"network([{_label('the whole network')}])")
     if sources.pop("instances", None):
@@ -121,7 +122,7 @@ def _words(*words: object) -> str:
 
 
 def _id(kind: str, name: str) -> str:
-    """The prefix keeps a name such as `end` from being a keyword. Names hold no `_`, so none collide."""
+    """Makes a node's id. The prefix keeps `end` from being a keyword, and names hold no `_`, so none collide."""
     return f"{kind}_{name.replace('-', '_')}"
 
 

@@ -9,8 +9,8 @@ from triptych.cli.report import JsonFlag, print_json
 from triptych.cli.target import CloudNameOrAll, RegionOption, Target
 from triptych.cli.verdict import (
     ConventionsOption,
-    held_to,
-    print_held_to,
+    conventions_json,
+    print_conventions,
     print_violations,
     reporting_violations,
     verdict,
@@ -59,9 +59,9 @@ def export(
     violations: list[Violation] = []
     with reporting_violations(as_json, violations) as report:
         conventions = conventions or locate_conventions(target)
-        report |= held_to(conventions)
+        report |= conventions_json(conventions)
         if not as_json:
-            print_held_to(conventions)
+            print_conventions(conventions)
         files = terraform.export(
             target,
             output,

@@ -35,21 +35,20 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: JsonFl
         undo_killed_changes(folder)
     name = re.sub(r"[^A-Za-z0-9._-]+", "-", folder.resolve().name).strip("-")[:100] or "app"
     starter = Path(__file__).parent.parent / "starter"
-    files = {
-        folder / f.relative_to(starter): f.read_bytes()
-        for f in sorted(starter.rglob("*.*"))
-        if f.suffix != ".pyc"
-    }
+    sources = [file for file in sorted(starter.rglob("*.*")) if file.suffix != ".pyc"]
+    files = {folder / file.relative_to(starter): file.read_bytes() for file in sources}
     files[folder / "Pulumi.yaml"] = _PROJECT.format(name=name).encode()
     files |= {folder / name: content for name, content in requirement_files().items()}
-    files[folder / "stacks/requirements.txt"] = b"-r ../requirements.txt\n"  # where `pulumi install` looks
+    files[folder / "stacks/requirements.txt"] = b"-r ../requirements.txt\n"  # `pulumi install` looks here.
     files |= {folder / name: text.encode() for name, text in schema_files().items()}
     if not (folder / ".gitignore").exists():
         files[folder / ".gitignore"] = b".venv/\n__pycache__/\n"
     with reporting_errors(as_json), file_errors():
         # Pulumi would take one project file, and pass over the other.
-        rivals = [folder / f"Pulumi{extension}" for extension in EXTENSIONS]
-        if taken := [file for file in dict.fromkeys([*files, *rivals]) if file.exists() or file.is_symlink()]:
+        project_files = [folder / f"Pulumi{extension}" for extension in EXTENSIONS]
+        if taken := [
+            file for file in dict.fromkeys([*files, *project_files]) if file.exists() or file.is_symlink()
+        ]:
             raise TriptychError(
                 *(Problem("this file exists", "Choose a new folder.", file=str(file)) for file in taken)
             )

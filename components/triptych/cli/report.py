@@ -1,4 +1,4 @@
-"""How commands speak: tables for people, JSON for programs, and errors without a traceback."""
+"""How commands print: tables for people, JSON for programs, and errors without a traceback."""
 
 import codecs
 import io
@@ -18,7 +18,7 @@ _PLAIN_LINES = str.maketrans("├└│─", "+`|-")
 
 
 def never_fail_to_print() -> None:
-    """A pipe may have a narrow encoding, as on Windows. What it lacks is spelt in ASCII."""
+    """Prints in ASCII whatever a stream's encoding lacks. A pipe may have a narrow one, as on Windows."""
     codecs.register_error("triptych", _in_ascii)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -37,7 +37,7 @@ def print_json(document: object) -> None:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -57,13 +57,9 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     console.print(table)
 
 
-def failure(error: TriptychError) -> dict[str, object]:
-    return {"ok": False, "errors": [asdict(problem) for problem in error.problems]}
-
-
 @contextmanager
 def path_errors() -> Iterator[None]:
-    """Even asking whether a file exists fails, if its name is too long or its folder is closed to this user."""
+    """Reports an unusable path. Even `exists` fails if a name is too long or a folder is closed to this user."""
     try:
         yield
     except OSError as error:
@@ -81,7 +77,7 @@ def reporting_errors(as_json: bool = False, status: int = 1) -> Iterator[None]:
             yield
     except TriptychError as error:
         if as_json:
-            print_json(failure(error))
+            print_json({"ok": False, "errors": [asdict(problem) for problem in error.problems]})
         else:
             typer.echo(str(error), err=True)
         raise typer.Exit(status) from None

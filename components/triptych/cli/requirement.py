@@ -28,7 +28,7 @@ triptych=={version}
 
 
 def requirement_files() -> dict[str, bytes]:
-    """A requirements.txt that installs this same Triptych on any machine, and whatever that needs."""
+    """Returns a requirements.txt that installs this same Triptych on any machine, and whatever that needs."""
     installed = metadata.distribution("triptych")
     if url := _remote_origin(installed):
         return {"requirements.txt": f"triptych @ {url}\n".encode()}
@@ -46,7 +46,7 @@ def requirement_files() -> dict[str, bytes]:
 
 
 def _remote_origin(installed: metadata.Distribution) -> str | None:
-    """The URL that pip installed it from (PEP 610), if other machines can reach that too."""
+    """Returns the URL that pip installed it from (PEP 610), if other machines can reach that too."""
     origin = json.loads(installed.read_text("direct_url.json") or "{}")
     url = origin.get("url", "file:")
     if url.startswith("file:"):
@@ -64,9 +64,8 @@ def _remote_origin(installed: metadata.Distribution) -> str | None:
 def _wheel(installed: metadata.Distribution, version: str, sources: Mapping[str, bytes]) -> bytes:
     """Packs the installed files again, because pip does not keep the wheel. The same files give the same bytes."""
     info = f"triptych-{version}.dist-info"
-    described = re.sub(
-        r"(?m)^Version: .*", f"Version: {version}", installed.read_text("METADATA") or "", count=1
-    )
+    described = installed.read_text("METADATA") or ""
+    described = re.sub(r"(?m)^Version: .*", f"Version: {version}", described, count=1)
     files = {
         **sources,
         f"{info}/METADATA": described.encode(),

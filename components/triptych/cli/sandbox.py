@@ -20,7 +20,7 @@ def run(command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", sh
     with reporting_errors():
         environment = Sandbox().prepare()
         typer.echo(NOTICE, err=True)
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and the command would inherit that
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # The command would inherit that Python ignores it.
         try:
             # The command takes this process's place, and with it the terminal, signals and exit status.
             os.execvpe(command[0], command, environment)

@@ -27,7 +27,7 @@ def schema(
 
 
 def schema_files() -> dict[str, str]:
-    """Each schema, by its path in a project."""
+    """Returns each schema, by its path in a project."""
     from triptych.policy import ConventionsFile
     from triptych.spec.schema import schema_text, schema_text_of
 

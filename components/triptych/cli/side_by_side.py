@@ -1,4 +1,4 @@
-"""The three clouds' machines and costs, as a table or as JSON."""
+"""Each cloud's machines and costs, as a table or as JSON."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ class Offer:
         return summary(self.found) | {"groups": groups} | self.cost.as_json()
 
     def cells(self) -> dict[tuple[int, str], str]:
-        """Its column, by each row's place and heading."""
+        """Returns this cloud's column, by each row's place and heading."""
         cells = {}
         if self.found.regions:
             cells[0, "Region"] = "\n".join(self.found.regions)
@@ -60,7 +60,7 @@ class Offer:
 
 
 def cheapest(offers: Mapping[str, Offer]) -> str | None:
-    """Of those that conform. None if nothing costs anything, or if an unknown price could change the answer."""
+    """Names the cheapest cloud that conforms, unless all is free or an unknown price could change the answer."""
     prices = {name: offer.cost.price for name, offer in offers.items() if offer.conforms}
     if not any(price.usd for price in prices.values()):
         return None

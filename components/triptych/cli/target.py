@@ -14,18 +14,16 @@ if TYPE_CHECKING:
 else:
     CloudName, CloudNameOrAll = Literal[tuple(CLOUDS)], Literal[(*CLOUDS, "all")]
 
-Target = Annotated[
-    str, typer.Argument(metavar="TARGET", help="A stack's name, or the path of a stack file or blueprint.")
-]
+TARGET = typer.Argument(metavar="TARGET", help="A stack's name, or the path of a stack file or blueprint.")
+Target = Annotated[str, TARGET]
 CloudOption = Annotated[
-    CloudName | None,
-    typer.Option(case_sensitive=False, help="Instead of the description's cloud."),
+    CloudName | None, typer.Option(case_sensitive=False, help="Instead of the description's cloud.")
 ]
 RegionOption = Annotated[str | None, typer.Option(help="Instead of the description's region.")]
 
 
 def summary(found: "Inspection") -> dict[str, Any]:
-    """A program's networks may be in several clouds or regions, and that key is then null."""
+    """Returns the cloud, region and machines as JSON. A program may use several clouds or regions: that is null."""
     machines = {
         prefix + machine.name: {"type": machine.type.name, "zone": machine.zone and machine.zone.name}
         for prefix, group in found.groups()

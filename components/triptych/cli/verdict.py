@@ -29,18 +29,18 @@ def verdict(violations: "Sequence[Violation]", errors: Sequence[Problem] = ()) -
     }
 
 
-def held_to(conventions: Path | None) -> dict[str, str | None]:
-    """For JSON, so that CI can tell a pass from an absence of rules."""
+def conventions_json(conventions: Path | None) -> dict[str, str | None]:
+    """Names the conventions file in JSON, so that CI can tell a pass from an absence of rules."""
     return {"conventions": os.path.relpath(conventions) if conventions else None}
 
 
-def print_held_to(conventions: Path | None, *, err: bool = False) -> None:
-    name = held_to(conventions)["conventions"] or "no file, so only the safety rules"
+def print_conventions(conventions: Path | None, *, err: bool = False) -> None:
+    name = conventions_json(conventions)["conventions"] or "no file, so only the safety rules"
     typer.echo(f"Conventions: {name}.", err=err)
 
 
 def print_violations(violations: "Sequence[Violation]") -> None:
-    """Resources with the same fault share a line, and what blocks comes last."""
+    """Prints a line for each fault with the resources that have it, and the mandatory ones last."""
     alike: dict[Violation, list[str]] = {}
     for each in sorted(violations, key=lambda violation: violation.blocks):
         fault = replace(each, message=each.message.removeprefix(f"{each.resource}: "), resource="", type="")
@@ -50,8 +50,8 @@ def print_violations(violations: "Sequence[Violation]") -> None:
         typer.echo(f"[{fault.level}] {replace(fault, message=message)}", err=True)
 
 
-def apart(problems: Sequence[Problem]) -> "tuple[list[Violation], list[Problem]]":
-    """The violations, and the errors."""
+def split_problems(problems: Sequence[Problem]) -> "tuple[list[Violation], list[Problem]]":
+    """Separates the violations from the errors."""
     from triptych.policy import Violation
 
     violations = [each for each in problems if isinstance(each, Violation)]
@@ -59,23 +59,26 @@ def apart(problems: Sequence[Problem]) -> "tuple[list[Violation], list[Problem]]
 
 
 def print_problems(problems: Sequence[Problem]) -> None:
-    violations, errors = apart(problems)
+    violations, errors = split_problems(problems)
     print_violations(violations)
     for each in errors:
         typer.echo(str(each), err=True)
 
 
 @contextmanager
-def reporting_violations(as_json: bool, milder: "Sequence[Violation]" = ()) -> Iterator[dict[str, object]]:
+def reporting_violations(as_json: bool, advisory: "Sequence[Violation]" = ()) -> Iterator[dict[str, object]]:
     """Turns a refusal into exit status 1, with violations apart from errors. Yields more keys for its JSON."""
     more: dict[str, object] = {}
     try:
         with path_errors():
             yield more
     except TriptychError as error:
-        problems = [*milder, *error.problems]
+        problems = [*advisory, *error.problems]
         if as_json:
-            print_json(verdict(*apart(problems)) | more)
+            print_json(verdict(*split_problems(problems)) | more)
         else:
             print_problems(problems)
         raise typer.Exit(1) from None
+
+
+apart, held_to, print_held_to = split_problems, conventions_json, print_conventions

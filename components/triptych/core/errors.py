@@ -1,4 +1,4 @@
-"""What Triptych says when it will not go on."""
+"""Errors, and the helpers that word their remedies."""
 
 from bisect import bisect
 from collections.abc import Iterable, Sequence
@@ -51,14 +51,13 @@ def closest(typed: str, known: Iterable[str]) -> str | None:
     # Among thousands of names only the neighbours in the alphabet are tried: each comparison is slow.
     names = sorted(by_folded)
     place = bisect(names, folded)
-    close = get_close_matches(
-        folded, names[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS], n=1, cutoff=0.7
-    )
+    nearby = names[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS]
+    close = get_close_matches(folded, nearby, n=1, cutoff=0.7)
     return by_folded[close[0]] if close else None
 
 
 def suggest(typed: str, known: Iterable[str]) -> str:
-    """A remedy for a name that is not one of `known`."""
+    """Words a remedy for a name that is not one of `known`."""
     names = list(known)
     if meant := closest(typed, names):
         return f"Did you mean '{meant}'?"
@@ -68,6 +67,6 @@ def suggest(typed: str, known: Iterable[str]) -> str:
 
 
 def first_few(names: Sequence[str], most: int) -> str:
-    """Such as `a, b and 3 more`."""
+    """Lists the first names and counts the rest, as in `a, b and 3 more`."""
     more = f" and {len(names) - most:,} more" if names[most:] else ""
     return ", ".join(names[:most]) + more

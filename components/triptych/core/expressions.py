@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import quote
 
@@ -24,7 +25,7 @@ Text = str | Expr
 
 @dataclass(frozen=True)
 class Fact(Expr):
-    """Something that only the cloud knows. Each cloud's graph says which resource can tell."""
+    """Something that only the cloud knows. Each cloud's graph says which resource has it."""
 
     kind: Literal[
         "network",
@@ -138,20 +139,20 @@ class Tags(Expr):
 
 
 def join(*parts: Text, separator: str = "") -> Text:
-    """Concatenates, and gives plain text where it can."""
-    runs: list[list[str] | Expr] = [[]]
-    for index, part in enumerate(parts):
-        for piece in (separator if index else "", *(part.parts if isinstance(part, Join) else (part,))):
-            if isinstance(piece, Expr):
-                runs += [piece, []]
-            elif isinstance(run := runs[-1], list):
-                run.append(piece)
-    pieces = [text for run in runs if (text := run if isinstance(run, Expr) else "".join(run))]
-    return Join(tuple(pieces)) if len(pieces) > 1 else pieces[0] if pieces else ""
+    """Concatenates the parts, and returns plain text where it can."""
+    flat: list[Text] = []
+    for part in parts:
+        flat += [separator, *part.parts] if isinstance(part, Join) else [separator, part]
+    pieces: list[Text] = []
+    for is_expression, run in groupby(flat[1:], key=lambda piece: isinstance(piece, Expr)):
+        adjacent = list(run)
+        pieces += adjacent if is_expression else ["".join(map(str, adjacent))]
+    pieces = [piece for piece in pieces if piece != ""] or [""]
+    return Join(tuple(pieces)) if len(pieces) > 1 else pieces[0]
 
 
 def local_name(file: str, role: str) -> str:
-    """The export's local value for user data that cannot be a file: `web-script-0` for `web.0.sh`."""
+    """Names the export's local value for user data that cannot be a file: `web-script-0` for `web.0.sh`."""
     group, *index, _ = file.split(".")
     return "-".join([group, role, *index])
 
@@ -169,7 +170,7 @@ def quoted_printable(text: str, keep: str = "") -> str:
 
 
 def fit(text: str, limit: int) -> bytes:
-    """The text's bytes, gzipped with no timestamp if they are over `limit`."""
+    """Returns the text's bytes, gzipped with no timestamp if they are over `limit`."""
     plain = text.encode()
     return plain if len(plain) <= limit else zlib.compress(plain, wbits=16 + zlib.MAX_WBITS)
 

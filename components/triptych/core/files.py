@@ -24,9 +24,8 @@ def file_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        message = (
-            f"cannot write {error.filename2 or error.filename or 'the files'}: {str(error.strerror).lower()}"
-        )
+        name = error.filename2 or error.filename or "the files"
+        message = f"cannot write {name}: {str(error.strerror).lower()}"
         raise TriptychError(Problem(message, remedy)) from None
 
 
@@ -52,7 +51,7 @@ def apply_changes(root: Path, changes: Mapping[Path, bytes | None]) -> None:
     with file_errors(), ExitStack() as undo:
         _make_folder(root, undo)
         staging = Path(tempfile.mkdtemp(dir=root, prefix=_STAGING_PREFIX))
-        with _claim(staging):
+        with _lock(staging):
             try:
                 _stage(staging, changes)
                 for number, (file, content) in enumerate(changes.items()):
@@ -62,7 +61,7 @@ def apply_changes(root: Path, changes: Mapping[Path, bytes | None]) -> None:
                         file.parent.mkdir(parents=True, exist_ok=True)
                         (staging / f"{number}.new").replace(file)
             finally:
-                _settle(staging)
+                _finish_or_undo(staging)
         undo.pop_all()
 
 
@@ -71,10 +70,10 @@ def undo_killed_changes(root: Path) -> None:
     with file_errors():
         for staging in root.glob(f"{_STAGING_PREFIX}{'[a-z0-9_]' * 8}"):
             if staging.is_dir() and not staging.is_symlink():
-                with suppress(BlockingIOError, FileNotFoundError), _claim(staging):
+                with suppress(BlockingIOError, FileNotFoundError), _lock(staging):
                     # A folder of the user's, such as `.triptych-previous`, can have such a name too.
                     if all(_STAGED.fullmatch(file.name) for file in staging.iterdir()):
-                        _settle(staging)
+                        _finish_or_undo(staging)
 
 
 def _stage(staging: Path, changes: Mapping[Path, bytes | None]) -> None:
@@ -84,26 +83,21 @@ def _stage(staging: Path, changes: Mapping[Path, bytes | None]) -> None:
             shutil.copy2(file, staging / f"{number}.old")
         if content is not None:
             (staging / f"{number}.new").write_bytes(content)
-        journal[file.relative_to(staging.parent).as_posix()] = {
-            "old": _digest(_content_of(file)),
-            "new": _digest(content),
-        }
+        name = file.relative_to(staging.parent).as_posix()
+        journal[name] = {"old": _file_digest(file), "new": _digest(content)}
     (staging / _JOURNAL).write_text(json.dumps(journal))
 
 
-def _settle(staging: Path) -> None:
+def _finish_or_undo(staging: Path) -> None:
     """Leaves all of the changes or none, and removes the staging folder. It may be killed and run again."""
     root = Path(os.path.realpath(staging.parent))
     try:
-        journal = {
-            root / name: digests for name, digests in json.loads((staging / _JOURNAL).read_text()).items()
-        }
+        entries = json.loads((staging / _JOURNAL).read_text())
     except (FileNotFoundError, ValueError):  # Nothing moves until the journal is whole.
-        journal = {}
+        entries = {}
+    journal = {root / name: digests for name, digests in entries.items()}
     # A folder that came with a checkout must not reach outside it.
-    found = {
-        file: _digest(_content_of(file)) for file in journal if root in Path(os.path.realpath(file)).parents
-    }
+    found = {file: _file_digest(file) for file in journal if root in Path(os.path.realpath(file)).parents}
     if any(journal[file]["old"] == digest != journal[file]["new"] for file, digest in found.items()):
         for number, (file, digests) in enumerate(journal.items()):
             # A file that is neither old nor new has been edited since, and stays.
@@ -120,8 +114,8 @@ def _settle(staging: Path) -> None:
 
 
 @contextmanager
-def _claim(staging: Path) -> Iterator[None]:
-    """Raises BlockingIOError while the folder's maker is alive. Windows cannot lock a folder."""
+def _lock(staging: Path) -> Iterator[None]:
+    """Locks the folder, or raises BlockingIOError while its maker is alive. Windows cannot lock a folder."""
     with ExitStack() as held:
         if sys.platform != "win32":
             import fcntl
@@ -133,12 +127,12 @@ def _claim(staging: Path) -> Iterator[None]:
             except BlockingIOError:
                 raise
             except OSError:
-                pass  # Nor can some network file systems.
+                pass  # Some network file systems cannot lock one either.
         yield
 
 
-def _content_of(file: Path) -> bytes | None:
-    return file.read_bytes() if file.is_file() else None
+def _file_digest(file: Path) -> str | None:
+    return _digest(file.read_bytes()) if file.is_file() else None
 
 
 def _digest(content: bytes | None) -> str | None:

@@ -17,7 +17,6 @@ from triptych.spec.reading.stack_file import Source, from_target
 from triptych.terraform.folder import plan_changes, read_manifest
 from triptych.terraform.hcl import Block
 from triptych.terraform.history import next_manifest
-from triptych.terraform.imports import import_ids
 from triptych.terraform.module import Module
 
 _MOST_NAMED = 10
@@ -40,7 +39,7 @@ def export(
     """Writes the module for a stack's name, a stack file or a blueprint, and returns its files.
 
         export("aws", "terraform")
-        export("web.yaml", "terraform", cloud="all", region="tokyo")  # terraform/aws, gcp and azure
+        export("web.yaml", "terraform", cloud="all", region="tokyo")  # a folder for each cloud
         export("aws", "terraform", import_stack="aws")  # with `import` blocks for what is deployed
 
     `child` leaves out the provider block, so that a calling module passes its own; left at None, a folder stays
@@ -50,13 +49,13 @@ def export(
     """
     root = Path(folder)
     source = from_target(Path(target))
-    limits = find_conventions(os.fspath(target), Path(conventions) if conventions else None).for_stack(
-        source.stack
-    )
+    found = find_conventions(os.fspath(target), Path(conventions) if conventions else None)
+    limits = found.for_stack(source.stack)
     if not partial and (program := own_program(Path(target), source)):
-        for each in CLOUDS if cloud == "all" else [cloud]:
+        clouds: list[Cloud | None] = list(CLOUDS) if cloud == "all" else [cloud]
+        for name in clouds:
             _require_only_the_stack_file(
-                inspect(source.overriding(cloud=each, region=region), program, limits)
+                inspect(source.overriding(cloud=name, region=region), program, limits)
             )
     modules = _modules(source, root, cloud, region, limits)
     violations = [each for module in modules.values() for each in _judge(module, limits)]
@@ -71,19 +70,10 @@ def export(
             old = read_manifest(destination)
             new = next_manifest(module, destination, old, child, force)
             if import_stack and (cloud == "all" or new.child):
-                raise TriptychError(
-                    Problem(
-                        "import blocks belong to one cloud's root module", "Name one cloud, and pass --root."
-                    )
-                )
+                remedy = "Name one cloud, and pass --root."
+                raise TriptychError(Problem("import blocks belong to one cloud's root module", remedy))
             ids = _deployed_ids(module, Path(target), import_stack, sandbox) if import_stack else {}
-            texts = module.files(
-                source.provider_config,
-                child=new.child,
-                import_ids=ids,
-                retained=new.retained,
-                environment=source.environment,
-            )
+            texts = module.files(source, child=new.child, import_ids=ids, retained=new.retained)
             changes |= plan_changes(destination, texts, old, new)
             files += [destination / name for name in sorted(texts)]
     apply_changes(root, changes)
@@ -91,7 +81,7 @@ def export(
 
 
 def _require_only_the_stack_file(found: Inspection) -> None:
-    """A module made from the stack file would lack whatever else the stack's program makes."""
+    """Refuses a program that makes more than its stack file describes, because the module would lack that."""
     others = [f"the component '{part.name}'" for part in found.parts if part.name is not None]
     others += [f"the {each.type} '{each.name}'" for each in found.raw]
     if all(part.name is not None for part in found.parts):
@@ -107,22 +97,21 @@ def _modules(
     source: Source, root: Path, cloud: str | None, region: str | None, conventions: Conventions
 ) -> dict[Path, Module]:
     if cloud == "all":
-        plans = {
-            root / name: plan for name, plan in plan_each_cloud(source.overriding(region=region)).items()
-        }
+        by_cloud = plan_each_cloud(source.overriding(region=region))
+        plans = {root / name: plan for name, plan in by_cloud.items()}
     else:
         plans = {root: make_plan(source.overriding(cloud=cloud, region=region))}
     return {folder: Module(within_sizes(plan, conventions)) for folder, plan in plans.items()}
 
 
 def _judge(module: Module, conventions: Conventions) -> list[Violation]:
-    """On Azure an override has a twin of its own in azurerm's words, which the graph does not show."""
-    twins = {
-        each.node.key: (each.kind.type, _plain(Block(each.body)))
+    """Holds the graph to the conventions, with any overrides that only the Terraform resources show."""
+    overridden = {
+        each.node.key: (each.type, _plain(Block(each.body)))
         for each in module.resources
-        if module.plan.cloud == "azure" and each.node.override and not each.why_no_twin
+        if each.has_own_override
     }
-    return judge_plan(module.plan, module.graph, conventions, twins)
+    return judge_plan(module.plan, module.graph, conventions, overridden)
 
 
 def _plain(value: object) -> object:
@@ -132,7 +121,8 @@ def _plain(value: object) -> object:
 
 
 def _deployed_ids(module: Module, target: Path, stack: str, sandbox: bool) -> dict[str, str]:
-    from triptych.automation import Stack  # only this part needs Pulumi
+    from triptych.automation import Stack  # Only this part needs Pulumi.
+    from triptych.terraform.imports import import_ids
 
     project = (Project.of_file(target) if target.is_file() else None) or Project.require(Path())
     return import_ids(module, Stack(stack, project=project.root, sandbox=sandbox).resources())

@@ -1,70 +1,64 @@
 """The settings by which a stack chooses its account, as arguments of Terraform's provider."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from pydantic import TypeAdapter, ValidationError
 
-from triptych.core.driver import Cloud
+from triptych.core.driver import Driver
 from triptych.core.errors import Problem, TriptychError, closest
-from triptych.core.wire import PLUGINS
 from triptych.spec.reading.document import Entry
-from triptych.spec.reading.stack_file import PROVIDER_REGION_KEYS
-from triptych.terraform.hcl import Block, Code
-from triptych.terraform.provider_keys import PROVIDER_KEYS, Kind
+from triptych.terraform.driver import ValueType
+from triptych.terraform.hcl import Block, Body, Code
 
 _PASSWORD_IN_URL = re.compile(r"://[^/]*@")
 _ABSOLUTE_PATH = re.compile(r"[/~\\]|[A-Za-z]:")
-# azure-native also takes the names that the Azure CLI has for these, and azurerm does not.
-_AZURE_ENVIRONMENTS = {
-    "azurecloud": "public",
-    "azurechinacloud": "china",
-    "azureusgovernment": "usgovernment",
-    "usgov": "usgovernment",
-}
+_ENGINE_KEYS = ("version", "pluginDownloadURL")
+_WRITE_PAIRS = "Write `key: value` pairs here."
 
 
 class Account:
-    """Raises a TriptychError for any setting that could choose the account and cannot be carried over."""
+    """Reads a stack's config, and refuses any setting that could choose the account and cannot be exported."""
 
-    def __init__(self, cloud: Cloud, config: Mapping[str, Entry]) -> None:
-        self.arguments: dict[str, object] = {}
-        self.chosen_by: dict[str, Entry] = {}
-        """The stack's keys that `arguments` come from."""
+    def __init__(self, driver: Driver, config: Mapping[str, Entry]) -> None:
+        self.arguments: Body = {}
+        self.entries: dict[str, Entry] = {}
+        """Where each of `arguments` was written."""
         self.secrets: dict[str, str] = {}
         """For each value that is never exported, the variable that stands for it, and its place in the stack."""
+        self.exported: list[str] = []
         self.left_out: list[str] = []
         self._problems: list[Problem] = []
-        keys, prefix = PROVIDER_KEYS[cloud], f"{PLUGINS[cloud]}:"
+        settings, prefix = driver.terraform.settings, f"{driver.plugin}:"
         given = {
             key.removeprefix(prefix).removeprefix("config:"): entry
             for key, entry in sorted(config.items())
             if key.startswith(prefix) and entry.value not in (None, "", [], {})
         }
-        named = given.get(keys.account_key)
+        named = given.get(settings.account_key)
         self.is_named = named is not None and not (isinstance(named.value, list) and len(named.value) > 1)
         """Whether the stack names one account outright, so that no credentials can lead to another."""
+        others = [*settings.others, *_ENGINE_KEYS]
         for name, entry in given.items():
-            kind = "text" if cloud == "gcp" and name.endswith("CustomEndpoint") else keys.choosing.get(name)
-            if prefix + name == PROVIDER_REGION_KEYS[cloud]:
+            if prefix + name == driver.region_key:
                 continue
-            if name in keys.others or (kind == "credential" and self.is_named):
+            value_type = _type_of(name, settings.exported)
+            if name in others or (value_type == "credential" and self.is_named):
                 self.left_out.append(prefix + name)
-            elif kind:
-                argument = "assume_role" if name == "assumeRoles" else _snake_case(name)
-                self.arguments[argument] = self._convert(entry, kind, argument)
-                self.chosen_by[prefix + name] = entry
+            elif value_type:
+                argument = settings.renamed.get(name) or _snake_case(name)
+                self.arguments[argument] = self._convert(entry, value_type, argument)
+                self.entries[argument] = entry
+                self.exported.append(prefix + name)
             else:
-                self._refuse_unknown(entry, name, [*keys.choosing, *keys.others])
-        if isinstance(environment := self.arguments.get("environment"), str):
-            self.arguments["environment"] = _AZURE_ENVIRONMENTS.get(environment.lower(), environment)
+                self._refuse_unknown(entry, name, [*settings.exported, *others])
         if self._problems:
             raise TriptychError(*self._problems)
 
-    def _convert(self, entry: Entry, kind: Kind, name: str) -> object:
-        """`name` is unique to this value, in case it needs a variable."""
+    def _convert(self, entry: Entry, value_type: ValueType, name: str) -> object:
+        """Returns a setting's value in HCL. `name` is unique to this value, in case it needs a variable."""
         is_secret = list(entry.fields) == ["secure"]
-        if kind == "credential" or (is_secret and kind in ("text", "path")):
+        if value_type == "credential" or (is_secret and value_type in ("text", "path")):
             return self._variable(entry, name)
         if is_secret:
             remedy = (
@@ -72,57 +66,50 @@ class Account:
             )
             return self._refuse(entry, "this chooses the account, and only Pulumi can decrypt it", remedy)
         items = entry.value if isinstance(entry.value, list) else [entry]
-        if isinstance(kind, Mapping) or kind == "endpoints":
-            return [self._block(item, kind, f"{name}_{index}") for index, item in enumerate(items)]
-        if kind in ("texts", "paths"):
-            single: Kind = "path" if kind == "paths" else "text"
+        if isinstance(value_type, Mapping):
+            return [self._block(item, value_type, f"{name}_{index}") for index, item in enumerate(items)]
+        if value_type in ("texts", "paths"):
+            single: ValueType = "path" if value_type == "paths" else "text"
             return [self._convert(item, single, f"{name}_{index}") for index, item in enumerate(items)]
-        if kind == "map" and isinstance(entry.value, dict):
-            pairs = enumerate(sorted(entry.fields.items()))
-            return {key: self._convert(item, "text", f"{name}_{index}") for index, (key, item) in pairs}
-        return self._scalar(entry, kind, name)
+        if value_type != "map":
+            return self._scalar(entry, value_type, name)
+        if not isinstance(entry.value, dict):
+            return self._refuse(entry, "this is not a map", _WRITE_PAIRS)
+        pairs = enumerate(sorted(entry.fields.items()))
+        return {key: self._convert(item, "text", f"{name}_{index}") for index, (key, item) in pairs}
 
-    def _scalar(self, entry: Entry, kind: str, name: str) -> object:
-        if kind == "map":
-            return self._refuse(entry, "this is not a map", "Write `key: value` pairs here.")
+    def _scalar(self, entry: Entry, value_type: str, name: str) -> object:
         if not isinstance(entry.value, str):
             return self._refuse(entry, "this is not a single value", "Write one, as text in quotes.")
-        if kind == "switch":
+        if value_type == "switch":
             try:
                 return TypeAdapter(bool).validate_python(entry.value)
             except ValidationError:
                 return self._refuse(entry, "this is not true or false", "Write true or false.")
-        if kind == "path" and not _ABSOLUTE_PATH.match(entry.value):
-            return self._refuse(
-                entry, "Terraform would look for this in another folder", "Give the whole path."
-            )
+        if value_type == "path" and not _ABSOLUTE_PATH.match(entry.value):
+            message = "Terraform would look for this in another folder"
+            return self._refuse(entry, message, "Give the whole path.")
         return self._variable(entry, name) if _PASSWORD_IN_URL.search(entry.value) else entry.value
 
-    def _block(self, entry: Entry, kind: Kind, name: str) -> Block:
+    def _block(self, entry: Entry, types: Mapping[str, ValueType], name: str) -> object:
         if not isinstance(entry.value, dict) or list(entry.fields) == ["secure"]:
-            self._refuse(
-                entry, "this is not a map that the export can read", "Write `key: value` pairs here."
-            )
-            return Block({})
+            return self._refuse(entry, "this is not a map that the export can read", _WRITE_PAIRS)
         body = {}
         for key, item in sorted(entry.fields.items()):
-            if isinstance(kind, Mapping):
-                inner = kind.get(key)
-            else:  # Endpoints are named after their services.
-                inner = "text" if re.fullmatch(r"[a-z][a-z0-9]*", key) else None
-            if not inner:
-                self._refuse_unknown(item, key, list(kind) if isinstance(kind, Mapping) else [])
+            value_type = _type_of(key, types)
+            if not value_type:
+                self._refuse_unknown(item, key, types)
             elif item.value is not None:
-                body[_snake_case(key)] = self._convert(item, inner, f"{name}_{_snake_case(key)}")
+                body[_snake_case(key)] = self._convert(item, value_type, f"{name}_{_snake_case(key)}")
         return Block(body)
 
     def _variable(self, entry: Entry, name: str) -> Code:
         self.secrets[f"provider_{name}"] = entry.origin.name
         return Code(f"var.provider_{name}")
 
-    def _refuse_unknown(self, entry: Entry, name: str, known: list[str]) -> None:
+    def _refuse_unknown(self, entry: Entry, name: str, patterns: Iterable[str]) -> None:
         remedy = "Take it out of the stack file, and give Terraform's provider the same in an override.tf."
-        if meant := closest(name, known):
+        if meant := closest(name, filter(str.isalnum, patterns)):
             remedy = f"Did you mean '{meant}'?"
         self._refuse(entry, "the export does not know this setting, and it could choose the account", remedy)
 
@@ -131,6 +118,10 @@ class Account:
         return None
 
 
+def _type_of(name: str, types: Mapping[str, ValueType]) -> ValueType | None:
+    return next((found for pattern, found in types.items() if re.fullmatch(pattern, name)), None)
+
+
 def _snake_case(name: str) -> str:
-    """Digits stay with the letters before them, as in `ec2_metadata_service_endpoint`."""
+    """Converts from camel case. Digits stay with the letters before them, as in `ec2_metadata`."""
     return re.sub(r"[A-Z]", lambda capital: f"_{capital[0].lower()}", name)

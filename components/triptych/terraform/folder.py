@@ -17,6 +17,7 @@ from triptych.core.errors import Problem, TriptychError
 from triptych.core.files import require_usable, undo_killed_changes
 
 MANIFEST = ".triptych.json"
+_MOVE_IT = "Rename it, or export elsewhere."
 _OwnFile = Annotated[str, StringConstraints(pattern=r"^([a-z_]+\.tf|README\.md|user-data/[a-z][a-z0-9.-]*)$")]
 _Address = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_]+\.[a-z0-9_]+$")]
 
@@ -34,7 +35,7 @@ class Manifest(BaseModel):
 
 
 def read_manifest(folder: Path) -> Manifest | None:
-    """The last export that was finished. What a killed one had changed since is put back first."""
+    """Reads the last finished export's manifest, after putting back what a killed one had changed since."""
     require_usable(folder)
     undo_killed_changes(folder)
     if (real := folder.resolve()).name in CLOUDS:  # An export of all clouds keeps one journal, above them.
@@ -44,15 +45,14 @@ def read_manifest(folder: Path) -> Manifest | None:
         return None if content is None else Manifest.model_validate_json(content)
     except ValidationError:
         remedy = "Restore it from version control, or export to an empty folder."
-        raise TriptychError(
-            Problem("this is not a manifest that Triptych wrote", remedy, file=str(file))
-        ) from None
+        problem = Problem("this is not a manifest that Triptych wrote", remedy, file=str(file))
+        raise TriptychError(problem) from None
 
 
 def plan_changes(
     folder: Path, files: Mapping[str, str], old: Manifest | None, new: Manifest
 ) -> dict[Path, bytes | None]:
-    """Refuses, naming every file, if the export would lose anything that a person wrote."""
+    """Returns the files to write or delete. Refuses, naming each file, to lose anything that a person wrote."""
     written = old.files if old else {}
     contents = {name: text.encode() for name, text in files.items()}
     hashes = {name: _hash(content) for name, content in sorted(contents.items())}
@@ -69,9 +69,7 @@ def plan_changes(
         if is_ours and Path(os.path.realpath(file)) == folder.resolve() / name:
             changes[file] = content
         elif name not in written:
-            problems.append(
-                Problem("Triptych did not write this file", "Rename it, or export elsewhere.", file=str(file))
-            )
+            problems.append(Problem("Triptych did not write this file", _MOVE_IT, file=str(file)))
         # An edit may stay for as long as Triptych has nothing new to say.
         elif hashes.get(name) != written[name]:
             remedy = "Move your changes to a file of your own (such as override.tf), delete this one, and export again."
@@ -84,12 +82,10 @@ def plan_changes(
 def _content_of(file: Path) -> bytes | None:
     require_usable(file.parent)
     if os.path.lexists(file) and not file.is_file():
-        raise TriptychError(
-            Problem("this is not a regular file", "Rename it, or export elsewhere.", file=str(file))
-        )
+        raise TriptychError(Problem("this is not a regular file", _MOVE_IT, file=str(file)))
     return file.read_bytes() if file.exists() else None
 
 
 def _hash(content: bytes) -> str:
-    """A checkout that converts line endings has not edited anything."""
+    """Hashes a file whatever its line endings, because a checkout may convert them."""
     return sha256(content.replace(b"\r\n", b"\n")).hexdigest()

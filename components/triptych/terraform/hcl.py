@@ -4,7 +4,8 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Any
 
 from triptych.core.errors import Problem, TriptychError
 
@@ -12,6 +13,7 @@ _INDENT = "  "
 _LONGEST_LIST = 70
 _BARE_KEY = re.compile(r"(?!for$)[A-Za-z_][A-Za-z0-9_-]*")
 _HEREDOC_END = "EOT"
+Body = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -36,10 +38,10 @@ class Template:
 
 @dataclass(frozen=True)
 class Block:
-    """In `body`, a Block is a nested block, a list of them is a repeated one, and None is left out."""
+    """A block. In `body`, a Block is a nested block, a list of them is a repeated one, and None is left out."""
 
     body: Mapping[str, object]
-    labels: Sequence[str] = field(default=())
+    labels: Sequence[str] = ()
 
 
 class Printer:
@@ -54,17 +56,14 @@ class Printer:
         inner = indent + _INDENT
         entries: list[tuple[str | None, str]] = []
         for name, value in block.body.items():
-            items = value if isinstance(value, list) else [value]
-            if nested := [each for each in items if isinstance(each, Block)]:
+            if nested := [each for each in as_list(value) if isinstance(each, Block)]:
                 entries += [(None, self._block(name, each, inner)) for each in nested]
             elif value is not None:
                 entries.append((name, self._value(value, inner)))
         header = " ".join([kind, *map(json.dumps, block.labels)])
-        return (
-            f"{indent}{header} {{\n{_lay_out(entries, inner)}\n{indent}}}"
-            if entries
-            else f"{indent}{header} {{}}"
-        )
+        if not entries:
+            return f"{indent}{header} {{}}"
+        return f"{indent}{header} {{\n{_lay_out(entries, inner)}\n{indent}}}"
 
     def _value(self, value: object, indent: str) -> str:
         match value:
@@ -109,6 +108,10 @@ class Printer:
             return f'"{printed}"'
         lines = (f"{indent}{_INDENT}{line}" if line else "" for line in printed.split("\n")[:-1])
         return "\n".join([f"<<-{_HEREDOC_END}", *lines, indent + _HEREDOC_END])
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def _fits_heredoc(text: str) -> bool:
@@ -157,7 +160,7 @@ def _key(name: str) -> str:
 
 
 def _lay_out(entries: Sequence[tuple[str | None, str]], indent: str) -> str:
-    """One-line attributes share a column of `=`. Anything else stands alone between blank lines."""
+    """Aligns the `=` of one-line attributes, and sets anything else between blank lines."""
     paragraphs: list[list[tuple[str | None, str]]] = []
     can_join = False
     for name, value in entries:

@@ -1,5 +1,6 @@
-"""Holds an export to the one before it, as Pulumi holds an update to the last."""
+"""Checks an export against the one before it, and refuses the edits that Terraform could not apply safely."""
 
+import re
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -14,14 +15,15 @@ from triptych.changes.edits import (
 from triptych.changes.organization import check_organization_edit
 from triptych.changes.organization_records import organization_record
 from triptych.changes.records import Found, address_holders, balancer_record, group_record, network_record
-from triptych.clouds.azure.terraform.organization import check_child_module
+from triptych.core.driver import all_drivers, get_driver
 from triptych.core.errors import Problem, TriptychError
 from triptych.spec.report import Report
 from triptych.terraform.folder import MANIFEST, Manifest
-from triptych.terraform.last_export import check_against_last_export
 from triptych.terraform.module import RETAINED_FILE, Module
+from triptych.terraform.resource import address
 
-_MACHINE_TYPES = ("aws_instance", "google_compute_instance", "azurerm_linux_virtual_machine")
+_NETWORK_FILES = ("network.tf", "addresses.tf")
+_RESOURCE = re.compile(r'^resource "(\w+)" "(\w+)" \{$(.*?)^\}$', re.MULTILINE | re.DOTALL)
 
 
 def next_manifest(
@@ -36,18 +38,18 @@ def next_manifest(
         groups={group.name: dict(group_record(network, group)) for group in plan.groups if network},
         balancers={each.name: dict(balancer_record(network, each)) for each in plan.balancers if network},
         organization=dict(organization_record(plan.organization)) if plan.organization else None,
-        protected=module.protected,
+        protected=[resource.address for resource in module.resources if resource.is_protected],
         retained=_retained(module, folder, old) if old else [],
     )
-    if new.child and plan.organization:
+    if new.child:
         report = Report(plan.written)
-        check_child_module(plan.organization, report)
+        module.driver.check_child_module(plan, report)
         report.raise_problems()
     return new
 
 
 def _may_be_applied(folder: Path, old: Manifest) -> bool:
-    """A root module that has been used has more in its folder: state, a lock file, a backend. A child has not."""
+    """Whether the last export may be in use. A used root module has state, a lock file or a backend beside it."""
     own = {MANIFEST, *(name.partition("/")[0] for name in old.files)}
     return old.child or any(entry.name not in own for entry in folder.iterdir())
 
@@ -62,9 +64,12 @@ def _check_edits(old: Manifest, module: Module, folder: Path) -> None:
         check_protected_volumes(was, name, groups.get(name), report)
     if old.network and plan.network:
         check_network_edit(old.network, plan.network, report)
-        check_against_last_export(module, folder, report)
-        for group in plan.groups if old.network["cloud"] == plan.cloud else ():
-            if record := old.groups.get(group.name):
+        exported = _read_resources(folder)
+        get_driver(plan.cloud).routes.check_edit(plan.network, lambda key: address(key) in exported, report)
+        _check_order_of_deletion(exported, module, report)
+        for group in plan.groups:
+            record = old.groups.get(group.name)
+            if record and old.network["cloud"] == plan.cloud:
                 check_group_edit(record, Found(), plan.cloud, group, report, under_pulumi=False)
         for balancer in plan.balancers:
             if record := old.balancers.get(balancer.name):
@@ -77,8 +82,35 @@ def _check_edits(old: Manifest, module: Module, folder: Path) -> None:
         raise TriptychError(*(replace(each, remedy=f"{each.remedy} {otherwise}") for each in problems))
 
 
+def _read_resources(folder: Path) -> dict[str, str]:
+    """Returns the body of each resource of the network and of the machines' addresses, by its address."""
+    files = [folder / name for name in _NETWORK_FILES if (folder / name).is_file()]
+    text = "\n".join(file.read_text(encoding="utf-8", errors="replace") for file in files)
+    return {f"{kind}.{name}": body for kind, name, body in _RESOURCE.findall(text)}
+
+
+def _check_order_of_deletion(exported: dict[str, str], module: Module, report: Report) -> None:
+    """Refuses to delete a resource that another lets go of by an update, unless the last export set an order.
+
+    Terraform deletes first, unless its state says `create_before_destroy`. The cloud would refuse that as in use,
+    after Terraform has deleted the machine.
+    """
+    staying = {resource.address for resource in module.resources}
+    used: set[str] = set()
+    for user in exported.keys() & staying:
+        for used_type in module.driver.released_by_update.get(user.partition(".")[0], ()):
+            used.update(re.findall(rf"\b({used_type}\.\w+)\.id\b", exported[user]))
+    for leaving in sorted((used & exported.keys()) - staying):
+        if "create_before_destroy" not in exported[leaving]:
+            report.add(
+                ("network",),
+                f"Terraform would delete {leaving} while it is in use, because the last export sets no order for that",
+                "First export and apply the description without this edit; then make it.",
+            )
+
+
 def _retained(module: Module, folder: Path, old: Manifest) -> list[str]:
-    """`prevent_destroy` goes when its block does, so what was protected must be let go of in so many words."""
+    """Returns the protected resources that have left. `prevent_destroy` left with them, so each needs `removed`."""
     file, present = folder / RETAINED_FILE, {resource.address for resource in module.resources}
     earlier = set(old.retained if file.exists() else ())
     if returning := sorted(earlier & present):
@@ -90,9 +122,11 @@ def _retained(module: Module, folder: Path, old: Manifest) -> list[str]:
             *(Problem(f"{each} is back in the description", remedy, file=str(file)) for each in returning)
         )
     retained = sorted({*old.protected, *earlier} - present)
-    if machine := next(
-        (address for address in retained if address.partition(".")[0] in _MACHINE_TYPES), None
-    ):
-        remedy = "Export it once with `protect: false`; then remove it."
-        raise TriptychError(Problem(f"{machine} is protected, and is no longer in the description", remedy))
+    for each in retained:
+        # The last export may have been for another cloud.
+        if any(
+            each.startswith(f"{driver.types.with_role('machine').terraform}.") for driver in all_drivers()
+        ):
+            remedy = "Export it once with `protect: false`; then remove it."
+            raise TriptychError(Problem(f"{each} is protected, and is no longer in the description", remedy))
     return retained

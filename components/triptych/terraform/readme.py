@@ -36,24 +36,18 @@ def readme(plan: Plan, provider: Provider, *, root_only: bool, child: bool) -> s
         (f"`{name}`", "required", f"Sensitive. The stack's `{place}`.")
         for name, place in provider.secrets.items()
     ]
-    groups = [
-        (
-            f"`{g.name}`",
-            str(len(g.machines)),
-            f"`{g.subnet.name}`",
-            ", ".join(f"`{v.name}`" for v in g.volumes) or "none",
-        )
-        for g in plan.groups
-    ]
+    groups = []
+    for group in plan.groups:
+        volumes = ", ".join(f"`{volume.name}`" for volume in group.volumes) or "none"
+        groups.append((f"`{group.name}`", str(len(group.machines)), f"`{group.subnet.name}`", volumes))
     table = _table(("Group", "Machines", "Subnet", "Volumes"), groups) + "\n\n" if groups else ""
-    keys = ", ".join(f"`{key}`" for key in provider.left_out)
-    unset = (
-        f"\n\n**The stack also sets {keys}, which this module does not.** Give the provider the same."
-        if keys
-        else ""
-    )
+    notes = ""
+    if keys := ", ".join(f"`{key}`" for key in provider.left_out):
+        notes += (
+            f"\n\n**The stack also sets {keys}, which this module does not.** Give the provider the same."
+        )
     if provider.guard:
-        unset += " `account.tf` stops a plan in any account but the stack's."
+        notes += " `account.tf` stops a plan in any account but the stack's."
     return f"""\
 # {"Network and machines" if network else "Organization"} on {plan.cloud}
 
@@ -62,9 +56,9 @@ to change it, edit the blueprint and export again. Files that you add or edit he
 
 {table}## Use
 
-It needs Terraform 1.7 or OpenTofu 1.10, and `hashicorp/{provider.name}` {provider.versions}.{unset}
+It needs Terraform 1.7 or OpenTofu 1.10, and `{provider.source}` {provider.versions}.{notes}
 
-{_ROOT_ONLY.format(provider=provider.name) if root_only else _call(plan, provider, child)}
+{_ROOT_ONLY.format(provider=provider.name) if root_only else _how_to_call(plan, provider, child)}
 
 ## Inputs
 
@@ -76,16 +70,15 @@ It needs Terraform 1.7 or OpenTofu 1.10, and `hashicorp/{provider.name}` {provid
 """
 
 
-def _call(plan: Plan, provider: Provider, child: bool) -> str:
+def _how_to_call(plan: Plan, provider: Provider, child: bool) -> str:
     arguments = {"source": '"./path/to/this/folder"', "settings": '{ tags = { team = "platform" } }'}
     arguments |= {secret_variable(name): f"var.{secret_variable(name)}" for name in sorted(plan.secrets)}
     arguments |= {name: f"var.{name}" for name in provider.secrets}
     width = max(map(len, arguments))
     lines = "\n".join(f"  {name:<{width}} = {value}" for name, value in arguments.items())
-    how = (
-        "Call it from another module" if child else "Apply it in this folder, or call it from another module"
-    )
-    return f'{how}. It uses the caller\'s `{provider.name}` provider.\n\n```hcl\nmodule "machines" {{\n{lines}\n}}\n```'
+    how = "Call it" if child else "Apply it in this folder, or call it"
+    example = f'```hcl\nmodule "machines" {{\n{lines}\n}}\n```'
+    return f"{how} from another module. It uses the caller's `{provider.name}` provider.\n\n{example}"
 
 
 def _table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

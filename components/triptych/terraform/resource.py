@@ -1,46 +1,59 @@
-"""A Terraform resource, and how one is named after the graph's node."""
+"""A Terraform resource, and how its address follows from the graph's node."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from triptych.core.expressions import Text
 from triptych.core.graph import Key, Node
-
-
-class Kind(NamedTuple):
-    type: str
-    file: str
+from triptych.core.resource_types import Feature, resource_type
+from triptych.terraform.hcl import Body
 
 
 @dataclass(frozen=True)
-class Resource:
-    kind: Kind
+class TerraformResource:
+    type: str
     name: str
-    body: Mapping[str, object]
+    file: Feature
+    body: Body
     node: Node
-    """The node that this spells, or is a part of."""
-    import_id: Text | None = None
-    after: Sequence[str] = ()
-    ignore: Sequence[str] = ()
-    renewed_with: str | None = None
-    """An attribute whose change replaces this resource."""
-    why_no_twin: str | None = None
-    """Set where Pulumi has no resource for this."""
+    """The node that this stands for, or is a part of."""
+    import_id: Text | None
+    depends_on: Sequence[str] = ()
+    ignore_changes: Sequence[str] = ()
+    replace_triggered_by: Sequence[str] = ()
+    attributes: Mapping[str, str] = field(default_factory=dict)
+    """Terraform's names for the node's outputs, where they differ."""
+    has_own_override: bool = False
+    """Whether its `native` arguments were given in Terraform's names, so that the node does not show them."""
+    part_of: str | None = None
+    """If Pulumi has no resource for this, a note of what it has instead."""
+
+    @classmethod
+    def of(cls, node: Node, body: Body) -> "TerraformResource":
+        """Makes the resource that stands for a node, from the declaration of its type."""
+        declared = resource_type(node.key.type)
+        import_id = None if node.lookup else node.key.ref()
+        depends_on = [address(key) for key in node.after]
+        return cls(declared.terraform, node.key.name, declared.feature, body, node, import_id, depends_on)
 
     @property
     def address(self) -> str:
-        return address(self.kind, self.name, self.node.lookup)
+        return f"{'data.' if self.node.lookup else ''}{self.type}.{identifier(self.name)}"
+
+    @property
+    def is_protected(self) -> bool:
+        return (self.node.protect or self.node.retain) and not self.part_of
 
 
-def address(kind: Kind, name: str, lookup: bool = False) -> str:
-    return f"{'data.' * lookup}{kind.type}.{identifier(name)}"
+def address(key: Key) -> str:
+    return f"{resource_type(key.type).terraform}.{identifier(key.name)}"
+
+
+def trigger_address(group: str) -> str:
+    """Returns the address of the resource that holds a group's fingerprint."""
+    return f"terraform_data.{identifier(group)}_build"
 
 
 def identifier(name: str) -> str:
-    """Names hold no underscore, so two names never give the same identifier."""
+    """Turns a name into an identifier. Names hold no underscore, so no two give the same one."""
     return name.replace("-", "_")
-
-
-def addresses(keys: Sequence[Key], kinds: Mapping[str, Kind]) -> list[str]:
-    return [address(kinds[key.type], key.name) for key in keys]

@@ -1,8 +1,7 @@
 """The graph's expressions as HCL."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from triptych.clouds.azure.terraform import OUTPUTS
 from triptych.core.errors import TriptychError
 from triptych.core.expressions import (
     DIGEST_LENGTH,
@@ -20,9 +19,9 @@ from triptych.core.expressions import (
     Without,
     local_name,
 )
-from triptych.core.graph import Graph, Key, Ref
+from triptych.core.graph import Graph, Ref
 from triptych.terraform.hcl import Call, Code, Template, quote
-from triptych.terraform.resource import identifier
+from triptych.terraform.resource import TerraformResource, identifier
 
 _USER_DATA_FOLDER = "user-data"
 
@@ -32,21 +31,23 @@ def secret_variable(name: str) -> str:
 
 
 class Values:
-    """Lowers expressions, and collects the local values and the files that they turn out to need."""
+    """Turns expressions into HCL, and collects the local values and the files that they turn out to need."""
 
-    def __init__(self, graph: Graph, addresses: Mapping[Key, str]) -> None:
-        self._graph = graph
-        self._addresses = addresses
+    def __init__(
+        self, graph: Graph, resources: Iterable[TerraformResource], facts: Mapping[Fact, Code]
+    ) -> None:
+        self._facts = {**graph.facts, **facts}
+        self._resources = {each.node.key: each for each in resources if not each.part_of}
         self.locals: dict[str, object] = {}
         self.files: dict[str, str] = {}
 
     def lower(self, value: object) -> object:
         match value:
             case Ref(key, path):
-                output = ".".join(map(str, path))
-                return Code(f"{self._addresses[key]}.{OUTPUTS.get(output, output)}")
+                resource, output = self._resources[key], ".".join(map(str, path))
+                return Code(f"{resource.address}.{resource.attributes.get(output, output)}")
             case Fact():
-                return self._graph.facts[value]
+                return self._facts[value]
             case Setting(name, _, group, without):
                 local = f"local.groups.{group}.{name}" if group else f"local.{name}"
                 if not without:
@@ -70,17 +71,15 @@ class Values:
                 fits = f"length(base64encode({plain})) <= {limit // 3 * 4}"
                 return Code(f"{fits} ? base64encode({plain}) : base64gzip({plain})")
             case Digest(parts):
-                return Call(
-                    "substr",
-                    [Call("sha256", [parts[0] if len(parts) == 1 else Template(parts)]), 0, DIGEST_LENGTH],
-                )
+                hashed = parts[0] if len(parts) == 1 else Template(parts)
+                return Call("substr", [Call("sha256", [hashed]), 0, DIGEST_LENGTH])
             case Shared(name, inner):
                 return self._local(name, inner)
             case Secret(name):
                 return Code(f"var.{secret_variable(name)}")
             case Late(_, blame):
                 raise TriptychError(blame("an Output cannot be exported", "Pass a plain value."))
-        raise TypeError(f"HCL has no spelling for {type(value).__name__}")
+        raise TypeError(f"HCL cannot express {type(value).__name__}")
 
     def _base64(self, encoded: Base64) -> object:
         if not encoded.file:

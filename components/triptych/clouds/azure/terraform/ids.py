@@ -4,13 +4,8 @@ _WORDS = {
     word.lower(): word
     for word in (
         *("subscriptions", "resourceGroups", "providers"),
-        *(
-            "Microsoft.Authorization",
-            "Microsoft.Compute",
-            "Microsoft.ManagedIdentity",
-            "Microsoft.Management",
-        ),
-        *("Microsoft.Network", "Microsoft.Storage"),
+        *("Microsoft.Authorization", "Microsoft.ManagedIdentity", "Microsoft.Management"),
+        *("Microsoft.Compute", "Microsoft.Network", "Microsoft.Storage"),
         *("virtualNetworks", "subnets", "natGateways", "publicIPAddresses", "networkInterfaces"),
         *("networkSecurityGroups", "applicationSecurityGroups", "networkWatchers", "flowLogs"),
         *("loadBalancers", "routeTables", "routes", "storageAccounts"),
@@ -21,7 +16,7 @@ _WORDS = {
 
 
 def canonical_id(resource_id: str) -> str:
-    """The id as azurerm spells it. Kinds and names take turns in it, and names stay as they are."""
+    """Returns the id in azurerm's case. Kinds and names take turns in it, and names stay as they are."""
     steps = resource_id.split("/")
     for index, step in enumerate(steps):
         is_kind = index % 2 == 1

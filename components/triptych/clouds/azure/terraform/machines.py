@@ -1,24 +1,30 @@
 """Machines, with their interfaces, disks and identities."""
 
-from triptych.clouds.azure.terraform.fields import Fields
-from triptych.clouds.azure.terraform.spelling import Body, Spelling, Spellings, named, zone_of
+from triptych.clouds.azure import azure
+from triptych.clouds.azure.terraform.translation import ArgsReader, Part, Translation, Translators
 from triptych.core.expressions import join
 from triptych.core.graph import Ref
-from triptych.terraform.hcl import Block
-from triptych.terraform.resource import Kind
+from triptych.terraform.hcl import Block, Body
 
-_APPLICATION_GROUP = Kind("azurerm_network_interface_application_security_group_association", "firewall")
-_DATA_DISKS = Kind("azurerm_virtual_machine_data_disk_attachment", "volumes")
-_POOL = Kind("azurerm_network_interface_backend_address_pool_association", "load_balancers")
-_SECURITY_GROUP = Kind("azurerm_network_interface_security_group_association", "firewall")
+_APPLICATION_GROUP = Part(
+    "azurerm_network_interface_application_security_group_association",
+    "firewall",
+    "applicationSecurityGroups",
+)
+_DATA_DISK = Part("azurerm_virtual_machine_data_disk_attachment", "volumes", "dataDisks")
+_POOL = Part(
+    "azurerm_network_interface_backend_address_pool_association",
+    "load_balancers",
+    "loadBalancerBackendAddressPools",
+)
+_RULES = Part("azurerm_network_interface_security_group_association", "firewall", "networkSecurityGroup")
 
 
-def _network_interface(fields: Fields, interface: Spelling) -> Body:
+def _network_interface(interface: Translation) -> Body:
     own, name = {"network_interface_id": interface.id}, interface.node.key.name
-    rules = fields.take("network_security_group.id")
-    body = own | {"network_security_group_id": rules}
-    interface.link(_SECURITY_GROUP, "networkSecurityGroup", join(interface.id, "|", rules), body)
-    [address] = fields.each("ip_configurations")
+    rules = interface.take("network_security_group.id")
+    interface.add_part(_RULES, own | {"network_security_group_id": rules}, join(interface.id, "|", rules))
+    [address] = interface.each("ip_configurations")
     configuration = {
         **address.same("name"),
         "subnet_id": address.take("subnet.id"),
@@ -26,127 +32,103 @@ def _network_interface(fields: Fields, interface: Spelling) -> Body:
         **address.same("private_ip_address"),
         "public_ip_address_id": address.take("public_ip_address.id"),
     }
-    for group in (each.take("id") for each in address.each("application_security_groups")):
-        interface.link(
-            _APPLICATION_GROUP,
-            "applicationSecurityGroups",
-            join(interface.id, "|", group),
-            own | {"application_security_group_id": group},
-            f"{name}-{group.key.name.rpartition('-')[2]}",
-        )
-    for pool in (each.take("id") for each in address.each("load_balancer_backend_address_pools")):
-        interface.link(
-            _POOL,
-            "loadBalancerBackendAddressPools",
-            join(interface.id, "/ipConfigurations/", configuration["name"], "|", pool),
-            own | {"ip_configuration_name": configuration["name"], "backend_address_pool_id": pool},
-            f"{name}-{pool.parts[0].key.name}",
-        )
-    return named(fields, "network_interface_name") | {
-        "ip_forwarding_enabled": fields.take("enable_ip_forwarding"),
+    for group in address.ids("application_security_groups"):
+        body = own | {"application_security_group_id": group}
+        suffix = "all" if interface.graph.nodes[group.key].origin.section == "network" else "members"
+        interface.add_part(_APPLICATION_GROUP, body, join(interface.id, "|", group), f"{name}-{suffix}")
+    for pool in address.ids("load_balancer_backend_address_pools"):
+        body = own | {"ip_configuration_name": configuration["name"], "backend_address_pool_id": pool}
+        import_id = join(interface.id, "/ipConfigurations/", configuration["name"], "|", pool)
+        balancer: Ref = pool.parts[0]
+        interface.add_part(_POOL, body, import_id, f"{name}-{balancer.key.name}")
+    return interface.named("network_interface_name") | {
+        "ip_forwarding_enabled": interface.take("enable_ip_forwarding"),
         "ip_configuration": Block(configuration),
     }
 
 
-def _disk(fields: Fields, _: Spelling) -> Body:
-    return named(fields, "disk_name") | {
-        "zone": zone_of(fields),
-        "storage_account_type": fields.take("sku.name"),
-        "create_option": fields.take("creation_data.create_option"),
-        **fields.same("disk_size_gb", "disk_iops_read_write", "network_access_policy"),
-        "disk_mbps_read_write": fields.take("disk_m_bps_read_write"),
-        "public_network_access_enabled": fields.take("public_network_access") == "Enabled",
+def _disk(disk: Translation) -> Body:
+    return disk.named("disk_name") | {
+        "zone": _zone(disk),
+        "storage_account_type": disk.take("sku.name"),
+        "create_option": disk.take("creation_data.create_option"),
+        **disk.same("disk_size_gb", "disk_iops_read_write", "network_access_policy"),
+        "disk_mbps_read_write": disk.take("disk_m_bps_read_write"),
+        "public_network_access_enabled": disk.take("public_network_access") == "Enabled",
     }
 
 
-def _virtual_machine(fields: Fields, machine: Spelling) -> Body:
-    [system], [storage] = fields.each("os_profile"), fields.each("storage_profile")
+def _virtual_machine(machine: Translation) -> Body:
+    [system], [storage] = machine.each("os_profile"), machine.each("storage_profile")
     [boot], [image] = storage.each("os_disk"), storage.each("image_reference")
     for disk in storage.each("data_disks"):
         _attach(disk, machine)
     boot.implied("create_option", "FromImage")
     boot.implied("delete_option", "Delete")
-    fields.implied("security_profile.security_type", "TrustedLaunch")
+    machine.implied("security_profile.security_type", "TrustedLaunch")
     login, image_id = system.take("admin_username"), image.take("id")
+    reference = None if image_id else Block(image.same("publisher", "offer", "sku", "version"))
     keys = system.each("linux_configuration.ssh.public_keys")
     for key in keys:
         key.implied("path", f"/home/{login}/.ssh/authorized_keys")
+    identities = [
+        Block({**each.same("type"), "identity_ids": each.take("user_assigned_identities")})
+        for each in machine.each("identity")
+    ]
     boot_type = {"storage_account_type": boot.take("managed_disk.storage_account_type")}
-    return named(fields, "vm_name") | {
-        "zone": zone_of(fields),
-        "size": fields.take("hardware_profile.vm_size"),
-        "network_interface_ids": [
-            each.take("id") for each in fields.each("network_profile.network_interfaces")
-        ],
+    return machine.named("vm_name") | {
+        "zone": _zone(machine),
+        "size": machine.take("hardware_profile.vm_size"),
+        "network_interface_ids": machine.ids("network_profile.network_interfaces"),
         **system.same("computer_name", "custom_data"),
         "admin_username": login,
         "disable_password_authentication": system.take("linux_configuration.disable_password_authentication"),
-        "secure_boot_enabled": fields.take("security_profile.uefi_settings.secure_boot_enabled"),
-        "vtpm_enabled": fields.take("security_profile.uefi_settings.v_tpm_enabled"),
-        **fields.same("priority", "eviction_policy"),
-        "max_bid_price": fields.take("billing_profile.max_price"),
-        "virtual_machine_scale_set_id": fields.take("virtual_machine_scale_set.id"),
-        "identity": [
-            Block({**each.same("type"), "identity_ids": each.take("user_assigned_identities")})
-            for each in fields.each("identity")
-        ]
-        or None,
+        "secure_boot_enabled": machine.take("security_profile.uefi_settings.secure_boot_enabled"),
+        "vtpm_enabled": machine.take("security_profile.uefi_settings.v_tpm_enabled"),
+        **machine.same("priority", "eviction_policy"),
+        "max_bid_price": machine.take("billing_profile.max_price"),
+        "virtual_machine_scale_set_id": machine.take("virtual_machine_scale_set.id"),
+        "identity": identities or None,
         "source_image_id": image_id,
-        "source_image_reference": None
-        if image_id
-        else Block(image.same("publisher", "offer", "sku", "version")),
-        "plan": [Block(plan.same("publisher", "product", "name")) for plan in fields.each("plan")] or None,
+        "source_image_reference": reference,
+        "plan": [Block(plan.same("publisher", "product", "name")) for plan in machine.each("plan")] or None,
         "os_disk": Block(boot.same("name", "caching", "disk_size_gb") | boot_type),
         "admin_ssh_key": [Block({"username": login, "public_key": key.take("key_data")}) for key in keys],
     }
 
 
-def _attach(disk: Fields, machine: Spelling) -> None:
+def _attach(disk: ArgsReader, machine: Translation) -> None:
     disk.implied("delete_option", "Detach")
     volume: Ref = disk.take("managed_disk.id")
-    body = {
-        "virtual_machine_id": machine.id,
-        "managed_disk_id": volume,
-        **disk.same("lun", "caching", "create_option"),
-    }
-    machine.link(
-        _DATA_DISKS,
-        "dataDisks",
-        join(machine.id, "/dataDisks/", volume.key.ref("name")),
-        body,
-        volume.key.name,
-    )
+    body: Body = {"virtual_machine_id": machine.id, "managed_disk_id": volume}
+    body |= disk.same("lun", "caching", "create_option")
+    import_id = join(machine.id, "/dataDisks/", volume.key.ref("name"))
+    machine.add_part(_DATA_DISK, body, import_id, volume.key.name)
 
 
-def _scale_set(fields: Fields, scale_set: Spelling) -> Body:
+def _scale_set(scale_set: Translation) -> Body:
     # Azure keeps these in a profile, which this one lacks. After an import their defaults would replace it.
     scale_set.ignored += ["extensions_time_budget", "max_bid_price", "priority"]
-    fields.implied("orchestration_mode", "Flexible")
-    return named(fields, "vm_scale_set_name") | fields.same(
-        "zones", "platform_fault_domain_count", "single_placement_group"
-    )
+    scale_set.implied("orchestration_mode", "Flexible")
+    placement = scale_set.same("zones", "platform_fault_domain_count", "single_placement_group")
+    return scale_set.named("vm_scale_set_name") | placement
 
 
-def _identity(fields: Fields, _: Spelling) -> Body:
-    return named(fields, "resource_name")
+def _role_assignment(assignment: Translation) -> Body:
+    return assignment.same("scope", "role_definition_id", "principal_id", "principal_type")
 
 
-def _role_assignment(fields: Fields, _: Spelling) -> Body:
-    return fields.same("scope", "role_definition_id", "principal_id", "principal_type")
+def _zone(resource: Translation) -> str | None:
+    [zone] = resource.take("zones") or [None]
+    return zone and str(zone)
 
 
-SPELLINGS: Spellings = {
-    "azure.authorization.RoleAssignment": (Kind("azurerm_role_assignment", "identities"), _role_assignment),
-    "azure.authorization.get_client_config": (Kind("azurerm_client_config", "identities"), lambda *_: {}),
-    "azure.compute.Disk": (Kind("azurerm_managed_disk", "volumes"), _disk),
-    "azure.compute.VirtualMachine": (Kind("azurerm_linux_virtual_machine", "machines"), _virtual_machine),
-    "azure.compute.VirtualMachineScaleSet": (
-        Kind("azurerm_orchestrated_virtual_machine_scale_set", "machines"),
-        _scale_set,
-    ),
-    "azure.managedidentity.UserAssignedIdentity": (
-        Kind("azurerm_user_assigned_identity", "identities"),
-        _identity,
-    ),
-    "azure.network.NetworkInterface": (Kind("azurerm_network_interface", "addresses"), _network_interface),
+TRANSLATORS: Translators = {
+    azure.authorization.RoleAssignment: _role_assignment,
+    azure.authorization.get_client_config: lambda _: {},
+    azure.compute.Disk: _disk,
+    azure.compute.VirtualMachine: _virtual_machine,
+    azure.compute.VirtualMachineScaleSet: _scale_set,
+    azure.managedidentity.UserAssignedIdentity: lambda identity: identity.named("resource_name"),
+    azure.network.NetworkInterface: _network_interface,
 }

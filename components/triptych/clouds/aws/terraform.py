@@ -1,0 +1,111 @@
+"""AWS in Terraform."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from triptych.core.graph import Graph
+from triptych.plan.model import Plan
+from triptych.terraform.bridged import Bridge
+from triptych.terraform.driver import AccountCheck, ProviderSettings, TagRule, TerraformDriver, of_type
+from triptych.terraform.hcl import Body, Call, Code
+from triptych.terraform.resource import TerraformResource
+
+_ACCOUNT_IN_ARN = 4
+_PLAIN_TAG = r"^[\p{L}\p{Z}\p{N}_.:/=+@-]*$"
+_ROLE = of_type("text", "duration", "policy", "roleArn", "sessionName") | of_type("texts", "policyArns")
+# These are the config keys of pulumi-aws 7.51.
+_SETTINGS = ProviderSettings(
+    account_key="allowedAccountIds",
+    account_example='["123456789012"]',
+    exported={
+        **of_type("text", "profile", "stsRegion"),
+        **of_type("text", "ec2MetadataServiceEndpoint", "ec2MetadataServiceEndpointMode"),
+        **of_type("texts", "allowedAccountIds", "forbiddenAccountIds"),
+        **of_type("paths", "sharedConfigFiles", "sharedCredentialsFiles"),
+        **of_type("switch", "useDualstackEndpoint", "useFipsEndpoint"),
+        **of_type("credential", "accessKey", "secretKey", "token"),
+        "assumeRoles": _ROLE
+        | {"externalId": "text", "sourceIdentity": "text", "tags": "map", "transitiveTagKeys": "texts"},
+        "assumeRoleWithWebIdentity": _ROLE
+        | {"webIdentityToken": "credential", "webIdentityTokenFile": "path"},
+        "endpoints": {"[a-z][a-z0-9]*": "text"},  # Each is named after its service.
+    },
+    renamed={"assumeRoles": "assume_role"},
+    others=(
+        *("customCaBundle", "httpProxy", "httpsProxy", "insecure", "noProxy", "userAgents"),
+        *("defaultTags", "ignoreTags", "tagPolicyCompliance"),
+        *("maxRetries", "retryMode", "tokenBucketRateLimiterCapacity"),
+        *("region", "s3UsEast1RegionalEndpoint", "s3UsePathStyle", "skipRegionValidation"),
+        *("skipCredentialsValidation", "skipMetadataApiCheck", "skipRequestingAccountId"),
+    ),
+)
+_BRIDGE = Bridge(
+    repeated_blocks={
+        "additional_claims": "additional_claim",
+        "attachments": "attachment",
+        "default_actions": "default_action",
+        "ebs_block_devices": "ebs_block_device",
+        "ephemeral_block_devices": "ephemeral_block_device",
+        "filters": "filter",
+        "network_interfaces": "network_interface",
+        "secondary_network_interfaces": "secondary_network_interface",
+        "subnet_mappings": "subnet_mapping",
+        "target_failovers": "target_failover",
+        "target_groups": "target_group",
+        "target_health_states": "target_health_state",
+    },
+    plurals=("ipv6_address_lists", "private_ip_lists"),
+)
+
+
+def _resources(graph: Graph) -> Iterator[TerraformResource]:
+    """Yields the bridged resources, and guards `user_data`, into which an imported instance reads its data."""
+    for resource in _BRIDGE.resources(graph):
+        body, ignored = dict(resource.body), list(resource.ignore_changes)
+        if "user_data_base64" in ignored:  # Clearing it would stop the machine.
+            ignored.insert(ignored.index("user_data_base64"), "user_data")
+        if "user_data_base64" in body:  # It may hold a secret, which every plan would then print.
+            body["user_data"] = Code("sensitive(null)")
+        yield replace(resource, body=body, ignore_changes=ignored)
+
+
+def _account_check(_: Plan, arguments: Body) -> AccountCheck:
+    found = Code("self.account_id")
+    tests = {"allowed_account_ids": "contains", "forbidden_account_ids": "!contains"}
+    conditions = [Call(test, [arguments[name], found]) for name, test in tests.items() if name in arguments]
+    # The provider assumes the web identity's role first, and then each of the others in turn.
+    roles = arguments.get("assume_role") or arguments.get("assume_role_with_web_identity")
+    last_role = roles and roles[-1].body.get("role_arn")
+    if last_role:
+        account = Call("element", [Call("split", [":", last_role]), _ACCOUNT_IN_ARN])
+        conditions.append(Call("contains", [[account], found]))
+    return AccountCheck("aws_caller_identity", {}, conditions, covers=arguments if last_role else tests)
+
+
+def _tag_rules(plan: Plan) -> Iterator[TagRule]:
+    yield TagRule(
+        "^.{1,128}$", "^.{0,256}$", "AWS takes keys of up to 128 characters and values of up to 256."
+    )
+    # These tags reach a service that takes fewer characters than EC2.
+    maps = [f"var.settings.groups.{group.name}.tags" for group in plan.groups if group.roles]
+    if maps or plan.balancers or plan.organization or (plan.network and plan.network.flow_logs):
+        message = (
+            "On load balancers, roles, logs and accounts, AWS takes only letters, digits, spaces and"
+            " + - = . _ : / @ in tags."
+        )
+        yield TagRule(_PLAIN_TAG, _PLAIN_TAG, message, ["var.settings.tags", *maps])
+
+
+TERRAFORM = TerraformDriver(
+    source="hashicorp/aws",
+    versions="~> 6.46",
+    settings=_SETTINGS,
+    provider_block=lambda arguments: arguments,
+    account_check=_account_check,
+    check_child_module=lambda plan, report: None,
+    tag_rules=_tag_rules,
+    resources=_resources,
+    fact_expressions=lambda plan: {},
+    canonical_id=str,
+    released_by_update={},
+)

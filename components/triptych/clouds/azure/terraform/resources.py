@@ -1,0 +1,82 @@
+"""Translates each azure-native resource for azurerm, and adds no value or default of its own."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any
+
+from triptych.clouds.azure.terraform import balancers, machines, network, organization
+from triptych.clouds.azure.terraform.translation import Translation
+from triptych.core.errors import Problem, TriptychError
+from triptych.core.graph import Graph, Key, merge_tags
+from triptych.terraform.hcl import Block, Body, as_list
+from triptych.terraform.resource import TerraformResource
+
+_TRANSLATORS = {
+    str(sdk_class): translate
+    for module in (network, machines, balancers, organization)
+    for sdk_class, translate in module.TRANSLATORS.items()
+}
+_ATTRIBUTES = {
+    "frontend_ip_configurations.0.private_ip_address": "private_ip_address",
+    "ip_configurations.0.private_ip_address": "private_ip_address",
+    "properties.subscription_id": "subscription_id",
+}
+_IGNORED = {
+    "storage_profile.image_reference": ["source_image_id", "source_image_reference"],
+    "os_profile.custom_data": ["custom_data"],
+    "os_profile.linux_configuration.ssh": ["admin_ssh_key"],
+}
+
+
+def resources(graph: Graph) -> Iterator[TerraformResource]:
+    translations = {key: Translation(node, graph) for key, node in graph.nodes.items()}
+    translated = {key: TerraformResource.of(each.node, _body(each)) for key, each in translations.items()}
+
+    def parts_of(value: object, *keys: Key) -> list[str]:
+        """Returns the parts of all that a value uses. Under Pulumi a resource is not ready until they are."""
+        used = [*(ref.key for ref in graph.references(value)), *keys]
+        return sorted({part.address for key in used for part in translations[key].parts})
+
+    for key, resource in translated.items():
+        node, translation = resource.node, translations[key]
+        # `create_before_destroy` spreads to all that a resource waits for, and a part cannot exist twice.
+        # Subnets and their parts still take turns, because azurerm locks the network for each.
+        awaited = [] if node.delete_last else parts_of(node.own_args, *node.after)
+        yield replace(
+            resource,
+            depends_on=[*resource.depends_on, *awaited],
+            ignore_changes=[name for path in node.ignore for name in _IGNORED[path]] + translation.ignored,
+            attributes=_ATTRIBUTES,
+            has_own_override=bool(node.override),
+        )
+        for part in translation.parts:
+            others = [value for value in part.body.values() if value != key.ref()]
+            yield replace(part, depends_on=parts_of(others))
+
+
+def _body(translation: Translation) -> Body:
+    node = translation.node
+    body = _TRANSLATORS[node.key.type](translation)
+    body.setdefault("tags", translation.take("tags"))
+    translation.finish()
+    override = node.override.twin if node.override else {}
+    if isinstance(override, Problem):
+        raise TriptychError(override)
+    return _with_override(body, override)
+
+
+def _with_override(body: Mapping[str, Any], override: Mapping[str, Any]) -> Body:
+    """Merges a user's `native.azurerm` arguments. Every map but `tags` is a block."""
+    merged = dict(body)
+    for name, value in override.items():
+        own, maps = body.get(name), as_list(value)
+        if name == "tags" and isinstance(value, dict):
+            merged[name] = merge_tags(own, value)
+        elif maps and all(isinstance(each, dict) for each in maps):
+            bodies = [each.body for each in as_list(own) if isinstance(each, Block)]
+            pairs = zip_longest(bodies, maps)
+            merged[name] = [Block(_with_override(ours or {}, theirs or {})) for ours, theirs in pairs]
+        else:
+            merged[name] = value
+    return merged
