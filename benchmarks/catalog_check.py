@@ -27,6 +27,7 @@ from pathlib import Path
 from price_check import check_prices
 
 from triptych import catalog
+from triptych.core.driver import CLOUDS, Cloud
 from triptych.core.errors import Refusal
 
 BOUND = 1.2
@@ -34,7 +35,7 @@ BOUND = 1.2
 # rounded up: it catches a regression, and is no aim.
 FROZEN_BOUND = 1.6
 TYPE_COLUMNS = "machine_type vcpus memory_gib arch gpu_count region usd_hour zones"
-COLUMNS = {f"{cloud}.csv": TYPE_COLUMNS for cloud in catalog.CLOUDS} | {
+COLUMNS = {f"{cloud}.csv": TYPE_COLUMNS for cloud in CLOUDS} | {
     "regions.csv": "cloud region zones note",
     "more_prices.csv": "cloud region machine_type usd_hour",
 }
@@ -85,7 +86,7 @@ def missing_from(folder: Path) -> Iterator[str]:
         yield from (f"the column {each} of {name}" for each in columns.split() if each not in found)
 
 
-def read_rows(folder: Path, cloud: catalog.Cloud) -> dict[str, list[Row]]:
+def read_rows(folder: Path, cloud: Cloud) -> dict[str, list[Row]]:
     lines = [line for line in read_csv(folder / f"{cloud}.csv") if line["gpu_count"] == "0"]
     # AWS prices are complete only in us-east-1, so they stand in for every region.
     virginia = {line["machine_type"]: line["usd_hour"] for line in lines if line["region"] == "us-east-1"}
@@ -108,7 +109,7 @@ def read_rows(folder: Path, cloud: catalog.Cloud) -> dict[str, list[Row]]:
     return rows
 
 
-def check_regions(folder: Path, cloud: catalog.Cloud) -> Iterator[str]:
+def check_regions(folder: Path, cloud: Cloud) -> Iterator[str]:
     for line in read_csv(folder / "regions.csv"):
         if line["cloud"] == cloud:
             ours = [zone.name[-1] for zone in catalog.find_region(cloud, line["region"]).zones]
@@ -116,7 +117,7 @@ def check_regions(folder: Path, cloud: catalog.Cloud) -> Iterator[str]:
                 yield f"{line['region']}: zones {ours}, not {line['zones']}"
 
 
-def check_types(cloud: catalog.Cloud, rows: list[Row]) -> Iterator[str]:
+def check_types(cloud: Cloud, rows: list[Row]) -> Iterator[str]:
     for row in {row.name: row for row in rows}.values():
         ours = catalog.find_type(cloud, row.name)
         shared_core = row.burstable and cloud == "gcp"  # the list gives its sustained share of a vCPU
@@ -125,7 +126,7 @@ def check_types(cloud: catalog.Cloud, rows: list[Row]) -> Iterator[str]:
             yield f"{row.name}: {ours}, not {theirs}"
 
 
-def check_gpus(cloud: catalog.Cloud, lines: list[dict[str, str]], tally: Tally) -> None:
+def check_gpus(cloud: Cloud, lines: list[dict[str, str]], tally: Tally) -> None:
     """Each GPU type has the list's shape, and asking for that shape gives no less, in a zone that has it."""
     zones_of = {(line["region"], line["machine_type"]): line["zones"].split() for line in lines}
     for line in lines:
@@ -213,7 +214,7 @@ def check_price(case: str, chosen: Row, fits: list[Row], allowed: float, tally: 
         tally.faults.append(f"{case}: {ratio:.3f} times its price")
 
 
-def check_cloud(folder: Path, cloud: catalog.Cloud) -> Tally:
+def check_cloud(folder: Path, cloud: Cloud) -> Tally:
     rows = read_rows(folder, cloud)
     tally = Tally()
     tally.faults += check_regions(folder, cloud)
@@ -234,7 +235,7 @@ def main() -> int:
         parser.error(f"{folder} lacks {', '.join(missing)}. See --help.")
     print(f"{len(SIZES)} sizes, both architectures, every region; each zone alone, the first three, and all")
     failed = False
-    for cloud in catalog.CLOUDS:
+    for cloud in CLOUDS:
         tally = check_cloud(folder, cloud)
         print(f"\n{cloud}: {tally.outcomes.total():,} cases, {len(tally.faults):,} faults")
         for outcome, count in tally.outcomes.most_common():

@@ -5,6 +5,7 @@ from statistics import median
 from unittest.mock import patch
 
 from triptych import catalog, cost
+from triptych.core.driver import Cloud
 from triptych.cost.price_list import price_list
 
 Prices = dict[tuple[str, str], float]  # USD an hour, by region and type
@@ -34,16 +35,16 @@ NEAREST = {
 }
 
 
-def error_of(cloud: catalog.Cloud, region: str, name: str, hourly: float) -> float:
+def error_of(cloud: Cloud, region: str, name: str, hourly: float) -> float:
     return abs(cost.machine_price(cloud, region, name).usd / (hourly * 730) - 1)
 
 
-def family(cloud: catalog.Cloud, name: str) -> str | None:
+def family(cloud: Cloud, name: str) -> str | None:
     machine = catalog.find_type(cloud, name)
     return machine and machine.family
 
 
-def held_out(cloud: catalog.Cloud, prices: Prices, keep: str | None) -> Iterator[tuple[float, str]]:
+def held_out(cloud: Cloud, prices: Prices, keep: str | None) -> Iterator[tuple[float, str]]:
     """The errors where a region has lost all of its factors but `keep`, or else its whole row."""
     data = price_list(cloud)
     for region in sorted({region for region, _ in prices} - {data.rates["base"]}):
@@ -69,7 +70,7 @@ def report(title: str, errors: list[tuple[float, str]], bound: float) -> None:
     print(f"{'':10}median {median(error for error, _ in errors):.1%}, worst {worst:.1%}: {case}")
 
 
-def check_prices(cloud: catalog.Cloud, prices: Prices) -> list[str]:
+def check_prices(cloud: Cloud, prices: Prices) -> list[str]:
     """Prints how close prices and estimates are, and returns the listed prices that are too far off."""
     listed: list[tuple[float, str]] = []
     estimated: list[tuple[float, str]] = []

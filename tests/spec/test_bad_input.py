@@ -28,7 +28,7 @@ BAD_GROUPS = [
     (CLOUDS, "count: -1", "count", "greater than or equal to 0"),
     (CLOUDS, "count: two", "count", "'two' is not a whole number"),
     (CLOUDS, "count: 99999999999999999999", "count", "less than or equal to 10000"),
-    (CLOUDS, "count: 5000", "count", "do not fit"),
+    (["aws", "gcp"], "count: 5000", "count", "do not fit"),
     (CLOUDS, "public: maybe", "public", "true or false"),
     (CLOUDS, "enabled: perhaps", "enabled", "true or false"),
     (CLOUDS, "arch: arm", "arch", "arm64"),
@@ -130,6 +130,11 @@ def assert_one_error(report, line, path, says):
 def test_a_bad_field_of_a_group(cloud, line, path, says):
     report = check("web.yaml", f"region: frankfurt\ninstances:\n  web:\n    {line}\n", "--cloud", cloud)
     assert_one_error(report, 4, f"instances.web.{path}", says)
+
+
+def test_azure_runs_out_of_machines_before_a_subnet_runs_out_of_addresses():
+    report = check("web.yaml", "region: frankfurt\ninstances:\n  web:\n    count: 5000\n", "--cloud", "azure")
+    assert_one_error(report, 2, "instances", "too many on azure")
 
 
 @pytest.mark.parametrize(("cloud", "line", "path", "says"), cases(BAD_TOP_LEVELS))
