@@ -5,7 +5,7 @@ from copy import deepcopy
 import pytest
 from pulumi.automation import EngineEvent
 
-from triptych.automation.drift import Survey
+from triptych.automation.drift import DriftAnalysis
 from triptych.automation.events import Recorder
 
 SECRET = {"4dabf18193072939515e22adb298388d": "1b47061264138c4ac30d75fd1eb44270", "ciphertext": "[secret]"}
@@ -13,7 +13,7 @@ GROUP = "/subscriptions/1/resourceGroups/Shop/providers/Microsoft.Network"
 LINK = "https://www.googleapis.com/compute/v1/"
 
 
-def survey(token, inputs, stored, found, *, then="update"):
+def drift_in(token, inputs, stored, found, *, then="update"):
     """`then` is what the provider would do about it."""
     state = {"urn": f"urn:pulumi:dev::shop::{token}::web-0", "type": token, "id": "x", "custom": True}
     old, new = (state | {"inputs": inputs, "outputs": outputs} for outputs in (stored, found))
@@ -25,7 +25,7 @@ def survey(token, inputs, stored, found, *, then="update"):
     ):
         step = {"op": op, "urn": state["urn"], "type": token, "old": before, "new": new}
         recorder.record(EngineEvent.from_json({f"{kind}Event": {"metadata": step}}))
-    judged = Survey(recorder, is_whole=True)
+    judged = DriftAnalysis(recorder, is_complete=True)
     assert judged.pending == []
     return [(each.field, each.expected, each.actual) for each in judged.drift]
 
@@ -115,7 +115,7 @@ EC2, GCE = "aws:ec2/instance:Instance", "gcp:compute/instance:Instance"
     ],
 )
 def test_noise_is_not_drift(token, stored, found):
-    assert survey(token, deepcopy(stored), stored, found) == []
+    assert drift_in(token, deepcopy(stored), stored, found) == []
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,7 @@ def test_noise_is_not_drift(token, stored, found):
     ],
 )
 def test_access_granted_by_hand_is_drift_even_where_the_provider_would_leave_it(token, stored, found, drift):
-    assert survey(token, deepcopy(stored), stored, found, then="same") == [drift]
+    assert drift_in(token, deepcopy(stored), stored, found, then="same") == [drift]
 
 
 def test_azure_gives_identities_back_as_a_map():
@@ -158,12 +158,12 @@ def test_azure_gives_identities_back_as_a_map():
         return {"identity": {"type": "UserAssigned", "userAssignedIdentities": assigned}}
 
     stored, found = identity({GROUP: {}}), identity({GROUP.lower(): {"principalId": "1"}})
-    assert survey("azure-native:compute:VirtualMachine", identity([GROUP]), stored, found) == []
+    assert drift_in("azure-native:compute:VirtualMachine", identity([GROUP]), stored, found) == []
 
 
 def test_another_property_counts_only_if_the_provider_would_change_it():
     stored, found = {"policy": '{"a": 1}'}, {"policy": '{"a":1}'}
-    assert survey("aws:iam/rolePolicy:RolePolicy", stored, stored, found, then="same") == []
-    assert survey("aws:iam/rolePolicy:RolePolicy", stored, stored, found) == [
+    assert drift_in("aws:iam/rolePolicy:RolePolicy", stored, stored, found, then="same") == []
+    assert drift_in("aws:iam/rolePolicy:RolePolicy", stored, stored, found) == [
         ("policy", '{"a": 1}', '{"a":1}')
     ]

@@ -3,84 +3,56 @@
 Drift is judged by outputs: the providers built on Terraform's leave an added rule or tag out of refreshed inputs.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import replace
 from typing import Any
 
 from pulumi.automation import OpType, StepEventMetadata, StepEventStateMetadata
 
-from triptych.automation.causes import ECHOES, field_at
+from triptych.automation.causes import field_at, field_paths, tag_copies, tags_path
 from triptych.automation.compare import Difference, differences, holds_secret, merged
-from triptych.automation.events import Reading, Recorder
+from triptych.automation.events import Recorder, Refreshed
 from triptych.automation.results import Change, Drift
-from triptych.automation.rules import rule_lines
-from triptych.core.drift_fields import FIREWALLS, GIGABYTES, MACHINES, VOLUMES, is_named, paths_of, tags_path
 from triptych.core.errors import Problem
 from triptych.core.markers import UNKNOWN, mask
+from triptych.core.resource_types import driver_of_token, role_of_token
 from triptych.core.wire import Urn, dig
 
 GONE = "resource"
-# Triptych leaves these unset on purpose, so that setting one is drift.
-_UNSET: dict[str, dict[str, Any]] = {
-    "aws:ec2/instance:Instance": {"iamInstanceProfile": None},
-    "aws:ec2/networkInterface:NetworkInterface": {"sourceDestCheck": None},
-    "gcp:compute/instance:Instance": {
-        "attachedDisks": [{"source": None}],
-        "networkInterfaces": [{"accessConfigs": [{"natIp": None}]}],
-        "serviceAccount": {"email": None},
-    },
-    "azure-native:compute:VirtualMachine": {"identity": {"type": None}},
-    "azure-native:network:NetworkInterface": {"ipConfigurations": [{"publicIPAddress": {"id": None}}]},
-}
-# A cloud may hand back in the clear what was given as a secret. No update touches these either.
-_FIRST_BOOT = ("metadata", "osProfile", "userData", "userDataBase64")
+"""The `field` of the drift that says a resource was deleted."""
 
 
-class Survey:
-    def __init__(self, preview: Recorder, *, is_whole: bool) -> None:
-        """`is_whole` says that the program ran to its end, so that each resource it describes has a step."""
+class DriftAnalysis:
+    def __init__(self, preview: Recorder, *, is_complete: bool) -> None:
+        """`is_complete` says that the program ran to its end, so that each resource it describes has a step."""
         self._preview = preview
-        self._is_whole = is_whole
-        self._names = {
-            reading.stored.id.lower(): Urn.of(urn).name.removesuffix("-members")
-            for urn, reading in preview.readings.items()
-        }
-        self._standing = {
-            each.stored.parent for each in preview.readings.values() if each.stored.type not in VOLUMES
-        }
+        self._is_complete = is_complete
+        stored = [each.stored for each in preview.refreshed.values()]
+        self._names = {each.id.lower(): Urn.of(each.urn).name.removesuffix("-members") for each in stored}
+        self._live_groups = {each.parent for each in stored if role_of_token(each.type) != "volume"}
         """The components that `destroy` has not reduced to their volumes."""
-        self._stuck: list[Drift] = []
+        self._unrepairable: list[Drift] = []
         self.obstacles: list[Problem] = []
         """Drift that an update must not try to undo."""
-        self._by_urn = {urn: list(self._drift_of(reading)) for urn, reading in preview.readings.items()}
+        self._by_urn = {urn: list(self._drift_of(each)) for urn, each in preview.refreshed.items()}
         for urn, step in preview.steps.items():
-            if not self._by_urn.get(urn) and (drift := list(self._absorbed(step))):
+            if not self._by_urn.get(urn) and (drift := list(self._drift_in_state(step))):
                 self._by_urn[urn] = drift
         self.changes = {
             urn: each for urn, each in preview.changes().items() if not self._is_needless(urn, each)
         }
-
-    @property
-    def drift(self) -> list[Drift]:
         every = (drift for drifts in self._by_urn.values() for drift in drifts)
-        return sorted(every, key=lambda drift: (drift.resource, drift.type, drift.field))
-
-    @property
-    def unrepairable(self) -> list[Drift]:
-        return [drift for drift in self.drift if drift in self._stuck]
-
-    @property
-    def lost_volumes(self) -> list[Drift]:
-        return [drift for drift in self.drift if drift.field == GONE and drift.type in VOLUMES]
+        self.drift = sorted(every, key=lambda drift: (drift.resource, drift.type, drift.field))
+        self.unrepairable = [drift for drift in self.drift if drift in self._unrepairable]
 
     @property
     def to_refresh(self) -> list[str]:
         """The URNs that an update will touch. The rest keep their state, so that their drift stays in sight."""
         return [
             urn
-            for urn, reading in self._preview.readings.items()
-            if not reading.found or (urn in self.changes and reading.stored.outputs != reading.found.outputs)
+            for urn, (stored, found) in self._preview.refreshed.items()
+            if not found or (urn in self.changes and stored.outputs != found.outputs)
         ]
 
     @property
@@ -89,82 +61,76 @@ class Survey:
         for urn, change in self.changes.items():
             if urn not in self._by_urn or change.op == "delete":
                 pending.append(change)
-            elif edited := self._edited(urn):
+            elif edited := self._edited_fields(urn):
                 pending.append(change if change.op == "replace" else replace(change, fields=edited))
-            # Such as a rule that a plain `pulumi refresh` has taken into the state.
-            elif not (self._by_urn[urn] or _waits_on_another(self._preview.steps[urn])):
+            # One example is a rule that a plain `pulumi refresh` has taken into the state.
+            elif not (self._by_urn[urn] or _has_unknown_input(self._preview.steps[urn])):
                 pending.append(change)
         return pending
 
-    def _edited(self, urn: str) -> tuple[str, ...]:
-        """Where the description asks for something that neither the last update nor the cloud has."""
-        reading, planned = self._preview.readings.get(urn), self._preview.steps[urn].new
-        if not (reading and reading.found and planned):
+    def _edited_fields(self, urn: str) -> tuple[str, ...]:
+        """Returns the fields that ask for something which neither the last update nor the cloud has."""
+        refreshed, planned = self._preview.refreshed.get(urn), self._preview.steps[urn].new
+        if not (refreshed and refreshed.found and planned):
             return ()
-        edited, unmet = (
-            {difference.path for difference in _input_differences(side.inputs or {}, planned.inputs or {})}
-            for side in (reading.stored, reading.found)
-        )
-        fields = {field_at(planned, path) for path in edited & unmet}
-        unedited = self._preview.groups.unedited(planned)
-        return tuple(sorted(field for field in fields if not is_named(field, unedited)))
+        paths = _changed_inputs(refreshed.stored, planned) & _changed_inputs(refreshed.found, planned)
+        fields = {field_at(planned, path) for path in paths}
+        unedited = self._preview.groups.unedited_fields(planned)
+        return tuple(sorted(field for field in fields if not _is_covered(field, unedited)))
 
-    def _absorbed(self, step: StepEventMetadata) -> Iterator[Drift]:
-        """Drift that a saved refresh has taken into the state: the description has not changed, and yet it is unmet."""
-        planned, reading, groups = step.new, self._preview.readings.get(step.urn), self._preview.groups
-        if not planned or not (unedited := groups.unedited(planned)):
+    def _drift_in_state(self, step: StepEventMetadata) -> Iterator[Drift]:
+        """Finds drift that a saved refresh has taken into the state: a field is unedited, and yet it is unmet."""
+        planned, refreshed, groups = step.new, self._preview.refreshed.get(step.urn), self._preview.groups
+        if not planned or not (unedited := groups.unedited_fields(planned)):
             return
         name = Urn.of(step.urn).name
-        if step.op == OpType.UPDATE and reading and reading.found:
-            wanted = copy(planned)
+        if step.op == OpType.UPDATE and refreshed and refreshed.found:
+            wanted, ignored = copy(planned), groups.ignored_fields(planned)
             wanted.outputs = planned.inputs
-            for path, old, new in self._differences(wanted, reading.found):
+            for path, old, new in self._differences(wanted, refreshed.found):
                 field = field_at(planned, path)
-                if (
-                    is_named(field, unedited)
-                    and not is_named(field, groups.ignored(planned))
-                    and UNKNOWN not in str(old)
-                ):
+                if _is_covered(field, unedited) and not (_is_covered(field, ignored) or UNKNOWN in str(old)):
                     yield Drift(name, step.type, field, old, new)
-        elif step.op == OpType.CREATE and not reading and groups.has_same_machines(planned):
-            holds = "allow" if step.type in FIREWALLS else "volumes" if step.type in VOLUMES else None
-            is_lost = holds in unedited if holds else step.type in MACHINES
-            if is_lost and planned.parent in self._standing:
+        elif step.op == OpType.CREATE and not refreshed and planned.parent in self._live_groups:
+            before, after = groups.of(planned)
+            was_described = role_of_token(step.type) == "machine" or field_paths(step.type).keys() & unedited
+            if was_described and before.get("zones") == after.get("zones"):
                 yield Drift(name, step.type, GONE, "present", "deleted")
 
     def _is_needless(self, urn: str, change: Change) -> bool:
-        """An update that only answers what is no drift: an ignored field, or the members that Azure lists in a pool."""
-        reading = self._preview.readings.get(urn)
-        if not (change.op == "update" and reading and reading.found):
+        """Whether an update only answers what is no drift: an ignored field, or the members listed in a pool."""
+        refreshed = self._preview.refreshed.get(urn)
+        if not (change.op == "update" and refreshed and refreshed.found):
             return False
-        has_reason = self._by_urn[urn] or self._edited(urn) or _waits_on_another(self._preview.steps[urn])
-        return reading.stored.outputs != reading.found.outputs and not has_reason
+        if self._by_urn[urn] or self._edited_fields(urn) or _has_unknown_input(self._preview.steps[urn]):
+            return False
+        return refreshed.stored.outputs != refreshed.found.outputs
 
-    def _drift_of(self, reading: Reading) -> Iterator[Drift]:
-        stored, step = reading.stored, self._preview.steps.get(reading.stored.urn)
-        name = Urn.of(stored.urn).name
-        if not reading.found:
-            if step or not self._is_whole:  # else the description has dropped it too
+    def _drift_of(self, refreshed: Refreshed) -> Iterator[Drift]:
+        stored, found = refreshed
+        step, name = self._preview.steps.get(stored.urn), Urn.of(stored.urn).name
+        if not found:
+            if step or not self._is_complete:  # Otherwise the description has dropped it too.
                 yield Drift(name, stored.type, GONE, "present", "deleted")
             return
-        is_same = bool(step and step.op == OpType.SAME)
-        ignored = self._preview.groups.ignored(stored)
-        for path, old, new in self._differences(stored, reading.found):
-            field, is_first_boot = field_at(stored, path), stored.type in MACHINES and path[0] in _FIRST_BOOT
+        op, planned = (step.op, step.new) if step else (None, None)
+        ignored = self._preview.groups.ignored_fields(stored)
+        for path, old, new in self._differences(stored, found):
+            field, is_boot_data = field_at(stored, path), _is_boot_data(stored.type, path)
             # Azure leaves out the size and type of a stopped machine's disk.
-            if is_named(field, ignored) or (new is None and is_named(field, ["disk"])):
+            if _is_covered(field, ignored) or (new is None and _is_covered(field, ["disk"])):
                 continue
-            if is_same and not is_first_boot and _is_agreed(stored, step, path):
+            if op == OpType.SAME and not is_boot_data and _is_noise_or_described(stored, planned, path):
                 continue
-            if is_first_boot:
+            if is_boot_data:
                 old, new = ("[hidden]" if old else None), ("[changed]" if new else None)
-            elif path[-1] in GIGABYTES and old and new and field.startswith(("disk", "volumes")):
-                if new > max(old, _planned(step, path) or 0):
+            elif old and new and _is_gigabytes(stored.type, path):
+                if new > max(old, dig(planned and planned.inputs, *path) or 0):
                     self.obstacles.append(_cannot_shrink(name, field, new))
                 old, new = f"{old}gb", f"{new}gb"
             drift = Drift(name, stored.type, field, old, new)
-            if is_same or (is_first_boot and step and step.op == OpType.UPDATE):
-                self._stuck.append(drift)
+            if op == OpType.SAME or (is_boot_data and op == OpType.UPDATE):
+                self._unrepairable.append(drift)
             yield drift
 
     def _differences(
@@ -173,40 +139,65 @@ class Survey:
         if stored.outputs == found.outputs:
             return
         old, new = mask(stored.outputs or {}), mask(found.outputs or {})
-        shape = merged(mask(stored.inputs or {}), {tags_path(stored.type): {}} | _UNSET.get(stored.type, {}))
-        if (rules := FIREWALLS.get(stored.type, ())) and not holds_secret(*map(old.get, rules)):
-            before, after = (rule_lines(stored.type, side, self._names) for side in (old, new))
+        driver, rules = driver_of_token(stored.type), field_paths(stored.type).get("allow", ())
+        if driver and rules and not holds_secret(*map(old.get, rules)):
+            before, after = (sorted(set(driver.drift.rule_lines(side, self._names))) for side in (old, new))
             if before != after:
                 yield Difference(rules[:1], before, after)
-        yield from differences(old, new, {key: shape[key] for key in shape.keys() - {*rules, *ECHOES}})
+        shape = merged(mask(stored.inputs or {}), {tags_path(stored.type): {}} | _unset(stored.type))
+        compared = shape.keys() - {*rules, *tag_copies(stored.type)}
+        yield from differences(old, new, {key: shape[key] for key in compared})
 
 
-def _is_agreed(stored: StepEventStateMetadata, step: StepEventMetadata | None, path: tuple[str, ...]) -> bool:
-    """For a difference that the provider would not act on: whether it is noise, or the description has it too."""
-    managed = (each.partition(".")[0] for paths in paths_of(stored.type).values() for each in paths)
-    if path[0] not in (*managed, *_UNSET.get(stored.type, ())):
+def lost_volumes(drift: Iterable[Drift]) -> list[str]:
+    return [each.resource for each in drift if each.field == GONE and role_of_token(each.type) == "volume"]
+
+
+def _is_covered(field: str, names: Iterable[str]) -> bool:
+    """Whether a field is among the names, where `tags` covers `tags.owner`."""
+    return any(field == name or (field.startswith(f"{name}.") and "." not in name) for name in names)
+
+
+def _unset(token: str) -> dict[str, Any]:
+    driver, role = driver_of_token(token), role_of_token(token)
+    return driver.drift.unset.get(role, {}) if driver and role else {}
+
+
+def _is_boot_data(token: str, path: tuple[str, ...]) -> bool:
+    driver = driver_of_token(token)
+    return bool(driver and role_of_token(token) == "machine" and path[0] in driver.drift.boot_data)
+
+
+def _is_gigabytes(token: str, path: tuple[str, ...]) -> bool:
+    fields = field_paths(token)
+    return any(fields[name][0] == ".".join(path) for name in fields.keys() & {"disk", "volumes"})
+
+
+def _is_noise_or_described(
+    stored: StepEventStateMetadata, planned: StepEventStateMetadata | None, path: tuple[str, ...]
+) -> bool:
+    """Judges a difference that the provider would not act on. The description may have made the same change."""
+    fields = field_paths(stored.type)
+    managed = (each.partition(".")[0] for paths in fields.values() for each in paths)
+    if path[0] not in (*managed, *_unset(stored.type)):
         return True
-    keys = FIREWALLS.get(stored.type, path[:1])
-    planned = (step and step.new and step.new.inputs) or {}
-    return any(_input_differences(stored.inputs or {}, planned, keys))
+    keys = fields.get("allow", path[:1])
+    return any(changed[0] in keys for changed in _changed_inputs(stored, planned))
 
 
-def _input_differences(
-    old: Mapping[str, Any], new: Mapping[str, Any], keys: tuple[str, ...] | None = None
-) -> Iterator[Difference]:
-    for difference in differences(mask(old), mask(new), mask(merged(old, new))):
-        if difference.path[0] in ECHOES:
-            continue
-        if UNKNOWN not in str(difference.new) and (keys is None or difference.path[0] in keys):
-            yield difference
+def _changed_inputs(
+    resource: StepEventStateMetadata, planned: StepEventStateMetadata | None
+) -> set[tuple[str, ...]]:
+    old, new = resource.inputs or {}, (planned and planned.inputs) or {}
+    return {
+        each.path
+        for each in differences(mask(old), mask(new), mask(merged(old, new)))
+        if each.path[0] not in tag_copies(resource.type) and UNKNOWN not in str(each.new)
+    }
 
 
-def _waits_on_another(step: StepEventMetadata) -> bool:
+def _has_unknown_input(step: StepEventMetadata) -> bool:
     return UNKNOWN in str(step.new and step.new.inputs)
-
-
-def _planned(step: StepEventMetadata | None, path: tuple[str, ...]) -> Any:
-    return dig(step and step.new and step.new.inputs, *path)
 
 
 def _cannot_shrink(name: str, field: str, gb: int) -> Problem:

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from pulumi.automation import DiagnosticEvent, EngineEvent, OpType, StepEventMetadata, StepEventStateMetadata
 
-from triptych.automation.causes import Groups, causes
-from triptych.automation.remedies import remedy_for
+from triptych.automation.causes import GroupRecords, causes
 from triptych.automation.results import Change, Event, Notice, Op, is_cloud_type
+from triptych.core.driver import all_drivers
 from triptych.core.errors import Problem
 from triptych.core.markers import mask, show_unknowns
 from triptych.core.wire import Urn
@@ -24,10 +24,10 @@ _DESTROYING = (OpType.DELETE, OpType.DELETE_REPLACED, OpType.CREATE_REPLACEMENT)
 _EXITED = re.compile(r".*[Pp]rogram exited with non-zero exit code: \d+")
 _FRAME = re.compile(r'^ +File "(.+)", line (\d+).*\n(?:    .*\n)*', re.MULTILINE)
 _PROTECTED = "Undo this change. Only if you mean to lose it and its data, deploy `protect: false` first."
-_PENDING = "Attempting to deploy or update resources with"  # recovery.py says it with names and a remedy
+_PENDING = "Attempting to deploy or update resources with"  # recovery.py has a fuller warning.
 
 
-class Reading(NamedTuple):
+class Refreshed(NamedTuple):
     """A resource as the state has it, and as a refresh found it."""
 
     stored: StepEventStateMetadata
@@ -38,62 +38,61 @@ class Recorder:
     def __init__(self, preview: "Recorder | None" = None) -> None:
         """An update learns of a group's new record only after its changes, so it takes its `preview`'s."""
         self.steps: dict[str, StepEventMetadata] = {}
-        """By URN, for cloud resources. Those that stay the same are here too."""
-        self.readings: dict[str, Reading] = {}
-        self.misread = False
-        """Whether a provider failed to read a resource."""
+        """Each cloud resource's step, by URN, even if it stays the same."""
+        self.refreshed: dict[str, Refreshed] = {}
+        self.has_failed_read = False
         self.destroying: set[str] = set()
         """The URNs whose deletion or replacement has begun."""
-        self.groups: Groups = preview.groups if preview else Groups()
-        self._notes_groups = not preview
+        self.groups: GroupRecords = preview.groups if preview else GroupRecords()
+        self._collects_records = not preview
         self.outputs: dict[str, Any] = {}
         self.violations: list[Violation] = []
         self.errors: list[tuple[str | None, Problem]] = []
         self._refreshing: dict[str, StepEventStateMetadata] = {}
-        self._last_words: list[str] = []
+        self._stderr: list[str] = []
 
     def record(self, event: EngineEvent) -> Event | None:
         """Returns what a listener should hear of it."""
         if event.resource_pre_event:
-            self._begun(event.resource_pre_event.metadata)
+            self._step_started(event.resource_pre_event.metadata)
         elif event.res_outputs_event:
-            return self._done(event.res_outputs_event.metadata)
+            return self._step_finished(event.res_outputs_event.metadata)
         elif failed := event.res_op_failed_event:
             self._refreshing.pop(failed.metadata.urn, None)
-            self.misread |= failed.metadata.op == OpType.REFRESH
+            self.has_failed_read |= failed.metadata.op == OpType.REFRESH
         elif event.diagnostic_event:
             return self._diagnostic(event.diagnostic_event)
-        elif said := event.policy_event:
+        elif report := event.policy_event:
             violation = Violation.from_engine(
-                said.policy_name, said.enforcement_level, said.resource_urn, said.message
+                report.policy_name, report.enforcement_level, report.resource_urn, report.message
             )
             self.violations.append(violation)
             return None if violation.blocks else Notice(str(violation))
         return None
 
     def changes(self) -> dict[str, Change]:
-        """By URN, in the order of names and then types."""
+        """Returns the changes by URN, in the order of names and then types."""
         steps = sorted(self.steps.values(), key=lambda step: (Urn.of(step.urn).name, step.type))
         return {step.urn: change for step in steps if (change := self._change(step))}
 
     def problems(self) -> list[Problem]:
-        """A program that exits without reporting an error leaves only what it printed."""
-        last_words = [_problem("\n".join(self._last_words), None)] if self._last_words else []
-        return list(dict.fromkeys(problem for _, problem in self.errors)) or last_words
+        """Returns the errors, or else what the program printed before it exited."""
+        printed = [_problem("\n".join(self._stderr), None)] if self._stderr else []
+        return list(dict.fromkeys(problem for _, problem in self.errors)) or printed
 
-    def _begun(self, step: StepEventMetadata) -> None:
+    def _step_started(self, step: StepEventMetadata) -> None:
         if step.op == OpType.REFRESH and step.old:
             self._refreshing[step.urn] = step.old
-        elif step.op in _DESTROYING and _is_cloud_resource(step) and not _only_forgets(step):
+        elif step.op in _DESTROYING and _is_cloud_resource(step) and not _is_retained(step):
             self.destroying.add(step.urn)
 
-    def _done(self, step: StepEventMetadata) -> Change | None:
-        if self._notes_groups:
-            self.groups.note(step)
+    def _step_finished(self, step: StepEventMetadata) -> Change | None:
+        if self._collects_records:
+            self.groups.add(step)
         # A finished refresh may call itself an update or a deletion.
         if stored := self._refreshing.pop(step.urn, None):
             if _is_cloud_resource(step):
-                self.readings[step.urn] = Reading(stored, step.new)
+                self.refreshed[step.urn] = Refreshed(stored, step.new)
         elif step.type == "pulumi:pulumi:Stack" and step.new:
             self.outputs = show_unknowns(mask(step.new.outputs or {}))
         elif _is_cloud_resource(step) and step.op != OpType.REPLACE:
@@ -107,14 +106,14 @@ class Recorder:
     def _change(self, step: StepEventMetadata) -> Change | None:
         op = "delete" if step.op == OpType.DELETE_REPLACED else _OPS.get(step.op)
         name = Urn.of(step.urn).name
-        return op and Change(op, step.type, name, causes(op, step, self.groups), _only_forgets(step))
+        return op and Change(op, step.type, name, causes(op, step, self.groups), _is_retained(step))
 
     def _diagnostic(self, event: DiagnosticEvent) -> Notice | None:
         message = event.message.strip()
         if event.severity == "warning":
             return None if message.startswith(_PENDING) else Notice(message)
         if event.severity == "info#err" or _EXITED.fullmatch(message):
-            self._last_words.append(message)
+            self._stderr.append(message)
         elif event.severity == "error" and message not in ("preview failed", "update failed"):
             self.errors.append((event.urn, _problem(message, event.urn)))
         return None
@@ -125,7 +124,7 @@ def _is_cloud_resource(step: StepEventMetadata) -> bool:
     return bool(state and state.custom and is_cloud_type(step.type))
 
 
-def _only_forgets(step: StepEventMetadata) -> bool:
+def _is_retained(step: StepEventMetadata) -> bool:
     return bool(step.op == OpType.DELETE and step.old and step.old.retain_on_delete)
 
 
@@ -136,4 +135,7 @@ def _problem(message: str, urn: str | None) -> Problem:
         return Problem(message[frames[-1].end() :].strip(), "", file=file, line=int(line))
     token = Urn.of(urn).token if urn else "pulumi:"
     place = f"{token} '{Urn.of(urn).name}'" if urn and is_cloud_type(token) else None
-    return Problem(message, _PROTECTED if "marked for protection" in message else remedy_for(message), place)
+    remedies = {"marked for protection": _PROTECTED}
+    for driver in all_drivers():
+        remedies |= driver.drift.remedies
+    return Problem(message, next((remedies[text] for text in remedies if text in message), ""), place)

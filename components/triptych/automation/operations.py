@@ -1,9 +1,9 @@
 """The steps of each operation, and where each stops before damage."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from triptych.automation.drift import Survey
+from triptych.automation.drift import DriftAnalysis, lost_volumes
 from triptych.automation.engine import Engine
 from triptych.automation.errors import (
     CancelledError,
@@ -13,13 +13,12 @@ from triptych.automation.errors import (
     StackLockedError,
 )
 from triptych.automation.events import Recorder
-from triptych.automation.recovery import found_by_failure, settle, unfinished
+from triptych.automation.recovery import ids_from_errors, pending_warnings, resolve_pending
 from triptych.automation.results import Change, DriftReport, Notice, Planned, Result
 from triptych.automation.state import State
-from triptych.core.drift_fields import VOLUMES
 from triptych.core.errors import Problem, first_few
+from triptych.core.resource_types import role_of_token
 from triptych.core.wire import Urn
-from triptych.engine.resource_group import RESOURCE_GROUP
 
 Confirm = Callable[[Result], bool]
 
@@ -29,68 +28,64 @@ _RECREATE_VOLUMES = "TRIPTYCH_RECREATE_VOLUMES"
 _UNATTENDED = "If that is meant, confirm it in a terminal without --yes, or pass --allow-destructive."
 
 
-@dataclass(frozen=True)
-class Consent:
-    confirm: Confirm | None
-    allow_destructive: bool = False
-
-
 def preview(engine: Engine) -> Result:
     _begin(engine)
     return _result(engine, _preview(engine))
 
 
-def up(engine: Engine, consent: Consent) -> Result:
+def up(engine: Engine, confirm: Confirm | None, *, allow_destructive: bool) -> Result:
     state, planned = _begin(engine), _preview(engine)
-    agreed = _agree(engine, planned, _result(engine, planned), consent)
+    agreed = _get_consent(engine, planned, _result(engine, planned), confirm, allow_destructive)
     # The files may have been edited while the question stood.
-    if consent.confirm and agreed is not None and state.resources:
-        _hold_to(agreed, planned := _preview(engine))
+    if confirm and agreed is not None and state.resources:
+        planned = _preview(engine)
+        _refuse_unagreed(agreed, planned)
     _require_unchanged(engine, state)
     return _update(engine, state, planned, agreed)
 
 
 def drift(engine: Engine) -> DriftReport:
     _begin(engine, create=False)
-    survey, _, failure = _survey(engine)
-    if failure and not survey.obstacles:
+    analysis, _, failure = _analyze_drift(engine)
+    if failure and not analysis.obstacles:
         engine.tell(Notice(f"edits that are not yet applied could not be listed: {failure}"))
-    return DriftReport(survey.drift, [] if failure else survey.pending, engine.warnings)
+    return DriftReport(analysis.drift, [] if failure else analysis.pending, engine.warnings)
 
 
-def reconcile(engine: Engine, consent: Consent, *, recreate_volumes: bool) -> Result:
+def reconcile(
+    engine: Engine, confirm: Confirm | None, *, allow_destructive: bool, recreate_volumes: bool
+) -> Result:
     """Saves no refresh before all is agreed: the state would forget the drift, and a lost volume with it."""
     state = _begin(engine, create=False)
-    survey, planned, failure = _survey(engine)
+    analysis, planned, failure = _analyze_drift(engine)
     if not recreate_volumes:
         del engine.env[_RECREATE_VOLUMES]
-    if survey.obstacles:
-        raise SpecError(*survey.obstacles)
+    if analysis.obstacles:
+        raise SpecError(*analysis.obstacles)
     if failure:
         raise failure
-    if survey.lost_volumes and not recreate_volumes:
+    lost = lost_volumes(analysis.drift)
+    if lost and not recreate_volumes:
         remedy = "Nothing was changed. To go on with an empty volume in its place, pass --recreate-volumes."
-        lost = (
-            Problem(f"the volume {each.resource} is gone, with its data", remedy)
-            for each in survey.lost_volumes
-        )
-        raise DestructiveChangeError(*lost)
-    left = survey.unrepairable
+        problems = (Problem(f"the volume {name} is gone, with its data", remedy) for name in lost)
+        raise DestructiveChangeError(*problems)
+    left = analysis.unrepairable
     plan = replace(
         _result(engine, planned),
-        changes=list(survey.changes.values()),
-        repaired=[each for each in survey.drift if each not in left],
+        changes=list(analysis.changes.values()),
+        repaired=[each for each in analysis.drift if each not in left],
         unrepaired=left,
     )
     if not plan.changes:
         return plan
-    agreed = _agree(engine, planned, plan, consent)
+    agreed = _get_consent(engine, planned, plan, confirm, allow_destructive)
     _require_unchanged(engine, state)
-    if survey.to_refresh:
-        engine.run("refresh", Recorder(), target=survey.to_refresh)
+    if analysis.to_refresh:
+        engine.run("refresh", Recorder(), target=analysis.to_refresh)
         state = engine.state()
     # The program reads the saved state, and has only now seen the drift.
-    _hold_to(agreed, planned := _preview(engine))
+    planned = _preview(engine)
+    _refuse_unagreed(agreed, planned)
     _require_unchanged(engine, state)
     return replace(_update(engine, state, planned, agreed), repaired=plan.repaired, unrepaired=left)
 
@@ -98,7 +93,8 @@ def reconcile(engine: Engine, consent: Consent, *, recreate_volumes: bool) -> Re
 def destroy(engine: Engine, confirm: Confirm | None, *, delete_protected: bool) -> Result:
     state = _begin(engine, create=False)
     protected = [entry for entry in state.entries if entry.get("protect")]
-    if not delete_protected and (others := [entry for entry in protected if entry["type"] not in VOLUMES]):
+    others = [entry for entry in protected if role_of_token(entry["type"]) != "volume"]
+    if others and not delete_protected:
         # A machine that stayed would lose its routes, rules and attachments.
         names = first_few([f"{Urn.of(entry['urn']).name} ({entry['type']})" for entry in others], _MOST_NAMED)
         raise DestructiveChangeError(
@@ -108,45 +104,47 @@ def destroy(engine: Engine, confirm: Confirm | None, *, delete_protected: bool) 
             )
         )
     guarded = state.needed_by_protected()
-    retaining = state.retaining(RESOURCE_GROUP)  # A stack that 0.2.0 last updated would not keep its group.
+    # A stack that 0.2.0 last updated would not keep its resource group.
+    groups = {entry["urn"] for entry in state.entries if role_of_token(entry["type"]) == "resource_group"}
+    retaining = state.with_option("retainOnDelete", groups)
     needed = set() if delete_protected else guarded
     kept = [each for each in state.resources if each.urn in needed]
     retained = {entry["urn"] for entry in retaining.entries if entry.get("retainOnDelete")}
-    doomed = [
+    deletions = [
         Change("delete", each.type, each.name, retained=each.urn in retained)
         for each in state.resources
         if each.urn not in needed
     ]
-    plan = Result(doomed, {}, engine.warnings, kept=kept)
+    plan = Result(deletions, {}, engine.warnings, kept=kept)
     _ask(engine, plan, confirm)
-    if kept and not doomed:
+    if kept and not deletions:
         return plan
     if confirm:
         _require_unchanged(engine, state)
     if retaining != state:
         engine.save(retaining)
-    _hurry_a_large_rehearsal(engine, len(state.entries))
+    _skip_checkpoints_if_large(engine, len(state.entries))
     # What is protected goes last, so that whoever sees the mistake and cancels still has the data.
     done: dict[str, Change] = {}
     if not protected or any(each.urn not in guarded for each in state.resources):
         done = engine.run("destroy", Recorder(), exclude_protected=bool(protected)).changes()
     if protected and delete_protected:
         done |= _destroy_protected(engine, {entry["urn"] for entry in protected})
-    forgotten = {(change.type, change.name) for change in doomed if change.retained}
+    forgotten = {(change.type, change.name) for change in deletions if change.retained}
     changes = [replace(each, retained=(each.type, each.name) in forgotten) for each in done.values()]
     return Result(_in_order(changes), {}, engine.warnings, kept=kept)
 
 
 def _destroy_protected(engine: Engine, urns: Collection[str]) -> dict[str, Change]:
-    """Whatever outlives a failure is protected again, or the next plain `destroy` would take it."""
+    """Protects again whatever outlives a failure, or the next plain `destroy` would take it."""
     try:
         engine.pulumi("state", "unprotect", "--all", "--yes")
         return engine.run("destroy", Recorder()).changes()
     except BaseException:
-        state = (mender := engine.uncancelled()).state()
-        entries = [entry | {"protect": True} if entry["urn"] in urns else entry for entry in state.entries]
-        if entries != state.entries:
-            mender.save(State(state.deployment | {"resources": entries}))
+        cleanup = engine.uncancelled()
+        state = cleanup.state()
+        if (protected := state.with_option("protect", urns)) != state:
+            cleanup.save(protected)
         raise
 
 
@@ -156,7 +154,7 @@ def _in_order(changes: Iterable[Change]) -> list[Change]:
 
 def _begin(engine: Engine, *, create: bool = True) -> State:
     state = engine.state(create=create)
-    for warning in unfinished(state, engine.site.stack):
+    for warning in pending_warnings(state, engine.site.stack):
         engine.tell(Notice(warning))
     return state
 
@@ -165,29 +163,29 @@ def _preview(engine: Engine) -> Recorder:
     return engine.run("preview", Recorder(), policy_packs=engine.site.policy_packs)
 
 
-def _survey(engine: Engine) -> tuple[Survey, Recorder, SpecError | EngineError | None]:
-    """The refresh comes first, so drift is known even if the description no longer passes."""
+def _analyze_drift(engine: Engine) -> tuple[DriftAnalysis, Recorder, SpecError | EngineError | None]:
+    """Refreshes before the program runs, so that drift is known even if the description no longer passes."""
     recorder, failure = Recorder(), None
-    engine.env[_RECREATE_VOLUMES] = "1"  # or a lost volume would end the program before its other steps
+    engine.env[_RECREATE_VOLUMES] = "1"  # Otherwise a lost volume would end the program early.
     try:
         engine.run("preview", recorder, refresh=True, policy_packs=engine.site.policy_packs)
     except (SpecError, EngineError) as error:
-        if (
-            not recorder.readings.keys() >= {each.urn for each in engine.state().resources}
-            or recorder.misread
-        ):
+        unread = {each.urn for each in engine.state().resources} - recorder.refreshed.keys()
+        if unread or recorder.has_failed_read:
             raise
         failure = error
-    return Survey(recorder, is_whole=not failure), recorder, failure
+    return DriftAnalysis(recorder, is_complete=not failure), recorder, failure
 
 
-def _agree(engine: Engine, planned: Recorder, plan: Result, consent: Consent) -> Collection[str] | None:
-    """The URNs that may be replaced or deleted, or None for any."""
-    _ask(engine, plan, consent.confirm)
-    if consent.allow_destructive:
+def _get_consent(
+    engine: Engine, planned: Recorder, plan: Result, confirm: Confirm | None, allow_destructive: bool
+) -> Collection[str] | None:
+    """Returns the URNs that may be replaced or deleted, or None for any."""
+    _ask(engine, plan, confirm)
+    if allow_destructive:
         return None
-    if not consent.confirm:
-        _hold_to((), planned, _UNATTENDED)
+    if not confirm:
+        _refuse_unagreed((), planned, _UNATTENDED)
     return planned.destroying
 
 
@@ -197,23 +195,22 @@ def _ask(engine: Engine, plan: Result, confirm: Confirm | None) -> None:
         raise CancelledError(Problem(f"stopped: nothing in the stack '{engine.site.stack}' was changed", ""))
 
 
-def _hold_to(
+def _refuse_unagreed(
     agreed: Collection[str] | None,
     planned: Recorder,
     remedy: str = "That was not in the preview that was agreed to. Run it again.",
 ) -> None:
-    changes = [] if agreed is None else [each for urn, each in planned.changes().items() if urn not in agreed]
-    if told := [_damage(change) for change in changes if change.is_destructive]:
-        raise DestructiveChangeError(*(Problem(each, "") for each in told[:-1]), Problem(told[-1], remedy))
-
-
-def _damage(change: Change) -> str:
-    cause = f", because of {', '.join(change.fields)}" if change.fields else ""
-    return f"this would {change.op} {change.name} ({change.type}){cause}"
+    problems = []
+    for urn, change in planned.changes().items():
+        if change.is_destructive and agreed is not None and urn not in agreed:
+            cause = f", because of {', '.join(change.fields)}" if change.fields else ""
+            problems.append(Problem(f"this would {change.op} {change.name} ({change.type}){cause}", ""))
+    if problems:
+        raise DestructiveChangeError(*problems[:-1], replace(problems[-1], remedy=remedy))
 
 
 def _require_unchanged(engine: Engine, previewed: State) -> None:
-    """A preview takes no lock. What another run has made since would be deleted unseen."""
+    """Refuses a state that has changed. A preview takes no lock, so another run's work could be deleted unseen."""
     if engine.state() != previewed:
         message = f"another run changed the stack '{engine.site.stack}' during the preview"
         raise StackLockedError(
@@ -222,7 +219,7 @@ def _require_unchanged(engine: Engine, previewed: State) -> None:
 
 
 def _update(engine: Engine, state: State, planned: Recorder, agreed: Collection[str] | None) -> Result:
-    _hurry_a_large_rehearsal(engine, len(planned.steps))
+    _skip_checkpoints_if_large(engine, len(planned.steps))
     done: dict[str, Change] = {}
     while True:
         recorder = Recorder(planned)
@@ -230,17 +227,21 @@ def _update(engine: Engine, state: State, planned: Recorder, agreed: Collection[
             engine.run("up", recorder, may_destroy=agreed, policy_packs=engine.site.policy_packs)
             break
         except EngineError:
-            if not (state.pending and (found := found_by_failure(state := engine.state(), recorder))):
+            if not state.pending:
+                raise
+            state = engine.state()
+            found = ids_from_errors(state, recorder)
+            if not found:
                 raise
         done |= recorder.changes()
-        settle(engine, found, forget=False)
+        resolve_pending(engine, found, forget=False)
         engine.tell(Notice(f"adopted what a killed run had created: {', '.join(found)}"))
-        _hold_to(agreed, _preview(engine))
+        _refuse_unagreed(agreed, _preview(engine))
     return replace(_result(engine, recorder), changes=_in_order((recorder.changes() | done).values()))
 
 
-def _hurry_a_large_rehearsal(engine: Engine, resources: int) -> None:
-    """Writing the whole state after every step takes quadratic time, and there is nothing real to lose."""
+def _skip_checkpoints_if_large(engine: Engine, resources: int) -> None:
+    """Speeds up the sandbox, which has nothing real to lose. Saving after every step takes quadratic time."""
     if engine.site.sandbox and resources > _MOST_CHECKPOINTED:
         engine.env["PULUMI_SKIP_CHECKPOINTS"] = "true"
 

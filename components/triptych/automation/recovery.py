@@ -7,46 +7,41 @@ from triptych.automation.engine import Engine
 from triptych.automation.errors import SpecError
 from triptych.automation.events import Recorder
 from triptych.automation.state import Entry, State
+from triptych.core.driver import all_drivers
 from triptych.core.errors import Problem, suggest
+from triptych.core.resource_types import driver_of_token
 from triptych.core.wire import Urn, dig
 
-# GCP and Azure refuse a second resource of one name, and their providers quote the id of the first.
-_TAKEN_ID = re.compile(r"(?:/subscriptions|projects)/[^\s'\"]+")
 
-
-def unfinished(state: State, stack: str) -> list[str]:
-    """A warning for each pending operation."""
+def pending_warnings(state: State, stack: str) -> list[str]:
     managed = {entry["urn"] for entry in state.entries}
     return [_warning(operation, stack, managed) for operation in state.pending]
 
 
-def found_by_failure(state: State, failed: Recorder) -> dict[str, str]:
-    """The ids, by label, of pending creates that turn out to have gone through."""
+def ids_from_errors(state: State, failed: Recorder) -> dict[str, str]:
+    """Returns the ids, by label, of the pending creates that went through, as "already exists" errors quote them."""
+    id_pattern = "|".join(driver.drift.taken_id for driver in all_drivers() if driver.drift.taken_id)
     pending = {entry["urn"]: entry for entry in _adoptable(state).values()}
     return {
         _label(pending[urn]): taken
         for urn, problem in failed.errors
         if urn in pending and "already exist" in problem.message
-        for taken in _TAKEN_ID.findall(problem.message)
+        for taken in re.findall(id_pattern, problem.message)
         if taken.rpartition("/")[2] in pending[urn].get("inputs", {}).values()
     }
 
 
-def settle(engine: Engine, adopt: Mapping[str, str], *, forget: bool) -> None:
+def resolve_pending(engine: Engine, adopt: Mapping[str, str], *, forget: bool) -> None:
     """Takes pending creates into the state under their ids, and has the providers fill in the rest."""
     state = engine.state()
     adoptable = _adoptable(state)
-    if unknown := [label for label in adopt if label not in adoptable]:
-        nothing = "No create is pending."
-        raise SpecError(
-            *(
-                Problem(
-                    f"'{label}' is not waiting to be adopted",
-                    suggest(label, adoptable) if adoptable else nothing,
-                )
-                for label in unknown
-            )
-        )
+    problems = []
+    for label in adopt:
+        if label not in adoptable:
+            remedy = suggest(label, adoptable) if adoptable else "No create is pending."
+            problems.append(Problem(f"'{label}' is not waiting to be adopted", remedy))
+    if problems:
+        raise SpecError(*problems)
     adopted = [
         adoptable[label] | {"id": taken, "outputs": adoptable[label].get("inputs", {})}
         for label, taken in adopt.items()
@@ -57,7 +52,7 @@ def settle(engine: Engine, adopt: Mapping[str, str], *, forget: bool) -> None:
         State(state.deployment | {"resources": [*state.entries, *adopted], "pending_operations": left})
     )
     if urns:
-        read = engine.run("refresh", Recorder(), target=urns).readings
+        read = engine.run("refresh", Recorder(), target=urns).refreshed
         if missing := [label for label, urn in zip(adopt, urns, strict=True) if not read[urn].found]:
             remedy = "If it exists under another id, delete it by hand before the next `up`."
             raise SpecError(
@@ -72,23 +67,25 @@ def _adoptable(state: State) -> dict[str, Entry]:
 
 
 def _label(entry: Entry) -> str:
-    """A machine, its interface and its address have one name."""
+    """Includes the type, because a machine, its interface and its address have one name."""
     return f"{entry['type'].rpartition(':')[2]}/{Urn.of(entry['urn']).name}"
 
 
 def _warning(operation: Entry, stack: str, managed: set[str]) -> str:
     entry = operation["resource"]
-    tagged = dig(entry, "inputs", "tags", "Name")
-    told = f"another run, killed or still going, began {operation['type']} {_label(entry)}"
-    told += f" (Name={tagged})" if isinstance(tagged, str) else ""
+    name_tag = dig(entry, "inputs", "tags", "Name")
+    began = f"another run, killed or still going, began {operation['type']} {_label(entry)}"
+    if isinstance(name_tag, str):
+        began += f" (Name={name_tag})"
     if operation["type"] != "creating":
-        return f"{told}. Run `triptych drift {stack}` to see whether that went through."
+        return f"{began}. Run `triptych drift {stack}` to see whether that went through."
     forget = f"`triptych recover {stack} --forget`"
     if entry["urn"] in managed:
-        return f"{told}, which has been made again. Delete the first one if the cloud has two, then run {forget}."
-    if not entry["type"].startswith("aws:"):
-        return f"{told}. If the cloud has it, `up` takes it in. If not, {forget} ends this warning."
+        return f"{began}, which has been made again. Delete the first one if the cloud has two, then run {forget}."
+    driver = driver_of_token(entry["type"])
+    if not driver or driver.drift.taken_id:
+        return f"{began}. If the cloud has it, `up` takes it in. If not, {forget} ends this warning."
     return (
-        f"{told}. If the cloud has it, it may be made twice: "
+        f"{began}. If the cloud has it, it may be made twice: "
         f"`triptych recover {stack} --adopt {_label(entry)}=ID` takes it in. If not, {forget} ends this warning."
     )

@@ -10,7 +10,7 @@ from typing import Any, Self, TypedDict, Unpack
 from triptych.automation import operations, recovery
 from triptych.automation.command import Stop
 from triptych.automation.engine import Engine
-from triptych.automation.operations import Confirm, Consent
+from triptych.automation.operations import Confirm
 from triptych.automation.results import Change, DriftReport, Event, Resource, Result
 from triptych.automation.sites import Purpose, Settings, spec_errors
 from triptych.automation.specs import Given
@@ -80,7 +80,7 @@ class Stack:
     ) -> Result:
         """Previews first. A replacement or deletion needs a yes from `confirm`, or `allow_destructive`."""
         with self._engine("deploy", on_change) as engine:
-            return operations.up(engine, Consent(confirm, allow_destructive))
+            return operations.up(engine, confirm, allow_destructive=allow_destructive)
 
     def drift(self) -> DriftReport:
         """Changes neither the state nor the cloud."""
@@ -97,8 +97,9 @@ class Stack:
     ) -> Result:
         """Makes the cloud match the description again, with the same policies and the same stop as `up`."""
         with self._engine("deploy", on_change) as engine:
-            consent = Consent(confirm, allow_destructive)
-            return operations.reconcile(engine, consent, recreate_volumes=recreate_volumes)
+            return operations.reconcile(
+                engine, confirm, allow_destructive=allow_destructive, recreate_volumes=recreate_volumes
+            )
 
     def destroy(
         self,
@@ -119,8 +120,8 @@ class Stack:
             if unlock:
                 engine.pulumi("cancel", "--yes")
             if adopt or forget:
-                recovery.settle(engine, adopt or {}, forget=forget)
-            return recovery.unfinished(engine.state(), engine.site.stack)
+                recovery.resolve_pending(engine, adopt or {}, forget=forget)
+            return recovery.pending_warnings(engine.state(), engine.site.stack)
 
     def outputs(self) -> dict[str, Any]:
         """Those of the last update."""

@@ -1,5 +1,6 @@
 """A stack's state, with its secrets left encrypted."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +17,7 @@ class State:
 
     @property
     def entries(self) -> list[Entry]:
-        """Each comes after all that it needs."""
+        """The resources as they are stored. Each comes after all that it needs."""
         return self.deployment.get("resources") or []
 
     @property
@@ -44,7 +45,7 @@ class State:
 
     @property
     def outputs(self) -> dict[str, Any]:
-        """Empty where `destroy` has kept only volumes: the engine would still list the machines that it deleted."""
+        """There are none if `destroy` has kept only volumes, though the engine still lists the deleted machines."""
         root = next((entry for entry in self.entries if entry["type"] == "pulumi:pulumi:Stack"), {})
         outputs: dict[str, Any] = mask(root.get("outputs", {}))
         groups = (
@@ -69,16 +70,13 @@ class State:
             for group in groups
         }
 
-    def retaining(self, token: str) -> "State":
-        """The same state, in which deleting a resource of this type only forgets it."""
-        if not any(entry["type"] == token for entry in self.entries):
-            return self
-        retained = {"retainOnDelete": True}
-        entries = [entry | retained if entry["type"] == token else entry for entry in self.entries]
-        return State(self.deployment | {"resources": entries})
+    def with_option(self, option: str, urns: Collection[str]) -> "State":
+        """Returns the state with an option, such as `protect`, switched on for some resources."""
+        entries = [entry | {option: True} if entry["urn"] in urns else entry for entry in self.entries]
+        return self if entries == self.entries else State(self.deployment | {"resources": entries})
 
     def needed_by_protected(self) -> set[str]:
-        """The URNs of the protected resources, and of all that they depend on."""
+        """Returns the URNs of the protected resources, and of all that they depend on."""
         needed: set[str] = set()
         for entry in reversed(self.entries):
             if entry.get("protect") or entry["urn"] in needed:

@@ -9,11 +9,10 @@ from rich.console import Console
 from rich.text import Text
 
 from triptych.automation import Change, Drift, DriftReport, Resource, Result
-from triptych.automation.drift import GONE
+from triptych.automation.drift import lost_volumes
 from triptych.cli.progress import DONE, change_line, drift_lines, plan_summary, summarize
 from triptych.cli.report import counted, print_table
-from triptych.core.drift_fields import VOLUMES
-from triptych.engine.resource_group import RESOURCE_GROUP
+from triptych.core.resource_types import role_of_token
 from triptych.plan.names import group_of
 
 DRIFT_FOUND = 3
@@ -65,7 +64,7 @@ def of_drift(report: DriftReport) -> Outcome:
 def of_reconcile(result: Result) -> Outcome:
     lines = [Text("Repaired:"), *drift_lines(result.repaired)] if result.repaired else []
     summary = summarize(result.changes, DONE)
-    if empty := [each.resource for each in result.repaired if each.field == GONE and each.type in VOLUMES]:
+    if empty := lost_volumes(result.repaired):
         lines += [Text(f"Made again, and empty: {', '.join(empty)}.")]
     if result.unrepaired:
         lines += [Text("No update can undo these. Undo them by hand, or raise `rebuild`:")]
@@ -88,9 +87,10 @@ def of_destroy(result: Result) -> Outcome:
             )
         ]
     retained = [change for change in result.changes if change.retained]
-    if forgotten := [change.name for change in retained if change.type != RESOURCE_GROUP]:
+    forgotten = [change.name for change in retained if role_of_token(change.type) != "resource_group"]
+    if forgotten:
         lines.append(Text(f"Only forgotten, and still in the cloud: {', '.join(forgotten)}."))
-    if any(change.type == RESOURCE_GROUP for change in retained):
+    if len(forgotten) < len(retained):
         lines.append(Text("The resource group stays, with whatever others keep in it. An empty one is free."))
     summary = summarize(result.changes, DONE) + f", {len(kept)} kept" * bool(kept)
     return Outcome(summary, _document(result) | {"kept": kept}, lines)

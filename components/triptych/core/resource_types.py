@@ -41,6 +41,8 @@ class ResourceType:
     """The part under `native` whose arguments go to this type."""
     fields: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The properties that hold each of `size`, `disk`, `volumes` and `allow`. A disk's gigabytes come first."""
+    requested_by: str | None = None
+    """The field without which a group has none of these, where `role` and `feature` do not tell."""
     private_ip: str | None = None
     """The property that holds a machine's private address, if this type has it under the machine's name."""
     boot_disk_tags: str | None = None
@@ -58,13 +60,24 @@ class ResourceType:
 class ResourceTypes:
     """All the types that one cloud's nodes use."""
 
-    def __init__(self, *types: ResourceType, tags_path: str, tag_copies: tuple[str, ...]) -> None:
+    def __init__(
+        self,
+        *types: ResourceType,
+        tags_path: str,
+        tag_copies: tuple[str, ...],
+        copies_are_only_stored: bool,
+        is_bridged: bool,
+    ) -> None:
         self._by_class = {str(each.sdk_class): each for each in types}
+        self.by_native_part = {each.native: each for each in types if each.native}
         self.tags_path = tags_path
         """The property, and the argument, that holds a resource's tags."""
         self.tag_copies = tag_copies
         """The maps that the provider works out from the tags. It writes the cloud's tags from these."""
-        self.by_native_part = {each.native: each for each in types if each.native}
+        self.copies_are_only_stored = copies_are_only_stored
+        """Whether the inputs in the state have those maps, while a program's new inputs lack them."""
+        self.is_bridged = is_bridged
+        """Whether the provider is built on Terraform's."""
 
     def __iter__(self) -> Iterator[ResourceType]:
         return iter(self._by_class.values())

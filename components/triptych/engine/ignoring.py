@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from triptych.changes.records import Found, Record
-from triptych.core.drift_fields import TAG_COPIES, paths_of, tags_path
 from triptych.core.driver import get_driver
 from triptych.core.errors import Problem
 from triptych.core.expressions import Tags, digest
 from triptych.core.graph import Args, Node
-from triptych.core.wire import token, wire_name
+from triptych.core.resource_types import ResourceTypes, resource_type
+from triptych.core.wire import wire_name
 from triptych.plan.model import BUILD_TAG, GroupPlan, Overrides
 
 
@@ -68,7 +68,7 @@ def _is_anothers_tag(name: str, group: GroupPlan) -> bool:
     if field != "tags" or not key or not group.user_tags:
         return False
     native = (
-        override.args.fields.get(tags_path(token(resource))) or {}
+        override.args.fields.get(_types_of(resource).tags_path) or {}
         for resource, override in group.overrides.items()
     )
     return all(key not in tags for tags in (group.user_tags, *native))
@@ -93,8 +93,12 @@ def replaced_on_new_fingerprint(machine: Node) -> Node:
     return replace(machine, replace_on=[_fingerprint_path(machine), *machine.replace_on])
 
 
+def _types_of(sdk_class: str) -> ResourceTypes:
+    return get_driver(sdk_class.partition(".")[0]).types
+
+
 def _fingerprint_path(node: Node) -> str:
-    return f'{get_driver(node.key.type.partition(".")[0]).types.tags_path}["{BUILD_TAG}"]'
+    return f'{_types_of(node.key.type).tags_path}["{BUILD_TAG}"]'
 
 
 def _watches_fingerprint(node: Node) -> bool:
@@ -105,8 +109,8 @@ def ignoring(node: Node, fields: Collection[str]) -> Node:
     """A machine that is about to be built takes all from the description."""
     if not fields or node.lookup or (_watches_fingerprint(node) and not _has_late_fingerprint(node)):
         return node
-    kind = token(node.key.type)
-    paths = [path for field, held in paths_of(kind).items() if field in fields for path in held]
+    declared = resource_type(node.key.type).fields
+    paths = [path for field, held in declared.items() if field in fields for path in held]
     return replace(node, ignore_whole=[*node.ignore_whole, *paths, *_tag_paths(node, fields)])
 
 
@@ -119,9 +123,9 @@ def _tag_paths(node: Node, fields: Collection[str]) -> Iterator[str]:
     keys = sorted({name.removeprefix("tags.") for name in fields if name.startswith("tags.")} - {BUILD_TAG})
     if not (keys or "tags" in fields):
         return
-    cloud = node.key.type.partition(".")[0]
+    types = _types_of(node.key.type)
     for path, tags in _tag_maps(node.own_args):
-        maps = [path] if "." in path else [path, *TAG_COPIES[cloud]]
+        maps = [path] if "." in path else [path, *types.tag_copies]
         if "tags" in fields and _watches_fingerprint(node) and BUILD_TAG in tags.own:
             # The engine must see a new fingerprint in this map. The provider writes tags from the copies.
             yield from maps[1:]
@@ -130,11 +134,11 @@ def _tag_paths(node: Node, fields: Collection[str]) -> Iterator[str]:
         if "tags" in fields or not (tags.own or tags.users.value):
             yield from maps
             continue
-        if "tagsAll" in maps:
-            # Only the stored inputs have `tagsAll`. This has the engine copy it, so that it can follow the
-            # paths below. The bridge does not match this spelling, and pulumi-aws works the map out anew.
-            yield '["tagsAll"]'
-        yield from (_key_path(each, key, cloud) for each in maps for key in keys)
+        if types.copies_are_only_stored:
+            # This has the engine copy the map from the stored inputs, so that it can follow the paths below.
+            # The bridge does not match this spelling, so the provider works the map out anew.
+            yield from (f'["{each}"]' for each in maps[1:])
+        yield from (_key_path(each, key, types.is_bridged) for each in maps for key in keys)
 
 
 def _tag_maps(args: Args) -> Iterator[tuple[str, Tags]]:
@@ -146,13 +150,13 @@ def _tag_maps(args: Args) -> Iterator[tuple[str, Tags]]:
             yield from ((f"{wire_name(name)}.{path}", tags) for path, tags in _tag_maps(value))
 
 
-def _key_path(map_path: str, key: str, cloud: str) -> str:
+def _key_path(map_path: str, key: str, is_bridged: bool) -> str:
     """Pulumi's Terraform bridge matches a path as text, so only its own spelling counts.
 
     That is in `visitPropertyValue`, in the bridge's pkg/tfbridge/diff.go. The engine reads it too.
     """
     if set(key).isdisjoint('."[]'):
         return f"{map_path}.{key}"
-    dot = "" if cloud == "azure" else "."
+    dot = "." if is_bridged else ""
     quoted = key.replace('"', '\\"')
     return f'{map_path}{dot}["{quoted}"]'

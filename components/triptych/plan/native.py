@@ -7,18 +7,23 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from triptych.core.driver import Cloud
+from triptych.core.driver import Cloud, get_driver
 from triptych.core.errors import Problem, Refusal, suggest
 from triptych.core.expressions import Late
 from triptych.core.graph import Args, Override
 from triptych.core.sdk_types import ArgsClass, ListOf, MapOf, Shape, find_args, find_sdk
-from triptych.core.wire import PLUGINS, dig, token
+from triptych.core.wire import dig
 from triptych.plan.model import Overrides
 from triptych.spec.report import KeyPath, Report
 from triptych.spec.values import show
 
 Owner = Literal["network", "group", "balancer"]
 Native = Mapping[Any, Mapping[str, Mapping[str, Any]]]
+_PARTS_BY_OWNER: dict[Owner, tuple[str, ...]] = {
+    "network": ("network", "subnet"),
+    "group": ("instance", "volume", "interface"),
+    "balancer": ("balancer", "backend", "listener"),
+}
 PARTS: dict[Owner, dict[Cloud, dict[str, str]]] = {
     "network": {
         "aws": {"network": "ec2.Vpc", "subnet": "ec2.Subnet"},
@@ -40,18 +45,7 @@ PARTS: dict[Owner, dict[Cloud, dict[str, str]]] = {
         "azure": {"balancer": "network.LoadBalancer"},
     },
 }
-_MACHINE_TYPE: dict[Cloud, str] = {
-    "aws": "instance_type",
-    "gcp": "machine_type",
-    "azure": "hardware_profile.vm_size",
-}
-# These count only when a machine is created.
-_FIRST_BOOT: dict[Cloud, tuple[str, ...]] = {
-    "aws": ("ami", "user_data", "user_data_base64"),
-    "gcp": ("metadata", "boot_disk"),
-    "azure": ("os_profile", "storage_profile.image_reference"),
-}
-_TERRAFORMS_OWN = (
+_META_ARGUMENTS = (
     "connection",
     "count",
     "depends_on",
@@ -65,10 +59,16 @@ _EXPECTED = {str: "text", bool: "true or false", int: "a whole number", float: "
 
 
 def plan_overrides(owner: Owner, native: Native, cloud: Cloud, path: KeyPath, report: Report) -> Overrides:
-    parts, overrides = PARTS[owner][cloud], {}
-    given, twins = native.get(cloud, {}), native.get("azurerm", {}) if cloud == "azure" else {}
-    for part in sorted({*given, *twins}):
-        at = (*path, "native", cloud if part in given else "azurerm", part)
+    driver = get_driver(cloud)
+    types = driver.types.by_native_part
+    parts = [part for part in _PARTS_BY_OWNER[owner] if part in types]
+    # A cloud has a second key if its export uses a provider whose arguments have other names.
+    export_key = driver.native_keys[-1]
+    given = native.get(cloud, {})
+    for_export = native.get(export_key, {}) if export_key != cloud else {}
+    overrides = {}
+    for part in sorted({*given, *for_export}):
+        at = (*path, "native", cloud if part in given else export_key, part)
         with report.at(*at):
             if part not in parts:
                 raise Refusal(f"there is no part {show(part)} here on {cloud}", suggest(part, parts))
@@ -76,25 +76,28 @@ def plan_overrides(owner: Owner, native: Native, cloud: Cloud, path: KeyPath, re
                 raise Refusal(
                     "an interface has one security group, and it holds the group's rules", "Use `allow`."
                 )
-            resource = f"{cloud}.{parts[part]}"
-            shape = find_args(find_sdk(PLUGINS[cloud]), token(resource))
-            args = _Checker(resource.rpartition(".")[0], report).convert(given.get(part, {}), shape, at)
-            twin: Mapping[str, Any] | Problem = twins.get(part, {})
-            _check_names(twin, (*path, "native", "azurerm", part), report)
-            if cloud == "azure" and part not in twins:
-                message = "the export uses azurerm, whose arguments have other names"
-                twin = report.origin_of(at).problem(message, f"Say the same under `native.azurerm.{part}`.")
-            overrides[resource] = Override(args, twin)
+            sdk_class = str(types[part].sdk_class)
+            shape = find_args(find_sdk(driver.plugin), types[part].token)
+            args = _Checker(sdk_class.rpartition(".")[0], report).convert(given.get(part, {}), shape, at)
+            twin: Mapping[str, Any] | Problem = for_export.get(part, {})
+            _check_names(twin, export_key, (*path, "native", export_key, part), report)
+            if export_key != cloud and part not in for_export:
+                message = f"the export uses {export_key}, whose arguments have other names"
+                remedy = f"Say the same under `native.{export_key}.{part}`."
+                twin = report.origin_of(at).problem(message, remedy)
+            overrides[sdk_class] = Override(args, twin)
     return overrides
 
 
 def native_size(native: Native, cloud: Cloud) -> object:
-    return dig(native, cloud, "instance", *_MACHINE_TYPE[cloud].split("."))
+    path = get_driver(cloud).types.with_role("machine").size_argument
+    return dig(native, cloud, "instance", *path.split("."))
 
 
 def first_boot_arguments(native: Native, cloud: Cloud) -> str | None:
-    """For the fingerprint: a change to these would otherwise be passed over in silence."""
-    found = [dig(native, cloud, "instance", *path.split(".")) for path in _FIRST_BOOT[cloud]]
+    """Returns the arguments that go into a machine's fingerprint, because an update would pass over them."""
+    paths = get_driver(cloud).types.with_role("machine").first_boot
+    found = [dig(native, cloud, "instance", *path.split(".")) for path in paths]
     return json.dumps(found, sort_keys=True, default=lambda _: "") if any(found) else None
 
 
@@ -104,7 +107,7 @@ class _Checker:
         self._report = report
 
     def convert(self, value: Any, shape: Shape, path: KeyPath) -> Any:
-        """The value as the SDK takes it. A file's scalars arrive as they were typed."""
+        """Returns the value as the SDK takes it. A file's scalars arrive as they were typed."""
         with self._report.at(*path):
             match shape, value:
                 case _, None:
@@ -151,15 +154,15 @@ def _scalar(value: object, kind: type) -> object:
     return str(typed) if kind is str else typed
 
 
-def _check_names(twin: object, path: KeyPath, report: Report) -> None:
-    """Triptych does not know azurerm's types; `validate` does. But a name is printed as code."""
-    if isinstance(twin, list):
-        for index, item in enumerate(twin):
-            _check_names(item, (*path, index), report)
-    for name, value in twin.items() if isinstance(twin, dict) else ():
-        if not re.fullmatch(r"[a-z][a-z0-9_]*", name) or name in _TERRAFORMS_OWN:
-            report.add(
-                (*path, name), f"{show(name)} is not an argument of azurerm", "Use the provider's names."
-            )
-        elif name != "tags":
-            _check_names(value, (*path, name), report)
+def _check_names(value: object, provider: str, path: KeyPath, report: Report) -> None:
+    """Checks the names of a Terraform provider's arguments, which are printed as code. `validate` checks types."""
+    if isinstance(value, list):
+        for index, item in enumerate(value):
+            _check_names(item, provider, (*path, index), report)
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            if not re.fullmatch(r"[a-z][a-z0-9_]*", name) or name in _META_ARGUMENTS:
+                message = f"{show(name)} is not an argument of {provider}"
+                report.add((*path, name), message, "Use the provider's names.")
+            elif name != "tags":
+                _check_names(item, provider, (*path, name), report)

@@ -7,7 +7,11 @@ TYPES = ResourceTypes(
     ResourceType(aws.ec2.InternetGateway, "network", "aws_internet_gateway"),
     ResourceType(aws.ec2.NatGateway, "network", "aws_nat_gateway"),
     ResourceType(
-        aws.ec2.Route, "network", "aws_route", import_id="{route_table_id}_{destination_cidr_block}"
+        aws.ec2.Route,
+        "network",
+        "aws_route",
+        requested_by="network.routes",
+        import_id="{route_table_id}_{destination_cidr_block}",
     ),
     ResourceType(aws.ec2.RouteTable, "network", "aws_route_table"),
     ResourceType(
@@ -34,8 +38,8 @@ TYPES = ResourceTypes(
         role="firewall",
         fields={"allow": ("ingress",)},
     ),
-    ResourceType(aws.ec2.Eip, "addresses", "aws_eip"),
-    ResourceType(aws.ec2.EipAssociation, "addresses", "aws_eip_association"),
+    ResourceType(aws.ec2.Eip, "addresses", "aws_eip", requested_by="public"),
+    ResourceType(aws.ec2.EipAssociation, "addresses", "aws_eip_association", requested_by="public"),
     ResourceType(
         aws.ec2.NetworkInterface,
         "addresses",
@@ -59,7 +63,7 @@ TYPES = ResourceTypes(
         size_argument="instance_type",
         first_boot=("ami", "user_data", "user_data_base64"),
     ),
-    ResourceType(aws.ec2.PlacementGroup, "machines", "aws_placement_group"),
+    ResourceType(aws.ec2.PlacementGroup, "machines", "aws_placement_group", requested_by="spread"),
     ResourceType(aws.ec2.get_ami, "machines", "aws_ami"),
     ResourceType(
         aws.ebs.Volume,
@@ -101,4 +105,6 @@ TYPES = ResourceTypes(
     ),
     tags_path="tags",
     tag_copies=("tagsAll",),
+    copies_are_only_stored=True,
+    is_bridged=True,
 )

@@ -5,7 +5,7 @@ from triptych.core.resource_types import ResourceType, ResourceTypes
 
 TYPES = ResourceTypes(
     ResourceType(azure.network.NatGateway, "network", "azurerm_nat_gateway"),
-    ResourceType(azure.network.Route, "network", "azurerm_route"),
+    ResourceType(azure.network.Route, "network", "azurerm_route", requested_by="network.routes"),
     ResourceType(azure.network.RouteTable, "network", "azurerm_route_table"),
     ResourceType(azure.network.Subnet, "network", "azurerm_subnet", native="subnet"),
     ResourceType(azure.network.VirtualNetwork, "network", "azurerm_virtual_network", native="network"),
@@ -26,7 +26,7 @@ TYPES = ResourceTypes(
         native="interface",
         private_ip="ipConfigurations.0.privateIPAddress",
     ),
-    ResourceType(azure.network.PublicIPAddress, "addresses", "azurerm_public_ip"),
+    ResourceType(azure.network.PublicIPAddress, "addresses", "azurerm_public_ip", requested_by="public"),
     ResourceType(azure.network.get_public_ip_address, "addresses", "azurerm_public_ip"),
     ResourceType(
         azure.compute.VirtualMachine,
@@ -45,7 +45,10 @@ TYPES = ResourceTypes(
         first_boot=("os_profile", "storage_profile.image_reference"),
     ),
     ResourceType(
-        azure.compute.VirtualMachineScaleSet, "machines", "azurerm_orchestrated_virtual_machine_scale_set"
+        azure.compute.VirtualMachineScaleSet,
+        "machines",
+        "azurerm_orchestrated_virtual_machine_scale_set",
+        requested_by="spread",
     ),
     ResourceType(
         azure.compute.Disk,
@@ -70,4 +73,6 @@ TYPES = ResourceTypes(
     ResourceType(azure.subscription.Alias, "organization", "azurerm_subscription"),
     tags_path="tags",
     tag_copies=(),
+    copies_are_only_stored=False,
+    is_bridged=False,
 )

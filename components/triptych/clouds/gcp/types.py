@@ -5,7 +5,7 @@ from triptych.core.resource_types import ResourceType, ResourceTypes
 
 TYPES = ResourceTypes(
     ResourceType(gcp.compute.Network, "network", "google_compute_network", native="network"),
-    ResourceType(gcp.compute.Route, "network", "google_compute_route"),
+    ResourceType(gcp.compute.Route, "network", "google_compute_route", requested_by="network.routes"),
     ResourceType(gcp.compute.Router, "network", "google_compute_router"),
     ResourceType(gcp.compute.RouterNat, "network", "google_compute_router_nat"),
     ResourceType(gcp.compute.Subnetwork, "network", "google_compute_subnetwork", native="subnet"),
@@ -29,7 +29,9 @@ TYPES = ResourceTypes(
         size_argument="machine_type",
         first_boot=("metadata", "boot_disk"),
     ),
-    ResourceType(gcp.compute.ResourcePolicy, "machines", "google_compute_resource_policy"),
+    ResourceType(
+        gcp.compute.ResourcePolicy, "machines", "google_compute_resource_policy", requested_by="spread"
+    ),
     ResourceType(
         gcp.compute.Disk,
         "volumes",
@@ -63,4 +65,6 @@ TYPES = ResourceTypes(
     ResourceType(gcp.organizations.Project, "organization", "google_project"),
     tags_path="labels",
     tag_copies=("effectiveLabels", "pulumiLabels"),
+    copies_are_only_stored=False,
+    is_bridged=True,
 )
