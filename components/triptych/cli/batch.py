@@ -14,7 +14,7 @@ from triptych.automation import Result, Stack, for_each
 from triptych.cli.outcomes import Outcome, print_outputs
 from triptych.cli.progress import Display
 from triptych.cli.report import print_json, reporting_errors
-from triptych.cli.verdict import apart, held_to, print_held_to, print_problems, verdict
+from triptych.cli.verdict import conventions_json, print_conventions, print_problems, split_problems, verdict
 from triptych.core.errors import Problem, TriptychError
 from triptych.policy.locate import locate_conventions
 
@@ -34,15 +34,15 @@ class Batch:
         self._parallel = parallel
         self._as_json = as_json
         self._asks = False
-        self._held_to: dict[str, str | None] = {}
+        self._conventions_json: dict[str, str | None] = {}
 
     def judged(self) -> Self:
         """For the commands that hold stacks to the conventions, whose reports say which."""
         with reporting_errors(self._as_json):
             file = locate_conventions(Path())
-        self._held_to = held_to(file)
+        self._conventions_json = conventions_json(file)
         if not self._as_json:
-            print_held_to(file, err=True)
+            print_conventions(file, err=True)
         return self
 
     def asking(self, yes: bool, allow_destructive: bool = False) -> Self:
@@ -72,7 +72,7 @@ class Batch:
         finally:
             self._display.stop()
         if self._as_json:
-            _print_documents(outcomes, self._held_to)
+            _print_documents(outcomes, self._conventions_json)
         else:
             _print_for_people(outcomes)
         statuses = {each.status if isinstance(each, Outcome) else 1 for each in outcomes.values()}
@@ -109,7 +109,7 @@ def _print_for_people(outcomes: dict[str, Outcome | TriptychError]) -> None:
 
 
 def _refusal(error: TriptychError) -> dict[str, object]:
-    return verdict(*apart(error.problems)) | {"ok": False, "error": type(error).__name__}
+    return verdict(*split_problems(error.problems)) | {"ok": False, "error": type(error).__name__}
 
 
 def _print_refusal(stack: str | None, error: TriptychError) -> None:
