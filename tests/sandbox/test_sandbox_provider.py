@@ -19,9 +19,9 @@ from tests.sandbox.raw_resources import (
 )
 from triptych import TriptychError
 from triptych.core.sdk_types import find_sdk
-from triptych.sandbox.provider.cloud import Cloud
-from triptych.sandbox.provider.core import Provider
 from triptych.sandbox.provider.diff import Ignored
+from triptych.sandbox.provider.lifecycle import Provider
+from triptych.sandbox.provider.store import Store
 from triptych.testing import run
 
 
@@ -189,8 +189,8 @@ def test_addresses_are_distinct_and_in_range_until_a_subnet_is_full():
 )
 def test_an_added_tag_stays_only_if_it_is_ignored_as_the_bridge_spells_it(key, ignored, is_kept):
     urn, inputs = "urn:pulumi:s::p::aws:ec2/vpc:Vpc::main", {"tags": {"team": "a"}}
-    with closing(Cloud()) as cloud:
-        provider = Provider("aws", {}, find_sdk("aws"), cloud)
+    with closing(Store()) as store:
+        provider = Provider("aws", {}, find_sdk("aws"), store)
         vpc_id, outputs = provider.create(urn, inputs)
         outputs |= {name: {"team": "a", key: "theirs"} for name in ("tags", "tagsAll")}
         assert (provider.diff(urn, inputs, outputs, inputs, Ignored(ignored)) == []) == is_kept

@@ -5,26 +5,20 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 
 from triptych.catalog import choose_type, find_region, find_type, resize_obstacle
-from triptych.clouds.aws.standin.console import AwsHands
-from triptych.clouds.azure.standin.console import AzureHands
-from triptych.clouds.gcp.standin.console import GcpHands
+from triptych.core.driver import Cloud, all_drivers
 from triptych.core.errors import Problem, Refusal, TriptychError, suggest
 from triptych.core.wire import Urn
+from triptych.sandbox.driver import standin_for
 from triptych.sandbox.home import Sandbox
-from triptych.sandbox.provider.cloud import Cloud, CloudError, Record
-from triptych.sandbox.provider.core import DIALECTS
-from triptych.sandbox.provider.draft import require
-from triptych.sandbox.provider.hands import ANYWHERE, Hands
-from triptych.sandbox.provider.mishaps import POLL_SECONDS, Mishap
-from triptych.sandbox.provider.other import Other
+from triptych.sandbox.provider.console import ANYWHERE, CloudConsole
+from triptych.sandbox.provider.faults import POLL_SECONDS, InjectedFault
+from triptych.sandbox.provider.request import require
+from triptych.sandbox.provider.store import CloudError, Store, StoredResource
 from triptych.sandbox.provider.values import value_at
 from triptych.sandbox.storage import cloud_file, locked
 from triptych.spec import values
 from triptych.spec.reading.project import short_stack_name
 
-_HANDS: dict[str, type[Hands]] = {"aws": AwsHands, "gcp": GcpHands, "azure-native": AzureHands}
-_MACHINES = [hands.MACHINE for hands in _HANDS.values()]
-_VOLUMES = [hands.VOLUME for hands in _HANDS.values()]
 _KEYS = ("size", "type", "disk", "volumes.NAME", "tags.KEY", "allow.internet", "allow.CIDR")
 
 
@@ -37,81 +31,90 @@ class Console:
     def __init__(self, sandbox: Sandbox, stack: str) -> None:
         self._sandbox = sandbox
         self._stack = short_stack_name(stack)
+        self._consoles: dict[str, tuple[Cloud, type[CloudConsole]]] = {}
+        for driver in all_drivers():
+            if console := driver.standin.console:
+                self._consoles[driver.plugin] = driver.name, console
+        self._machine_types = [console.MACHINE for _, console in self._consoles.values()]
+        self._volume_types = [console.VOLUME for _, console in self._consoles.values()]
+        self._types = self._machine_types + self._volume_types
 
     def set(self, machine: str, changes: Mapping[str, object]) -> list[str]:
         """Makes all of the changes or none, and says what each one did."""
         done = []
-        with self._cloud() as cloud, cloud.transaction():
+        with self._store() as store, store.transaction():
             for key, value in changes.items():
-                record = self._find(cloud, machine, "machine", _MACHINES)
-                with _blaming(f"{machine}: {key}"):
-                    done.append(f"{machine}: {self._change(cloud, machine, record, key, str(value))}")
+                resource = self._find(store, machine, "machine", self._machine_types)
+                with _errors_at(f"{machine}: {key}"):
+                    done.append(f"{machine}: {self._change(store, machine, resource, key, str(value))}")
         return done
 
     def delete(self, name: str) -> str:
         """Deletes a machine or a volume by its name, or anything by its id. Returns the id."""
-        with self._cloud() as cloud, cloud.transaction(), _blaming(name):
-            record = cloud.get(name) or self._find(cloud, name, "machine or volume", _MACHINES + _VOLUMES)
-            if record.type in _VOLUMES:
-                _HANDS[_package(record)](cloud).detach(record)
-            DIALECTS.get(_package(record), Other).delete(cloud, record)
-        return record.id
+        with self._store() as store, store.transaction(), _errors_at(name):
+            resource = store.get(name) or self._find(store, name, "machine or volume", self._types)
+            if resource.type in self._volume_types:
+                _, console = self._consoles[_package(resource)]
+                console(store).detach(resource)
+            standin_for(_package(resource))({}).delete(store, resource)
+        return resource.id
 
     def fail_create(self, name: str, token: str | None = None) -> None:
-        """The next create of this machine or volume fails, or that of the resource of the type `token`."""
-        with self._cloud() as cloud:
-            Mishap(cloud, self._stack, name).plan("fail", [token] if token else _MACHINES + _VOLUMES)
+        """Fails the next create of this machine or volume, or of the resource of the type `token`."""
+        with self._store() as store:
+            InjectedFault(store, self._stack, name).set_stage("fail", [token] if token else self._types)
 
     @contextmanager
     def stall_create(self, name: str, token: str | None = None) -> Iterator[Callable[..., None]]:
-        """The cloud makes it, and the engine hears nothing until the block ends.
+        """Lets the cloud make the resource, and keeps the answer from the engine until the block ends.
 
         Yields a function that waits, for at most `seconds`, until the cloud has made it.
         """
 
         def wait(seconds: float = 300) -> None:
             deadline = time.monotonic() + seconds
-            while mishap.stage() != "stalled":
+            while fault.stage() != "stalled":
                 if time.monotonic() > deadline:
                     raise TimeoutError(f"nothing created {name} within {seconds} seconds")
                 time.sleep(POLL_SECONDS)
 
-        with self._cloud() as cloud:
-            mishap = Mishap(cloud, self._stack, name)
-            mishap.plan("stall", [token] if token else _MACHINES + _VOLUMES)
+        with self._store() as store:
+            fault = InjectedFault(store, self._stack, name)
+            fault.set_stage("stall", [token] if token else self._types)
             try:
                 yield wait
             finally:
-                mishap.plan(None)
+                fault.set_stage(None)
 
-    def _change(self, cloud: Cloud, name: str, machine: Record, key: str, value: str) -> str:
-        hands = _HANDS[_package(machine)](cloud)
+    def _change(self, store: Store, name: str, machine: StoredResource, key: str, value: str) -> str:
+        cloud, console_class = self._consoles[_package(machine)]
+        console = console_class(store)
         match key.partition("."):
             case "size" | "type", "", "":
-                return _resize(hands, machine, value)
+                return _resize(cloud, console, machine, value)
             case "disk", "", "":
-                return f"its boot disk {_grow(hands, machine, hands.BOOT_GB, value)}"
+                return f"its boot disk {_grow(console, machine, console.BOOT_GB, value)}"
             case "volumes", ".", volume if volume:
-                record = self._find(cloud, f"{name}-{volume}", "volume", _VOLUMES)
-                return f"its volume {volume} {_grow(hands, record, hands.VOLUME_GB, value)}"
+                resource = self._find(store, f"{name}-{volume}", "volume", self._volume_types)
+                return f"its volume {volume} {_grow(console, resource, console.VOLUME_GB, value)}"
             case "tags", ".", tag if tag:
-                hands.tag(machine, tag, value)
+                console.tag(machine, tag, value)
                 return f"its tag {tag} is now {value}" if value else f"its tag {tag} is gone"
             case "allow", ".", source if source:
                 cidr = ANYWHERE if source == "internet" else str(values.cidr(source))
-                holders = [hands.allow(machine, cidr, values.ports(each)) for each in value.split(",")]
+                holders = [console.allow(machine, cidr, values.ports(each)) for each in value.split(",")]
                 return f"{holders[0].id} now allows {value} from {source}"
         raise Refusal("this cannot be set", suggest(key, _KEYS))
 
-    def _find(self, cloud: Cloud, name: str, what: str, tokens: list[str]) -> Record:
+    def _find(self, store: Store, name: str, what: str, tokens: list[str]) -> StoredResource:
         deployed = {Urn.of(each["urn"]).name: each for each in self._state() if each["type"] in tokens}
         if name not in deployed:
             remedy = suggest(name, deployed) if deployed else f"Run `triptych up {self._stack} --sandbox`."
             raise TriptychError(Problem(f"the stack '{self._stack}' has no {what} '{name}'", remedy))
-        if not (record := cloud.get(deployed[name]["id"])):
+        if not (resource := store.get(deployed[name]["id"])):
             remedy = f"`triptych reconcile {self._stack} --sandbox` makes it again."
             raise TriptychError(Problem(f"'{name}' has been deleted already", remedy))
-        return record
+        return resource
 
     def _state(self) -> list[dict[str, str]]:
         if not (resources := self._sandbox.deployment(self._stack).get("resources")):
@@ -119,38 +122,36 @@ class Console:
         return [each for each in resources or () if not each.get("delete")]
 
     @contextmanager
-    def _cloud(self) -> Iterator[Cloud]:
+    def _store(self) -> Iterator[Store]:
         with locked(self._sandbox.home):
-            cloud = Cloud(cloud_file(self._sandbox.home))
-        with closing(cloud):
-            yield cloud
+            store = Store(cloud_file(self._sandbox.home))
+        with closing(store):
+            yield store
 
 
-def _package(record: Record) -> str:
-    return record.type.partition(":")[0]
+def _package(resource: StoredResource) -> str:
+    return resource.type.partition(":")[0]
 
 
-def _resize(hands: Hands, machine: Record, size: str) -> str:
-    old = find_type(hands.CLOUD, value_at(machine.inputs, hands.TYPE) or "")
-    region = find_region(hands.CLOUD, hands.region(machine))
-    new = find_type(hands.CLOUD, size) or choose_type(
-        region, size, old.arch if old else None, region.zone_cycle
-    )
-    if old and (obstacle := resize_obstacle(hands.CLOUD, old, new)):
+def _resize(cloud: Cloud, console: CloudConsole, machine: StoredResource, size: str) -> str:
+    old = find_type(cloud, value_at(machine.inputs, console.TYPE) or "")
+    region = find_region(cloud, console.region(machine))
+    new = find_type(cloud, size) or choose_type(region, size, old.arch if old else None, region.zone_cycle)
+    if old and (obstacle := resize_obstacle(cloud, old, new)):
         raise Refusal(f"{old.name} cannot become {new.name} in place: {obstacle}", "Choose another size.")
-    hands.put(machine, hands.TYPE, new.name)
+    console.put(machine, console.TYPE, new.name)
     return f"its type is now {new.name}"
 
 
-def _grow(hands: Hands, record: Record, path: str, size: str) -> str:
-    old, new = value_at(record.inputs, path) or 0, values.gigabytes(size)
+def _grow(console: CloudConsole, resource: StoredResource, path: str, size: str) -> str:
+    old, new = value_at(resource.inputs, path) or 0, values.gigabytes(size)
     require(new >= old, f"a disk cannot shrink from {old}gb to {new}gb")
-    hands.put(record, path, new)
+    console.put(resource, path, new)
     return f"is now {new}gb"
 
 
 @contextmanager
-def _blaming(place: str) -> Iterator[None]:
+def _errors_at(place: str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:

@@ -33,7 +33,7 @@ def _install(scratch: Path) -> Path:
     from rattler.exceptions import GatewayError, InstallerError
 
     async def install() -> None:
-        # Without their dependencies: the only one is a Python, and the program runs on the user's own.
+        # Their only dependency is left out: it is a Python, and the program runs on the user's own.
         names = [f"pulumi-core =={VERSION}", f"pulumi-sdk-python =={VERSION}"]
         platform = rattler.Subdir.current()
         found = await rattler.Gateway(scratch / "index").query(

@@ -11,9 +11,9 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from triptych.core.driver import all_drivers
 from triptych.core.errors import Problem, TriptychError
-from triptych.core.sdk_types import find_sdk
-from triptych.core.wire import PLUGINS
+from triptych.core.sdk_types import find_any_sdk
 from triptych.sandbox.engine import find_engine
 from triptych.sandbox.environment import environment
 from triptych.sandbox.storage import (
@@ -29,10 +29,10 @@ from triptych.spec.reading.document import read_yaml
 from triptych.spec.reading.project import Project
 
 if TYPE_CHECKING:
-    from triptych.sandbox.provider.cloud import Cloud, Record
+    from triptych.sandbox.provider.store import Store, StoredResource
 
 NOTICE = "Sandbox: the Pulumi engine is real, the cloud is not. Nothing real is created, changed or deleted."
-_PLUGIN = re.compile(r"[\w-]+ \d[\w.+-]*")  # a name and a version, which become a folder's name
+_PLUGIN = re.compile(r"[\w-]+ \d[\w.+-]*")  # A name and a version, which become a folder's name.
 
 
 class Sandbox:
@@ -52,9 +52,11 @@ class Sandbox:
             self.home / "bin" / "pulumi-python": _interpreter_script(python),
         }
         with locked(self.home):
-            for package in PLUGINS.values():
-                scripts |= self._plugins(package, find_sdk(package, venv))
-            for package, sdk in _other_sdks(venv).items():
+            clouds = [driver.plugin for driver in all_drivers()]
+            for package in clouds:
+                if sdk := find_any_sdk(package, venv):
+                    scripts |= self._plugins(package, sdk)
+            for package, sdk in _other_sdks(venv, clouds).items():
                 stand_ins = self._plugins(package, sdk)
                 scripts |= {file: script for file, script in stand_ins.items() if not _is_real_plugin(file)}
             refresh(self.home, scripts)
@@ -62,25 +64,25 @@ class Sandbox:
                 script.chmod(0o755)
         return environment(self.home, engine, python)
 
-    def resources(self) -> "list[Record]":
-        """What exists in the cloud, whatever Pulumi's state says: the `id`, `type` and `inputs` of each."""
-        with self._cloud() as cloud:
-            return cloud.all()
+    def resources(self) -> "list[StoredResource]":
+        """Returns what exists in the cloud, whatever Pulumi's state says: the `id`, `type` and `inputs` of each."""
+        with self._store() as store:
+            return store.all()
 
     def deployment(self, stack: str) -> dict[str, Any]:
-        """A stack's state, as `pulumi stack export` would give it."""
+        """Returns a stack's state, as `pulumi stack export` would give it."""
         saved = content_of(state_file(self.home, self.project.name, stack))
         checkpoint = json.loads(saved)["checkpoint"] if saved else {}
         # `pulumi stack import` and `pulumi state` write the key with a capital.
         return checkpoint.get("latest") or checkpoint.get("Latest") or {}
 
     def publish_images(self) -> None:
-        """From now on, every lookup of the newest AMI finds a newer one."""
-        with self._cloud() as cloud:
-            cloud.publish_images()
+        """From now on, every lookup of the newest image finds a newer one."""
+        with self._store() as store:
+            store.publish_images()
 
     def drop_mirror(self, project: Project) -> None:
-        """For a project that was made for one run."""
+        """Deletes the mirror of a project that was made for one run."""
         shutil.rmtree(mirror_folder(self.home, project.root), ignore_errors=True)
 
     def reset(self) -> None:
@@ -89,11 +91,11 @@ class Sandbox:
             shutil.rmtree(self.home)
 
     @contextmanager
-    def _cloud(self) -> "Iterator[Cloud]":
-        from triptych.sandbox.provider.cloud import Cloud
+    def _store(self) -> "Iterator[Store]":
+        from triptych.sandbox.provider.store import Store
 
-        with locked(self.home), closing(Cloud(self._cloud_file)) as cloud, cloud.transaction():
-            yield cloud
+        with locked(self.home), closing(Store(self._cloud_file)) as store, store.transaction():
+            yield store
 
     def find_virtualenv(self) -> Path | None:
         """Returns the virtualenv in which the project's program runs, if it has one."""
@@ -108,7 +110,7 @@ class Sandbox:
     _virtualenv = find_virtualenv
 
     def _plugins(self, package: str, sdk: Path) -> dict[Path, bytes]:
-        """The engine asks for the SDK's version, and for older ones that are still in a stack's state."""
+        """Returns a plugin script for the SDK's version, and for older ones that a stack's state may still name."""
         plugins, prefix = self.home / "pulumi" / "plugins", f"resource-{package}-v"
         current = json.loads((sdk / "pulumi-plugin.json").read_text())["version"]
         versions = {current, *(folder.name.removeprefix(prefix) for folder in plugins.glob(f"{prefix}*/"))}
@@ -120,17 +122,16 @@ class Sandbox:
         }
 
 
-def _other_sdks(venv: Path | None) -> dict[str, Path]:
-    """The SDKs of other providers that the program could import, by their plugins' names."""
+def _other_sdks(venv: Path | None, clouds: list[str]) -> dict[str, Path]:
+    """Finds the SDKs of other providers that the program could import, by their plugins' names."""
     folders = venv.glob("lib/python*/site-packages") if venv else map(Path, reversed(sys.path))
     sdks = {}
     for manifest in (file for folder in folders for file in folder.glob("*/pulumi-plugin.json")):
-        with suppress(OSError, ValueError, KeyError, TypeError):  # the engine then names the missing plugin
+        with suppress(OSError, ValueError, KeyError, TypeError):  # The engine then names the missing plugin.
             plugin = json.loads(manifest.read_bytes())
-            is_plain = "parameterization" not in plugin and _PLUGIN.fullmatch(
-                "{name} {version}".format(**plugin)
-            )
-            if plugin["resource"] and is_plain and plugin["name"] not in PLUGINS.values():
+            is_valid = _PLUGIN.fullmatch("{name} {version}".format(**plugin))
+            is_plain = is_valid and "parameterization" not in plugin
+            if plugin["resource"] and is_plain and plugin["name"] not in clouds:
                 sdks[plugin["name"]] = manifest.parent
     return sdks
 
@@ -149,6 +150,6 @@ def _script(module: str, *arguments: object) -> bytes:
 
 
 def _interpreter_script(python: Path) -> bytes:
-    """Each run starts by asking pip which plugins to download. That takes seconds, and here there are none."""
+    """Wraps Python so that pip lists nothing. Each run asks pip which plugins to download, which takes seconds."""
     choice = f'"-m pip list"*) echo "[]" ;; *) exec {shlex.quote(str(python))} "$@" ;;'
     return f'#!/bin/sh\ncase "$*" in {choice} esac\n'.encode()

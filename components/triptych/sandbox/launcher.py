@@ -32,7 +32,7 @@ def launch(home: Path, engine: Path, python: Path, arguments: list[str]) -> None
 
 
 def _relocate(arguments: list[str], home: Path) -> tuple[Path, list[str]]:
-    """The folder that the command is meant for, and its arguments with paths that hold from anywhere."""
+    """Returns the folder that the command is meant for, and its arguments with absolute paths."""
     folder, kept, paths = Path(), list[str](), list[tuple[int, str, str]]()
     remaining = iter(arguments)
     for argument in remaining:

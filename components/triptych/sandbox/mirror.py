@@ -44,7 +44,7 @@ def mirror(project: Project, home: Path) -> Path:
 
 
 def mirror_pack(pack: Path, home: Path) -> Path:
-    """A Python policy pack whose environment has not been made runs on the program's interpreter."""
+    """Returns the pack to run. If its virtualenv is missing, that is a mirror for the program's interpreter."""
     manifest = pack / "PulumiPolicy.yaml"
     runtime = read_yaml(manifest).fields.get("runtime") if manifest.is_file() else None
     options = runtime.fields.get("options") if runtime else None
@@ -62,7 +62,7 @@ def _project_file(project: Project, folder: Path) -> bytes:
     # The launcher chooses the interpreter. `plugins` could name real providers.
     own = {"runtime": _RUNTIME, "main": os.path.relpath(project.program, folder)}
     drop = {"backend", "plugins", "stackConfigDir"}
-    if read_yaml(project.file).text("config"):  # the older spelling of `stackConfigDir`
+    if read_yaml(project.file).text("config"):  # This is the older spelling of `stackConfigDir`.
         drop.add("config")
     return _rewrite(project.file, own, drop)
 
@@ -74,11 +74,11 @@ def _stack_file(file: Path) -> bytes:
         return _rewrite(
             file, {"encryptionsalt": _SALT}, drop={"secretsprovider", "encryptedkey", "environment"}
         )
-    return file.read_bytes()  # the engine will say what is wrong with it, and the other stacks still work
+    return file.read_bytes()  # The engine will say what is wrong with it, and the other stacks still work.
 
 
 def _missing_stacks(project: Project, home: Path) -> dict[Path, bytes]:
-    """What `pulumi stack init` would write, without a second's wait for each stack."""
+    """Returns the files that `pulumi stack init` would write, which saves a second for each stack."""
     files = {home / ".pulumi" / "meta.yaml": b"version: 1\n"}
     for stack in project.stacks:
         checkpoint = {"version": 3, "checkpoint": {"stack": f"organization/{project.name}/{stack}"}}
@@ -87,7 +87,7 @@ def _missing_stacks(project: Project, home: Path) -> dict[Path, bytes]:
 
 
 def _rewrite(file: Path, own: Mapping[str, object], drop: set[str]) -> bytes:
-    """Works on YAML nodes, so that every other scalar reaches the engine as it was typed."""
+    """Sets and drops keys of a file. It edits YAML nodes, so that other scalars reach the engine as typed."""
     document = yaml.compose(read_text(file), yaml.CSafeLoader)
     entries = document.value if isinstance(document, yaml.MappingNode) else []
     kept = [(key, value) for key, value in entries if key.value not in {*drop, *own}]
@@ -99,7 +99,7 @@ def _rewrite(file: Path, own: Mapping[str, object], drop: set[str]) -> bytes:
 
 def _replace_secrets(node: yaml.Node) -> None:
     if isinstance(node, yaml.CollectionNode):
-        node.flow_style = False  # in flow style, the emitter would quote some plain scalars
+        node.flow_style = False  # In flow style, the emitter would quote some plain scalars.
         match node.value:
             case [(yaml.ScalarNode(value="secure") as key, yaml.ScalarNode())]:
                 node.value = [(key, _text(_PLACEHOLDER))]

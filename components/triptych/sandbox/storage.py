@@ -12,7 +12,7 @@ from triptych.core.files import apply_changes, file_errors
 
 
 def cache_folder() -> Path:
-    """What all sandboxes share, and can be fetched or made again."""
+    """Returns the folder for what all sandboxes share, and can be fetched or made again."""
     return user_cache_path("triptych")
 
 
@@ -34,13 +34,13 @@ def mirror_folder(home: Path, project_root: Path) -> Path:
 
 
 def folder_name(project_root: Path) -> str:
-    # Only a digest: the path ends up in a file:// URL.
+    # The name is only a digest, because it ends up in a file:// URL.
     return sha256(bytes(project_root)).hexdigest()[:16]
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    import fcntl  # not on Windows, where the mocks still work
+    import fcntl  # Windows lacks it, and the mocks must still work there.
 
     with file_errors():
         folder.mkdir(parents=True, exist_ok=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from triptych.testing.results import Result
-from triptych.testing.turns import lock
+from triptych.testing.turns import run_in_turn
 
 
 def run(
@@ -19,7 +19,7 @@ def run(
     preview: bool = False,
     functions: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> Result:
-    """Deploys `program` to an empty make-believe cloud, and returns what it asked for.
+    """Deploys `program` to an empty simulated cloud, and returns what it asked for.
 
     `secrets` is config that is marked secret. `functions` gives the results of provider functions by token.
     It may be called from any thread, and inside an event loop. Runs take turns.
@@ -34,7 +34,7 @@ def run(
         monitor = Monitor(project, stack, whole_config, preview, functions or {})
         return monitor.run(program, list(secret_config))
 
-    return lock(deploy)
+    return run_in_turn(deploy)
 
 
 @dataclass

@@ -10,26 +10,17 @@ from typing import Any
 
 from google.protobuf.empty_pb2 import Empty
 from pulumi.runtime import Settings, run_in_stack, set_all_config
-from pulumi.runtime.mocks import MockEngine, MockMonitor
-from pulumi.runtime.proto import resource_pb2 as wire
-from pulumi.runtime.settings import ROOT
 
+from triptych.core.compat import ROOT, MockEngine, MockMonitor
+from triptych.core.compat import resource_pb2 as wire
 from triptych.core.errors import Problem, TriptychError
+from triptych.core.markers import UNKNOWN, mask, reveal, show_unknowns
 from triptych.core.sdk_types import find_any_sdk
 from triptych.core.wire import Urn
-from triptych.sandbox.provider.cloud import Cloud, CloudError
-from triptych.sandbox.provider.core import Provider
+from triptych.sandbox.provider.lifecycle import Provider
+from triptych.sandbox.provider.store import CloudError, Store
 from triptych.sandbox.provider.unmodelled import UnknownFunctionError
-from triptych.sandbox.provider.values import (
-    UNKNOWN,
-    Properties,
-    from_struct,
-    mask,
-    reveal,
-    show_unknowns,
-    spell,
-    to_struct,
-)
+from triptych.sandbox.provider.values import Properties, format_path, from_struct, to_struct
 from triptych.testing.results import Resource, Result
 
 _STACK = "pulumi:pulumi:Stack"
@@ -49,7 +40,7 @@ class Monitor(MockMonitor):
         self._project, self._stack, self._config = project, stack, config
         self._preview = preview
         self._functions = functions
-        self._cloud = Cloud()
+        self._store = Store()
         self._resources: dict[str, Resource] = {}
         self._states: dict[str, Properties] = {}
         self._providers: dict[tuple[str, str], Provider] = {}
@@ -65,9 +56,9 @@ class Monitor(MockMonitor):
             await run_in_stack(program)  # type: ignore[arg-type]  # it awaits a result only if it can
 
         # With a factory, the runner leaves this thread's current event loop alone.
-        with closing(self._cloud), asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
-            runner.get_loop().set_default_executor(ThreadPoolExecutor(1))  # one request at a time
-            runner.get_loop().set_exception_handler(lambda *_: None)  # a failure strands other outputs
+        with closing(self._store), asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+            runner.get_loop().set_default_executor(ThreadPoolExecutor(1))  # It serves one request at a time.
+            runner.get_loop().set_exception_handler(lambda *_: None)  # A failure strands other outputs.
             try:
                 runner.run(deploy())
             except Exception as error:
@@ -85,10 +76,10 @@ class Monitor(MockMonitor):
         urn, inputs = self._urn(request.parent, request.type, request.name), from_struct(request.object)
         resource_id, outputs = None, Properties()
         if request.custom:
-            with _refusals(f"{request.type} '{request.name}'"):
+            with _errors_at(f"{request.type} '{request.name}'"):
                 resource_id, inputs, outputs = self._create(urn, request, inputs)
-        elif request.remote and not self._preview:  # a component that its provider would make
-            outputs = self._provider(request.type, "").take_on_trust(urn, urn, {})
+        elif request.remote and not self._preview:  # Its provider would make this component.
+            outputs = self._provider(request.type, "").unmodelled.read_external(request.type, urn, {})
         self._states[urn] = outputs
         self._resources[urn] = Resource(
             urn=urn,
@@ -115,14 +106,14 @@ class Monitor(MockMonitor):
         return Empty()
 
     def ReadResource(self, request: wire.ReadResourceRequest) -> wire.ReadResourceResponse:
-        """Something that exists already is taken on trust. Another stack has no outputs, or unknown ones."""
+        """Reads a resource, which may be external. Another stack has no outputs, or unknown ones."""
         urn, state = self._urn(request.parent, request.type, request.name), from_struct(request.properties)
         if request.type == "pulumi:pulumi:StackReference":
             state |= {"outputs": UNKNOWN if self._preview else {}, "secretOutputNames": []}
         else:
             provider = self._provider(request.type, request.provider)
             found = provider.read(urn, request.id, {})
-            state = found[1] if found else provider.take_on_trust(urn, request.id, state)
+            state = found[1] if found else provider.unmodelled.read_external(request.type, request.id, state)
         self._states[urn] = state
         return wire.ReadResourceResponse(urn=urn, properties=to_struct(state))
 
@@ -134,7 +125,7 @@ class Monitor(MockMonitor):
         elif request.tok in self._functions:
             result = dict(self._functions[request.tok])
         else:
-            with _refusals(request.tok, "Give its result in `functions`."):
+            with _errors_at(request.tok, "Give its result in `functions`."):
                 try:
                     result = self._provider(request.tok, request.provider).invoke(request.tok, args)
                 except UnknownFunctionError:
@@ -165,13 +156,15 @@ class Monitor(MockMonitor):
     def _create(
         self, urn: str, request: wire.RegisterResourceRequest, inputs: Properties
     ) -> tuple[str | None, Properties, Properties]:
-        if request.type.startswith("pulumi:"):  # an explicit provider, or another of the engine's own
+        if request.type.startswith("pulumi:"):  # The engine itself makes these, such as explicit providers.
             return None if self._preview else f"{request.name}-id", inputs, inputs
         provider = self._provider(request.type, request.provider)
-        inputs, faults = provider.check(urn, {}, inputs, urn.encode())
-        if faults:
+        inputs, failures = provider.check(urn, {}, inputs, urn.encode())
+        if failures:
             place = f"{request.type} '{request.name}'"
-            raise TriptychError(*(Problem(f"{spell(path)}: {fault}", "", place) for path, fault in faults))
+            raise TriptychError(
+                *(Problem(f"{format_path(path)}: {why}", "", place) for path, why in failures)
+            )
         if self._preview:
             return None, inputs, provider.preview(urn, inputs)
         resource_id, outputs = provider.create(urn, inputs)
@@ -185,7 +178,7 @@ class Monitor(MockMonitor):
                 key.removeprefix(prefix): text for key, text in self._config.items() if key.startswith(prefix)
             }
             config = self._resources[urn].inputs if urn else default
-            self._providers[package, urn] = Provider(package, config, find_any_sdk(package), self._cloud)
+            self._providers[package, urn] = Provider(package, config, find_any_sdk(package), self._store)
         return self._providers[package, urn]
 
     def _made_up(self) -> list[str]:
@@ -199,7 +192,7 @@ def _plain(properties: Properties) -> Properties:
 
 
 @contextmanager
-def _refusals(place: str, remedy: str = "") -> Iterator[None]:
+def _errors_at(place: str, remedy: str = "") -> Iterator[None]:
     try:
         yield
     except CloudError as error:

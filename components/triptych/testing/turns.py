@@ -16,7 +16,7 @@ _TURN = Lock()
 _HAS_TURN = ContextVar("has_turn", default=False)
 
 
-def lock(work: Callable[[], T]) -> T:
+def run_in_turn(work: Callable[[], T]) -> T:
     """Calls `work` when no other run is under way, on a thread that is free to start an event loop."""
     context = copy_context()
     context.run(_HAS_TURN.set, True)

@@ -1,1 +1,1 @@
-"""One stand-in provider for AWS, GCP and Azure. The sandbox serves it to the engine; the mocks call it directly."""
+"""The stand-in provider. The sandbox serves it to the engine, and the mocks call it directly."""

@@ -1,10 +1,10 @@
-"""What differs between two sets of inputs, leaf by leaf, so that the engine can match paths against it."""
+"""Finds what differs between two sets of inputs, leaf by leaf, so that the engine can match paths to it."""
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, zip_longest
 from typing import Any, NamedTuple
 
-from triptych.sandbox.provider.values import PropertyPath, pattern
+from triptych.sandbox.provider.values import PropertyPath, without_indices
 
 
 class Difference(NamedTuple):
@@ -14,7 +14,7 @@ class Difference(NamedTuple):
 
 
 def differences(old: Any, new: Any, path: PropertyPath = ()) -> Iterator[Difference]:
-    """An empty map or list is the same as none."""
+    """Yields the leaves that differ. An empty map or list is the same as none."""
     if old == new:
         return
     if isinstance(old, dict | None) and isinstance(new, dict | None):
@@ -28,10 +28,10 @@ def differences(old: Any, new: Any, path: PropertyPath = ()) -> Iterator[Differe
         yield Difference(path, old, new)
 
 
-def listed(path: PropertyPath, inputs: str) -> bool:
-    """Whether a change at `path` touches one of `inputs`, which spaces separate: it is in it, or holds it."""
-    changed = f"{pattern(path)}."
-    return any(changed.startswith(f"{name}.") or name.startswith(changed) for name in inputs.split())
+def touches(path: PropertyPath, inputs: Sequence[str]) -> bool:
+    """Whether a change at `path` is inside one of `inputs`, or holds one."""
+    changed = f"{without_indices(path)}."
+    return any(changed.startswith(f"{name}.") or name.startswith(changed) for name in inputs)
 
 
 class Ignored:
@@ -49,7 +49,7 @@ class Ignored:
         return any(spelling.removeprefix(".") in self._paths for spelling in spellings)
 
     def keep(self, old: Any, new: Any, path: PropertyPath = ()) -> Any:
-        """`new`, with what `old` has at these paths."""
+        """Returns `new`, with the values that `old` has at the ignored paths."""
         if self.covers(path):
             return old
         if isinstance(old, dict) and isinstance(new, dict):

@@ -7,27 +7,27 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from triptych.core.sdk_types import ArgsClass, ListOf, MapOf, Shape
-from triptych.sandbox.provider.draft import hex_digits
+from triptych.sandbox.provider.request import hex_digits
 from triptych.sandbox.provider.values import Properties
 
-_TEXTS_IN_A_LIST = 3  # programs take a zone, a subnet or a name server by its position
-_DEEPEST_OBJECT = 2  # Azure's types hold one another without end
+_STRINGS_IN_A_LIST = 3  # Programs take a zone, a subnet or a name server by its position.
+_MAX_DEPTH = 2  # Some SDKs' types hold one another without end.
 _SCALARS: dict[object, object] = {bool: False, int: 1, float: 1}
 
 
 @dataclass(frozen=True)
-class Blank:
-    """A place in a resource or in a lookup's result, for which a value is wanted."""
+class Slot:
+    """A property of a resource or of a lookup's result, for which a value must be made up."""
 
     kind: str
-    """Such as `ec2.Vpc`, or `ec2.getSubnets` for a lookup that finds no one resource."""
+    """The owner's kind, such as `ec2.Vpc`, or `ec2.getSubnets` for a lookup that finds no one resource."""
     owner: str
-    """The id of what it belongs to."""
-    place: Mapping[str, str]
+    """The id of the resource that has the property."""
+    context: Mapping[str, str]
     known: Mapping[str, Any]
-    """What its owner has already, by the engine's names."""
+    """The owner's other properties, by the engine's names."""
     path: tuple[str, ...] = ()
-    """By the SDK's Python names. An item of a list has the list's name in the singular."""
+    """The path in the SDK's Python names. An item of a list has the list's name in the singular."""
     index: int = 0
 
     @property
@@ -40,149 +40,148 @@ class Blank:
 
     @property
     def word(self) -> str:
-        """Short, and of letters and digits alone, so that it may be a part of any name."""
+        """A short word of letters and digits, which may be a part of any name."""
         return f"madeup{self.digits[:6]}"
 
     @property
     def octet(self) -> int:
         return 4 + int(self.digits[:4], 16) % 250
 
-    def at(self, name: str) -> "Blank":
+    def at(self, name: str) -> "Slot":
         return replace(self, path=(*self.path, name))
 
-    def item(self, index: int) -> "Blank":
+    def item(self, index: int) -> "Slot":
         singular = re.sub(r"(?<=ss)es$|(?<=x)es$|(?<!s)s$", "", self.name)
         return replace(self, path=(*self.path[:-1], singular), index=index)
 
 
-Forms = Mapping[str, Callable[[Blank], str]]
-"""The text for each pattern. A pattern matches the last words of `KIND.PATH`, and the first to match counts."""
+Generators = Mapping[str, Callable[[Slot], str]]
+"""Functions that make strings, by a pattern for the last words of `KIND.PATH`. The first match counts."""
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class ValueFormats:
     """What a provider's values look like."""
 
-    forms: Forms = field(default_factory=dict)
+    by_pattern: Generators = field(default_factory=dict)
     always_set: tuple[str, ...] = ()
     """The paths of optional inputs that the cloud fills in if they are left out. The SDK does not say which."""
 
 
-def _public_key(blank: Blank) -> str:
-    blob = b"\0\0\0\x0bssh-ed25519\0\0\0\x20" + bytes.fromhex(blank.digits)
+def _public_key(slot: Slot) -> str:
+    blob = b"\0\0\0\x0bssh-ed25519\0\0\0\x20" + bytes.fromhex(slot.digits)
     return f"ssh-ed25519 {b64encode(blob).decode()}"
 
 
 # Addresses and host names are those set aside for documentation (RFC 5737, 3849 and 2606).
-_FORMS: Forms = {
-    "region|location": lambda blank: blank.place.get(blank.name) or blank.word,
-    r"ipv6_cidr\w*|ipv6_(prefix|range)": lambda blank: f"2001:db8:{blank.octet:x}::/56",
-    r"cidr(_block|_range)?|address_prefix": lambda blank: f"10.{blank.index}.0.0/16",
-    "ipv6(_address)?": lambda blank: f"2001:db8::{blank.octet:x}",
-    "(private|internal|network)_ip(_address)?": lambda blank: f"10.0.0.{blank.octet}",
-    "ip(v4)?(_address)?": lambda blank: f"192.0.2.{blank.octet}",
-    "ur[il]|issuer": lambda blank: f"https://{blank.word}.example.com",
-    "endpoint|address|fqdn|host(_?name)?|dns(_name)?|domain(_name)?|name_server|login_server": lambda blank: (
-        f"{blank.word}.example.com"
+_BY_PATTERN: Generators = {
+    "region|location": lambda slot: slot.context.get(slot.name) or slot.word,
+    r"ipv6_cidr\w*|ipv6_(prefix|range)": lambda slot: f"2001:db8:{slot.octet:x}::/56",
+    r"cidr(_block|_range)?|address_prefix": lambda slot: f"10.{slot.index}.0.0/16",
+    "ipv6(_address)?": lambda slot: f"2001:db8::{slot.octet:x}",
+    "(private|internal|network)_ip(_address)?": lambda slot: f"10.0.0.{slot.octet}",
+    "ip(v4)?(_address)?": lambda slot: f"192.0.2.{slot.octet}",
+    "ur[il]|issuer": lambda slot: f"https://{slot.word}.example.com",
+    "endpoint|address|fqdn|host(_?name)?|dns(_name)?|domain(_name)?|name_server|login_server": lambda slot: (
+        f"{slot.word}.example.com"
     ),
-    "email": lambda blank: f"{blank.word}@example.com",
+    "email": lambda slot: f"{slot.word}@example.com",
     "time(stamp)?|date|(created|updated)_at": lambda _: "2026-01-01T00:00:00Z",
     "json|policy|policy_data|document": lambda _: "{}",
     "public_key_openssh": _public_key,
-    r"base64|b64\w*|certificate|private_key|certificate_authorit\w+\.data|kubeconfig\.value": lambda blank: (
-        b64encode(blank.word.encode()).decode()
+    r"base64|b64\w*|certificate|private_key|certificate_authorit\w+\.data|kubeconfig\.value": lambda slot: (
+        b64encode(slot.word.encode()).decode()
     ),
 }
 
 
-class Maker:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        forms = (*vocabulary.forms.items(), *_FORMS.items())
-        self._forms = [(re.compile(rf"(?<![^._])(?:{pattern})$"), form) for pattern, form in forms]
-        self._form_at: dict[str, Callable[[Blank], str] | None] = {}
-        self._always_set = vocabulary.always_set
+class ValueGenerator:
+    def __init__(self, formats: ValueFormats) -> None:
+        generators = (*formats.by_pattern.items(), *_BY_PATTERN.items())
+        self._generators = [(re.compile(rf"(?<![^._])(?:{pattern})$"), make) for pattern, make in generators]
+        self._generator_at: dict[str, Callable[[Slot], str] | None] = {}
+        self._always_set = formats.always_set
 
-    def result(self, result: ArgsClass, blank: Blank) -> Properties:
-        """Every field that a lookup's result lacks."""
-        return {
-            each.wire_name: value
+    def result(self, result: ArgsClass, slot: Slot) -> Properties:
+        """Makes up every field that a lookup's result lacks."""
+        made = {
+            each.wire_name: self._value(each.shape, slot.at(name))
             for name, each in result.fields.items()
-            if blank.known.get(each.wire_name) is None
-            and (value := self._value(each.shape, blank.at(name))) is not None
+            if slot.known.get(each.wire_name) is None
         }
+        return {name: value for name, value in made.items() if value is not None}
 
     def outputs(
-        self, outputs: ArgsClass, inputs: ArgsClass | None, known: Properties, blank: Blank
+        self, outputs: ArgsClass, inputs: ArgsClass | None, known: Properties, slot: Slot
     ) -> Properties:
-        """What a resource would have besides `known`, at any depth. An optional input that it lacks stays unset."""
+        """Makes up the outputs that `known` lacks, at any depth. An optional input that it lacks stays unset."""
         settable = inputs.fields if inputs else {}
         made = {}
         for name, each in outputs.fields.items():
             given, setting = known.get(each.wire_name), settable.get(name)
             value: Any = None
             if given is not None:
-                value = setting and self._parts(each.shape, setting.shape, given, blank.at(name))
+                value = setting and self._parts(each.shape, setting.shape, given, slot.at(name))
             elif setting and isinstance(each.shape, ListOf) and isinstance(each.shape.item, ArgsClass):
-                value = [] if each.required else None  # such as rules, of which none was asked for
-            elif each.required or not setting or (blank.path and self._is_always_set(blank.at(name))):
-                value = self._value(each.shape, blank.at(name))
+                value = [] if each.required else None  # No rule or the like was asked for.
+            elif each.required or not setting or (slot.path and self._is_always_set(slot.at(name))):
+                value = self._value(each.shape, slot.at(name))
             if value is not None:
                 made[each.wire_name] = value
         return made
 
-    def beside_stand_in(self, outputs: ArgsClass, inputs: ArgsClass, blank: Blank) -> Properties:
-        """For a type with a stand-in, which has said all that is set, and which other resources there are."""
+    def missing_outputs(self, outputs: ArgsClass, inputs: ArgsClass, slot: Slot) -> Properties:
+        """Fills in the required outputs of a modelled type. Its rules give all that matters, so lists are empty."""
         made = {}
         for name, each in outputs.fields.items():
-            if each.wire_name in blank.known or not each.required:
+            if each.wire_name in slot.known or not each.required:
                 continue
             value: Any = None
             if isinstance(each.shape, ListOf):
                 value = []
-            elif name not in inputs.fields or self._is_always_set(blank.at(name)):
-                value = self._value(each.shape, blank.at(name), depth=1)
+            elif name not in inputs.fields or self._is_always_set(slot.at(name)):
+                value = self._value(each.shape, slot.at(name), depth=1)
             elif each.shape is str:
-                value = ""  # as the providers give for what is unset
+                value = ""  # The providers give this for what is unset.
             if value is not None:
                 made[each.wire_name] = value
         return made
 
-    def _is_always_set(self, blank: Blank) -> bool:
-        return ".".join(blank.path) in self._always_set
+    def _is_always_set(self, slot: Slot) -> bool:
+        return ".".join(slot.path) in self._always_set
 
-    def _parts(self, shape: Shape, setting: Shape, given: Any, blank: Blank) -> Any:
-        """What the cloud adds inside an input, or None."""
+    def _parts(self, shape: Shape, setting: Shape, given: Any, slot: Slot) -> Any:
+        """Makes up what the cloud adds inside an input, or returns None."""
         if isinstance(shape, ArgsClass) and isinstance(setting, ArgsClass) and isinstance(given, dict):
-            return self.outputs(shape, setting, given, blank) or None
+            return self.outputs(shape, setting, given, slot) or None
         if isinstance(shape, ListOf) and isinstance(setting, ListOf) and isinstance(given, list):
             items = [
-                self._parts(shape.item, setting.item, each, blank.item(i)) for i, each in enumerate(given)
+                self._parts(shape.item, setting.item, each, slot.item(i)) for i, each in enumerate(given)
             ]
             return items if any(items) else None
         return None
 
-    def _value(self, shape: Shape, blank: Blank, depth: int = 0) -> Any:
+    def _value(self, shape: Shape, slot: Slot, depth: int = 0) -> Any:
         if shape is str:
-            return self._text(blank)
+            return self._text(slot)
         if isinstance(shape, MapOf):
             return {}
         if isinstance(shape, ListOf):
-            count = _TEXTS_IN_A_LIST if shape.item is str else 1
-            items = (self._value(shape.item, blank.item(index), depth) for index in range(count))
+            count = _STRINGS_IN_A_LIST if shape.item is str else 1
+            items = (self._value(shape.item, slot.item(index), depth) for index in range(count))
             return [item for item in items if item is not None]
-        if isinstance(shape, ArgsClass) and depth < _DEEPEST_OBJECT:
+        if isinstance(shape, ArgsClass) and depth < _MAX_DEPTH:
             values = {
-                each.wire_name: self._value(each.shape, blank.at(name), depth + 1)
+                each.wire_name: self._value(each.shape, slot.at(name), depth + 1)
                 for name, each in shape.fields.items()
             }
             return {name: value for name, value in values.items() if value is not None}
         return _SCALARS.get(shape)
 
-    def _text(self, blank: Blank) -> str:
-        where = ".".join((blank.kind, *blank.path))
-        if where not in self._form_at:
-            self._form_at[where] = next(
-                (form for pattern, form in self._forms if pattern.search(where)), None
-            )
-        form = self._form_at[where]
-        return form(blank) if form else blank.word
+    def _text(self, slot: Slot) -> str:
+        where = ".".join((slot.kind, *slot.path))
+        if where not in self._generator_at:
+            matching = (make for pattern, make in self._generators if pattern.search(where))
+            self._generator_at[where] = next(matching, None)
+        make = self._generator_at[where]
+        return make(slot) if make else slot.word

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from triptych.core.markers import UNKNOWN, reveal
 from triptych.core.sdk_types import ArgsClass, find_args, find_outputs
-from triptych.sandbox.provider.cloud import Cloud, CloudError, Record, kind_of
-from triptych.sandbox.provider.dialect import Dialect
-from triptych.sandbox.provider.draft import Draft, hex_digits
-from triptych.sandbox.provider.made_up import Blank, Maker
-from triptych.sandbox.provider.schema import faults, schema_of
-from triptych.sandbox.provider.values import UNKNOWN, Properties, overlay, reveal
+from triptych.sandbox.provider.made_up import Slot, ValueGenerator
+from triptych.sandbox.provider.request import Request, hex_digits
+from triptych.sandbox.provider.schema import check_failures, schema_of
+from triptych.sandbox.provider.standin import Standin
+from triptych.sandbox.provider.store import CloudError, Store, StoredResource, kind_of
+from triptych.sandbox.provider.values import Properties, overlay
 
 
 class UnknownFunctionError(CloudError):
@@ -19,64 +20,66 @@ class UnknownFunctionError(CloudError):
 
 
 class Unmodelled:
-    """`make_up`, `recall` and `look_up` use the cloud, and belong inside one of its transactions."""
+    """One provider's made-up answers. Call `make_up`, `recall` and `look_up` inside a store's transaction."""
 
-    def __init__(self, dialect: Dialect, sdk: Path | None, cloud: Cloud) -> None:
+    def __init__(self, standin: Standin, sdk: Path | None, store: Store) -> None:
         self.tokens: set[str] = set()
         """The types and functions with no stand-in that it has answered for."""
-        self._dialect, self._sdk, self._cloud = dialect, sdk, cloud
-        self._maker = Maker(dialect.VOCABULARY)
+        self._standin, self._sdk, self._store = standin, sdk, store
+        self._generator = ValueGenerator(standin.FORMATS)
 
-    def make_up(self, draft: Draft, outputs: Properties) -> Properties:
-        """The outputs that a resource lacks. They are kept apart from its record, so no rule depends on them."""
-        inputs, shape = self._classes(draft.type)
-        blank, made = Blank(draft.kind, outputs["id"], draft.place, outputs), Properties()
-        if not self._dialect.models(draft.type):
-            self.tokens.add(draft.type)
-            made = self._maker.outputs(shape, inputs, outputs, blank) if shape else {}
+    def make_up(self, request: Request, outputs: Properties) -> Properties:
+        """Makes up the outputs that a resource lacks. They are stored apart, so that no rule depends on them."""
+        inputs, shape = self._classes(request.type)
+        slot, made = Slot(request.kind, outputs["id"], request.context, outputs), Properties()
+        if not self._standin.models(request.type):
+            self.tokens.add(request.type)
+            made = self._generator.outputs(shape, inputs, outputs, slot) if shape else {}
         elif shape and inputs:
-            made = self._maker.beside_stand_in(shape, inputs, blank)
-        self._cloud.set_note(_note(draft.id), made)
+            made = self._generator.missing_outputs(shape, inputs, slot)
+        self._store.set_note(_note(request.id), made)
         return made
 
-    def recall(self, record_id: str) -> Properties:
-        return self._cloud.note(_note(record_id)) or {}
+    def recall(self, resource_id: str) -> Properties:
+        return self._store.note(_note(resource_id)) or {}
 
     def unknown_parts(self, token: str, inputs: Properties) -> Properties:
-        """What the cloud will add inside the inputs. In a preview, a missing part would read as None."""
-        if self._dialect.models(token):
+        """Marks as unknown what the cloud will add inside the inputs. In a preview, it would else read as None."""
+        if self._standin.models(token):
             return {}
         settable, shape = self._classes(token)
-        blank = Blank(kind_of(token), "", self._dialect.place(inputs), inputs)
-        made = self._maker.outputs(shape, settable, inputs, blank) if shape else {}
+        slot = Slot(kind_of(token), "", self._standin.context(inputs), inputs)
+        made = self._generator.outputs(shape, settable, inputs, slot) if shape else {}
         return {name: _as_unknown(parts) for name, parts in made.items() if name in inputs}
 
-    def outside(self, token: str, resource_id: str, state: Properties) -> Properties:
-        """A resource that is taken to exist, with the state that the program says it has."""
+    def read_external(self, token: str, resource_id: str, state: Properties) -> Properties:
+        """Returns the outputs of an external resource, which has the state that the program says it has."""
         self.tokens.add(token)
         _, shape = self._classes(token)
-        blank = Blank(kind_of(token), resource_id, self._dialect.place(reveal(state)), state)
-        return (self._maker.result(shape, blank) if shape else {}) | state
+        slot = Slot(kind_of(token), resource_id, self._standin.context(reveal(state)), state)
+        return (self._generator.result(shape, slot) if shape else {}) | state
 
-    def look_up(self, token: str, args: Properties, outputs_of: Callable[[Record], Properties]) -> Properties:
-        """A function such as `getVpc` gives the resource that it names, if the sandbox has made that."""
+    def look_up(
+        self, token: str, args: Properties, outputs_of: Callable[[StoredResource], Properties]
+    ) -> Properties:
+        """Answers a function such as `getVpc` with the resource that it names, if the sandbox has made that."""
         if not self._classes(token)[1]:
             package = token.partition(":")[0]
             raise UnknownFunctionError(f"no installed SDK of the provider '{package}' describes {token}")
         self.tokens.add(token)
         found = Properties()
-        if draft := self._wanted(token, args):
-            found = self._dialect.imagine(draft)
-            record = self._cloud.of_resource(draft.type, args.get("id") or found["id"])
-            if record := record or self._cloud.holder(found.get("arn", "")):
-                draft.id, draft.inputs = record.id, record.inputs
-                found = outputs_of(record) | {"id": self._dialect.pulumi_id(draft)}
-        return self.completed(token, args, found, draft.kind if draft else None)
+        if request := self._as_request(token, args):
+            found = self._standin.lookup_ids(request)
+            resource = self._store.by_pulumi_id(request.type, args.get("id") or found["id"])
+            if resource := resource or self._standin.find_by_alias(self._store, found):
+                request.id, request.inputs = resource.id, resource.inputs
+                found = outputs_of(resource) | {"id": self._standin.pulumi_id(request)}
+        return self.completed(token, args, found, request.kind if request else None)
 
     def completed(
         self, token: str, args: Properties, found: Properties, kind: str | None = None
     ) -> Properties:
-        """A function's whole result: what was found, what it was asked with, and made-up values for the rest."""
+        """Completes a function's result with its arguments, and with made-up values for the rest."""
         if not (shape := self._classes(token)[1]):
             return found
         schema = schema_of(shape)
@@ -84,32 +87,30 @@ class Unmodelled:
         known = {
             name: value
             for name, value in (args | found).items()
-            if name in schema and all(path[0] != name for path, _ in faults(schema, {name: value}))
+            if name in schema and all(path[0] != name for path, _ in check_failures(schema, {name: value}))
         }
         owner = known.get("id") or _seed(token, args)[:12]
-        blank = Blank(kind or kind_of(token), owner, self._dialect.place(args), known)
-        return dict(overlay(self._maker.result(shape, blank), known))
+        slot = Slot(kind or kind_of(token), owner, self._standin.context(args), known)
+        return dict(overlay(self._generator.result(shape, slot), known))
 
-    def _wanted(self, token: str, args: Properties) -> Draft | None:
-        """The resource that a lookup asks for, as if its arguments were that resource's inputs."""
+    def _as_request(self, token: str, args: Properties) -> Request | None:
+        """Treats a lookup's arguments as the inputs of the resource that it asks for."""
         package, module, function = token.split(":")
         name = function.removeprefix("get")
         module = module.replace(f"/{function}", f"/{name[:1].lower()}{name[1:]}")
-        resource = f"{package}:{module}:{name}"
-        if name == function or not (inputs := self._classes(resource)[0]):
+        type_token = f"{package}:{module}:{name}"
+        if name == function or not (inputs := self._classes(type_token)[0]):
             return None
-        place = self._dialect.place(args)
-        return Draft(
-            self._cloud, resource, schema_of(inputs), args, _seed(token, args), place, id=args.get("id", "")
-        )
+        seed, context = _seed(token, args), self._standin.context(args)
+        return Request(self._store, type_token, schema_of(inputs), args, seed, context, id=args.get("id", ""))
 
     def _classes(self, token: str) -> tuple[ArgsClass | None, ArgsClass | None]:
-        """Of its inputs and of its outputs."""
+        """Returns the SDK's classes for a type's inputs and outputs."""
         return (find_args(self._sdk, token), find_outputs(self._sdk, token)) if self._sdk else (None, None)
 
 
-def _note(record_id: str) -> str:
-    return f"made up for {record_id}"
+def _note(resource_id: str) -> str:
+    return f"made up for {resource_id}"
 
 
 def _seed(token: str, args: Properties) -> str:

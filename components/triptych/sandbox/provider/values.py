@@ -1,4 +1,4 @@
-"""Property values as Pulumi sends them: JSON, with markers for secrets and for what a preview cannot know."""
+"""Reads, merges and walks property values, which are JSON with Pulumi's markers in it."""
 
 import json
 from collections.abc import Iterator
@@ -55,7 +55,7 @@ def unmask(masked: Any, known: Any) -> Any:
 
 
 def overlay(computed: Any, given: Any) -> Any:
-    """What was given, with whatever the cloud computed beside it, at any depth."""
+    """Returns `given`, with whatever the cloud computed beside it, at any depth."""
     if computed is None or given is None:
         return computed if given is None else given
     if is_secret(given):
@@ -68,7 +68,7 @@ def overlay(computed: Any, given: Any) -> Any:
 
 
 def with_value(properties: Properties, path: str, value: object) -> Properties:
-    """A copy with the value at a dotted path changed."""
+    """Returns a copy with the value at a dotted path changed."""
     name, _, rest = path.partition(".")
     return properties | {name: with_value(properties.get(name) or {}, rest, value) if rest else value}
 
@@ -77,17 +77,18 @@ def value_at(properties: Properties, path: str) -> Any:
     return dig(properties, *path.split("."))
 
 
-def texts(value: Any, path: PropertyPath = ()) -> Iterator[tuple[PropertyPath, str]]:
-    """Every string in a value, and where it is."""
+def strings_in(value: Any, path: PropertyPath = ()) -> Iterator[tuple[PropertyPath, str]]:
+    """Yields every string in a value, with its path."""
     if isinstance(value, str):
         yield path, value
     elif isinstance(value, dict | list):
-        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from texts(item, (*path, step))
+        items = value.items() if isinstance(value, dict) else enumerate(value)
+        for step, item in items:
+            yield from strings_in(item, (*path, step))
 
 
-def spell(path: PropertyPath) -> str:
-    """A path as the engine writes it: `tags["cost-centre"]`, `disks[0].size`."""
+def format_path(path: PropertyPath) -> str:
+    """Writes a path as the engine does: `tags["cost-centre"]`, `disks[0].size`."""
     steps = (
         f".{step}"
         if isinstance(step, str) and step.isidentifier()
@@ -97,6 +98,6 @@ def spell(path: PropertyPath) -> str:
     return "".join(steps).removeprefix(".")
 
 
-def pattern(path: PropertyPath) -> str:
-    """A path without its list indices: `disks.size`."""
+def without_indices(path: PropertyPath) -> str:
+    """Writes a path without its list indices: `disks.size`."""
     return ".".join(step for step in path if isinstance(step, str))

@@ -4,65 +4,67 @@ import re
 
 from triptych.clouds.aws.standin.ids import arn
 from triptych.clouds.aws.standin.network import private_address, vpc_of, zone_of
-from triptych.clouds.aws.standin.tags import refuse_odd_tags
-from triptych.sandbox.provider.dialect import Kind
-from triptych.sandbox.provider.draft import Draft, hex_digits, require
-from triptych.sandbox.provider.values import UNKNOWN, Properties
+from triptych.clouds.aws.standin.tags import check_tags
+from triptych.core.markers import UNKNOWN
+from triptych.sandbox.provider.request import Request, hex_digits, require
+from triptych.sandbox.provider.standin import TypeRules
+from triptych.sandbox.provider.values import Properties
 
 
-def _named(draft: Draft, kind: str) -> str:
-    name = draft.inputs.get("name") or f"{draft.inputs['namePrefix']}{draft.seed[-8:]}"
+def _named_arn(request: Request, kind: str) -> str:
+    name = request.inputs.get("name") or f"{request.inputs['namePrefix']}{request.seed[-8:]}"
     require(
         re.fullmatch(r"(?!-)[A-Za-z0-9-]+(?<!-)", name), f"'{name}' must be letters, digits and inner hyphens"
     )
-    is_reserved = draft.kind == "lb.LoadBalancer" and name.startswith("internal-")
+    is_reserved = request.kind == "lb.LoadBalancer" and name.startswith("internal-")
     require(not is_reserved, f"'{name}' must not start with 'internal-'")
-    return arn("elasticloadbalancing", draft.place["region"], f"{kind}/{name}/{draft.seed[:16]}")
+    return arn("elasticloadbalancing", request.context["region"], f"{kind}/{name}/{request.seed[:16]}")
 
 
-def _balancer_id(draft: Draft) -> str:
-    return _named(
-        draft, f"loadbalancer/{'net' if draft.inputs.get('loadBalancerType') == 'network' else 'app'}"
-    )
+def _balancer_id(request: Request) -> str:
+    kind = "net" if request.inputs.get("loadBalancerType") == "network" else "app"
+    return _named_arn(request, f"loadbalancer/{kind}")
 
 
 def _mappings(inputs: Properties) -> list[Properties]:
     return inputs.get("subnetMappings") or [{"subnetId": subnet} for subnet in inputs.get("subnets") or ()]
 
 
-def _balancer(draft: Draft) -> None:
-    name, digits = draft.id.split("/")[-2:]
-    region = draft.place["region"]
-    refuse_odd_tags(draft)
-    draft.computed |= {
-        "arnSuffix": draft.id.partition(":loadbalancer/")[2],
+def _balancer(request: Request) -> None:
+    name, digits = request.id.split("/")[-2:]
+    region = request.context["region"]
+    check_tags(request)
+    request.computed |= {
+        "arnSuffix": request.id.partition(":loadbalancer/")[2],
         "dnsName": f"{name}-{digits}.elb.{region}.amazonaws.com",
         # Each region has one hosted zone for each type of balancer.
-        "zoneId": f"Z{hex_digits(region + draft.inputs.get('loadBalancerType', ''))[:13].upper()}",
+        "zoneId": f"Z{hex_digits(region + request.inputs.get('loadBalancerType', ''))[:13].upper()}",
     }
-    require(_mappings(draft.inputs), "a load balancer needs a subnet")
-    is_internal = draft.inputs.get("internal")
-    for mapping in _mappings(draft.inputs):
-        subnet = draft.refer(mapping["subnetId"])
-        draft.computed["vpcId"] = vpc_of(subnet)
+    require(_mappings(request.inputs), "a load balancer needs a subnet")
+    is_internal = request.inputs.get("internal")
+    for mapping in _mappings(request.inputs):
+        subnet = request.refer(mapping["subnetId"])
+        request.computed["vpcId"] = vpc_of(subnet)
         if allocation := mapping.get("allocationId"):
             require(not is_internal, "an internal load balancer takes no Elastic IP")
-            draft.attach(allocation)
+            request.attach(allocation)
         if address := mapping.get("privateIpv4Address"):
             require(is_internal, "only an internal load balancer takes a private address")
-            private_address(draft, address, subnet)
-        if not subnet.is_outside:
-            zone = zone_of(draft.cloud, region, subnet)
-            require(not draft.cloud.holder(f"{zone} of {draft.id}"), f"it has two subnets in {zone}")
-            draft.claim(f"{zone} of {draft.id}")
-        for vpc in () if is_internal else draft.cloud.used_by(subnet.id, "ec2.Vpc"):
-            require(draft.cloud.users(vpc.id, "ec2.InternetGateway"), f"{vpc.id} has no internet gateway")
+            private_address(request, address, subnet)
+        if not subnet.is_external:
+            zone = zone_of(request.store, region, subnet)
+            require(not request.store.holder(f"{zone} of {request.id}"), f"it has two subnets in {zone}")
+            request.claim(f"{zone} of {request.id}")
+        if not is_internal:
+            for vpc in request.store.used_by(subnet.id, "ec2.Vpc"):
+                gateways = request.store.users(vpc.id, "ec2.InternetGateway")
+                require(gateways, f"{vpc.id} has no internet gateway")
 
 
-def _cannot_follow(old: Properties, new: Properties) -> str:
+def _replacing_inputs(old: Properties, new: Properties) -> list[str]:
     """A network load balancer can only gain subnets, and keeps having security groups or having none."""
     if new.get("loadBalancerType") != "network":
-        return ""
+        return []
     forcing = []
     # The engine makes a whole input unknown to ask what would follow if its source were replaced or deleted.
     is_unknown = UNKNOWN in (new.get("subnets"), new.get("subnetMappings"))
@@ -70,59 +72,59 @@ def _cannot_follow(old: Properties, new: Properties) -> str:
         forcing += ["subnets", "subnetMappings"]
     if bool(old.get("securityGroups")) != bool(new.get("securityGroups")):
         forcing.append("securityGroups")
-    return " ".join(forcing)
+    return forcing
 
 
-def _target_group(draft: Draft) -> None:
-    refuse_odd_tags(draft)
-    draft.computed["arnSuffix"] = draft.id.rpartition(":")[2]
-    check = draft.inputs.get("healthCheck", {})
+def _target_group(request: Request) -> None:
+    check_tags(request)
+    request.computed["arnSuffix"] = request.id.rpartition(":")[2]
+    check = request.inputs.get("healthCheck", {})
     protocol = check.get("protocol", "HTTP")
     require(protocol in ("TCP", "HTTP", "HTTPS"), f"a health check cannot use {protocol}")
     require(protocol != "TCP" or not check.get("path"), "a TCP health check takes no path")
 
 
-def _listener(draft: Draft) -> None:
-    refuse_odd_tags(draft)
-    balancer, protocol = draft.inputs["loadBalancerArn"], draft.inputs.get("protocol", "HTTP")
-    for group in draft.cloud.used_by(draft.id, "lb.TargetGroup"):
+def _listener(request: Request) -> None:
+    check_tags(request)
+    balancer, protocol = request.inputs["loadBalancerArn"], request.inputs.get("protocol", "HTTP")
+    for group in request.store.used_by(request.id, "lb.TargetGroup"):
         theirs = group.inputs.get("protocol")
         require(
             "HTTP" in protocol or theirs in (protocol, "TCP" if protocol == "TLS" else "TCP_UDP"),
             f"a {protocol} listener cannot forward to a {theirs} target group",
         )
-        others = {each.inputs["loadBalancerArn"] for each in draft.cloud.users(group.id, "lb.Listener")}
+        others = {each.inputs["loadBalancerArn"] for each in request.store.users(group.id, "lb.Listener")}
         require(others == {balancer}, f"{group.id} belongs to another load balancer")
 
 
-KINDS = {
-    "lb.Listener": Kind(
-        identify=lambda draft: (
-            f"{draft.inputs['loadBalancerArn'].replace(':loadbalancer/', ':listener/')}/{draft.seed[:16]}"
+RULES = {
+    "lb.Listener": TypeRules(
+        make_id=lambda request: (
+            f"{request.inputs['loadBalancerArn'].replace(':loadbalancer/', ':listener/')}/{request.seed[:16]}"
         ),
-        build=_listener,
-        unique="loadBalancerArn port",
-        replaced_by="loadBalancerArn",
+        apply=_listener,
+        unique=["loadBalancerArn", "port"],
+        replaced_by=["loadBalancerArn"],
     ),
-    "lb.LoadBalancer": Kind(
-        identify=_balancer_id,
-        build=_balancer,
-        longest_name=32,
-        replaced_by="internal loadBalancerType",
-        replaced_if=_cannot_follow,
-        sets="securityGroups subnets subnetMappings",
-        takes_along="lb.Listener",
+    "lb.LoadBalancer": TypeRules(
+        make_id=_balancer_id,
+        apply=_balancer,
+        max_name_length=32,
+        replaced_by=["internal", "loadBalancerType"],
+        replaced_if=_replacing_inputs,
+        sets=["securityGroups", "subnets", "subnetMappings"],
+        cascades_to=["lb.Listener"],
     ),
-    "lb.TargetGroup": Kind(
-        identify=lambda draft: _named(draft, "targetgroup"),
-        build=_target_group,
-        longest_name=32,
-        replaced_by="ipAddressType port protocol protocolVersion targetType",
-        takes_along="lb.TargetGroupAttachment",
+    "lb.TargetGroup": TypeRules(
+        make_id=lambda request: _named_arn(request, "targetgroup"),
+        apply=_target_group,
+        max_name_length=32,
+        replaced_by=["ipAddressType", "port", "protocol", "protocolVersion", "targetType"],
+        cascades_to=["lb.TargetGroupAttachment"],
     ),
-    "lb.TargetGroupAttachment": Kind(
-        identify=lambda draft: f"{draft.inputs['targetGroupArn']}-{draft.seed[:26]}",
-        unique="targetGroupArn targetId port",
-        replaced_by="port targetGroupArn targetId",
+    "lb.TargetGroupAttachment": TypeRules(
+        make_id=lambda request: f"{request.inputs['targetGroupArn']}-{request.seed[:26]}",
+        unique=["targetGroupArn", "targetId", "port"],
+        replaced_by=["port", "targetGroupArn", "targetId"],
     ),
 }

@@ -1,29 +1,28 @@
 """Changes made by hand on AWS."""
 
 from triptych.clouds.aws.standin.network import refuse_repeated_grants
-from triptych.sandbox.provider.cloud import Record
-from triptych.sandbox.provider.draft import require
-from triptych.sandbox.provider.hands import Hands
+from triptych.sandbox.provider.console import CloudConsole
+from triptych.sandbox.provider.request import require
+from triptych.sandbox.provider.store import StoredResource
 from triptych.spec.values import Ports
 
 _PROTOCOLS = {"all": "-1", "esp": "50"}
 
 
-class AwsHands(Hands):
-    CLOUD = "aws"
+class AwsConsole(CloudConsole):
     MACHINE = "aws:ec2/instance:Instance"
     VOLUME = "aws:ebs/volume:Volume"
     TYPE = "instanceType"
     BOOT_GB = "rootBlockDevice.volumeSize"
     VOLUME_GB = "size"
 
-    def region(self, machine: Record) -> str:
+    def region(self, machine: StoredResource) -> str:
         return str(machine.computed["region"])
 
-    def allow(self, machine: Record, source: str, ports: Ports) -> Record:
+    def allow(self, machine: StoredResource, source: str, ports: Ports) -> StoredResource:
         """Adds a rule to whichever of the machine's security groups has the most."""
-        holders = [machine, *self.cloud.used_by(machine.id, "ec2.NetworkInterface")]
-        groups = [group for each in holders for group in self.cloud.used_by(each.id, "ec2.SecurityGroup")]
+        holders = [machine, *self.store.used_by(machine.id, "ec2.NetworkInterface")]
+        groups = [group for each in holders for group in self.store.used_by(each.id, "ec2.SecurityGroup")]
         require(groups, "it has no security group that the sandbox made")
         group = max(
             groups, key=lambda each: len(each.inputs.get("ingress", []) + each.inputs.get("egress", []))
@@ -40,6 +39,6 @@ class AwsHands(Hands):
         self.put(group, "ingress", rules)
         return group
 
-    def detach(self, volume: Record) -> None:
-        for attachment in self.cloud.users(volume.id, "ec2.VolumeAttachment"):
-            self.cloud.remove(attachment.id)
+    def detach(self, volume: StoredResource) -> None:
+        for attachment in self.store.users(volume.id, "ec2.VolumeAttachment"):
+            self.store.remove(attachment.id)

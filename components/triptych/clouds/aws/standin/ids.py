@@ -2,7 +2,7 @@
 
 import re
 
-from triptych.sandbox.provider.draft import Draft
+from triptych.sandbox.provider.request import Request
 
 ACCOUNT = "123456789012"
 _ORGANIZATION = "o-sandbox001"
@@ -50,16 +50,16 @@ def arn(service: str, region: str, resource: str) -> str:
     return f"arn:aws:{service}:{region}:{ACCOUNT}:{resource}"
 
 
-def arn_of(draft: Draft, region: str, name: str | None) -> str:
-    service, _, kind = draft.kind.partition(".")
-    label = name or draft.id
-    if draft.id.startswith("arn:"):
-        return draft.id
+def arn_of(request: Request, region: str, name: str | None) -> str:
+    service, _, kind = request.kind.partition(".")
+    label = name or request.id
+    if request.id.startswith("arn:"):
+        return request.id
     if service == "organizations":
-        return arn(service, "", f"{'account' if kind == 'Account' else 'ou'}/{_ORGANIZATION}/{draft.id}")
-    if draft.kind == "cloudwatch.LogGroup":
+        return arn(service, "", f"{'account' if kind == 'Account' else 'ou'}/{_ORGANIZATION}/{request.id}")
+    if request.kind == "cloudwatch.LogGroup":
         return arn("logs", region, f"log-group:{label}")
-    if draft.kind == "s3.Bucket":
+    if request.kind == "s3.Bucket":
         return f"arn:aws:s3:::{label}"
     resource = re.sub(r"(?<=[a-z])(?=[A-Z])", "-", kind).lower()
-    return arn("ec2" if draft.kind in PREFIXES else service, region, f"{resource}/{label}")
+    return arn("ec2" if request.kind in PREFIXES else service, region, f"{resource}/{label}")

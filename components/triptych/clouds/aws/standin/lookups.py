@@ -6,9 +6,9 @@ from typing import Any
 
 from triptych.catalog import list_regions
 from triptych.clouds.aws.standin.ids import random_id
-from triptych.sandbox.provider.cloud import Cloud
-from triptych.sandbox.provider.dialect import Function
-from triptych.sandbox.provider.draft import hex_digits
+from triptych.sandbox.provider.request import hex_digits
+from triptych.sandbox.provider.standin import Function
+from triptych.sandbox.provider.store import Store
 from triptych.sandbox.provider.values import Properties
 
 _LISTS = {
@@ -21,7 +21,7 @@ _PRINCIPALS = {"principals": "Principal", "notPrincipals": "NotPrincipal"}
 
 
 def zones_of(region: str) -> list[tuple[str, str]]:
-    """Each zone's name and id. Where the catalog has no id, the second zone of eu-west-2 is `euw2-az2`."""
+    """Returns each zone's name and id. Where the catalog has no id, the second zone of eu-west-2 is `euw2-az2`."""
     short = re.sub(r"(?<=n)orth|(?<=s)outh|(?<=e)ast|(?<=w)est|(?<=c)entral|-", "", region)
     for known in list_regions("aws"):
         if known.name == region:
@@ -29,18 +29,18 @@ def zones_of(region: str) -> list[tuple[str, str]]:
     return [(f"{region}{letter}", f"{short}-az{number}") for number, letter in enumerate("abc", 1)]
 
 
-def _get_zones(cloud: Cloud, place: dict[str, str], args: Properties) -> Properties:
+def _get_zones(store: Store, context: dict[str, str], args: Properties) -> Properties:
     excluded = {*args.get("excludeNames", ()), *args.get("excludeZoneIds", ())}
-    zones = [zone for zone in zones_of(place["region"]) if excluded.isdisjoint(zone)]
+    zones = [zone for zone in zones_of(context["region"]) if excluded.isdisjoint(zone)]
     return {
-        "id": place["region"],
+        "id": context["region"],
         "names": [name for name, _ in zones],
         "zoneIds": [zone_id for _, zone_id in zones],
-        "groupNames": [place["region"]],
+        "groupNames": [context["region"]],
     }
 
 
-def _get_partition(cloud: Cloud, place: dict[str, str], args: Properties) -> Properties:
+def _get_partition(store: Store, context: dict[str, str], args: Properties) -> Properties:
     return {
         "id": "aws",
         "partition": "aws",
@@ -49,15 +49,15 @@ def _get_partition(cloud: Cloud, place: dict[str, str], args: Properties) -> Pro
     }
 
 
-def _get_parameter(cloud: Cloud, place: dict[str, str], args: Properties) -> Properties:
+def _get_parameter(store: Store, context: dict[str, str], args: Properties) -> Properties:
     """AWS publishes the ids of images as parameters."""
     if re.match(r"/aws/service/(ami-|.*(ami-id|image_id)$)", args["name"]):
-        image = random_id("ami", hex_digits(f"{place['region']} {args['name']}"))
+        image = random_id("ami", hex_digits(f"{context['region']} {args['name']}"))
         return {"value": image, "insecureValue": image}
     return {}
 
 
-def _get_policy_document(cloud: Cloud, place: dict[str, str], args: Properties) -> Properties:
+def _get_policy_document(store: Store, context: dict[str, str], args: Properties) -> Properties:
     """The provider works this out without asking AWS."""
     statements = [
         *_statements_in(args.get("sourcePolicyDocuments", [])),

@@ -7,16 +7,17 @@ from itertools import product
 from triptych.catalog import find_region
 from triptych.clouds.aws.standin.ids import ACCOUNT, random_id
 from triptych.clouds.aws.standin.lookups import zones_of
-from triptych.clouds.aws.standin.tags import refuse_odd_tags
-from triptych.sandbox.provider.cloud import Cloud, CloudError, Record
-from triptych.sandbox.provider.dialect import Function, Kind
-from triptych.sandbox.provider.draft import OUTSIDE_ADDRESSES, Draft, address_claim, hex_digits, require
-from triptych.sandbox.provider.subnets import refuse_overlap
-from triptych.sandbox.provider.values import UNKNOWN, Properties, mask
+from triptych.clouds.aws.standin.tags import check_tags
+from triptych.core.markers import UNKNOWN, mask
+from triptych.sandbox.provider.checks import refuse_overlap
+from triptych.sandbox.provider.request import EXTERNAL_RANGE, Request, address_claim, hex_digits, require
+from triptych.sandbox.provider.standin import Function, TypeRules
+from triptych.sandbox.provider.store import CloudError, Store, StoredResource
+from triptych.sandbox.provider.values import Properties
 
 _SOURCES = ("cidrBlocks", "ipv6CidrBlocks", "prefixListIds", "securityGroups")
-_BLANK_RULE: Properties = {"description": "", "self": False} | {name: [] for name in _SOURCES}
-_OUTSIDE_VPC = random_id("vpc", hex_digits("outside"))
+_EMPTY_RULE: Properties = {"description": "", "self": False} | {name: [] for name in _SOURCES}
+_EXTERNAL_VPC = random_id("vpc", hex_digits("outside"))
 
 
 def _zone_name(region: str, zone_id: str | None, name: str | None) -> str:
@@ -27,78 +28,80 @@ def _zone_name(region: str, zone_id: str | None, name: str | None) -> str:
     return names[zone_id]
 
 
-def zone_of(cloud: Cloud, region: str, subnet: Record) -> str:
-    """Subnets outside the sandbox take the region's zones in turn, as they are first named."""
+def zone_of(store: Store, region: str, subnet: StoredResource) -> str:
+    """Returns a subnet's zone. External subnets take the region's zones in turn, as they are first named."""
     if "availabilityZone" in subnet.computed:
         return str(subnet.computed["availabilityZone"])
     zones = find_region("aws", region).zone_cycle
-    zone = zones[(cloud.advance(f"subnets outside in {region}") - 1) % len(zones)]
-    cloud.set_note(subnet.id, {"availabilityZone": zone.name})
+    zone = zones[(store.advance(f"subnets outside in {region}") - 1) % len(zones)]
+    store.set_note(subnet.id, {"availabilityZone": zone.name})
     return zone.name
 
 
-def vpc_of(subnet: Record) -> str:
-    return subnet.inputs.get("vpcId") or _OUTSIDE_VPC
+def vpc_of(subnet: StoredResource) -> str:
+    return subnet.inputs.get("vpcId") or _EXTERNAL_VPC
 
 
-def join_subnet(draft: Draft) -> None:
-    subnet = draft.refer(draft.inputs["subnetId"])
-    wanted = draft.inputs.get("privateIp") or next(iter(draft.inputs.get("privateIps", [])), None)
-    draft.computed |= {
-        "privateIp": private_address(draft, wanted or draft.kept("privateIp"), subnet),
-        "availabilityZone": zone_of(draft.cloud, draft.place["region"], subnet),
+def join_subnet(request: Request) -> None:
+    subnet = request.refer(request.inputs["subnetId"])
+    wanted = request.inputs.get("privateIp") or next(iter(request.inputs.get("privateIps", [])), None)
+    request.computed |= {
+        "privateIp": private_address(request, wanted or request.previous("privateIp"), subnet),
+        "availabilityZone": zone_of(request.store, request.context["region"], subnet),
     }
 
 
-def private_address(draft: Draft, wanted: str | None, subnet: Record) -> str:
-    return draft.private_address(wanted, subnet.id, subnet.inputs.get("cidrBlock"))
+def private_address(request: Request, wanted: str | None, subnet: StoredResource) -> str:
+    return request.private_address(wanted, subnet.id, subnet.inputs.get("cidrBlock"))
 
 
-def _vpc(draft: Draft) -> None:
+def _vpc(request: Request) -> None:
     """AWS makes a route table, a security group and an ACL along with each VPC."""
-    digits = hex_digits(draft.id)
-    draft.computed |= {
+    digits = hex_digits(request.id)
+    request.computed |= {
         "defaultNetworkAclId": random_id("acl", digits),
         "defaultRouteTableId": random_id("rtb", digits),
         "defaultSecurityGroupId": random_id("sg", digits),
         "mainRouteTableId": random_id("rtb", digits),
         "ownerId": ACCOUNT,
     }
-    if draft.inputs.get("assignGeneratedIpv6CidrBlock"):
-        draft.computed["ipv6CidrBlock"] = str(IPv6Network(f"2001:db8:{digits[:4]}::/56"))
+    if request.inputs.get("assignGeneratedIpv6CidrBlock"):
+        request.computed["ipv6CidrBlock"] = str(IPv6Network(f"2001:db8:{digits[:4]}::/56"))
 
 
-def _subnet(draft: Draft) -> None:
-    refuse_overlap(draft, draft.inputs["vpcId"], lambda inputs: inputs.get("cidrBlock"))
-    zone = (draft.inputs.get(name) for name in ("availabilityZoneId", "availabilityZone"))
-    draft.computed["availabilityZone"] = _zone_name(draft.place["region"], *zone)
+def _subnet(request: Request) -> None:
+    refuse_overlap(request, request.inputs["vpcId"], lambda inputs: inputs.get("cidrBlock"))
+    zone = (request.inputs.get(name) for name in ("availabilityZoneId", "availabilityZone"))
+    request.computed["availabilityZone"] = _zone_name(request.context["region"], *zone)
 
 
-def _interface(draft: Draft) -> None:
-    join_subnet(draft)
-    draft.computed["privateIps"] = [draft.computed["privateIp"]]
+def _interface(request: Request) -> None:
+    join_subnet(request)
+    request.computed["privateIps"] = [request.computed["privateIp"]]
 
 
-def _loses_primary_address(old: Properties, new: Properties) -> str:
+def _loses_primary_address(old: Properties, new: Properties) -> list[str]:
     addresses = new.get("privateIps")
-    return "" if isinstance(addresses, list) and old.get("privateIp") in addresses else "privateIps"
+    return [] if isinstance(addresses, list) and old.get("privateIp") in addresses else ["privateIps"]
 
 
-def _elastic_ip(draft: Draft) -> None:
-    address = draft.public_address(draft.kept("publicIp"))
-    host = f"ec2-{address.replace('.', '-')}.{draft.place['region']}.compute.amazonaws.com"
-    draft.computed |= {"publicIp": address, "publicDns": host, "allocationId": draft.id}
+def _elastic_ip(request: Request) -> None:
+    address = request.public_address(request.previous("publicIp"))
+    host = f"ec2-{address.replace('.', '-')}.{request.context['region']}.compute.amazonaws.com"
+    request.computed |= {"publicIp": address, "publicDns": host, "allocationId": request.id}
 
 
-def _attach_elastic_ip(draft: Draft) -> None:
-    if allocation := draft.inputs.get("allocationId"):
-        draft.computed["publicIp"] = draft.attach(allocation).computed.get("publicIp")
+def _attach_elastic_ip(request: Request) -> None:
+    if allocation := request.inputs.get("allocationId"):
+        request.computed["publicIp"] = request.attach(allocation).computed.get("publicIp")
 
 
-def _route(draft: Draft) -> None:
-    destination = draft.inputs.get("destinationCidrBlock")
-    for vpc in draft.cloud.used_by(draft.inputs["routeTableId"], "ec2.Vpc") if destination else ():
-        subnets = [subnet.inputs.get("cidrBlock") for subnet in draft.cloud.users(vpc.id, "ec2.Subnet")]
+def _route(request: Request) -> None:
+    destination = request.inputs.get("destinationCidrBlock")
+    if not destination:
+        return
+    for vpc in request.store.used_by(request.inputs["routeTableId"], "ec2.Vpc"):
+        subnets = [subnet.inputs.get("cidrBlock") for subnet in request.store.users(vpc.id, "ec2.Subnet")]
         local = vpc.inputs.get("cidrBlock")
         if local and IPv4Network(destination).subnet_of(IPv4Network(local)) and destination not in subnets:
             raise CloudError(f"{destination} is inside the VPC's own range, and is not one of its subnets")
@@ -115,85 +118,106 @@ def refuse_repeated_grants(rules: list[Properties]) -> None:
 
 def rules_as_read(outputs: Properties) -> Properties:
     """The provider fills in every field of a rule, and orders the rules by a hash."""
-    return {
-        name: sorted((_BLANK_RULE | rule for rule in rules), key=lambda rule: hex_digits(json.dumps(rule)))
-        for name in ("ingress", "egress")
-        # The cloud keeps no secret, so one must stay in its place to be found again.
-        if isinstance(rules := outputs.get(name), list) and mask(rules) == rules and UNKNOWN not in rules
-    }
+    read = {}
+    for name in ("ingress", "egress"):
+        rules = outputs.get(name)
+        # The store keeps no secret, so one must stay in its place to be found again.
+        if isinstance(rules, list) and mask(rules) == rules and UNKNOWN not in rules:
+            filled = (_EMPTY_RULE | rule for rule in rules)
+            read[name] = sorted(filled, key=lambda rule: hex_digits(json.dumps(rule)))
+    return read
 
 
-def _get_zone(cloud: Cloud, place: dict[str, str], args: Properties) -> Properties:
-    name = _zone_name(place["region"], args.get("zoneId"), args.get("name"))
-    return {"id": name, "name": name, "zoneId": args.get("zoneId"), **place}
+def _get_zone(store: Store, context: dict[str, str], args: Properties) -> Properties:
+    name = _zone_name(context["region"], args.get("zoneId"), args.get("name"))
+    return {"id": name, "name": name, "zoneId": args.get("zoneId"), **context}
 
 
-def _get_subnet(cloud: Cloud, place: dict[str, str], args: Properties) -> Properties:
+def _get_subnet(store: Store, context: dict[str, str], args: Properties) -> Properties:
     if not args.get("id"):
-        return {}  # filters are not modelled, so one is made up
-    subnet = cloud.find(args["id"])
-    zone = zone_of(cloud, place["region"], subnet)
+        return {}  # Filters are not modelled, so the result is made up.
+    subnet = store.find(args["id"])
+    zone = zone_of(store, context["region"], subnet)
     return {
         "id": subnet.id,
         "availabilityZone": zone,
-        "cidrBlock": subnet.inputs.get("cidrBlock", str(OUTSIDE_ADDRESSES)),
-        "vpcId": subnet.inputs.get("vpcId") or args.get("vpcId") or _OUTSIDE_VPC,
-        **place,
+        "cidrBlock": subnet.inputs.get("cidrBlock", str(EXTERNAL_RANGE)),
+        "vpcId": subnet.inputs.get("vpcId") or args.get("vpcId") or _EXTERNAL_VPC,
+        **context,
     }
 
 
-def _get_elastic_ip(cloud: Cloud, place: dict[str, str], args: Properties) -> Properties:
+def _get_elastic_ip(store: Store, context: dict[str, str], args: Properties) -> Properties:
     address = args.get("publicIp")
     if not (address or args.get("id")):
-        return {}  # filters are not modelled, so one is made up
+        return {}  # Filters are not modelled, so the result is made up.
     if not address:
-        found = cloud.find(args["id"])
-    elif (found := cloud.find(address_claim(address))).is_outside:
+        found = store.find(args["id"])
+    elif (found := store.find(address_claim(address))).is_external:
         found = found._replace(id=random_id("eipalloc", hex_digits(address)))
     address = found.computed.get("publicIp") or address or f"192.0.2.{int(hex_digits(found.id)[:2], 16)}"
-    if found.is_outside:
-        cloud.set_note(found.id, {"publicIp": address})
-    return {"id": found.id, "publicIp": address, "domain": "vpc", **place}
+    if found.is_external:
+        store.set_note(found.id, {"publicIp": address})
+    return {"id": found.id, "publicIp": address, "domain": "vpc", **context}
 
 
-KINDS = {
-    "cloudwatch.LogGroup": Kind(build=refuse_odd_tags),
-    "ec2.DefaultSecurityGroup": Kind(unique="vpcId", sets="ingress egress"),
-    "ec2.Eip": Kind(build=_elastic_ip, unique="networkInterface", replaced_by="domain address"),
-    "ec2.EipAssociation": Kind(
-        build=_attach_elastic_ip,
-        unique="networkInterfaceId",
-        replaced_by="allocationId allowReassociation instanceId networkInterfaceId privateIpAddress publicIp",
+RULES = {
+    "cloudwatch.LogGroup": TypeRules(apply=check_tags),
+    "ec2.DefaultSecurityGroup": TypeRules(unique=["vpcId"], sets=["ingress", "egress"]),
+    "ec2.Eip": TypeRules(apply=_elastic_ip, unique=["networkInterface"], replaced_by=["domain", "address"]),
+    "ec2.EipAssociation": TypeRules(
+        apply=_attach_elastic_ip,
+        unique=["networkInterfaceId"],
+        replaced_by=[
+            "allocationId",
+            "allowReassociation",
+            "instanceId",
+            "networkInterfaceId",
+            "privateIpAddress",
+            "publicIp",
+        ],
     ),
-    "ec2.FlowLog": Kind(
-        replaced_by="iamRoleArn logDestination logDestinationType logFormat subnetId trafficType"
+    "ec2.FlowLog": TypeRules(
+        replaced_by=[
+            "iamRoleArn",
+            "logDestination",
+            "logDestinationType",
+            "logFormat",
+            "subnetId",
+            "trafficType",
+        ]
     ),
-    "ec2.InternetGateway": Kind(unique="vpcId"),
-    "ec2.NatGateway": Kind(build=_attach_elastic_ip, replaced_by="allocationId connectivityType subnetId"),
-    "ec2.NetworkInterface": Kind(
-        build=_interface, replaced_by="subnetId", replaced_if=_loses_primary_address, chosen="privateIps"
+    "ec2.InternetGateway": TypeRules(unique=["vpcId"]),
+    "ec2.NatGateway": TypeRules(
+        apply=_attach_elastic_ip, replaced_by=["allocationId", "connectivityType", "subnetId"]
     ),
-    "ec2.Route": Kind(
-        build=_route,
-        unique="routeTableId destinationCidrBlock",
-        replaced_by="destinationCidrBlock routeTableId",
+    "ec2.NetworkInterface": TypeRules(
+        apply=_interface,
+        replaced_by=["subnetId"],
+        replaced_if=_loses_primary_address,
+        optional_computed=["privateIps"],
     ),
-    "ec2.RouteTableAssociation": Kind(unique="subnetId", replaced_by="gatewayId subnetId"),
-    "ec2.SecurityGroup": Kind(
-        build=lambda draft: refuse_repeated_grants(draft.inputs.get("ingress", [])),
-        longest_name=255,
-        unique="vpcId name",
-        replaced_by="description",
-        sets="ingress egress",
+    "ec2.Route": TypeRules(
+        apply=_route,
+        unique=["routeTableId", "destinationCidrBlock"],
+        replaced_by=["destinationCidrBlock", "routeTableId"],
     ),
-    "ec2.Subnet": Kind(build=_subnet, unique="vpcId cidrBlock", replaced_by="cidrBlock"),
-    "ec2.Vpc": Kind(build=_vpc, replaced_by="cidrBlock"),
+    "ec2.RouteTableAssociation": TypeRules(unique=["subnetId"], replaced_by=["gatewayId", "subnetId"]),
+    "ec2.SecurityGroup": TypeRules(
+        apply=lambda request: refuse_repeated_grants(request.inputs.get("ingress", [])),
+        max_name_length=255,
+        unique=["vpcId", "name"],
+        replaced_by=["description"],
+        sets=["ingress", "egress"],
+    ),
+    "ec2.Subnet": TypeRules(apply=_subnet, unique=["vpcId", "cidrBlock"], replaced_by=["cidrBlock"]),
+    "ec2.Vpc": TypeRules(apply=_vpc, replaced_by=["cidrBlock"]),
 }
 FUNCTIONS: dict[str, Function] = {
     "aws:ec2/getElasticIp:getElasticIp": _get_elastic_ip,
     "aws:ec2/getSubnet:getSubnet": _get_subnet,
     "aws:index/getAvailabilityZone:getAvailabilityZone": _get_zone,
-    "aws:index/getRegion:getRegion": lambda _, place, __: dict.fromkeys(
-        ("id", "name", "region"), place["region"]
+    "aws:index/getRegion:getRegion": lambda _, context, __: dict.fromkeys(
+        ("id", "name", "region"), context["region"]
     ),
 }

@@ -2,9 +2,9 @@
 
 import re
 
-from triptych.sandbox.provider.dialect import Kind
-from triptych.sandbox.provider.draft import Draft, decimal_digits, require
-from triptych.sandbox.provider.tree import name_among_siblings, nest
+from triptych.sandbox.provider.checks import name_among_siblings, nest
+from triptych.sandbox.provider.request import Request, decimal_digits, require
+from triptych.sandbox.provider.standin import TypeRules
 
 _MOST_LEVELS = 5
 
@@ -18,31 +18,32 @@ def _root_of(parent: str) -> str:
     return parent.split("-")[1]
 
 
-def _account(draft: Draft) -> None:
-    if parent := draft.inputs.get("parentId"):
+def _account(request: Request) -> None:
+    if parent := request.inputs.get("parentId"):
         _root_of(parent)
-        draft.refer(parent)
-    draft.computed |= {"state": "ACTIVE", "joinedMethod": "CREATED"}
+        request.refer(parent)
+    request.computed |= {"state": "ACTIVE", "joinedMethod": "CREATED"}
 
 
-def _unit(draft: Draft) -> None:
-    name_among_siblings(draft, nest(draft, draft.inputs["parentId"], _MOST_LEVELS), draft.inputs["name"])
+def _unit(request: Request) -> None:
+    parent = nest(request, request.inputs["parentId"], _MOST_LEVELS)
+    name_among_siblings(request, parent, request.inputs["name"])
 
 
-KINDS = {
-    "organizations.Account": Kind(
-        identify=lambda draft: decimal_digits(draft.seed),
-        build=_account,
-        longest_name=50,
-        unique="email",
-        replaced_by="email iamUserAccessToBilling roleName",
-        updated_by="name",
+RULES = {
+    "organizations.Account": TypeRules(
+        make_id=lambda request: decimal_digits(request.seed),
+        apply=_account,
+        max_name_length=50,
+        unique=["email"],
+        replaced_by=["email", "iamUserAccessToBilling", "roleName"],
+        updated_by=["name"],
     ),
-    "organizations.OrganizationalUnit": Kind(
-        identify=lambda draft: f"ou-{_root_of(draft.inputs['parentId'])}-{draft.seed[:8]}",
-        build=_unit,
-        longest_name=128,
-        replaced_by="parentId",
-        updated_by="name",
+    "organizations.OrganizationalUnit": TypeRules(
+        make_id=lambda request: f"ou-{_root_of(request.inputs['parentId'])}-{request.seed[:8]}",
+        apply=_unit,
+        max_name_length=128,
+        replaced_by=["parentId"],
+        updated_by=["name"],
     ),
 }

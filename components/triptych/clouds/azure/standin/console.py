@@ -2,28 +2,27 @@
 
 from triptych.clouds.azure.standin.network import PRIORITIES
 from triptych.core.wire import dig
-from triptych.sandbox.provider.cloud import Record
-from triptych.sandbox.provider.draft import require
-from triptych.sandbox.provider.hands import ANYWHERE, Hands
+from triptych.sandbox.provider.console import ANYWHERE, CloudConsole
+from triptych.sandbox.provider.request import require
+from triptych.sandbox.provider.store import StoredResource
 from triptych.spec.values import Ports
 
 
-class AzureHands(Hands):
-    CLOUD = "azure"
+class AzureConsole(CloudConsole):
     MACHINE = "azure-native:compute:VirtualMachine"
     VOLUME = "azure-native:compute:Disk"
     TYPE = "hardwareProfile.vmSize"
     BOOT_GB = "storageProfile.osDisk.diskSizeGB"
     VOLUME_GB = "diskSizeGB"
 
-    def region(self, machine: Record) -> str:
+    def region(self, machine: StoredResource) -> str:
         return str(machine.computed["location"])
 
-    def allow(self, machine: Record, source: str, ports: Ports) -> Record:
+    def allow(self, machine: StoredResource, source: str, ports: Ports) -> StoredResource:
         """Adds a rule to the security group of the machine's interface, with the first free priority."""
-        interfaces = self.cloud.used_by(machine.id, "network.NetworkInterface")
+        interfaces = self.store.used_by(machine.id, "network.NetworkInterface")
         groups = [
-            g for each in interfaces for g in self.cloud.used_by(each.id, "network.NetworkSecurityGroup")
+            g for each in interfaces for g in self.store.used_by(each.id, "network.NetworkSecurityGroup")
         ]
         require(groups, "it has no network security group that the sandbox made")
         rules = groups[0].inputs.get("securityRules", [])
@@ -42,10 +41,10 @@ class AzureHands(Hands):
         self.put(groups[0], "securityRules", [*rules, rule])
         return groups[0]
 
-    def detach(self, volume: Record) -> None:
-        for machine in self.cloud.users(volume.id, "compute.VirtualMachine"):
+    def detach(self, volume: StoredResource) -> None:
+        for machine in self.store.users(volume.id, "compute.VirtualMachine"):
             disks = dig(machine.inputs, "storageProfile", "dataDisks") or []
             others = [disk for disk in disks if dig(disk, "managedDisk", "id") != volume.id]
             require(others != disks, f"{volume.id} is the OS disk of {machine.id}")
             self.put(machine, "storageProfile.dataDisks", others)
-            self.cloud.detach(machine.id, volume.id)
+            self.store.detach(machine.id, volume.id)

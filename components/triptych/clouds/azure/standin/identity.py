@@ -3,9 +3,10 @@
 import re
 
 from triptych.clouds.azure.standin.ids import GUID, SUBSCRIPTION
-from triptych.sandbox.provider.dialect import Function, Kind
-from triptych.sandbox.provider.draft import Draft, guid, require
-from triptych.sandbox.provider.values import UNKNOWN, Properties, reveal, value_at, with_value
+from triptych.core.markers import UNKNOWN, reveal
+from triptych.sandbox.provider.request import Request, guid, require
+from triptych.sandbox.provider.standin import Function, TypeRules
+from triptych.sandbox.provider.values import Properties, value_at, with_value
 
 _ASSIGNED = "identity.userAssignedIdentities"
 
@@ -15,7 +16,7 @@ def _guids(identity_id: str) -> Properties:
 
 
 def as_read(outputs: Properties) -> Properties:
-    """A resource is given its identities as a list, and tells them as a map."""
+    """Turns the list of identities that a resource is given into the map that it reports."""
     if not isinstance(given := reveal(value_at(outputs, _ASSIGNED)), list):
         return outputs
     return with_value(
@@ -23,35 +24,35 @@ def as_read(outputs: Properties) -> Properties:
     )
 
 
-def _identity(draft: Draft) -> None:
-    draft.computed |= _guids(draft.id) | {"tenantId": SUBSCRIPTION}
-    draft.answer_to(draft.computed["principalId"])
+def _identity(request: Request) -> None:
+    request.computed |= _guids(request.id) | {"tenantId": SUBSCRIPTION}
+    request.add_alias(request.computed["principalId"])
 
 
-def _assignment(draft: Draft) -> None:
-    require(re.fullmatch(GUID, draft.computed["name"]), "the name of a role assignment is a GUID")
-    role = draft.inputs["roleDefinitionId"]
+def _assignment(request: Request) -> None:
+    require(re.fullmatch(GUID, request.computed["name"]), "the name of a role assignment is a GUID")
+    role = request.inputs["roleDefinitionId"]
     require(
         re.fullmatch(rf"(/.+)?/providers/Microsoft\.Authorization/roleDefinitions/{GUID}", role),
         f"{role} is not the id of a role definition",
     )
-    draft.refer(draft.inputs["principalId"])
+    request.refer(request.inputs["principalId"])
 
 
-KINDS = {
-    "authorization.RoleAssignment": Kind(
-        build=_assignment,
-        unique="scope principalId roleDefinitionId",
-        replaced_by="principalId",
-        fixed="roleDefinitionId",
+RULES = {
+    "authorization.RoleAssignment": TypeRules(
+        apply=_assignment,
+        unique=["scope", "principalId", "roleDefinitionId"],
+        replaced_by=["principalId"],
+        immutable=["roleDefinitionId"],
     ),
-    "managedidentity.UserAssignedIdentity": Kind(
-        name_input="resourceName", build=_identity, longest_name=128
+    "managedidentity.UserAssignedIdentity": TypeRules(
+        name_input="resourceName", apply=_identity, max_name_length=128
     ),
 }
 FUNCTIONS: dict[str, Function] = {
-    "azure-native:authorization:getClientConfig": lambda _, place, __: {
+    "azure-native:authorization:getClientConfig": lambda _, context, __: {
         **dict.fromkeys(("clientId", "objectId", "tenantId"), SUBSCRIPTION),
-        "subscriptionId": place["subscription"],
+        "subscriptionId": context["subscription"],
     }
 }

@@ -2,8 +2,8 @@
 
 import re
 
-from triptych.sandbox.provider.cloud import Cloud, Record
-from triptych.sandbox.provider.draft import require
+from triptych.sandbox.provider.request import require
+from triptych.sandbox.provider.store import Store, StoredResource
 
 SUBSCRIPTION = "00000000-0000-0000-0000-000000000001"
 GUID = r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
@@ -13,13 +13,13 @@ REFERENCE = re.compile(
 )
 
 
-def group_id(place: dict[str, str], name: str) -> str:
-    return f"/subscriptions/{place['subscription']}/resourceGroups/{name}"
+def group_id(context: dict[str, str], name: str) -> str:
+    return f"/subscriptions/{context['subscription']}/resourceGroups/{name}"
 
 
-def locate(cloud: Cloud, resource_id: str) -> Record:
-    """Nothing inside what the sandbox made can be outside the sandbox."""
-    found, parent = cloud.find(resource_id), resource_id
-    while found.is_outside and (parent := parent.rsplit("/", 2)[0]).count("/") > 2:
-        require(cloud.find(parent).is_outside, f"{resource_id} does not exist")
+def locate(store: Store, resource_id: str) -> StoredResource:
+    """Finds a resource. One inside a parent that the sandbox made cannot be external."""
+    found, parent = store.find(resource_id), resource_id
+    while found.is_external and (parent := parent.rsplit("/", 2)[0]).count("/") > 2:
+        require(store.find(parent).is_external, f"{resource_id} does not exist")
     return found

@@ -4,54 +4,56 @@ import re
 
 from triptych.clouds.azure.standin.ids import GUID
 from triptych.core.wire import dig
-from triptych.sandbox.provider.dialect import Kind
-from triptych.sandbox.provider.draft import Draft, guid, require
-from triptych.sandbox.provider.tree import nest
+from triptych.sandbox.provider.checks import nest
+from triptych.sandbox.provider.request import Request, guid, require
+from triptych.sandbox.provider.standin import TypeRules
 
 _GROUPS = "/providers/Microsoft.Management/managementGroups/"
 _MOST_LEVELS = 6
 
 
-def _group(draft: Draft) -> None:
-    name = draft.inputs["groupId"]
+def _group(request: Request) -> None:
+    name = request.inputs["groupId"]
     require(re.fullmatch(r"[\w().-]*[\w()-]", name, re.ASCII), f"'{name}' cannot be a management group's id")
-    if parent := dig(draft.inputs, "details", "parent", "id"):
+    if parent := dig(request.inputs, "details", "parent", "id"):
         require(parent.startswith(_GROUPS), f"{parent} is not the full id of a management group")
-        nest(draft, parent, _MOST_LEVELS)
+        nest(request, parent, _MOST_LEVELS)
 
 
-def _placement_id(draft: Draft) -> str:
-    subscription = draft.inputs.get("subscriptionId") or draft.place["subscription"]
-    return f"{_GROUPS}{draft.inputs['groupId']}/subscriptions/{subscription}"
+def _placement_id(request: Request) -> str:
+    subscription = request.inputs.get("subscriptionId") or request.context["subscription"]
+    return f"{_GROUPS}{request.inputs['groupId']}/subscriptions/{subscription}"
 
 
-def _placement(draft: Draft) -> None:
+def _placement(request: Request) -> None:
     """A subscription is in one group, so placing it takes it out of the last."""
-    subscription = draft.computed["name"]
+    subscription = request.computed["name"]
     require(re.fullmatch(GUID, subscription), f"{subscription} is not the id of a subscription")
-    draft.refer(_GROUPS + draft.inputs["groupId"])
-    if earlier := draft.cloud.holder(place := f"the place of the subscription {subscription}"):
-        draft.cloud.remove(earlier.id)
-    draft.claim(place)
+    request.refer(_GROUPS + request.inputs["groupId"])
+    claim = f"the place of the subscription {subscription}"
+    if earlier := request.store.holder(claim):
+        request.store.remove(earlier.id)
+    request.claim(claim)
 
 
-def _alias(draft: Draft) -> None:
-    given = draft.inputs.get("properties", {})
+def _alias(request: Request) -> None:
+    given = request.inputs.get("properties", {})
     require(
         given.get("subscriptionId") or given.get("billingScope"), "a new subscription needs a billingScope"
     )
-    draft.computed["properties"] = draft.kept("properties") or {"subscriptionId": guid(draft.seed)}
+    request.computed["properties"] = request.previous("properties") or {"subscriptionId": guid(request.seed)}
     if group := dig(given, "additionalProperties", "managementGroupId"):
-        draft.cloud.find(group)
+        request.store.find(group)
 
 
-KINDS = {
-    "management.ManagementGroup": Kind(name_input="groupId", build=_group, longest_name=90),
-    "management.ManagementGroupSubscription": Kind(
-        unlisted="subscriptionId",  # the provider fills a path from the inputs before its own config
-        identify=_placement_id,
-        build=_placement,
-        replaced_by="groupId subscriptionId",
+RULES = {
+    "management.ManagementGroup": TypeRules(name_input="groupId", apply=_group, max_name_length=90),
+    "management.ManagementGroupSubscription": TypeRules(
+        # The provider fills a path from the inputs before its own config.
+        missing_from_sdk=["subscriptionId"],
+        make_id=_placement_id,
+        apply=_placement,
+        replaced_by=["groupId", "subscriptionId"],
     ),
-    "subscription.Alias": Kind(build=_alias),
+    "subscription.Alias": TypeRules(apply=_alias),
 }

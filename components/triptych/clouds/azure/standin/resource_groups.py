@@ -1,30 +1,30 @@
 """Resource groups, which Azure deletes with all that is in them."""
 
 from triptych.clouds.azure.standin.ids import group_id
-from triptych.sandbox.provider.cloud import Cloud, CloudError, Record
-from triptych.sandbox.provider.dialect import Function, Kind
+from triptych.sandbox.provider.standin import Function, TypeRules
+from triptych.sandbox.provider.store import CloudError, Store, StoredResource
 from triptych.sandbox.provider.values import Properties
 
 
-def _delete(cloud: Cloud, group: Record) -> None:
-    inside = [each for each in cloud.all() if each.id.lower().startswith(f"{group.id.lower()}/")]
-    for record in inside:
-        cloud.release(record.id)  # Only a use from outside the group stands in the way.
-    for record in (*inside, group):
-        cloud.remove(record.id)
+def _delete(store: Store, group: StoredResource) -> None:
+    inside = [each for each in store.all() if each.id.lower().startswith(f"{group.id.lower()}/")]
+    for resource in inside:
+        store.release(resource.id)  # Only a use from outside the group stands in the way.
+    for resource in (*inside, group):
+        store.remove(resource.id)
 
 
-def _get(cloud: Cloud, place: dict[str, str], args: Properties) -> Properties:
+def _get(store: Store, context: dict[str, str], args: Properties) -> Properties:
     name = args.get("resourceGroupName", "")
-    if not (group := cloud.get(group_id(place, name))):
+    if not (group := store.get(group_id(context, name))):
         raise CloudError(f"ResourceGroupNotFound: the resource group '{name}' could not be found")
     return group.inputs | group.computed | {"id": group.id}
 
 
-KINDS = {
-    "resources.ResourceGroup": Kind(
-        identify=lambda draft: group_id(draft.place, draft.inputs["resourceGroupName"]),
-        longest_name=90,
+RULES = {
+    "resources.ResourceGroup": TypeRules(
+        make_id=lambda request: group_id(request.context, request.inputs["resourceGroupName"]),
+        max_name_length=90,
         delete=_delete,
     )
 }

@@ -2,7 +2,7 @@
 
 import re
 
-from triptych.sandbox.provider.draft import Draft
+from triptych.sandbox.provider.request import Request
 
 API = "https://www.googleapis.com/compute/v1/"
 NAME = re.compile(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?")
@@ -25,10 +25,10 @@ _BY_NAME = {
 }
 
 
-def resolve(draft: Draft, where: str, text: str) -> str:
-    """The id that the input `where` means by `text`."""
+def resolve(request: Request, where: str, text: str) -> str:
+    """Returns the id that the input `where` means by `text`."""
     if where in _BY_NAME and "/" not in text:
-        return f"projects/{{project}}/{_BY_NAME[where]}/".format(**draft.place) + text
+        return f"projects/{{project}}/{_BY_NAME[where]}/".format(**request.context) + text
     return text.removeprefix(API)
 
 

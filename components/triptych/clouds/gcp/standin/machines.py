@@ -3,82 +3,96 @@
 from triptych.clouds.gcp.standin.ids import API, service_account_id
 from triptych.clouds.gcp.standin.network import reservation, reserve, subnet_of
 from triptych.core.wire import dig
-from triptych.sandbox.provider.cloud import Cloud, Record
-from triptych.sandbox.provider.dialect import Kind
-from triptych.sandbox.provider.disks import require_within, settle
-from triptych.sandbox.provider.draft import Draft, require
+from triptych.sandbox.provider.checks import keep_or_default, require_within
+from triptych.sandbox.provider.request import Request, require
+from triptych.sandbox.provider.standin import TypeRules
+from triptych.sandbox.provider.store import Store, StoredResource
 from triptych.sandbox.provider.values import Properties, value_at
 
 _BOOT = "bootDisk.initializeParams."
 # The zones of each place's region that lack a series, by Google's page "Regions and zones" (2026-10-28).
 _LACKING = {
-    "c4a": "asia-east2 asia-northeast2 asia-northeast3 australia-southeast1-a australia-southeast1-b"
-    " europe-north2-c europe-west6-a europe-west6-c europe-west8 europe-west9 southamerica-east1-a"
-    " southamerica-east1-b us-west1-b",
-    "c4": "asia-northeast1-a asia-northeast2-b australia-southeast1-a europe-west6-a europe-west8-a",
-    "n4": "asia-east2-b asia-northeast2-b",
-    "n2": "europe-north2 northamerica-south1",
-    "n2d": "europe-north2 northamerica-south1",
-    "t2d": "asia-northeast3 europe-north2 northamerica-south1",
+    "c4a": [
+        "asia-east2",
+        "asia-northeast2",
+        "asia-northeast3",
+        "australia-southeast1-a",
+        "australia-southeast1-b",
+        "europe-north2-c",
+        "europe-west6-a",
+        "europe-west6-c",
+        "europe-west8",
+        "europe-west9",
+        "southamerica-east1-a",
+        "southamerica-east1-b",
+        "us-west1-b",
+    ],
+    "c4": [
+        "asia-northeast1-a",
+        "asia-northeast2-b",
+        "australia-southeast1-a",
+        "europe-west6-a",
+        "europe-west8-a",
+    ],
+    "n4": ["asia-east2-b", "asia-northeast2-b"],
+    "n2": ["europe-north2", "northamerica-south1"],
+    "n2d": ["europe-north2", "northamerica-south1"],
+    "t2d": ["asia-northeast3", "europe-north2", "northamerica-south1"],
 }
 
 
-def _launch(draft: Draft) -> None:
-    if not draft.before or draft.changes("machineType"):
-        _require_offered(draft.inputs["machineType"].rpartition("/")[2], draft.place["zone"])
-    if dig(draft.inputs, "bootDisk", "source") is None:
-        boot_disk = draft.id.replace("/instances/", "/disks/")
-        require(not draft.cloud.get(boot_disk), f"its boot disk would be {boot_disk}, which already exists")
+def _launch(request: Request) -> None:
+    if not request.before or request.changes("machineType"):
+        _require_offered(request.inputs["machineType"].rpartition("/")[2], request.context["zone"])
+    if dig(request.inputs, "bootDisk", "source") is None:
+        boot_disk = request.id.replace("/instances/", "/disks/")
+        require(not request.store.get(boot_disk), f"its boot disk would be {boot_disk}, which already exists")
     for name in ("machineType", "serviceAccount", "shieldedInstanceConfig"):
-        require(
-            draft.inputs.get("allowStoppingForUpdate") or not draft.changes(name),
-            f"changing {name} stops the machine: set allowStoppingForUpdate",
-        )
-        # Compute Engine asks for `discardLocalSsd` to stop such a machine, and the provider does not send it.
-        require(
-            not (draft.inputs.get("scratchDisks") and draft.changes(name)),
-            f"changing {name} stops the machine, which its local SSD forbids",
-        )
-    if email := dig(draft.inputs, "serviceAccount", "email"):
+        if request.changes(name):
+            stops = f"changing {name} stops the machine"
+            require(request.inputs.get("allowStoppingForUpdate"), f"{stops}: set allowStoppingForUpdate")
+            # Compute Engine asks for `discardLocalSsd` to stop such a machine, and the provider does not send it.
+            require(not request.inputs.get("scratchDisks"), f"{stops}, which its local SSD forbids")
+    if email := dig(request.inputs, "serviceAccount", "email"):
         require("@" in email or email == "default", f"{email} is not a service account's address")
-        draft.refer(service_account_id(email))
-    _schedule(draft.inputs)
-    draft.refuse_shrinking(f"{_BOOT}size")
-    _provision(draft, _BOOT)
-    for disk in draft.cloud.used_by(draft.id, "compute.Disk"):
-        require(disk.computed["zone"] == draft.place["zone"], f"{disk.id} is not in the machine's zone")
-    earlier = draft.before.computed["networkInterfaces"] if draft.before else []
-    draft.computed["networkInterfaces"] = [
-        _connect(draft, interface, earlier[index] if index < len(earlier) else {})
-        for index, interface in enumerate(draft.inputs["networkInterfaces"])
+        request.refer(service_account_id(email))
+    _check_scheduling(request.inputs)
+    request.refuse_shrinking(f"{_BOOT}size")
+    _check_disk(request, _BOOT)
+    for disk in request.store.used_by(request.id, "compute.Disk"):
+        require(disk.computed["zone"] == request.context["zone"], f"{disk.id} is not in the machine's zone")
+    earlier = request.before.computed["networkInterfaces"] if request.before else []
+    request.computed["networkInterfaces"] = [
+        _connect(request, interface, earlier[index] if index < len(earlier) else {})
+        for index, interface in enumerate(request.inputs["networkInterfaces"])
     ]
 
 
 def _require_offered(machine_type: str, zone: str) -> None:
-    lacking = _LACKING.get(machine_type.partition("-")[0], "").split()
+    lacking = _LACKING.get(machine_type.partition("-")[0], [])
     is_missing = zone in lacking or zone.rpartition("-")[0] in lacking
     require(not is_missing, f"Machine type with name '{machine_type}' does not exist in zone '{zone}'")
 
 
-def _provision(draft: Draft, prefix: str = "") -> None:
+def _check_disk(request: Request, prefix: str = "") -> None:
     """Holds a disk, or the one whose inputs start with `prefix`, to Google's "About Hyperdisk Balanced"."""
     paths = [prefix + name for name in ("type", "size", "provisionedIops", "provisionedThroughput")]
-    kind, size, iops, throughput = (value_at(draft.inputs, path) for path in paths)
+    kind, size, iops, throughput = (value_at(request.inputs, path) for path in paths)
     if kind in ("pd-standard", "pd-balanced", "pd-ssd"):
         require(not (iops or throughput), f"IOPS and throughput cannot be specified with disk type {kind}")
     if kind != "hyperdisk-balanced":
         return
-    if not draft.before:
+    if not request.before:
         require(bool(iops) == bool(throughput), "a new Hyperdisk takes both IOPS and throughput, or neither")
     size = size or 100
-    iops = settle(draft, paths[2], 500 * size if size <= 6 else min(160_000, 3_000 + 6 * size))
-    throughput = settle(draft, paths[3], 140 if size <= 6 else min(2_400, 140 + size * 3 // 2))
-    if not draft.before or draft.changes(paths[2]) or draft.changes(paths[3]):
+    iops = keep_or_default(request, paths[2], 500 * size if size <= 6 else min(160_000, 3_000 + 6 * size))
+    throughput = keep_or_default(request, paths[3], 140 if size <= 6 else min(2_400, 140 + size * 3 // 2))
+    if not request.before or request.changes(paths[2]) or request.changes(paths[3]):
         require_within("IOPS", iops, min(3_000, 500 * size), min(160_000, 500 * size))
         require_within("throughput", throughput, max(140, iops // 256), min(2_400, iops // 4))
 
 
-def _schedule(inputs: Properties) -> None:
+def _check_scheduling(inputs: Properties) -> None:
     scheduling = inputs.get("scheduling", {})
     if scheduling.get("provisioningModel") == "SPOT":
         require(
@@ -90,66 +104,75 @@ def _schedule(inputs: Properties) -> None:
         require(terminates, "a machine with a GPU cannot migrate: set onHostMaintenance to TERMINATE")
 
 
-def _connect(draft: Draft, interface: Properties, earlier: Properties) -> Properties:
+def _connect(request: Request, interface: Properties, earlier: Properties) -> Properties:
     computed: Properties = {}
-    if subnet := subnet_of(draft, interface):
+    if subnet := subnet_of(request, interface):
         kept = earlier.get("networkIp") if earlier.get("subnetwork") == subnet.id else None
         computed = {
             "subnetwork": subnet.id,
-            "networkIp": _use(draft, interface.get("networkIp") or kept, subnet),
+            "networkIp": _use_address(request, interface.get("networkIp") or kept, subnet),
         }
     if accesses := interface.get("accessConfigs"):
         kept = earlier.get("accessConfigs", [{}])[0].get("natIp")
-        computed["accessConfigs"] = [{"natIp": _use(draft, accesses[0].get("natIp") or kept, None)}]
+        computed["accessConfigs"] = [{"natIp": _use_address(request, accesses[0].get("natIp") or kept, None)}]
     return computed
 
 
-def _use(draft: Draft, wanted: str | None, subnet: Record | None) -> str:
-    if reserved := reservation(draft, wanted, subnet):
-        return str(draft.attach(reserved.id).computed["address"])
-    return reserve(draft, wanted, subnet)
+def _use_address(request: Request, wanted: str | None, subnet: StoredResource | None) -> str:
+    if reserved := reservation(request, wanted, subnet):
+        return str(request.attach(reserved.id).computed["address"])
+    return reserve(request, wanted, subnet)
 
 
-def _replaced(old: Properties, new: Properties) -> str:
+def _replacing_inputs(old: Properties, new: Properties) -> list[str]:
     """A boot disk keeps its performance if that is left out, and takes no other in place."""
     performance = (f"{_BOOT}provisionedIops", f"{_BOOT}provisionedThroughput")
     changed = [path for path in performance if value_at(new, path) not in (None, value_at(old, path))]
-    return " ".join([*changed, _readdressed(old, new)])
+    return changed + _readdressed(old, new)
 
 
-def _readdressed(old: Properties, new: Properties) -> str:
+def _readdressed(old: Properties, new: Properties) -> list[str]:
     """An interface takes a new address in place only when it moves to another subnet."""
     for before, after in zip(old["networkInterfaces"], new["networkInterfaces"], strict=False):
         stays = dig(before, "subnetwork") == dig(after, "subnetwork")
         if stays and dig(after, "networkIp") not in (None, dig(before, "networkIp")):
-            return "networkInterfaces.networkIp"
-    return ""
+            return ["networkInterfaces.networkIp"]
+    return []
 
 
-def _shrinks(old: Properties, new: Properties) -> str:
+def _shrinks(old: Properties, new: Properties) -> list[str]:
     before, after = old.get("size"), new.get("size")
-    return "size" if isinstance(before, int) and isinstance(after, int) and after < before else ""
+    return ["size"] if isinstance(before, int) and isinstance(after, int) and after < before else []
 
 
-def _disk_users(cloud: Cloud, disk: Record) -> Properties:
-    return {"users": [API + machine.id for machine in cloud.users(disk.id, "compute.Instance")]}
+def _disk_users(store: Store, disk: StoredResource) -> Properties:
+    return {"users": [API + machine.id for machine in store.users(disk.id, "compute.Instance")]}
 
 
-KINDS = {
-    "compute.Disk": Kind(
-        build=_provision,
-        replaced_by="description image snapshot type",
+RULES = {
+    "compute.Disk": TypeRules(
+        apply=_check_disk,
+        replaced_by=["description", "image", "snapshot", "type"],
         replaced_if=_shrinks,
-        chosen="provisionedIops provisionedThroughput",
-        observe=_disk_users,
+        optional_computed=["provisionedIops", "provisionedThroughput"],
+        live_outputs=_disk_users,
     ),
-    "compute.Instance": Kind(
-        build=_launch,
-        replaced_by="bootDisk.initializeParams.image bootDisk.initializeParams.type bootDisk.source"
-        " guestAccelerators hostname metadataStartupScript networkInterfaces.nicType scheduling.preemptible"
-        " scheduling.provisioningModel scratchDisks",
-        replaced_if=_replaced,
-        takes_along="compute.InstanceGroupMembership",
+    "compute.Instance": TypeRules(
+        apply=_launch,
+        replaced_by=[
+            "bootDisk.initializeParams.image",
+            "bootDisk.initializeParams.type",
+            "bootDisk.source",
+            "guestAccelerators",
+            "hostname",
+            "metadataStartupScript",
+            "networkInterfaces.nicType",
+            "scheduling.preemptible",
+            "scheduling.provisioningModel",
+            "scratchDisks",
+        ],
+        replaced_if=_replacing_inputs,
+        cascades_to=["compute.InstanceGroupMembership"],
     ),
-    "compute.ResourcePolicy": Kind(replaced_by="groupPlacementPolicy"),
+    "compute.ResourcePolicy": TypeRules(replaced_by=["groupPlacementPolicy"]),
 }
