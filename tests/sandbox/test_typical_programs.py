@@ -7,7 +7,7 @@ import sys
 import pulumi
 import pytest
 
-from tests import typical_programs
+from tests.sandbox import typical_programs
 from tests.sandbox.raw_resources import make
 from tests.support import ROOT
 from triptych import TriptychError

@@ -107,8 +107,6 @@ class Sandbox:
         venv = self.project.root / ((options and options.text("virtualenv")) or ".venv")
         return venv if (venv / "bin" / "python").exists() else None
 
-    _virtualenv = find_virtualenv
-
     def _plugins(self, package: str, sdk: Path) -> dict[Path, bytes]:
         """Returns a plugin script for the SDK's version, and for older ones that a stack's state may still name."""
         plugins, prefix = self.home / "pulumi" / "plugins", f"resource-{package}-v"

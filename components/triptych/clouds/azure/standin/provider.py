@@ -88,8 +88,8 @@ class AzureStandin(Standin):
         if request.before:
             for change in differences(request.before.inputs, request.inputs):
                 is_refused = change.old != MASK and touches(change.path, self.rules(request.type).immutable)
-                path = format_path(change.path)
-                require(not is_refused, f"PropertyChangeNotAllowed: changing {path} is not allowed")
+                changed = format_path(change.path)
+                require(not is_refused, f"PropertyChangeNotAllowed: changing {changed} is not allowed")
         request.computed = {"name": request.id.rpartition("/")[2], "provisioningState": "Succeeded"}
         if request.kind.startswith("network."):
             request.computed["etag"] = _etag(request.seed)
