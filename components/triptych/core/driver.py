@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -18,13 +19,13 @@ if TYPE_CHECKING:
     from triptych.plan.balancers import BalancerDriver
     from triptych.plan.boot.boot import BootDriver
     from triptych.plan.groups.identity import IdentityDriver
-    from triptych.plan.groups.images import ImageDriver
     from triptych.plan.groups.machines import MachineDriver
     from triptych.plan.groups.volumes import VolumeDriver
     from triptych.plan.network.addresses import AddressDriver
     from triptych.plan.network.firewall import FirewallDriver
     from triptych.plan.network.network import NetworkDriver
     from triptych.plan.network.routes import RouteDriver
+    from triptych.plan.notes import NoteDriver
     from triptych.plan.organization.driver import OrganizationDriver
     from triptych.plan.tags import TagDriver
     from triptych.policy.driver import PolicyDriver
@@ -69,6 +70,10 @@ class Driver:
     """The keys under `native` that hold arguments for this cloud: its name, and any other Terraform provider's."""
     url_schemes: tuple[str, ...]
     """The schemes of the state backends and secrets providers that need its credentials."""
+    credential_prefixes: tuple[str, ...]
+    """The prefixes of the environment variables that may hold its credentials. A sandbox withholds them."""
+    sandbox_environment: Callable[[Path], dict[str, str]]
+    """The variables that keep its clients from credential files and the metadata address, given a sandbox's folder."""
 
     types: ClassVar[_Part[ResourceTypes]] = _Part()
     catalog: ClassVar[_Part[CatalogDriver]] = _Part()
@@ -81,11 +86,11 @@ class Driver:
     tags: ClassVar[_Part[TagDriver]] = _Part()
     machines: ClassVar[_Part[MachineDriver]] = _Part()
     volumes: ClassVar[_Part[VolumeDriver]] = _Part()
-    images: ClassVar[_Part[ImageDriver]] = _Part()
     identity: ClassVar[_Part[IdentityDriver]] = _Part()
     boot: ClassVar[_Part[BootDriver]] = _Part()
     organization: ClassVar[_Part[OrganizationDriver]] = _Part()
     edits: ClassVar[_Part[EditDriver]] = _Part()
+    notes: ClassVar[_Part[NoteDriver]] = _Part()
     prices: ClassVar[_Part[PriceDriver]] = _Part()
     readers: ClassVar[_Part[PolicyDriver]] = _Part()
     drift: ClassVar[_Part[DriftDriver]] = _Part()

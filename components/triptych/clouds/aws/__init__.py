@@ -1,5 +1,6 @@
 """All that Triptych knows of AWS."""
 
+import os
 from typing import TYPE_CHECKING
 
 from triptych.core.driver import Driver
@@ -19,4 +20,10 @@ DRIVER = Driver(
     region_key="aws:region",
     native_keys=("aws",),
     url_schemes=("s3", "awskms"),
+    credential_prefixes=("AWS_",),
+    sandbox_environment=lambda home: {
+        "AWS_CONFIG_FILE": os.devnull,
+        "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+        "AWS_EC2_METADATA_DISABLED": "true",
+    },
 )

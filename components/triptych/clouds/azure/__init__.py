@@ -19,4 +19,10 @@ DRIVER = Driver(
     region_key="azure-native:location",
     native_keys=("azure", "azurerm"),
     url_schemes=("azblob", "azurekeyvault"),
+    credential_prefixes=("ARM_", "AZURE_", "IDENTITY_", "MSI_"),
+    sandbox_environment=lambda home: {
+        "AZURE_CONFIG_DIR": str(home / "azure"),
+        "AZURE_POD_IDENTITY_AUTHORITY_HOST": "http://127.0.0.1:9",
+        "ARM_USE_MSI": "false",
+    },
 )

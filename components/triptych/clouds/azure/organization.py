@@ -72,7 +72,11 @@ def _membership(plan: OrganizationPlan, account: Account, subscription: Text) ->
     inputs = {"group_id": account.parent.id if account.parent else plan.root, "subscription_id": subscription}
     return Node(
         key(azure.management.ManagementGroupSubscription, account.logical_name),
-        Args(str(azure.management.ManagementGroupSubscriptionArgs), inputs),
+        Args(
+            str(azure.management.ManagementGroupSubscriptionArgs),
+            inputs,
+            {"subscription_id": "subscriptionId"},
+        ),
         after=[_unit_key(account.parent)] if account.parent else [],
         bare=True,
         replace_on=list(inputs),

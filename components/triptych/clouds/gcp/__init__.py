@@ -19,4 +19,10 @@ DRIVER = Driver(
     region_key="gcp:region",
     native_keys=("gcp",),
     url_schemes=("gs", "gcpkms"),
+    credential_prefixes=("CLOUDSDK_", "GCLOUD_", "GCP_", "GOOGLE_"),
+    sandbox_environment=lambda home: {
+        "CLOUDSDK_CONFIG": str(home / "gcloud"),
+        "GCE_METADATA_HOST": "127.0.0.1:9",
+        "GCE_METADATA_IP": "127.0.0.1:9",
+    },
 )
