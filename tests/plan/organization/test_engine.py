@@ -20,7 +20,7 @@ from tests.support import first_on, write_stack
 from triptych import TriptychError
 from triptych.automation import Stack
 from triptych.sandbox import Sandbox
-from triptych.sandbox.provider.cloud import Cloud
+from triptych.sandbox.provider.store import Store
 from triptych.sandbox.storage import cloud_file
 
 pytestmark = pytest.mark.engine
@@ -67,7 +67,7 @@ def test_a_tree_goes_up_changes_and_comes_down_without_its_accounts(cloud, new_p
 
     stack.destroy()
     assert stack.resources() == []
-    with closing(Cloud(cloud_file(Sandbox(new_project).home))) as left, left.transaction():
+    with closing(Store(cloud_file(Sandbox(new_project).home))) as left, left.transaction():
         assert all(left.get(account) for account in accounts)
         units = {id for id in parents if left.get(ids[id])}
     assert units == (set() if cloud == "azure" else {"home", "level-1"})
