@@ -79,6 +79,3 @@ def reporting_violations(as_json: bool, advisory: "Sequence[Violation]" = ()) ->
         else:
             print_problems(problems)
         raise typer.Exit(1) from None
-
-
-apart, held_to, print_held_to = split_problems, conventions_json, print_conventions
