@@ -19,7 +19,7 @@ from triptych.plan.names import balancer_holder
 from triptych.spec.report import KeyPath, Report
 
 Holders = Callable[[], Mapping[str, str]]
-"""Gives who has each address. Most descriptions fix none, and never ask."""
+"""Finds who has each deployed address. It is lazy, because most descriptions fix none."""
 
 
 def check_network_edit(was: Record, network: NetworkPlan, report: Report) -> None:
@@ -40,7 +40,10 @@ def check_network_edit(was: Record, network: NetworkPlan, report: Report) -> Non
         )
     for name, subnet in now["subnets"].items():
         old = was["subnets"].get(name, subnet)
-        pairs = [(old, subnet)] if isinstance(old, str) else [(old[z], subnet.get(z, old[z])) for z in old]
+        if isinstance(old, str):
+            pairs = [(old, subnet)]
+        else:
+            pairs = [(old[zone], subnet.get(zone, old[zone])) for zone in old]
         for before, after in pairs:
             if before != after:
                 report.add(
@@ -53,7 +56,7 @@ def check_network_edit(was: Record, network: NetworkPlan, report: Report) -> Non
 
 
 def _check_reused_ranges(was: Mapping[str, str], now: Mapping[str, str], report: Report) -> None:
-    """No cloud lets subnets overlap, and a new one is created while one that leaves is still there."""
+    """Refuses a new subnet that overlaps a removed one, because it is created before that one is deleted."""
     ranges = {
         name: IPv4Network(cidr) for name, cidr in {**now, **was}.items() if (name in was) != (name in now)
     }
@@ -70,7 +73,7 @@ def _check_reused_ranges(was: Mapping[str, str], now: Mapping[str, str], report:
 
 def check_way_out_edit(deployed: WayOut | None, network: NetworkPlan, report: Report) -> None:
     """An AWS route table holds 0.0.0.0/0 once, and the new route would be created before the old one is deleted."""
-    route = next((route for route in network.routes if route.is_way_out), None)
+    route = next((route for route in network.routes if route.is_default), None)
     if deployed == "nat" and route:
         report.add(
             ("network", "routes", route.name),
@@ -88,9 +91,8 @@ def check_way_out_edit(deployed: WayOut | None, network: NetworkPlan, report: Re
 
 def check_balancer_edit(was: Record, network: NetworkPlan, balancer: BalancerPlan, report: Report) -> None:
     now = balancer_record(network, balancer)
-    if changed := next(
-        (name for name in ("public", "privateIp", "subnet") if was.get(name) != now[name]), None
-    ):
+    changed = next((name for name in ("public", "privateIp", "subnet") if was.get(name) != now[name]), None)
+    if changed:
         report.add(
             ("loadBalancers", balancer.name, changed),
             f"a new `{changed}` would replace the load balancer '{balancer.name}' and its address",
@@ -99,9 +101,10 @@ def check_balancer_edit(was: Record, network: NetworkPlan, balancer: BalancerPla
 
 
 def check_address_moves(holders: Holders, member: GroupPlan | BalancerPlan, report: Report) -> None:
-    """The engine creates before it deletes, so an address cannot pass from one holder to another in one update."""
+    """Refuses to pass an address to another holder in one update, because the engine creates before it deletes."""
     for path, address, holder in _claims(member):
-        if (old := holders().get(address.lower(), holder)) != holder:
+        old = holders().get(address.lower(), holder)
+        if old != holder:
             remedy = "Free it in one update, and use it in the next."
             report.add(path, f"{address} still belongs to {old}", remedy)
 
@@ -109,11 +112,8 @@ def check_address_moves(holders: Holders, member: GroupPlan | BalancerPlan, repo
 def _claims(member: GroupPlan | BalancerPlan) -> Iterator[tuple[KeyPath, str, str]]:
     if isinstance(member, BalancerPlan):
         if member.private_ip:
-            yield (
-                ("loadBalancers", member.name, "privateIp"),
-                str(member.private_ip),
-                balancer_holder(member.name),
-            )
+            path = ("loadBalancers", member.name, "privateIp")
+            yield path, str(member.private_ip), balancer_holder(member.name)
         return
     for machine in member.machines:
         if machine.private_ip:
@@ -123,29 +123,31 @@ def _claims(member: GroupPlan | BalancerPlan) -> Iterator[tuple[KeyPath, str, st
 
 
 def check_protected_volumes(was: Record, name: str, group: GroupPlan | None, report: Report) -> None:
-    """The engine refuses these too, but only once it has deleted the machine."""
-    kept = {volume.name for volume in group.volumes} if group else set()
-    old = machine_records(name, was).keys() if was["protectVolumes"] and was["volumes"] else set()
-    leaving = sorted(old - {machine.name for machine in group.machines}) if group else []
+    """Refuses to delete a protected volume. The engine would too, but only once it has deleted the machine."""
+    if not (was["protectVolumes"] and was["volumes"]):
+        return
+    old = machine_records(name, was).keys()
     remedy = "First deploy `protect: false` with nothing else changed; then remove it."
-    for volume in was["volumes"] if old else ():
+    kept = {volume.name for volume in group.volumes} if group else set()
+    leaving = sorted(old - {machine.name for machine in group.machines}) if group else []
+    for volume in was["volumes"]:
         message = f"this would delete the data in the protected volume '{volume}' of '{name}'"
-        if volume not in kept:
+        if old and volume not in kept:
             report.add(("instances", name, "volumes", volume), message, remedy)
-        elif leaving:
-            is_disabled = group and leaving[0] in group.disabled
-            report.add(
-                ("instances", name, *(("replicas", leaving[0]) if is_disabled else ("count",))),
-                message,
-                remedy,
-            )
+        elif group and leaving:
+            field = ("replicas", leaving[0]) if leaving[0] in group.disabled else ("count",)
+            report.add(("instances", name, *field), message, remedy)
 
 
 def check_lost_volumes(was: Record, found: Found, group: GroupPlan, report: Report) -> None:
-    """After a refresh, a volume that was deleted by hand would come back empty."""
-    old = machine_records(group.name, was) if was["protectVolumes"] and group.protect_volumes else {}
-    for machine in group.machines if group.volumes else ():
-        for volume in machine.volumes if machine.name in old else ():
+    """Refuses to go on if a refresh found a protected volume gone, because it would come back empty."""
+    if not (was["protectVolumes"] and group.protect_volumes and group.volumes):
+        return
+    old = machine_records(group.name, was)
+    for machine in group.machines:
+        if machine.name not in old:
+            continue
+        for volume in machine.volumes:
             if volume.name in was["volumes"] and machine.volume_name(volume) not in found.volume_gb:
                 report.add(
                     ("instances", group.name, "volumes", volume.name),
@@ -157,7 +159,7 @@ def check_lost_volumes(was: Record, found: Found, group: GroupPlan, report: Repo
 def check_group_edit(
     was: Record, found: Found, cloud: Cloud, group: GroupPlan, report: Report, *, under_pulumi: bool
 ) -> set[str]:
-    """Returns the machines that are known to be built from what the description says now."""
+    """Checks each deployed machine's edit, and returns those known to be built from the present description."""
     old, up_to_date = machine_records(group.name, was), set()
     for machine in group.machines:
         if machine.name not in old and machine.name not in found.machines:

@@ -24,15 +24,17 @@ _NEED_A_NETWORK = ("network", "instances", "loadBalancers")
 
 
 def make_plan(source: Source, owner: str = _NETWORK_NAME) -> Plan:
-    """The plan, or a TriptychError with every problem in the description."""
+    """Plans a description, or raises a TriptychError with every problem in it."""
     spec, report = read_spec(source.description)
-    has_tree = "organization" in report.root.fields or report.is_discarded(("organization",))
-    if has_tree and report.root.fields.keys().isdisjoint(_NEED_A_NETWORK):
-        tree = _tree(spec, plan_tags({}, spec.tags, spec.cloud, ("tags",), report, on_logs=False), report)
+    has_organization = "organization" in report.root.fields or report.is_discarded(("organization",))
+    if has_organization and report.root.fields.keys().isdisjoint(_NEED_A_NETWORK):
+        tree = _organization(
+            spec, plan_tags({}, spec.tags, spec.cloud, ("tags",), report, on_logs=False), report
+        )
         report.raise_problems()
         return Plan(spec.cloud, None, (), (), tree, spec.secrets, report.root)
     planner = Planner(_NETWORK_NAME, owner, spec, source, report)
-    tree = _tree(spec, planner.network.user_tags, report)
+    tree = _organization(spec, planner.network.user_tags, report)
     planner.add(spec, report, is_all=True)
     return replace(plan_so_far(planner, report.root), organization=tree, secrets=spec.secrets)
 
@@ -44,12 +46,12 @@ def plan_so_far(planner: Planner, written: Entry) -> Plan:
     return Plan(network.cloud, network, groups, balancers, None, {}, written)
 
 
-def _tree(spec: Spec, tags: Mapping[str, Text], report: Report) -> OrganizationPlan | None:
+def _organization(spec: Spec, tags: Mapping[str, Text], report: Report) -> OrganizationPlan | None:
     return plan_organization(spec.organization, spec.cloud, tags, report) if spec.organization else None
 
 
 def plan_each_cloud(source: Source) -> dict[Cloud, Plan]:
-    """A plan for each of the three, or every problem on any of them, each once."""
+    """Plans the description on every cloud, or raises with each problem that any of them has."""
     plans: dict[Cloud, Plan] = {}
     problems: list[Problem] = []
     for cloud in CLOUDS:

@@ -3,30 +3,22 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from ipaddress import IPv4Network, collapse_addresses
 from typing import Any
 
+from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal, suggest
 from triptych.core.expressions import Late
 from triptych.core.graph import Node
 from triptych.plan.model import BalancerPlan, GroupPlan, Health, Listener, NetworkPlan, Subnet
 from triptych.plan.native import plan_overrides
 from triptych.plan.network.addresses import slice_number
-from triptych.plan.network.firewall import ANYWHERE, check_balancer_limits, check_rules, make_rules
+from triptych.plan.network.firewall import check_rules, make_rules
 from triptych.plan.network.network import find_subnet
-from triptych.plan.tags import plain_tags, plan_tags
+from triptych.plan.tags import plan_tags
 from triptych.spec.models import BalancerSpec, Spec
 from triptych.spec.report import Report
 from triptych.spec.values import MAX_PORT, Ports, show
 
-_MAX_LISTENERS = 50  # AWS's limit
-_MAX_INTERNAL_GCP_LISTENERS = 10  # forwarding rules that share an address
-_MAX_MACHINES = {"aws": 500, "gcp": 250, "azure": 1_000}
-# From the network API's `LoadBalancingRule`, and
-# learn.microsoft.com/azure/load-balancer/load-balancer-custom-probe-overview.
-_LAST_AZURE_PORT = 65534
-_AZURE_PORTS_WITHOUT_HTTP_PROBES = (19, 21, 25, 70, 110, 119, 143, 220, 993)
-_PRIVATE_RANGES = list(map(IPv4Network, ("10.0.0.0/8", "100.64.0.0/10", "172.16.0.0/12", "192.168.0.0/16")))
 _HEALTH = re.compile(r"(?i:(tcp|https?)):([1-9][0-9]{0,4})(/[\w./~%=&?+-]*)?", re.ASCII)
 
 
@@ -34,13 +26,24 @@ _HEALTH = re.compile(r"(?i:(tcp|https?)):([1-9][0-9]{0,4})(/[\w./~%=&?+-]*)?", r
 class BalancerDriver:
     """A cloud's limits on load balancers, and its resources for them."""
 
+    max_public_ports: int
+    max_internal_ports: int
+    last_port: int
+    ports_without_http_probes: tuple[int, ...]
+    max_machines: int
+    public_needs_subnet: bool
+    longest_prefix: int
+    """The prefix length of the smallest subnet that can hold a load balancer."""
+    check_group: Callable[[BalancerPlan, GroupPlan, NetworkPlan], None]
+    """Refuses a group that the load balancer cannot lead to, for reasons of the cloud's own."""
     nodes: Callable[[NetworkPlan, BalancerPlan, GroupPlan | None], Iterator[Node]]
 
 
 def plan_balancer(
     name: str, balancer: BalancerSpec, spec: Spec, network: NetworkPlan, report: Report
 ) -> BalancerPlan:
-    path = ("loadBalancers", name)
+    path, driver = ("loadBalancers", name), get_driver(network.cloud)
+    limits = driver.balancers
     check_rules(balancer.allow, spec, network, (*path, "allow"), report)
     for source in balancer.allow:
         with report.at(*path, "allow", source, given=[(*path, "public")]):
@@ -48,21 +51,19 @@ def plan_balancer(
 
     listeners: tuple[Listener, ...] = ()
     with report.at(*path, "allow", given=[(*path, "allow")]):
-        is_narrow = network.cloud == "gcp" and not balancer.public
-        listeners = _listeners(
-            (ports for listed in balancer.allow.values() for ports in listed),
-            _MAX_INTERNAL_GCP_LISTENERS if is_narrow else _MAX_LISTENERS,
-        )
-        if network.cloud == "azure" and any(each.port > _LAST_AZURE_PORT for each in listeners):
-            raise Refusal(f"on Azure a load balancer's ports end at {_LAST_AZURE_PORT}", "Use a lower port.")
+        most = limits.max_public_ports if balancer.public else limits.max_internal_ports
+        listeners = _listeners((ports for listed in balancer.allow.values() for ports in listed), most)
+        if any(each.port > limits.last_port for each in listeners):
+            raise Refusal(
+                f"on {driver.title} a load balancer's ports end at {limits.last_port}", "Use a lower port."
+            )
 
     health = Health("tcp", 1)
     with report.at(*path, "health", given=[(*path, "allow"), (*path, "health")]):
         health = _health(balancer.health, listeners)
-        is_barred = health.protocol == "http" and health.port in _AZURE_PORTS_WITHOUT_HTTP_PROBES
-        if network.cloud == "azure" and is_barred:
+        if health.protocol == "http" and health.port in limits.ports_without_http_probes:
             raise Refusal(
-                f"Azure sends no HTTP probe to port {health.port}",
+                f"{driver.title} sends no HTTP probe to port {health.port}",
                 f'Use `health: "tcp:{health.port}"`, or answer the probe on another port.',
             )
 
@@ -73,8 +74,7 @@ def plan_balancer(
         _check_address(balancer, subnet, network)
 
     tags = plan_tags(network.user_tags, balancer.tags, network.cloud, (*path, "tags"), report, on_logs=False)
-    if network.cloud == "aws":
-        tags = plain_tags(tags, balancer.tags, (*path, "tags"), "a load balancer", report)
+    tags = driver.tags.check_for_service(tags, balancer.tags, (*path, "tags"), "a load balancer", report)
     plan = BalancerPlan(
         name=name,
         group=balancer.to,
@@ -88,7 +88,8 @@ def plan_balancer(
         own_tags={key: tag for key, tag in tags.items() if key in balancer.tags or isinstance(tag, Late)},
         overrides=plan_overrides("balancer", balancer.native, network.cloud, path, report),
     )
-    check_balancer_limits(plan, spec, report)
+    with report.at(*path, "allow"):
+        driver.firewall.check_quota(plan, spec.network.rule_quota)
     return plan
 
 
@@ -102,58 +103,20 @@ def check_target(balancer: BalancerPlan, spec: Spec, report: Report) -> None:
 
 
 def check_backend(group: GroupPlan, network: NetworkPlan, report: Report) -> None:
-    first: dict[bool, BalancerPlan] = {}
+    """Refuses each load balancer that cannot lead to the group."""
     for balancer in group.balancers:
+        driver = get_driver(network.cloud).balancers
         causes = [("instances", group.name, field) for field in ("subnet", "zone")]
         with report.at("loadBalancers", balancer.name, "to", given=causes):
-            rival = first.setdefault(balancer.public, balancer)
             if balancer.public and group.subnet.access == "isolated":
                 message = f"'{group.name}' is isolated, so it cannot answer a public load balancer"
                 raise Refusal(message, "Move the group to a private subnet, or make the balancer internal.")
-            if network.cloud == "azure" and rival is not balancer:
+            if len(group.machines) > driver.max_machines:
                 message = (
-                    f"Azure allows a group one public and one internal balancer, and it has '{rival.name}'"
+                    f"on {network.cloud} a load balancer leads to at most {driver.max_machines} machines"
                 )
-                raise Refusal(message, f"Add these ports to '{rival.name}'.")
-            if len(group.machines) > (most := _MAX_MACHINES[network.cloud]):
-                raise Refusal(
-                    f"on {network.cloud} a load balancer leads to at most {most} machines", "Split the group."
-                )
-            if network.cloud == "aws" and balancer.subnet:
-                _check_zones(group, balancer.subnet, network)
-            if network.cloud == "azure" and balancer.public:
-                _check_way_back(balancer, group, network)
-
-
-def _check_way_back(balancer: BalancerPlan, group: GroupPlan, network: NetworkPlan) -> None:
-    """On Azure an answer follows the subnet's routes, and so misses the public balancer that its client called.
-
-    See "Asymmetric routing" in learn.microsoft.com/azure/firewall/integrate-lb.
-    """
-    # The group is not isolated, so it does not matter where a route's machine is.
-    routes = [route for route in network.routes if route.is_taken(group.subnet.access, "public")]
-    routed = list(collapse_addresses(route.to for route in routes))
-    for rule in balancer.rules if routes else ():
-        # An Output may turn out to be any range, and a private range is no client of a public balancer.
-        ranges = [IPv4Network(each if isinstance(each, str) else ANYWHERE) for each in rule.ranges]
-        clients = [each for each in ranges if not any(map(each.subnet_of, _PRIVATE_RANGES))]
-        if unanswered := [each for each in clients if any(map(each.subnet_of, routed))]:
-            route = next(route for route in routes if route.to.overlaps(unanswered[0]))
-            raise Refusal(
-                f"on Azure '{group.name}' would answer '{rule.source}' through {route.via}, by the route"
-                f" '{route.name}', and not through this public load balancer",
-                "Remove that route (NAT can be the way out), or make the load balancer internal.",
-            )
-
-
-def _check_zones(group: GroupPlan, subnet: Subnet, network: NetworkPlan) -> None:
-    served = {zone.number for zone in network.zones_of(subnet)}
-    for machine in group.machines:
-        if machine.zone and machine.zone.number not in served:
-            message = (
-                f"{machine.name} is in zone {machine.zone.number}, where the load balancer has no subnet"
-            )
-            raise Refusal(message, f"Add `zone{machine.zone.number}` to the subnet '{subnet.name}'.")
+                raise Refusal(message, "Split the group.")
+            driver.check_group(balancer, group, network)
 
 
 def _check_source(source: str, balancer: BalancerSpec, spec: Spec) -> None:
@@ -184,12 +147,12 @@ def _listeners(allowed: Iterable[Ports], most: int) -> tuple[Listener, ...]:
 def _health(typed: str | None, listeners: tuple[Listener, ...]) -> Health:
     if typed is None:
         ports = [listener.port for listener in listeners if listener.protocol == "tcp"]
-        if len(ports) != 1:
-            reason = "there are several TCP ports" if ports else "UDP cannot be checked"
-            example = (
-                f'`health: "tcp:{ports[0]}"`' if ports else "`health`, with a TCP port of the same service"
-            )
-            raise Refusal(f"no health check is chosen, and {reason}", f"Add {example}.")
+        if not ports:
+            message = "no health check is chosen, and UDP cannot be checked"
+            raise Refusal(message, "Add `health`, with a TCP port of the same service.")
+        if len(ports) > 1:
+            message = "no health check is chosen, and there are several TCP ports"
+            raise Refusal(message, f'Add `health: "tcp:{ports[0]}"`.')
         return Health("tcp", ports[0])
     match = _HEALTH.fullmatch(typed.strip())
     protocol: Any = match and match[1].lower()
@@ -201,35 +164,45 @@ def _health(typed: str | None, listeners: tuple[Listener, ...]) -> Health:
 
 
 def _subnet(balancer: BalancerSpec, network: NetworkPlan) -> Subnet | None:
-    if balancer.public and network.cloud != "aws" and not balancer.subnet:
+    driver = get_driver(network.cloud)
+    is_outside = balancer.public and not driver.balancers.public_needs_subnet
+    if is_outside and not balancer.subnet:
         return None
-    address = None if balancer.public else balancer.private_ip
-    holding = (s.name for s in network.subnets.values() if address and s.cidr and address in s.cidr)
-    subnet = find_subnet(
-        balancer.subnet or next(holding, "public" if balancer.public else "private"), network
-    )
+    subnet = find_subnet(balancer.subnet or _default_subnet(balancer, network), network)
     if balancer.public and subnet.access != "public":
         message = f"a public load balancer cannot stand in the {subnet.access} subnet '{subnet.name}'"
         raise Refusal(message, "Name a public subnet.")
-    if network.cloud != "aws":
-        return None if balancer.public else subnet
-    if subnet.cidr and not subnet.existing and subnet.cidr.prefixlen > 25:
-        raise Refusal(f"'{subnet.name}' is too small for a load balancer on AWS", "Use a /25 or larger.")
+    if is_outside:
+        return None
+    longest = driver.balancers.longest_prefix
+    if subnet.cidr and not subnet.existing and subnet.cidr.prefixlen > longest:
+        message = f"'{subnet.name}' is too small for a load balancer on {driver.title}"
+        raise Refusal(message, f"Use a /{longest} or larger.")
     return subnet
+
+
+def _default_subnet(balancer: BalancerSpec, network: NetworkPlan) -> str:
+    if balancer.public:
+        return "public"
+    for subnet in network.subnets.values():
+        if balancer.private_ip and subnet.cidr and balancer.private_ip in subnet.cidr:
+            return subnet.name
+    return "private"
 
 
 def _check_address(balancer: BalancerSpec, subnet: Subnet | None, network: NetworkPlan) -> None:
     address = balancer.private_ip
     if address and balancer.public:
         raise Refusal("a public load balancer has no private address", "Remove one of the two.")
-    if not (address and subnet and network.cloud == "aws"):
+    if not (address and subnet and get_driver(network.cloud).network.subnets_are_zonal):
         return
     if subnet.existing and len(subnet.existing) > 1:
         message = f"Triptych cannot tell which of the subnets of '{subnet.name}' holds {address}"
         raise Refusal(message, "Remove `privateIp`, and use the balancer's host name.")
-    is_cut = subnet.cidr and not subnet.existing and address in subnet.cidr
-    if is_cut and (number := slice_number(subnet, address)) > len(network.region.zones):
-        message = (
-            f"{address} is in zone {number}'s part of the subnet, and {network.region.name} has no such zone"
-        )
-        raise Refusal(message, f"Use an address in {subnet.slice(network.region.zones[0])}.")
+    if subnet.cidr and not subnet.existing and address in subnet.cidr:
+        number, region = slice_number(subnet, address), network.region
+        if number > len(region.zones):
+            message = (
+                f"{address} is in zone {number}'s part of the subnet, and {region.name} has no such zone"
+            )
+            raise Refusal(message, f"Use an address in {subnet.slice(region.zones[0])}.")

@@ -22,7 +22,7 @@ FLOW_LOG_DAYS = 365
 PROBE_SECONDS = 10
 PROBES_TO_DECIDE = 2
 Overrides = Mapping[str, Override]
-"""By the resource's class in the SDK."""
+"""The user's `native` arguments, by the resource's class in the SDK."""
 WayOut = Literal["nat", "machine"]
 """Where private subnets send what is meant for the internet."""
 
@@ -53,12 +53,15 @@ class Route:
         return route_label(self.to)
 
     @property
-    def is_way_out(self) -> bool:
+    def is_default(self) -> bool:
         return self.to.prefixlen == 0
 
-    def is_taken(self, access: Access, host: Access) -> bool:
-        """A machine that has a way out would be one for an isolated subnet too."""
-        return access == "private" if self.is_way_out else access != "isolated" or host == "isolated"
+    def applies_to(self, access: Access, next_hop: Access) -> bool:
+        """Whether a kind of subnet takes this route, given the kind that the route's machine is in."""
+        if self.is_default:
+            return access == "private"
+        # A machine that has egress would give it to an isolated subnet too.
+        return access != "isolated" or next_hop == "isolated"
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,7 @@ class NetworkPlan:
     """None for an existing network whose range is not stated."""
     subnets: Mapping[str, Subnet]
     nat: Nat | Literal["undecided"]
-    """Undecided until a machine needs it: a Python program makes its network before its machines."""
+    """It is undecided until a machine needs it, as a Python program makes its network before its machines."""
     flow_logs: bool
     watcher: Text | None
     """The id of the region's network watcher, where it is not the default one."""
@@ -99,7 +102,7 @@ class NetworkPlan:
     def accesses_taking(self, route: Route, host: Subnet) -> list[Access]:
         """The kinds of subnet here that take a route through a machine in `host`."""
         present = sorted({subnet.access for subnet in self.subnets.values()})
-        return [access for access in present if route.is_taken(access, host.access)]
+        return [access for access in present if route.applies_to(access, host.access)]
 
     def zones_of(self, subnet: Subnet) -> tuple[Zone, ...]:
         """The zones that a subnet covers. An existing zonal subnet's is looked up, as only the account knows it."""
@@ -120,11 +123,11 @@ class NetworkPlan:
         return f"{group}-members" if group else f"{self.name}-all"
 
     def physical(self, name: str) -> Text:
-        """What the cloud calls the resource `name`: legal on all three, and this stack's alone."""
+        """What the cloud calls the resource `name`: legal on every cloud, and this stack's alone."""
         return join(Setting("name_prefix", self.name_prefix), f"-{shorten(name)}")
 
     def compact(self, name: str, length: int) -> Text:
-        """For the few resources whose names are too short to hold the prefix: a hash of it takes its place."""
+        """A physical name with a hash in place of the prefix, for resources whose names must be short."""
         label = name[: length - DIGEST_LENGTH - 1].rstrip("-")
         return join(label, "-", Digest((self.physical(name),)))
 
@@ -148,7 +151,8 @@ class Rule:
         merged: dict[Protocol, list[Ports]] = {ports.protocol: [] for ports in self.ports}
         for ports in self.ports:
             ranges = merged[ports.protocol]
-            if ports.first and ports.last and ranges and ports.first <= (end := ranges[-1].last or 0):
+            end = ranges[-1].last if ranges else None
+            if ports.first and ports.last and end and ports.first <= end:
                 ranges[-1] = ranges[-1]._replace(last=max(end, ports.last))
             elif ports.first:
                 ranges.append(ports)
@@ -190,7 +194,7 @@ class Machine:
     volumes: tuple[Volume, ...]
     has_own_size: bool
     rebuild: int
-    """Its own count, on top of its group's."""
+    """The machine's own `rebuild` count, on top of its group's."""
     private_ip: IPv4Address | None
     owned_ip: Text | None
     build: Text = ""
@@ -280,7 +284,7 @@ class GroupPlan:
     ssh_keys: tuple[Text, ...]
     roles: tuple[str, ...]
     identity: Text | None
-    """An existing one."""
+    """The id of an existing identity."""
     forwarding: bool
     spread: bool
     spot: bool
@@ -289,7 +293,7 @@ class GroupPlan:
     build: Text
     """A fingerprint of what the user asked the machines to start from. A new one replaces them."""
     built_from: Mapping[str, Text]
-    """The same for each field on its own, to tell which one changed."""
+    """A fingerprint of each field on its own, to tell which one changed."""
     user_tags: Mapping[str, Text]
     own_tags: Mapping[str, Text]
     """Those of `user_tags` that the group sets itself."""
@@ -300,13 +304,13 @@ class GroupPlan:
     disabled: frozenset[str]
     """The machines that `replicas` switches off."""
     routes: tuple[Route, ...] = ()
-    """Those that lead through its machines."""
+    """The routes whose next hop is one of its machines."""
     balancers: tuple[BalancerPlan, ...] = ()
-    """Those that lead to it."""
+    """The load balancers that lead to it."""
     after_addresses: tuple[Holder, ...] = ()
     """The fixed addresses of its subnet, which must be taken before the cloud hands any out."""
     denies_outbound: bool = False
-    """Its own rules close the way out, because the lack of a route does not."""
+    """Whether its rules must deny egress, because the lack of a route does not."""
 
     @property
     def public(self) -> bool:
@@ -375,10 +379,10 @@ class Plan:
 
 
 def route_label(to: IPv4Network) -> str:
-    """A route is known by its range, which a table can hold only once."""
+    """Names a route after its range, which a table can hold only once."""
     return f"to-{to}".replace(".", "-").replace("/", "-")
 
 
 def zone_name(zone: Zone) -> Text:
-    """Where a zone is pinned by its id, only the account knows which letter that is."""
+    """The zone's name. It is looked up for a zone that is pinned by its id, as only the account knows it."""
     return Fact("zone", zone.id) if zone.id else zone.name

@@ -4,13 +4,13 @@ import re
 
 from triptych.core.expressions import digest
 
-_MAX_LOCAL_LENGTH = 36  # with a prefix of 26 and a hyphen, 63: the least that any cloud allows
+_MAX_LOCAL_LENGTH = 36  # A prefix of 26 and a hyphen make 63, the lowest limit of any cloud.
 
 
 def name_prefix(project: str, stack: str, owner: str) -> str:
-    """Readable first, then a hash that keeps apart the stacks whose readable parts are alike."""
+    """Joins the project and the stack, shortened, to a hash that tells apart those that then look alike."""
     label = "-".join(filter(None, (_slug(project), _slug(stack))))
-    if not label[:1].isalpha() or label.split("-")[0] == "sg":  # AWS keeps `sg-` for its ids
+    if not label[:1].isalpha() or label.split("-")[0] == "sg":  # AWS keeps `sg-` for its ids.
         label = f"t{label}"[:19].rstrip("-")
     return f"{label}-{digest(f'{project}/{stack}/{owner}', 6)}"
 

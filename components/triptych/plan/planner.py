@@ -11,16 +11,17 @@ from triptych.plan.groups.groups import plan_group
 from triptych.plan.groups.volumes import check_disk_zones
 from triptych.plan.model import BalancerPlan, GroupPlan, Subnet
 from triptych.plan.network.addresses import AddressBook
-from triptych.plan.network.firewall import check_rule_limits, check_rules, check_sources, must_deny_outbound
+from triptych.plan.network.firewall import check_rule_limits, check_rules, check_sources
 from triptych.plan.network.network import plan_network
 from triptych.plan.network.routes import check_next_hops, routes_through
-from triptych.plan.tags import plain_tags
 from triptych.spec.models import MAX_MACHINES, Spec
 from triptych.spec.reading.stack_file import Source
 from triptych.spec.report import Report
 
 
 class Planner:
+    """The plan of one network, to which groups and load balancers are added."""
+
     def __init__(self, name: str, owner: str, spec: Spec, source: Source, report: Report) -> None:
         self.network = plan_network(name, owner, spec, source, report)
         self.groups: Mapping[str, GroupPlan] = {}
@@ -31,25 +32,19 @@ class Planner:
 
     @property
     def unmet(self) -> list[str]:
-        """What still waits for a group, in words."""
+        """Describes each route and load balancer that still waits for a group."""
         reached = {route.name for group in self.groups.values() for route in group.routes}
+        routes = [route for route in self.network.routes if route.name not in reached]
+        balancers = [each for each in self.balancers.values() if each.group not in self._spec.instances]
         return [
-            *(
-                f"the route '{r.name}' leads through no machine '{r.via}'"
-                for r in self.network.routes
-                if r.name not in reached
-            ),
-            *(
-                f"the load balancer '{b.name}' leads to no group '{b.group}'"
-                for b in self.balancers.values()
-                if b.group not in self._spec.instances
-            ),
+            *(f"the route '{route.name}' leads through no machine '{route.via}'" for route in routes),
+            *(f"the load balancer '{each.name}' leads to no group '{each.group}'" for each in balancers),
         ]
 
     def add(self, new: Spec, report: Report, *, is_all: bool = False) -> None:
         """Takes the groups and load balancers of `new`, or raises and stays as it was.
 
-        Unless they are all that there will be, routes and load balancers may wait for a later group.
+        Unless `is_all` says that no more will come, routes and load balancers may wait for a later group.
         """
         before = vars(self) | {"_addresses": self._addresses.copy()}
         try:
@@ -60,7 +55,7 @@ class Planner:
             raise
 
     def _add(self, new: Spec, report: Report, is_all: bool) -> None:
-        spec = self._spec = self._joined(new, report)
+        spec = self._spec = self._merge_spec(new, report)
         inputs = SharedInputs(spec)
         balancers = {
             name: plan_balancer(name, balancer, spec, self.network, report)
@@ -91,17 +86,17 @@ class Planner:
                 routes=routes_through(group, self.network, report),
                 after_addresses=tuple(self._addresses.fixed_in(group.subnet)),
                 user_tags=self._tags_of(group, report),
-                denies_outbound=must_deny_outbound(group.subnet, self.network),
+                denies_outbound=self._driver.firewall.must_deny_outbound(group.subnet, self.network),
             )
         self.groups, self.balancers = {**self.groups, **groups}, {**self.balancers, **balancers}
         check_disk_zones(self.network.region, self.groups.values(), report)
-        self._connect({*groups, *(balancer.group for balancer in balancers.values())}, report)
+        self._attach_balancers({*groups, *(balancer.group for balancer in balancers.values())}, report)
         if is_all:
             check_next_hops(self.network, self.groups, spec, report)
             for balancer in balancers.values():
                 check_target(balancer, spec, report)
 
-    def _joined(self, new: Spec, report: Report) -> Spec:
+    def _merge_spec(self, new: Spec, report: Report) -> Spec:
         old = self._spec
         for section, what, names in (
             ("instances", "group", new.instances.keys() & old.instances.keys()),
@@ -133,17 +128,19 @@ class Planner:
         return spec
 
     def _tags_of(self, group: GroupPlan, report: Report) -> Mapping[str, Text]:
-        if self.network.cloud != "aws" or not group.roles:
+        if not group.roles:
             return group.user_tags
         path = ("instances", group.name, "tags")
-        return plain_tags(group.user_tags, group.own_tags, path, "a group with `roles`", report)
+        return self._driver.tags.check_for_service(
+            group.user_tags, group.own_tags, path, "a group with `roles`", report
+        )
 
     def _decide_nat(self, subnet: Subnet, report: Report) -> None:
         if self.network.nat == "undecided" and subnet.access == "private":
             self.network = replace(self.network, nat="single")
             self._driver.network.check(self.network, report)
 
-    def _connect(self, changed: set[str], report: Report) -> None:
+    def _attach_balancers(self, changed: set[str], report: Report) -> None:
         """Tells each group which load balancers lead to it."""
         leading: dict[str, list[BalancerPlan]] = {name: [] for name in sorted(changed & self.groups.keys())}
         for _, balancer in sorted(self.balancers.items()):

@@ -11,17 +11,20 @@ from triptych.clouds.aws.keys import (
     internet_gateway_key,
     subnet_id,
 )
+from triptych.core.errors import Refusal
 from triptych.core.expressions import Fact
 from triptych.core.graph import Key, Node, key
 from triptych.plan.balancers import BalancerDriver
 from triptych.plan.model import PROBE_SECONDS, PROBES_TO_DECIDE, BalancerPlan, GroupPlan, NetworkPlan
+from triptych.spec.values import MAX_PORT
 
 _NAME_LENGTH = 32
 
 
 def balancer_nodes(network: NetworkPlan, balancer: BalancerPlan, group: GroupPlan | None) -> Iterator[Node]:
     yield from balancer_firewall_nodes(network, balancer)
-    yield (front := _load_balancer(network, balancer))
+    yield _load_balancer(network, balancer)
+    machines = group.machines if group else ()
     protocols: dict[int, list[str]] = {}
     for listener in balancer.listeners:
         protocols.setdefault(listener.port, []).append(listener.protocol)
@@ -34,7 +37,7 @@ def balancer_nodes(network: NetworkPlan, balancer: BalancerPlan, group: GroupPla
             key(aws.lb.Listener, f"{balancer.label}-{port}"),
             aws.lb.ListenerArgs(
                 region=network.region.name,
-                load_balancer_arn=front.key.ref("arn"),
+                load_balancer_arn=balancer_key(balancer).ref("arn"),
                 protocol=protocol,
                 port=port,
                 default_actions=[
@@ -43,7 +46,7 @@ def balancer_nodes(network: NetworkPlan, balancer: BalancerPlan, group: GroupPla
                 tags=balancer.tags(network),
             ),
         )
-        for machine in group.machines if group else ():
+        for machine in machines:
             yield Node(
                 key(aws.lb.TargetGroupAttachment, f"{targets.name}-{machine.name}"),
                 aws.lb.TargetGroupAttachmentArgs(
@@ -56,21 +59,21 @@ def balancer_nodes(network: NetworkPlan, balancer: BalancerPlan, group: GroupPla
 
 
 def _load_balancer(network: NetworkPlan, balancer: BalancerPlan) -> Node:
-    front, subnet, fixed = balancer_key(balancer), balancer.subnet, balancer.private_ip
+    nlb, subnet, fixed = balancer_key(balancer), balancer.subnet, balancer.private_ip
     assert subnet, "on AWS every balancer stands in a subnet"
     # It is in every zone from the start: taking one away would replace it, and change its name.
-    mappings = [
-        aws.lb.LoadBalancerSubnetMappingArgs(
-            subnet_id=subnet_id(network, subnet, zone),
-            private_ipv4_address=str(fixed)
-            if fixed and (subnet.existing or fixed in subnet.slice(zone))
-            else None,
+    mappings = []
+    for zone in network.zones_of(subnet):
+        is_here = fixed and (subnet.existing or fixed in subnet.slice(zone))
+        mappings.append(
+            aws.lb.LoadBalancerSubnetMappingArgs(
+                subnet_id=subnet_id(network, subnet, zone),
+                private_ipv4_address=str(fixed) if is_here else None,
+            )
         )
-        for zone in network.zones_of(subnet)
-    ]
     gateway = [internet_gateway_key(network)] if balancer.public and not network.existing else []
     return Node(
-        front,
+        nlb,
         aws.lb.LoadBalancerArgs(
             region=network.region.name,
             name=network.compact(f"lb-{balancer.name}", _NAME_LENGTH),
@@ -78,11 +81,11 @@ def _load_balancer(network: NetworkPlan, balancer: BalancerPlan) -> Node:
             internal=not balancer.public,
             subnet_mappings=mappings,
             security_groups=[balancer_rules_key(balancer).ref()],
-            enable_cross_zone_load_balancing=True,  # as on the other clouds
-            tags=balancer.tags(network, Name=network.physical(front.name)),
+            enable_cross_zone_load_balancing=True,  # The other clouds always do so.
+            tags=balancer.tags(network, Name=network.physical(nlb.name)),
         ),
         after=[*gateway, *map(holder_key, balancer.after_addresses)],
-        outputs={Fact("host", balancer.name): front.ref("dns_name")},
+        outputs={Fact("host", balancer.name): nlb.ref("dns_name")},
     )
 
 
@@ -115,4 +118,26 @@ def _target_group(
     )
 
 
-BALANCERS = BalancerDriver(nodes=balancer_nodes)
+def _check_zones(balancer: BalancerPlan, group: GroupPlan, network: NetworkPlan) -> None:
+    if not balancer.subnet:
+        return
+    served = {zone.number for zone in network.zones_of(balancer.subnet)}
+    for machine in group.machines:
+        if machine.zone and machine.zone.number not in served:
+            message = (
+                f"{machine.name} is in zone {machine.zone.number}, where the load balancer has no subnet"
+            )
+            raise Refusal(message, f"Add `zone{machine.zone.number}` to the subnet '{balancer.subnet.name}'.")
+
+
+BALANCERS = BalancerDriver(
+    max_public_ports=50,
+    max_internal_ports=50,
+    last_port=MAX_PORT,
+    ports_without_http_probes=(),
+    max_machines=500,
+    public_needs_subnet=True,
+    longest_prefix=25,
+    check_group=_check_zones,
+    nodes=balancer_nodes,
+)

@@ -11,6 +11,7 @@ from typing import Any
 
 from triptych.clouds.aws import aws
 from triptych.clouds.aws.keys import balancer_rules_key, members_key, network_key, rules_key
+from triptych.core.errors import Refusal
 from triptych.core.expressions import Tags, Text
 from triptych.core.graph import Key, Node, key
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Rule
@@ -46,7 +47,7 @@ def firewall_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
         _security_group(network, members, f"The machines of {group.name}", group.tags), delete_last=True
     )
     # Naming a balancer's group admits what came through it, whatever the client's address.
-    balanced = [
+    from_balancers = [
         (Ports(protocol, port, port), balancer_rules_key(balancer))
         for balancer in group.balancers
         for protocol, port in balancer.reached_ports
@@ -56,7 +57,7 @@ def firewall_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
         rules_key(group),
         f"Who may reach {group.name}",
         group.tags,
-        ingress=_ingress(network, group.rules, balanced),
+        ingress=_ingress(network, group.rules, from_balancers),
         # The provider deletes the rule that AWS starts every group with.
         egress=[_egress(Ports("all"), ANYWHERE)],
     )
@@ -64,7 +65,7 @@ def firewall_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
 
 
 def balancer_firewall_nodes(network: NetworkPlan, balancer: BalancerPlan) -> Iterator[Node]:
-    machines = ANYWHERE if network.existing else str(network.cidr)  # an existing VPC may have further ranges
+    machines = ANYWHERE if network.existing else str(network.cidr)  # An existing VPC may have further ranges.
     node = _security_group(
         network,
         balancer_rules_key(balancer),
@@ -101,16 +102,18 @@ def _security_group(
 
 
 def _ingress(
-    network: NetworkPlan, rules: Sequence[Rule], further: Iterable[tuple[Ports, Key]]
+    network: NetworkPlan, rules: Sequence[Rule], from_balancers: Iterable[tuple[Ports, Key]]
 ) -> "list[aws.ec2.SecurityGroupIngressArgs]":
-    """All sources of one port together: AWS refuses a range that two rules both grant."""
+    """Makes one rule for each port, with all its sources, because AWS refuses a range that two rules both grant."""
     ranges: dict[Ports, dict[Text, None]] = {}
     groups: dict[Ports, list[Key]] = {}
     for rule in rules:
         for ports in rule.ports:
             ranges.setdefault(ports, {}).update(dict.fromkeys(rule.ranges))
-            groups.setdefault(ports, []).extend([] if rule.ranges else [members_key(network, rule.group)])
-    for ports, source in further:
+            sources = groups.setdefault(ports, [])
+            if not rule.ranges:
+                sources.append(members_key(network, rule.group))
+    for ports, source in from_balancers:
         groups.setdefault(ports, []).append(source)
     return [
         aws.ec2.SecurityGroupIngressArgs(
@@ -136,4 +139,23 @@ def _traffic(ports: Ports) -> dict[str, Any]:
     }
 
 
-FIREWALL = FirewallDriver(nodes=firewall_nodes)
+def _check_quota(part: GroupPlan | BalancerPlan, quota: int) -> None:
+    rules = part.rules
+    count = len(
+        {(ports, each) for rule in rules for ports in rule.ports for each in rule.ranges or [rule.source]}
+    )
+    if isinstance(part, GroupPlan):
+        count += sum(len(balancer.reached_ports) for balancer in part.balancers)
+    if count > quota:
+        raise Refusal(
+            f"on AWS these are {count} rules, one for each source and port; the quota is {quota}",
+            f"Use ranges of ports. If your account allows more, give the network `ruleQuota: {count}`.",
+        )
+
+
+FIREWALL = FirewallDriver(
+    check_quota=_check_quota,
+    check_sizes=lambda rules: None,
+    must_deny_outbound=lambda *_: False,
+    nodes=firewall_nodes,
+)

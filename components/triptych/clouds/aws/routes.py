@@ -49,7 +49,7 @@ def _check_edit(network: NetworkPlan, is_deployed: Callable[[Key], bool], report
 
     A route table holds 0.0.0.0/0 once, and the new route would be created before the old one is deleted.
     """
-    route = next((route for route in network.routes if route.is_way_out), None)
+    route = next((route for route in network.routes if route.is_default), None)
     for zone in network.region.zones:
         if route and is_deployed(route_key(network, "private", zone)):
             report.add(

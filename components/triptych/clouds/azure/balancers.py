@@ -1,29 +1,34 @@
 """A Standard load balancer. Its parts are inline, so an edit is one update; interfaces join its pool themselves."""
 
 from collections.abc import Iterator
+from ipaddress import IPv4Network, collapse_addresses
 
 from triptych.clouds.azure import azure
 from triptych.clouds.azure.keys import POOL, balancer_key, holder_key, resource_group, subnet_id
 from triptych.clouds.azure.network import public_ip_args
+from triptych.core.errors import Refusal
 from triptych.core.expressions import Fact, join
 from triptych.core.graph import Key, Node, key
 from triptych.plan.balancers import BalancerDriver
 from triptych.plan.model import PROBE_SECONDS, PROBES_TO_DECIDE, BalancerPlan, GroupPlan, NetworkPlan
+from triptych.plan.network.firewall import ANYWHERE
 
 _FRONT = "front"
 _PROBE = "health"
+_PRIVATE_RANGES = list(map(IPv4Network, ("10.0.0.0/8", "100.64.0.0/10", "172.16.0.0/12", "192.168.0.0/16")))
 
 
 def balancer_nodes(network: NetworkPlan, balancer: BalancerPlan, group: GroupPlan | None) -> Iterator[Node]:
-    front, address = balancer_key(balancer), key(azure.network.PublicIPAddress, balancer.label)
+    lb, address = balancer_key(balancer), key(azure.network.PublicIPAddress, balancer.label)
     host, tags, health = Fact("host", balancer.name), balancer.tags(network), balancer.health
+    private_ip = lb.ref("frontend_ip_configurations", 0, "private_ip_address")
     if balancer.public:
         args = public_ip_args(network, address.name, "Standard", tags, zonal=True)
         yield Node(address, args, outputs={host: address.ref("ip_address")})
     yield Node(
-        front,
+        lb,
         azure.network.LoadBalancerArgs(
-            load_balancer_name=network.physical(front.name),
+            load_balancer_name=network.physical(lb.name),
             resource_group_name=resource_group(network),
             location=network.region.name,
             sku=azure.network.LoadBalancerSkuArgs(name="Standard"),
@@ -43,9 +48,7 @@ def balancer_nodes(network: NetworkPlan, balancer: BalancerPlan, group: GroupPla
             tags=tags,
         ),
         after=list(map(holder_key, balancer.after_addresses)),
-        outputs={}
-        if balancer.public
-        else {host: front.ref("frontend_ip_configurations", 0, "private_ip_address")},
+        outputs={} if balancer.public else {host: private_ip},
     )
 
 
@@ -66,7 +69,7 @@ def _frontend(
 
 def _rules(network: NetworkPlan, balancer: BalancerPlan) -> "Iterator[azure.network.LoadBalancingRuleArgs]":
     def part(path: str) -> "azure.network.SubResourceArgs":
-        """A rule names the balancer's other parts by ids that do not exist yet."""
+        """Refers to another part of the load balancer, by the id that it will have."""
         kind, name = "/providers/Microsoft.Network/loadBalancers/", network.physical(balancer.label)
         return azure.network.SubResourceArgs(id=join(resource_group(network).key.ref(), kind, name, path))
 
@@ -79,8 +82,53 @@ def _rules(network: NetworkPlan, balancer: BalancerPlan) -> "Iterator[azure.netw
             frontend_ip_configuration=part(f"/frontendIPConfigurations/{_FRONT}"),
             backend_address_pool=part(f"/backendAddressPools/{POOL}"),
             probe=part(f"/probes/{_PROBE}"),
-            disable_outbound_snat=True,  # the balancer is no way out
+            disable_outbound_snat=True,  # The load balancer gives no egress.
         )
 
 
-BALANCERS = BalancerDriver(nodes=balancer_nodes)
+def _check_group(balancer: BalancerPlan, group: GroupPlan, network: NetworkPlan) -> None:
+    first = next(each for each in group.balancers if each.public == balancer.public)
+    if first is not balancer:
+        message = f"Azure allows a group one public and one internal balancer, and it has '{first.name}'"
+        raise Refusal(message, f"Add these ports to '{first.name}'.")
+    if balancer.public:
+        _check_return_path(balancer, group, network)
+
+
+def _check_return_path(balancer: BalancerPlan, group: GroupPlan, network: NetworkPlan) -> None:
+    """Refuses a route that would carry the answers to a client past the public load balancer that it called.
+
+    See "Asymmetric routing" in learn.microsoft.com/azure/firewall/integrate-lb.
+    """
+    # The group is not isolated, so it does not matter where a route's machine is.
+    routes = [route for route in network.routes if route.applies_to(group.subnet.access, "public")]
+    if not routes:
+        return
+    routed = list(collapse_addresses(route.to for route in routes))
+    for rule in balancer.rules:
+        # An Output may turn out to be any range, and a private range is no client of a public balancer.
+        ranges = [IPv4Network(each if isinstance(each, str) else ANYWHERE) for each in rule.ranges]
+        clients = [each for each in ranges if not any(map(each.subnet_of, _PRIVATE_RANGES))]
+        unanswered = [each for each in clients if any(map(each.subnet_of, routed))]
+        if unanswered:
+            route = next(route for route in routes if route.to.overlaps(unanswered[0]))
+            raise Refusal(
+                f"on Azure '{group.name}' would answer '{rule.source}' through {route.via}, by the route"
+                f" '{route.name}', and not through this public load balancer",
+                "Remove that route (NAT can be the way out), or make the load balancer internal.",
+            )
+
+
+# The ports are from the network API's `LoadBalancingRule`, and
+# learn.microsoft.com/azure/load-balancer/load-balancer-custom-probe-overview.
+BALANCERS = BalancerDriver(
+    max_public_ports=50,  # The number is AWS's limit.
+    max_internal_ports=50,
+    last_port=65534,
+    ports_without_http_probes=(19, 21, 25, 70, 110, 119, 143, 220, 993),
+    max_machines=1_000,
+    public_needs_subnet=False,
+    longest_prefix=29,
+    check_group=_check_group,
+    nodes=balancer_nodes,
+)

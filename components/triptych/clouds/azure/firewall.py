@@ -3,20 +3,22 @@
 Rules are inline: an edit is one atomic update however the priorities shift, and one added by hand shows as drift.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from ipaddress import IPv4Network, collapse_addresses
 from typing import NamedTuple
 
 from triptych.clouds.azure import azure
 from triptych.clouds.azure.keys import members_key, resource_group, rules_key
+from triptych.core.errors import Refusal
 from triptych.core.expressions import Tags, Text
 from triptych.core.graph import Node
-from triptych.plan.model import GroupPlan, NetworkPlan, Rule
+from triptych.plan.model import GroupPlan, NetworkPlan, Rule, Subnet
 from triptych.plan.network.firewall import ANYWHERE, FirewallDriver
 from triptych.spec.values import Ports
 
 _FIRST_PRIORITY = 100
 _LAST_PRIORITY = 4096
+_MAX_RANGES, _MAX_GROUPS = 4_000, 100  # These are for one network security group.
 
 
 def network_firewall_nodes(network: NetworkPlan) -> Iterator[Node]:
@@ -52,51 +54,59 @@ def _members(network: NetworkPlan, group: str | None, tags: Tags) -> Node:
     )
 
 
-class _Entry(NamedTuple):
+class _Inbound(NamedTuple):
     name: str
     rule: Rule
     tag: str | None = None
     """The service tag that stands for its source."""
     access: str = "Allow"
-    is_balanced: bool = False
+    via_balancer: bool = False
 
 
 _EVERYTHING = Rule("", (Ports("all"),))
 
 
-def _entries(group: GroupPlan) -> Iterator[_Entry]:
-    """In order of priority."""
+def _inbound_rules(group: GroupPlan) -> Iterator[_Inbound]:
+    """Yields a group's inbound rules in order of priority."""
     # The `Internet` tag would leave out the network's own machines, which the other clouds admit.
-    own = [_Entry(f"allow-{rule.source}", rule, "*" if _is_anywhere(rule) else None) for rule in group.rules]
+    own = [
+        _Inbound(f"allow-{rule.source}", rule, "*" if _is_anywhere(rule) else None) for rule in group.rules
+    ]
     if not group.balancers:
         yield from own
         return
-    for balancer in group.balancers:  # first, because the `Internet` tag holds their source too
+    # Health probes come first, because the `Internet` tag holds their source too.
+    for balancer in group.balancers:
         probes = Rule("", (Ports("tcp", balancer.health.port, balancer.health.port),))
         name = f"{'public' if balancer.public else 'internal'}-probes"
-        yield _Entry(name, probes, "AzureLoadBalancer", is_balanced=True)
+        yield _Inbound(name, probes, "AzureLoadBalancer", via_balancer=True)
     # A packet has the machine's own address by now, whichever way it came. So the internet is shut out between
     # the rules that are meant for it and those that are not.
-    yield from _balanced(group, public=True)
-    yield from own if group.public else ()
-    yield _Entry("deny-internet", _EVERYTHING, "Internet", "Deny")
-    yield from () if group.public else own
-    yield from _balanced(group, public=False)
+    yield from _through_balancers(group, public=True)
+    if group.public:
+        yield from own
+    yield _Inbound("deny-internet", _EVERYTHING, "Internet", "Deny")
+    if not group.public:
+        yield from own
+    yield from _through_balancers(group, public=False)
 
 
-def _balanced(group: GroupPlan, *, public: bool) -> Iterator[_Entry]:
+def _through_balancers(group: GroupPlan, *, public: bool) -> Iterator[_Inbound]:
     kind, everyone = ("public", "Internet") if public else ("internal", "*")
-    for balancer in (each for each in group.balancers if each.public == public):
-        for rule in balancer.rules:
-            tag = everyone if _is_anywhere(rule) else None
-            yield _Entry(f"{kind}-balancer-{rule.source}", rule, tag, is_balanced=True)
+    for balancer in group.balancers:
+        if balancer.public == public:
+            for rule in balancer.rules:
+                tag = everyone if _is_anywhere(rule) else None
+                yield _Inbound(f"{kind}-balancer-{rule.source}", rule, tag, via_balancer=True)
 
 
 def _security_rules(network: NetworkPlan, group: GroupPlan) -> "Iterator[azure.network.SecurityRuleArgs]":
     def members(name: str | None) -> "list[azure.network.ApplicationSecurityGroupArgs]":
         return [azure.network.ApplicationSecurityGroupArgs(id=members_key(network, name).ref())]
 
-    lines = [(entry, *traffic) for entry in _entries(group) for traffic in entry.rule.by_protocol().items()]
+    lines = [
+        (entry, *traffic) for entry in _inbound_rules(group) for traffic in entry.rule.by_protocol().items()
+    ]
     for priority, (entry, protocol, ports) in enumerate(lines, _FIRST_PRIORITY):
         ranges = [] if entry.tag else _ranges(entry.rule)
         yield azure.network.SecurityRuleArgs(
@@ -110,8 +120,8 @@ def _security_rules(network: NetworkPlan, group: GroupPlan) -> "Iterator[azure.n
             source_application_security_groups=None if entry.tag or ranges else members(entry.rule.group),
             source_port_range="*",
             # A balancer's clients reach the machines, and not the ranges that are routed through them.
-            destination_address_prefix=None if entry.is_balanced else "*",
-            destination_application_security_groups=members(group.name) if entry.is_balanced else None,
+            destination_address_prefix=None if entry.via_balancer else "*",
+            destination_application_security_groups=members(group.name) if entry.via_balancer else None,
             destination_port_range=None if ports else "*",
             destination_port_ranges=[each.range for each in ports] or None,
         )
@@ -146,9 +156,31 @@ def _is_anywhere(rule: Rule) -> bool:
 
 
 def _ranges(rule: Rule) -> list[Text]:
-    """Azure refuses ranges that overlap within a rule."""
+    """Merges a rule's ranges, because Azure refuses those that overlap."""
     plain = collapse_addresses(IPv4Network(cidr) for cidr in rule.ranges if isinstance(cidr, str))
     return [*map(str, plain), *(cidr for cidr in rule.ranges if not isinstance(cidr, str))]
 
 
-FIREWALL = FirewallDriver(nodes=firewall_nodes)
+def _check_sizes(rules: Sequence[Rule]) -> None:
+    if sum(len(rule.ranges) * len(rule.by_protocol()) for rule in rules) > _MAX_RANGES:
+        raise Refusal(f"on Azure a group's rules hold at most {_MAX_RANGES:,} ranges", "Use wider ones.")
+    if len({rule.group for rule in rules if not rule.ranges}) > _MAX_GROUPS:
+        raise Refusal(f"on Azure a group's rules name at most {_MAX_GROUPS} groups", "Allow `instances`.")
+
+
+def _must_deny_outbound(subnet: Subnet, network: NetworkPlan) -> bool:
+    # With no NAT and no default outbound access, a machine still reaches every storage account in its
+    # region: learn.microsoft.com/azure/virtual-network/ip-services/default-outbound-access.
+    if network.existing:
+        return False
+    if subnet.access == "private":
+        return network.nat == "none" and not any(route.is_default for route in network.routes)
+    return subnet.access == "isolated"
+
+
+FIREWALL = FirewallDriver(
+    check_quota=lambda *_: None,
+    check_sizes=_check_sizes,
+    must_deny_outbound=_must_deny_outbound,
+    nodes=firewall_nodes,
+)

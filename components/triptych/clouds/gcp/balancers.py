@@ -17,6 +17,7 @@ from triptych.plan.model import (
     Listener,
     NetworkPlan,
 )
+from triptych.spec.values import MAX_PORT
 
 # A machine leaves its instance group only after this long, and those of a zone leave one at a time. The
 # provider's default, 300, would add five minutes to a rebuild for each.
@@ -25,7 +26,8 @@ _DRAINING_SECONDS = 15
 
 def balancer_nodes(network: NetworkPlan, balancer: BalancerPlan, group: GroupPlan | None) -> Iterator[Node]:
     yield _address(network, balancer)
-    yield (check := _health_check(network, balancer))
+    check = _health_check(network, balancer)
+    yield check
     if not group:
         return
     yield from balancer_firewall_nodes(network, balancer)
@@ -85,6 +87,10 @@ def _backend_service(
     network: NetworkPlan, balancer: BalancerPlan, group: GroupPlan, protocol: str, check: Key
 ) -> Node:
     service = _service_key(balancer, protocol)
+    backends = [
+        gcp.compute.RegionBackendServiceBackendArgs(group=pool.ref("self_link"), balancing_mode="CONNECTION")
+        for pool in _pool_keys(group).values()
+    ]
     return Node(
         service,
         gcp.compute.RegionBackendServiceArgs(
@@ -95,19 +101,13 @@ def _backend_service(
             network=None if balancer.public else network.id,
             health_checks=check.ref(),
             connection_draining_timeout_sec=_DRAINING_SECONDS,
-            backends=[
-                gcp.compute.RegionBackendServiceBackendArgs(
-                    group=pool.ref("self_link"), balancing_mode="CONNECTION"
-                )
-                for pool in _pool_keys(group).values()
-            ]
-            or None,
+            backends=backends or None,
         ),
     )
 
 
 def _forwarding_rule(network: NetworkPlan, balancer: BalancerPlan, listener: Listener) -> Node:
-    """A rule cannot change its ports, so with one each, adding a port interrupts no other."""
+    """Makes the rule of one port. A rule cannot change its ports, so a shared one would interrupt them all."""
     rule = key(gcp.compute.ForwardingRule, f"{balancer.label}-{listener.protocol}-{listener.port}")
     subnet = balancer.subnet
     return Node(
@@ -128,7 +128,7 @@ def _forwarding_rule(network: NetworkPlan, balancer: BalancerPlan, listener: Lis
 
 
 def _pool_keys(group: GroupPlan) -> dict[Zone, Key]:
-    """A machine can be in only one balanced instance group, so its load balancers share these."""
+    """Each zone's instance group. Load balancers share these, as a machine can be in only one balanced group."""
     zones = sorted({machine.zone for machine in group.machines if machine.zone}, key=lambda zone: zone.number)
     return {
         zone: key(gcp.compute.InstanceGroup, f"{group.name}-in-{group.subnet.name}-{zone.number}")
@@ -156,4 +156,14 @@ def pool_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
             )
 
 
-BALANCERS = BalancerDriver(nodes=balancer_nodes)
+BALANCERS = BalancerDriver(
+    max_public_ports=50,  # The number is AWS's limit.
+    max_internal_ports=10,  # No more forwarding rules can share an address.
+    last_port=MAX_PORT,
+    ports_without_http_probes=(),
+    max_machines=250,
+    public_needs_subnet=False,
+    longest_prefix=29,
+    check_group=lambda *_: None,
+    nodes=balancer_nodes,
+)

@@ -1,10 +1,11 @@
 """Firewall rules, one for each group and source. Each has a target: without one it would cover every machine."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from triptych.clouds.gcp import gcp
 from triptych.clouds.gcp.keys import members_tag
+from triptych.core.errors import Refusal
 from triptych.core.expressions import Fact, join
 from triptych.core.graph import Node, key
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Rule
@@ -15,6 +16,7 @@ _PUBLIC_PROBES = ("209.85.152.0/22", "209.85.204.0/22", "35.191.0.0/16")
 _INTERNAL_PROBES = ("130.211.0.0/22", "35.191.0.0/16")
 _USUAL_PRIORITY = 1000
 _BALANCER_PRIORITY = 900
+_MAX_RANGES_IN_A_RULE = 5_000
 
 
 def firewall_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
@@ -26,7 +28,7 @@ def firewall_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
 
 
 def balancer_firewall_nodes(network: NetworkPlan, balancer: BalancerPlan) -> Iterator[Node]:
-    """Packets keep the balancer's address. These decide about it alone, ahead of the group's own rules."""
+    """Makes rules for the load balancer's address, which its packets keep. They come before the group's own."""
     port, address = balancer.health.port, Fact("host", balancer.name)
     probes = Rule("", (Ports("tcp", port, port),), _PUBLIC_PROBES if balancer.public else _INTERNAL_PROBES)
     named = {f"from-{rule.source}": rule for rule in balancer.rules} | {"probes": probes}
@@ -47,11 +49,12 @@ def _firewall(
     priority: int | None = None,
     address: Fact | None = None,
 ) -> Node:
-    """With nothing allowed, it denies everything."""
+    """Makes a rule that allows `allowed` or, if that is None, denies everything."""
     ranges = list(allowed.ranges) if allowed else [ANYWHERE]
+    by_protocol = allowed.by_protocol() if allowed else {}
     allows = [
         gcp.compute.FirewallAllowArgs(protocol=protocol, ports=[each.range for each in ports] or None)
-        for protocol, ports in (allowed.by_protocol() if allowed else {}).items()
+        for protocol, ports in by_protocol.items()
     ]
     return Node(
         key(gcp.compute.Firewall, name),
@@ -72,9 +75,21 @@ def _firewall(
 
 
 def _host_project(network: NetworkPlan) -> str | None:
-    """A shared network keeps its rules in its own project."""
+    """The project in an existing network's id, because a shared network keeps its rules there."""
     found = re.search(r"projects/([^/]+)/", network.existing) if isinstance(network.existing, str) else None
     return found[1] if found else None
 
 
-FIREWALL = FirewallDriver(nodes=firewall_nodes)
+def _check_sizes(rules: Sequence[Rule]) -> None:
+    if any(len(rule.ranges) > _MAX_RANGES_IN_A_RULE for rule in rules):
+        raise Refusal(
+            f"on GCP a source holds at most {_MAX_RANGES_IN_A_RULE:,} ranges", "Split it under two names."
+        )
+
+
+FIREWALL = FirewallDriver(
+    check_quota=lambda *_: None,
+    check_sizes=_check_sizes,
+    must_deny_outbound=lambda *_: False,
+    nodes=firewall_nodes,
+)

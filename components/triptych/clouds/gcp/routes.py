@@ -18,7 +18,7 @@ def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
     for route in group.routes:
         name = f"{network.name}-{route.label}"
         # Kinds of subnet that the network lacks are tagged too, or adding one would replace the route.
-        accesses = [access for access in get_args(Access) if route.is_taken(access, group.subnet.access)]
+        accesses = [access for access in get_args(Access) if route.applies_to(access, group.subnet.access)]
         yield Node(
             key(gcp.compute.Route, name),
             gcp.compute.RouteArgs(
@@ -26,7 +26,7 @@ def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
                 network=network.id,
                 dest_range=str(route.to),
                 next_hop_ip=Fact("private_ip", route.via),
-                priority=_DEFAULT_ROUTE_PRIORITY if route.is_way_out else None,
+                priority=_DEFAULT_ROUTE_PRIORITY if route.is_default else None,
                 tags=[access_tag(network, access) for access in accesses],
             ),
             after=[machine_key(route.via)],

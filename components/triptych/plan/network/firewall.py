@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final
 
+from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal, suggest
 from triptych.core.graph import Node
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Rule, Subnet
@@ -13,21 +14,24 @@ from triptych.spec.values import Ports, show
 
 ANYWHERE: Final = "0.0.0.0/0"
 _BUILT_IN_SOURCES = ("internet", "network", "instances", "self")
-_MAX_SOURCES = 240  # each is up to four rules, and an Azure security group holds 1,000
-_MAX_GCP_RANGES = 5_000  # in one rule
-_MAX_AZURE_RANGES = 4_000  # in one security group
-_MAX_AZURE_GROUPS = 100
+_MAX_SOURCES = 240  # Each makes up to four native rules, and no security group holds over 1,000.
 
 
 @dataclass(frozen=True, kw_only=True)
 class FirewallDriver:
     """A cloud's limits on firewall rules, and its resources for them."""
 
+    check_quota: Callable[[GroupPlan | BalancerPlan, int], None]
+    """Refuses more rules than the network's `ruleQuota`, if the cloud has such a quota."""
+    check_sizes: Callable[[Sequence[Rule]], None]
+    """Refuses a group's rules, with its load balancers', if they pass one of the cloud's fixed limits."""
+    must_deny_outbound: Callable[[Subnet, NetworkPlan], bool]
+    """Whether the subnet is to have no egress, and the lack of a route does not see to that."""
     nodes: Callable[[NetworkPlan, GroupPlan], Iterator[Node]]
 
 
 def check_sources(spec: Spec, report: Report) -> None:
-    """Every name in a rule must mean one thing."""
+    """Refuses a name that would mean two things in a rule."""
     for section, names in (("addresses", spec.addresses), ("instances", spec.instances)):
         for name in names.keys() & _BUILT_IN_SOURCES:
             report.add((section, name), f"'{name}' has a meaning of its own in rules", "Choose another name.")
@@ -66,10 +70,10 @@ def plan_rules(
             raise Refusal(
                 "the internet cannot reach a private group", "Add `public: true`, or name another source."
             )
-    allowed = (*spec.network.allow.items(), *group.allow.items())
-    return make_rules(
-        (pair for pair in allowed if group.public or pair[0] != "internet"), name, spec, network
-    )
+    allowed = [*spec.network.allow.items(), *group.allow.items()]
+    if not group.public:
+        allowed = [(source, ports) for source, ports in allowed if source != "internet"]
+    return make_rules(allowed, name, spec, network)
 
 
 def make_rules(
@@ -83,64 +87,21 @@ def make_rules(
     return tuple(filter(None, rules))
 
 
-def must_deny_outbound(subnet: Subnet, network: NetworkPlan) -> bool:
-    """Whether the subnet is to have no way out, and only a rule can see to that.
-
-    With no NAT and no default outbound access, an Azure machine still reaches every storage account in its
-    region: learn.microsoft.com/azure/virtual-network/ip-services/default-outbound-access.
-    """
-    if network.cloud != "azure" or network.existing:
-        return False
-    if subnet.access == "private":
-        return network.nat == "none" and not any(route.is_way_out for route in network.routes)
-    return subnet.access == "isolated"
-
-
 def check_rule_limits(group: GroupPlan, spec: Spec, report: Report) -> None:
+    driver = get_driver(spec.cloud).firewall
+    rules = [*group.rules, *(rule for balancer in group.balancers for rule in balancer.rules)]
     with report.at("instances", group.name, "allow"):
-        if spec.cloud == "aws":
-            through = sum(len(balancer.reached_ports) for balancer in group.balancers)
-            _check_aws_quota(group.rules, through, spec)
-        _check_sizes([*group.rules, *(rule for balancer in group.balancers for rule in balancer.rules)], spec)
-
-
-def check_balancer_limits(balancer: BalancerPlan, spec: Spec, report: Report) -> None:
-    with report.at("loadBalancers", balancer.name, "allow"):
-        if spec.cloud == "aws":
-            _check_aws_quota(balancer.rules, 0, spec)
-
-
-def _check_aws_quota(rules: Sequence[Rule], further: int, spec: Spec) -> None:
-    pairs = {(ports, each) for rule in rules for ports in rule.ports for each in rule.ranges or [rule.source]}
-    if (count := len(pairs) + further) > spec.network.rule_quota:
-        raise Refusal(
-            f"on AWS these are {count} rules, one for each source and port; the quota is {spec.network.rule_quota}",
-            f"Use ranges of ports. If your account allows more, give the network `ruleQuota: {count}`.",
-        )
-
-
-def _check_sizes(rules: Sequence[Rule], spec: Spec) -> None:
-    if len(rules) > _MAX_SOURCES:
-        raise Refusal(
-            f"a group takes at most {_MAX_SOURCES} sources", "Put ranges with the same ports under one name."
-        )
-    if spec.cloud == "gcp" and any(len(rule.ranges) > _MAX_GCP_RANGES for rule in rules):
-        raise Refusal(
-            f"on GCP a source holds at most {_MAX_GCP_RANGES:,} ranges", "Split it under two names."
-        )
-    if spec.cloud == "azure":
-        if sum(len(rule.ranges) * len(rule.by_protocol()) for rule in rules) > _MAX_AZURE_RANGES:
+        driver.check_quota(group, spec.network.rule_quota)
+        if len(rules) > _MAX_SOURCES:
             raise Refusal(
-                f"on Azure a group's rules hold at most {_MAX_AZURE_RANGES:,} ranges", "Use wider ones."
+                f"a group takes at most {_MAX_SOURCES} sources",
+                "Put ranges with the same ports under one name.",
             )
-        if len({rule.group for rule in rules if not rule.ranges}) > _MAX_AZURE_GROUPS:
-            raise Refusal(
-                f"on Azure a group's rules name at most {_MAX_AZURE_GROUPS} groups", "Allow `instances`."
-            )
+        driver.check_sizes(rules)
 
 
 def _rule(source: str, wanted: set[Ports], spec: Spec, network: NetworkPlan) -> Rule | None:
-    # Neighbouring ports are not merged: AWS would revoke one rule to grant the other, and interrupt it.
+    # Neighbouring ports are not merged: revoking one rule to grant a wider one would interrupt traffic.
     ports = tuple(sorted(wanted))
     if source in ("internet", "network"):
         return Rule(source, ports, ranges=(ANYWHERE if source == "internet" else str(network.cidr),))

@@ -35,7 +35,7 @@ def plan_routes(spec: Spec, report: Report) -> tuple[Route, ...]:
             if route.to.subnet_of(spec.network.cidr):
                 message = f"{route.to} is inside the network, {spec.network.cidr}"
                 raise Refusal(message, "Route a range outside it, or one that holds it.")
-            if route.is_way_out and spec.network.nat != "none":
+            if route.is_default and spec.network.nat != "none":
                 raise Refusal("this route would take the place of NAT", "Give the network `nat: none`.")
             first = routes.setdefault(route.label, route)
             if first is not route:
@@ -56,7 +56,7 @@ def routes_through(group: GroupPlan, network: NetworkPlan, report: Report) -> tu
             message = f"{route.via} would drop the packets of the route '{route.name}'"
             remedy = f"Give the group '{group.name}' `forwarding: true`."
             report.add(path, message, remedy, given=[("instances", group.name, "forwarding")])
-        if route.is_way_out and not group.public:
+        if route.is_default and not group.public:
             message = f"{route.via} has no way out of its own"
             remedy = f"Give the group '{group.name}' `public: true`."
             report.add(path, message, remedy, given=[("instances", group.name, "public")])
