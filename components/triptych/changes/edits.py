@@ -40,10 +40,8 @@ def check_network_edit(was: Record, network: NetworkPlan, report: Report) -> Non
         )
     for name, subnet in now["subnets"].items():
         old = was["subnets"].get(name, subnet)
-        if isinstance(old, str):
-            pairs = [(old, subnet)]
-        else:
-            pairs = [(old[zone], subnet.get(zone, old[zone])) for zone in old]
+        # An existing zonal subnet is recorded as an id for each zone, and may gain or lose zones.
+        pairs = [(old, subnet)] if isinstance(old, str) else [(old[z], subnet.get(z, old[z])) for z in old]
         for before, after in pairs:
             if before != after:
                 report.add(

@@ -104,8 +104,8 @@ def check_target(balancer: BalancerPlan, spec: Spec, report: Report) -> None:
 
 def check_backend(group: GroupPlan, network: NetworkPlan, report: Report) -> None:
     """Refuses each load balancer that cannot lead to the group."""
+    driver = get_driver(network.cloud).balancers
     for balancer in group.balancers:
-        driver = get_driver(network.cloud).balancers
         causes = [("instances", group.name, field) for field in ("subnet", "zone")]
         with report.at("loadBalancers", balancer.name, "to", given=causes):
             if balancer.public and group.subnet.access == "isolated":

@@ -136,17 +136,19 @@ class Planner:
         )
 
     def _decide_nat(self, subnet: Subnet, report: Report) -> None:
+        """Turns NAT on when a private subnet is first used, unless the description has a `nat`."""
         if self.network.nat == "undecided" and subnet.access == "private":
             self.network = replace(self.network, nat="single")
             self._driver.network.check(self.network, report)
 
     def _attach_balancers(self, changed: set[str], report: Report) -> None:
-        """Tells each group which load balancers lead to it."""
-        leading: dict[str, list[BalancerPlan]] = {name: [] for name in sorted(changed & self.groups.keys())}
+        """Tells each changed group which load balancers lead to it, and checks the two together."""
+        leading: dict[str, list[BalancerPlan]] = {}
         for _, balancer in sorted(self.balancers.items()):
-            leading.get(balancer.group, []).append(balancer)
+            leading.setdefault(balancer.group, []).append(balancer)
         connected = {
-            name: replace(self.groups[name], balancers=tuple(found)) for name, found in leading.items()
+            name: replace(self.groups[name], balancers=tuple(leading.get(name, ())))
+            for name in sorted(changed & self.groups.keys())
         }
         for group in connected.values():
             check_backend(group, self.network, report)

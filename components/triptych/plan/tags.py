@@ -37,7 +37,7 @@ class TagDriver:
 
 def plan_tags(
     inherited: TagMap, own: TagMap, cloud: Cloud, path: KeyPath, report: Report, *, on_logs: bool
-) -> dict[str, Text]:
+) -> TagMap:
     """Returns all the tags. `on_logs` says that they also reach flow log storage, which is stricter than compute."""
     driver = get_driver(cloud).tags
 

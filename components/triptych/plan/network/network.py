@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ipaddress import IPv4Network
 from itertools import pairwise
 
-from triptych.catalog import Region, find_region
+from triptych.catalog import Region, find_region, list_places, list_regions
 from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal, suggest
 from triptych.core.expressions import Text
@@ -44,7 +44,7 @@ class NetworkDriver:
     network_id: IdFormat
     subnet_id: IdFormat
     watcher_id: IdFormat | None
-    """None if the cloud has no use for `networkWatcher`."""
+    """This is None if the cloud has no use for `networkWatcher`."""
     check: Callable[[NetworkPlan, Report], None]
     """Adds the cloud's own refusals. It runs again if NAT is turned on later."""
     nodes: Callable[[NetworkPlan], Iterator[Node]]
@@ -114,7 +114,9 @@ def _region(spec: Spec, provider_config: Mapping[str, Entry], report: Report) ->
             ("region",), "no region is chosen", f"Add `region: frankfurt`, or set {key}.", given=[("region",)]
         )
         report.discard(("region",))
-        return find_region(spec.cloud, "virginia")  # This only lets the rest be checked too.
+        # A well-stocked region stands in, so that the rest is checked too.
+        has_virginia = "virginia" in list_places(spec.cloud)
+        return find_region(spec.cloud, "virginia") if has_virginia else list_regions(spec.cloud)[0]
     if regions[0] != regions[-1]:
         message = f"the region is {regions[0].name}, but {key} is {regions[-1].name}"
         report.add(("region",), message, "Make them agree, or remove one.")
@@ -177,10 +179,10 @@ def _free_range(network: NetworkSpec, declared: Mapping[str, SubnetSpec | None])
     return f"This range is free: `cidr: {free}`." if free else f"Choose a free range inside {network.cidr}."
 
 
-def _check_range(cidr: IPv4Network, widest: int, narrowest: int) -> None:
-    if not widest <= cidr.prefixlen <= narrowest:
-        problem = "large" if cidr.prefixlen < widest else "small"
-        remedy = f"Use a network from /{widest} to /22, or state subnets no smaller than /{narrowest}."
+def _check_range(cidr: IPv4Network, shortest: int, longest: int) -> None:
+    if not shortest <= cidr.prefixlen <= longest:
+        problem = "large" if cidr.prefixlen < shortest else "small"
+        remedy = f"Use a network from /{shortest} to /22, or state subnets no smaller than /{longest}."
         raise Refusal(f"{cidr} is too {problem} on this cloud", remedy)
     if any(map(cidr.overlaps, _UNUSABLE)):
         raise Refusal(f"{cidr} is a reserved range", "Use a private one, such as 10.0.0.0/16.")
