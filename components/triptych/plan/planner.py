@@ -8,7 +8,6 @@ from triptych.core.expressions import Text
 from triptych.plan.balancers import check_backend, check_target, plan_balancer
 from triptych.plan.boot.templates import SharedInputs
 from triptych.plan.groups.groups import plan_group
-from triptych.plan.groups.volumes import check_disk_zones
 from triptych.plan.model import BalancerPlan, GroupPlan, Subnet
 from triptych.plan.network.addresses import AddressBook
 from triptych.plan.network.firewall import check_rule_limits, check_rules, check_sources
@@ -89,7 +88,7 @@ class Planner:
                 denies_outbound=self._driver.firewall.must_deny_outbound(group.subnet, self.network),
             )
         self.groups, self.balancers = {**self.groups, **groups}, {**self.balancers, **balancers}
-        check_disk_zones(self.network.region, self.groups.values(), report)
+        self._driver.volumes.check_zones(self.network.region, self.groups.values(), report)
         self._attach_balancers({*groups, *(balancer.group for balancer in balancers.values())}, report)
         if is_all:
             check_next_hops(self.network, self.groups, spec, report)
