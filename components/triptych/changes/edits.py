@@ -14,7 +14,7 @@ from triptych.changes.records import (
     zone_number,
 )
 from triptych.core.driver import Cloud
-from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, WayOut
+from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan
 from triptych.plan.names import balancer_holder
 from triptych.spec.report import KeyPath, Report
 
@@ -67,24 +67,6 @@ def _check_reused_ranges(was: Mapping[str, str], now: Mapping[str, str], report:
                 f"Keep the name '{old}', or choose a free range, or remove '{old}' in one update and add"
                 f" '{new}' in the next.",
             )
-
-
-def check_way_out_edit(deployed: WayOut | None, network: NetworkPlan, report: Report) -> None:
-    """An AWS route table holds 0.0.0.0/0 once, and the new route would be created before the old one is deleted."""
-    route = next((route for route in network.routes if route.is_default), None)
-    if deployed == "nat" and route:
-        report.add(
-            ("network", "routes", route.name),
-            f"on AWS the route '{route.name}' cannot take the place of NAT in one update",
-            "First deploy `nat: none` without this route; then add it. In between, private subnets have no way out.",
-        )
-    if deployed == "machine" and network.nat != "none":
-        report.add(
-            ("network", "nat"),
-            "on AWS, NAT cannot take the place of the route to 0.0.0.0/0 in one update",
-            "First deploy `nat: none` without that route; then turn NAT on. In between, private subnets have"
-            " no way out.",
-        )
 
 
 def check_balancer_edit(was: Record, network: NetworkPlan, balancer: BalancerPlan, report: Report) -> None:

@@ -7,12 +7,11 @@ from typing import Any, Literal, TypeAlias, TypeVar
 
 import pulumi
 
-from triptych.changes.edits import check_network_edit, check_way_out_edit
+from triptych.changes.edits import check_network_edit
 from triptych.changes.records import network_record
-from triptych.clouds.aws.routes import deployed_way_out
 from triptych.components.arguments import call_site, from_arguments, placement
 from triptych.components.base import Component, require_same_region
-from triptych.core.driver import Cloud
+from triptych.core.driver import Cloud, get_driver
 from triptych.core.graph import Node
 from triptych.core.wire import token
 from triptych.engine.builders import SdkBuilder
@@ -138,8 +137,8 @@ class Network(Component):
             check_network_edit(record, plan, report)
         report.raise_problems()
         self._deployed = Deployed(plan, is_live=record is not None)
-        way_out = deployed_way_out(plan, lambda key: self._deployed.holds(token(key.type), key.name))
-        check_way_out_edit(way_out, plan, report)
+        routes = get_driver(plan.cloud).routes
+        routes.check_edit(plan, lambda key: self._deployed.holds(token(key.type), key.name), report)
         report.raise_problems()
 
     def _attach(

@@ -23,8 +23,6 @@ PROBE_SECONDS = 10
 PROBES_TO_DECIDE = 2
 Overrides = Mapping[str, Override]
 """The user's `native` arguments, by the resource's class in the SDK."""
-WayOut = Literal["nat", "machine"]
-"""Where private subnets send what is meant for the internet."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from ipaddress import IPv4Network
 from triptych.clouds.aws import aws
 from triptych.clouds.aws.keys import address_key, machine_key, route_key, table_key
 from triptych.core.graph import Key, Node, key
-from triptych.plan.model import GroupPlan, NetworkPlan, WayOut, route_label
+from triptych.plan.model import GroupPlan, NetworkPlan, route_label
 from triptych.plan.network.firewall import ANYWHERE
 from triptych.plan.network.routes import RouteDriver
 from triptych.spec.report import Report
@@ -28,16 +28,6 @@ def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
                 # AWS takes a route through an interface that has no machine, and then drops its packets.
                 after=[machine_key(route.via)],
             )
-
-
-def deployed_way_out(network: NetworkPlan, is_deployed: Callable[[Key], bool]) -> WayOut | None:
-    """What holds the default route of the private tables. None on the other clouds, which have no such routes."""
-    for zone in network.region.zones:
-        if is_deployed(route_key(network, "private", zone)):
-            return "nat"
-        if is_deployed(_machine_route_key(table_key(network, "private", zone), IPv4Network(ANYWHERE))):
-            return "machine"
-    return None
 
 
 def _machine_route_key(table: Key, to: IPv4Network) -> Key:

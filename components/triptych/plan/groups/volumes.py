@@ -64,10 +64,6 @@ def plan_volumes(
     return volumes
 
 
-def check_disk_zones(region: Region, groups: Iterable[GroupPlan], report: Report) -> None:
-    get_driver(region.cloud).volumes.check_zones(region, groups, report)
-
-
 def native_type(spec: DiskSpec, machine: MachineType) -> str | None:
     if spec.type == "hdd":
         return machine.hdd
