@@ -11,7 +11,7 @@ from tests.automation.stacks import Rehearsal
 from tests.support import MACHINE, first_on, on_each_cloud, user_data
 from triptych.automation import Stack
 from triptych.sandbox import Console
-from triptych.sandbox.provider.cloud import Cloud
+from triptych.sandbox.provider.store import Store
 from triptych.sandbox.provider.values import with_value
 from triptych.sandbox.storage import cloud_file
 
@@ -41,7 +41,7 @@ def tags(live):
 
 def tag_boot_disk(live, key):
     record = machine(live)
-    with closing(Cloud(cloud_file(live.stack.sandbox.home))) as cloud, cloud.transaction():
+    with closing(Store(cloud_file(live.stack.sandbox.home))) as cloud, cloud.transaction():
         cloud.put(record._replace(inputs=with_value(record.inputs, f"rootBlockDevice.tags.{key}", "theirs")))
 
 

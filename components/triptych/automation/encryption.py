@@ -24,7 +24,7 @@ def keys_in_file(file: Path) -> dict[str, str]:
 
 
 def keys_in_state(state: State) -> dict[str, str] | None:
-    """None if the state does not say yet. Pulumi Cloud's own encryption needs no keys."""
+    """Returns None if the state does not say yet. Pulumi Cloud's own encryption needs no keys."""
     match state.deployment.get("secrets_providers"):
         case {"type": "passphrase", "state": {"salt": salt}}:
             return {"encryptionsalt": salt}
@@ -38,15 +38,15 @@ def keys_in_state(state: State) -> dict[str, str] | None:
 @contextmanager
 def keeping_text(file: Path) -> Iterator[None]:
     """Undoes what the engine does to the file in this block, except to its encryption keys."""
-    typed = file.read_bytes() if file.is_file() else None
+    original = file.read_bytes() if file.is_file() else None
     try:
         yield
     finally:
-        if typed is not None and file.read_bytes() != typed:
+        if original is not None and file.read_bytes() != original:
             try:
                 keys = keys_in_file(file)
             finally:
-                file.write_bytes(typed)
+                file.write_bytes(original)
             write_keys(file, keys)
 
 
@@ -65,7 +65,7 @@ def write_keys(file: Path, keys: Mapping[str, str]) -> None:
 
 
 def _with_key(text: str, key: str, value: str) -> str:
-    """A new key goes before the first, because a line at the end could become part of a block of text."""
+    """Sets a key. A new one goes first, because a line at the end could become part of a block of text."""
     newline = "\r\n" if "\r\n" in text else "\n"
     root = next(yaml.compose_all(text, yaml.CBaseLoader), None)
     if not isinstance(root, yaml.MappingNode):

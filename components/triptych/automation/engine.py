@@ -13,6 +13,7 @@ from typing import Any
 from pulumi import automation
 
 from triptych.automation.command import Command, PulumiStack, Stop, Workspace
+from triptych.automation.context import RunContext
 from triptych.automation.encryption import keeping_text, keys_in_file, keys_in_state, write_keys
 from triptych.automation.errors import (
     CancelledError,
@@ -25,7 +26,6 @@ from triptych.automation.errors import (
 from triptych.automation.events import Recorder
 from triptych.automation.locks import claim_abandoned, locked_problem
 from triptych.automation.results import Event, Notice, Phase, Started
-from triptych.automation.sites import Site
 from triptych.automation.state import State
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.wire import Urn
@@ -33,36 +33,36 @@ from triptych.policy import Violation
 
 
 class Engine:
-    def __init__(self, site: Site, stop: Stop, listener: Callable[[Event], object]) -> None:
-        self.site = site
+    def __init__(self, context: RunContext, stop: Stop, listener: Callable[[Event], object]) -> None:
+        self.context = context
         self.warnings: list[str] = []
         self._stop = stop
         self._last_state = State({})
         self._listener = listener
-        self._workspace = Workspace(str(site.project.root), pulumi_command=Command(site.pulumi, stop))
-        self._workspace.env_vars = self.env = dict(site.env)
+        self._workspace = Workspace(str(context.project.root), pulumi_command=Command(context.pulumi, stop))
+        self._workspace.env_vars = self.env = dict(context.env)
 
-    def tell(self, event: Event) -> None:
+    def emit(self, event: Event) -> None:
         if isinstance(event, Notice):
             # The update repeats its preview's, and the policy pack the program's, without their place.
-            if any(told.endswith(event.message) for told in self.warnings):
+            if any(earlier.endswith(event.message) for earlier in self.warnings):
                 return
             self.warnings.append(event.message)
         self._listener(event)
 
     def state(self, *, create: bool = False) -> State:
-        if self.site.sandbox:
-            return State(self.site.sandbox.deployment(self.site.stack))
+        if self.context.sandbox:
+            return State(self.context.sandbox.deployment(self.context.stack))
         with self._typed_errors():
             try:
-                exported = self._cli("stack", "export")  # Pulumi's `export_stack` would decrypt the secrets
+                exported = self._cli("stack", "export")  # `export_stack` would decrypt the secrets.
             except automation.StackNotFoundError:
                 if not create:
                     raise
                 self._create()
                 exported = self._cli("stack", "export")
         state = self._last_state = State(json.loads(exported).get("deployment") or {})
-        self.site.encrypt_as(state)
+        self.context.keep_encryption_of(state)
         return state
 
     def pulumi(self, *arguments: str) -> None:
@@ -70,26 +70,26 @@ class Engine:
             self._releasing_dead_lock(lambda: self._cli(*arguments))
 
     def save(self, state: State) -> None:
-        file = self.site.scratch / "state.json"
+        file = self.context.scratch / "state.json"
         file.write_text(json.dumps({"version": 3, "deployment": state.deployment}))
         self.pulumi("stack", "import", f"--file={file}")
 
     def uncancelled(self) -> "Engine":
-        """For clearing up after a run that was cancelled."""
-        return Engine(self.site, Stop(), self._listener)
+        """Returns an engine that can clear up after this one was cancelled."""
+        return Engine(self.context, Stop(), self._listener)
 
     def run(
         self, phase: Phase, recorder: Recorder, *, may_destroy: Collection[str] | None = None, **options: Any
     ) -> Recorder:
-        """`may_destroy` are the URNs agreed to. The engine is stopped if it begins on any other."""
-        self.tell(Started(phase))
-        problems_file = self.site.scratch / "problems.json"
+        """Runs one phase, and stops it if it begins to delete or replace a URN that is not in `may_destroy`."""
+        self.emit(Started(phase))
+        problems_file = self.context.scratch / "problems.json"
         problems_file.unlink(missing_ok=True)
         self.env["TRIPTYCH_PROBLEMS_FILE"] = str(problems_file)
         try:
-            with self._typed_errors(lambda: self._refusal(recorder, problems_file)):
+            with self._typed_errors(lambda: self._recorded_error(recorder, problems_file)):
                 self._record_encryption()
-                self._releasing_dead_lock(lambda: self._follow(phase, recorder, may_destroy, options))
+                self._releasing_dead_lock(lambda: self._stream_events(phase, recorder, may_destroy, options))
         except CancelledError:
             if may_destroy is None or recorder.destroying <= set(may_destroy):
                 raise
@@ -99,50 +99,52 @@ class Engine:
             raise DestructiveChangeError(Problem(message, "Run `preview` to see how the stack stands."))
         return recorder
 
-    def _follow(
+    def _stream_events(
         self, phase: Phase, recorder: Recorder, may_destroy: Collection[str] | None, options: dict[str, Any]
     ) -> None:
         """Waits for the engine to save its state, whatever a listener raises, and after Ctrl-C too."""
         events: queue.SimpleQueue[automation.EngineEvent | None] = queue.SimpleQueue()
-        operation = getattr(PulumiStack.select(self.site.stack, self._workspace), phase)
-        listener_error, is_whole = None, False
+        operation = getattr(PulumiStack.select(self.context.stack, self._workspace), phase)
+        listener_error, has_ended = None, False
         with ThreadPoolExecutor(1) as pool:
             running = pool.submit(operation, on_event=events.put, color="never", **options)
             running.add_done_callback(lambda _: events.put(None))
             while event := events.get():
-                is_whole = is_whole or bool(event.cancel_event)
-                news = recorder.record(event)
+                has_ended = has_ended or bool(event.cancel_event)
+                update = recorder.record(event)
                 if may_destroy is not None and event.resource_pre_event:
                     urn = event.resource_pre_event.metadata.urn
                     if urn in recorder.destroying and urn not in may_destroy:
                         self._stop.ask(interrupt=True)
                 try:
-                    if news and not listener_error and (phase != "preview" or isinstance(news, Notice)):
-                        self.tell(news)
+                    if update and not listener_error and (phase != "preview" or isinstance(update, Notice)):
+                        self.emit(update)
                 except Exception as error:
                     listener_error = error
         running.result()
-        if not is_whole:  # deletions come last, and a preview without them would pass for harmless
+        if not has_ended:  # Deletions come last, and a preview without them would pass for harmless.
             raise EngineError(Problem(f"not all events of this {phase} could be read", "Run it again."))
         if listener_error:
             raise listener_error
 
     def _cli(self, *arguments: str) -> str:
-        command = [*arguments, "--stack", self.site.stack]
+        command = [*arguments, "--stack", self.context.stack]
         return self._workspace.pulumi_command.run(command, self._workspace.work_dir, self.env).stdout
 
     def _create(self) -> None:
-        options = ["--secrets-provider", self.site.secrets_provider] if self.site.secrets_provider else []
+        options = (
+            ["--secrets-provider", self.context.secrets_provider] if self.context.secrets_provider else []
+        )
         try:
-            with keeping_text(self.site.stack_file):
+            with keeping_text(self.context.stack_file):
                 self._cli("stack", "init", "--no-select", *options)
         except automation.StackAlreadyExistsError:
-            raise StackLockedError(locked_problem(self.site.stack, "")) from None
+            raise StackLockedError(locked_problem(self.context.stack, "")) from None
 
     def _record_encryption(self) -> None:
         """Gives the user's stack file the keys that it lacks, before the engine rewrites it to add them."""
-        file = self.site.stack_file
-        if self.site.sandbox or self.site.is_temporary or not file.is_file():
+        file = self.context.stack_file
+        if self.context.sandbox or self.context.is_temporary or not file.is_file():
             return
         try:
             written = keys_in_file(file)
@@ -152,7 +154,7 @@ class Engine:
             return
         keys = None if written else keys_in_state(self._last_state)
         if keys is None:  # Encrypting a value makes the engine choose them, in a file of no importance.
-            probe = self.site.scratch / "encryption.yaml"
+            probe = self.context.scratch / "encryption.yaml"
             probe.write_text(json.dumps(written))
             self._cli("config", "set", "--secret", "probe", "none", f"--config-file={probe}")
             keys = keys_in_file(probe)
@@ -165,27 +167,32 @@ class Engine:
             if not (holder := claim_abandoned(str(error))):
                 raise
             self._cli("cancel", "--yes")
-            self.tell(Notice(f"released the lock of a run that was killed on this machine: {holder}"))
+            self.emit(Notice(f"released the lock of a run that was killed on this machine: {holder}"))
             action()
 
     @contextmanager
-    def _typed_errors(self, refusal: Callable[[], TriptychError | None] = lambda: None) -> Iterator[None]:
-        cancelled = Problem(f"cancelled: the state of '{self.site.stack}' holds what was done until then", "")
+    def _typed_errors(
+        self, recorded_error: Callable[[], TriptychError | None] = lambda: None
+    ) -> Iterator[None]:
+        cancelled = Problem(
+            f"cancelled: the state of '{self.context.stack}' holds what was done until then", ""
+        )
         if self._stop.is_asked:
             raise CancelledError(cancelled)
         try:
             yield
         except automation.CommandError as error:
-            said = re.sub(
-                r"^error: ", "", str(error).rpartition("\n stderr: ")[2].strip(), flags=re.MULTILINE
-            )
+            stderr = str(error).rpartition("\n stderr: ")[2].strip()
+            message = re.sub(r"^error: ", "", stderr, flags=re.MULTILINE)
             if self._stop.is_asked:
                 raise CancelledError(cancelled) from None
             if isinstance(error, automation.ConcurrentUpdateError):
-                raise StackLockedError(locked_problem(self.site.stack, said)) from None
-            raise refusal() or EngineError(Problem(said or "Pulumi ended without saying why", "")) from None
+                raise StackLockedError(locked_problem(self.context.stack, message)) from None
+            raise recorded_error() or EngineError(
+                Problem(message or "Pulumi ended without saying why", "")
+            ) from None
 
-    def _refusal(self, recorder: Recorder, problems_file: Path) -> TriptychError | None:
+    def _recorded_error(self, recorder: Recorder, problems_file: Path) -> TriptychError | None:
         if problems_file.exists():
             problems = list(map(self._program_problem, json.loads(problems_file.read_text())))
             by_policy = all(isinstance(problem, Violation) for problem in problems)
@@ -195,6 +202,6 @@ class Engine:
         return EngineError(*recorder.problems()) if recorder.problems() else None
 
     def _program_problem(self, fields: dict[str, Any]) -> Problem:
-        """The program names files from its own folder, and the caller is in another."""
-        file = fields["file"] and os.path.relpath(self.site.project.program_folder / fields["file"])
+        """Rebuilds a problem that the program wrote, with its file relative to the caller's folder."""
+        file = fields["file"] and os.path.relpath(self.context.project.program_folder / fields["file"])
         return (Violation if "rule" in fields else Problem)(**fields | {"file": file})

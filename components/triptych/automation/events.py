@@ -7,6 +7,7 @@ from pulumi.automation import DiagnosticEvent, EngineEvent, OpType, StepEventMet
 
 from triptych.automation.causes import GroupRecords, causes
 from triptych.automation.results import Change, Event, Notice, Op, is_cloud_type
+from triptych.core import compat
 from triptych.core.driver import all_drivers
 from triptych.core.errors import Problem
 from triptych.core.markers import mask, show_unknowns
@@ -21,10 +22,8 @@ _OPS: dict[OpType, Op] = {
     OpType.DELETE: "delete",
 }
 _DESTROYING = (OpType.DELETE, OpType.DELETE_REPLACED, OpType.CREATE_REPLACEMENT)
-_EXITED = re.compile(r".*[Pp]rogram exited with non-zero exit code: \d+")
 _FRAME = re.compile(r'^ +File "(.+)", line (\d+).*\n(?:    .*\n)*', re.MULTILINE)
 _PROTECTED = "Undo this change. Only if you mean to lose it and its data, deploy `protect: false` first."
-_PENDING = "Attempting to deploy or update resources with"  # recovery.py has a fuller warning.
 
 
 class Refreshed(NamedTuple):
@@ -52,7 +51,7 @@ class Recorder:
         self._stderr: list[str] = []
 
     def record(self, event: EngineEvent) -> Event | None:
-        """Returns what a listener should hear of it."""
+        """Stores an event, and returns what a listener should hear of it."""
         if event.resource_pre_event:
             self._step_started(event.resource_pre_event.metadata)
         elif event.res_outputs_event:
@@ -110,11 +109,11 @@ class Recorder:
 
     def _diagnostic(self, event: DiagnosticEvent) -> Notice | None:
         message = event.message.strip()
-        if event.severity == "warning":
-            return None if message.startswith(_PENDING) else Notice(message)
-        if event.severity == "info#err" or _EXITED.fullmatch(message):
+        if event.severity == "warning":  # recovery.py has a fuller warning of pending operations.
+            return None if message.startswith(compat.PENDING_OPERATIONS) else Notice(message)
+        if event.severity == "info#err" or compat.PROGRAM_EXITED.fullmatch(message):
             self._stderr.append(message)
-        elif event.severity == "error" and message not in ("preview failed", "update failed"):
+        elif event.severity == "error" and message not in compat.OPERATION_FAILED:
             self.errors.append((event.urn, _problem(message, event.urn)))
         return None
 
@@ -135,7 +134,7 @@ def _problem(message: str, urn: str | None) -> Problem:
         return Problem(message[frames[-1].end() :].strip(), "", file=file, line=int(line))
     token = Urn.of(urn).token if urn else "pulumi:"
     place = f"{token} '{Urn.of(urn).name}'" if urn and is_cloud_type(token) else None
-    remedies = {"marked for protection": _PROTECTED}
+    remedies = {compat.MARKED_FOR_PROTECTION: _PROTECTED}
     for driver in all_drivers():
         remedies |= driver.drift.remedies
     return Problem(message, next((remedies[text] for text in remedies if text in message), ""), place)

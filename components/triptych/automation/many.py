@@ -1,4 +1,4 @@
-"""Several stacks at once."""
+"""Runs an operation on several stacks at once."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -24,12 +24,12 @@ def for_each(
     listed = list(stacks)
     if len({stack.name for stack in listed}) < len(listed):
         raise ValueError("results are keyed by name, so the stacks need different names")
-    if parallel == 1 or len(listed) == 1:  # on this thread, where Ctrl-C can end a question
+    if parallel == 1 or len(listed) == 1:  # On this thread, Ctrl-C can end a question.
         return {stack.name: attempt(stack) for stack in listed}
     with ThreadPoolExecutor(parallel) as pool:
         try:
             return dict(zip((stack.name for stack in listed), pool.map(attempt, listed), strict=True))
         except KeyboardInterrupt:
-            for stack in listed:  # Ctrl-C has reached the engines, and a second signal would end them at once
+            for stack in listed:  # Ctrl-C has reached the engines, and a second signal would kill them.
                 stack.cancel(interrupt=False)
             raise

@@ -48,7 +48,7 @@ def drift(engine: Engine) -> DriftReport:
     _begin(engine, create=False)
     analysis, _, failure = _analyze_drift(engine)
     if failure and not analysis.obstacles:
-        engine.tell(Notice(f"edits that are not yet applied could not be listed: {failure}"))
+        engine.emit(Notice(f"edits that are not yet applied could not be listed: {failure}"))
     return DriftReport(analysis.drift, [] if failure else analysis.pending, engine.warnings)
 
 
@@ -99,7 +99,7 @@ def destroy(engine: Engine, confirm: Confirm | None, *, delete_protected: bool) 
         names = first_few([f"{Urn.of(entry['urn']).name} ({entry['type']})" for entry in others], _MOST_NAMED)
         raise DestructiveChangeError(
             Problem(
-                f"nothing was deleted, because the stack '{engine.site.stack}' holds protected resources: {names}",
+                f"nothing was deleted, because the stack '{engine.context.stack}' holds protected resources: {names}",
                 "Remove `protect: true` and run `up` first, or pass --delete-protected.",
             )
         )
@@ -154,13 +154,13 @@ def _in_order(changes: Iterable[Change]) -> list[Change]:
 
 def _begin(engine: Engine, *, create: bool = True) -> State:
     state = engine.state(create=create)
-    for warning in pending_warnings(state, engine.site.stack):
-        engine.tell(Notice(warning))
+    for warning in pending_warnings(state, engine.context.stack):
+        engine.emit(Notice(warning))
     return state
 
 
 def _preview(engine: Engine) -> Recorder:
-    return engine.run("preview", Recorder(), policy_packs=engine.site.policy_packs)
+    return engine.run("preview", Recorder(), policy_packs=engine.context.policy_packs)
 
 
 def _analyze_drift(engine: Engine) -> tuple[DriftAnalysis, Recorder, SpecError | EngineError | None]:
@@ -168,7 +168,7 @@ def _analyze_drift(engine: Engine) -> tuple[DriftAnalysis, Recorder, SpecError |
     recorder, failure = Recorder(), None
     engine.env[_RECREATE_VOLUMES] = "1"  # Otherwise a lost volume would end the program early.
     try:
-        engine.run("preview", recorder, refresh=True, policy_packs=engine.site.policy_packs)
+        engine.run("preview", recorder, refresh=True, policy_packs=engine.context.policy_packs)
     except (SpecError, EngineError) as error:
         unread = {each.urn for each in engine.state().resources} - recorder.refreshed.keys()
         if unread or recorder.has_failed_read:
@@ -190,9 +190,11 @@ def _get_consent(
 
 
 def _ask(engine: Engine, plan: Result, confirm: Confirm | None) -> None:
-    engine.tell(Planned(plan))
+    engine.emit(Planned(plan))
     if confirm and not confirm(plan):
-        raise CancelledError(Problem(f"stopped: nothing in the stack '{engine.site.stack}' was changed", ""))
+        raise CancelledError(
+            Problem(f"stopped: nothing in the stack '{engine.context.stack}' was changed", "")
+        )
 
 
 def _refuse_unagreed(
@@ -212,7 +214,7 @@ def _refuse_unagreed(
 def _require_unchanged(engine: Engine, previewed: State) -> None:
     """Refuses a state that has changed. A preview takes no lock, so another run's work could be deleted unseen."""
     if engine.state() != previewed:
-        message = f"another run changed the stack '{engine.site.stack}' during the preview"
+        message = f"another run changed the stack '{engine.context.stack}' during the preview"
         raise StackLockedError(
             Problem(message, "This run changed nothing. Run it again when the other has ended.")
         )
@@ -224,7 +226,7 @@ def _update(engine: Engine, state: State, planned: Recorder, agreed: Collection[
     while True:
         recorder = Recorder(planned)
         try:
-            engine.run("up", recorder, may_destroy=agreed, policy_packs=engine.site.policy_packs)
+            engine.run("up", recorder, may_destroy=agreed, policy_packs=engine.context.policy_packs)
             break
         except EngineError:
             if not state.pending:
@@ -235,14 +237,14 @@ def _update(engine: Engine, state: State, planned: Recorder, agreed: Collection[
                 raise
         done |= recorder.changes()
         resolve_pending(engine, found, forget=False)
-        engine.tell(Notice(f"adopted what a killed run had created: {', '.join(found)}"))
+        engine.emit(Notice(f"adopted what a killed run had created: {', '.join(found)}"))
         _refuse_unagreed(agreed, _preview(engine))
     return replace(_result(engine, recorder), changes=_in_order((recorder.changes() | done).values()))
 
 
 def _skip_checkpoints_if_large(engine: Engine, resources: int) -> None:
     """Speeds up the sandbox, which has nothing real to lose. Saving after every step takes quadratic time."""
-    if engine.site.sandbox and resources > _MOST_CHECKPOINTED:
+    if engine.context.sandbox and resources > _MOST_CHECKPOINTED:
         engine.env["PULUMI_SKIP_CHECKPOINTS"] = "true"
 
 

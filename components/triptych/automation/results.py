@@ -95,5 +95,5 @@ Event = Started | Planned | Change | Notice
 
 
 def is_cloud_type(token: str) -> bool:
-    """Providers, stacks and references to stacks are the engine's own."""
+    """Tells a cloud's types from the engine's own: providers, stacks and references to stacks."""
     return not token.startswith("pulumi:")

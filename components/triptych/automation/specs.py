@@ -22,7 +22,7 @@ from triptych.spec.reading.stack_file import Source, from_target
 _CREDENTIAL = re.compile(r"(?i)(secret|secretKey|token|password|credentials)$")
 
 
-class Given:
+class InlineSpec:
     def __init__(self, spec: object) -> None:
         """Data is copied now. A file is read for each operation, as a stack file is."""
         self._spec: Path | Entry
@@ -35,23 +35,26 @@ class Given:
         """Raises a TriptychError with every problem in the description."""
         if isinstance(self._spec, Path):
             source = from_target(self._spec)
+            own_namespaces = (f"{source.project}:", "triptych:")
+            config = {
+                key: entry
+                for key, entry in source.provider_config.items()
+                if not key.startswith(own_namespaces)
+            }
+            description = source.description
         else:
             fields = self._spec.fields
             own = {key: entry for key, entry in fields.items() if ":" not in key}
             description = self._spec.holding(own) if fields else self._spec
-            source = Source(description, project, stack, {key: fields[key] for key in fields.keys() - own})
-        own_spaces = (f"{source.project}:", "triptych:") if isinstance(self._spec, Path) else ()
-        config = {
-            key: entry for key, entry in source.provider_config.items() if not key.startswith(own_spaces)
-        }
+            config = {key: fields[key] for key in fields.keys() - own}
         _refuse_credentials(config)
-        source = Source(source.description, project, stack, config)
+        source = Source(description, project, stack, config)
         make_graph(make_plan(source))
         return source
 
 
 def _refuse_credentials(config: Mapping[str, Entry]) -> None:
-    """The backend keeps a stack's config in its history, and these would be there in the clear."""
+    """Refuses credentials in config, which the backend would keep in its history in the clear."""
     problems = [
         entry.origin.problem(f"{key} is a credential", "Pass it as the provider's variable, in `env`.")
         for key, entry in config.items()
@@ -61,8 +64,8 @@ def _refuse_credentials(config: Mapping[str, Entry]) -> None:
         raise TriptychError(*problems)
 
 
-def hand_over(source: Source, folder: Path) -> dict[str, str]:
-    """The environment in which program.py finds the description. Its secrets are written to no file."""
+def pass_to_program(source: Source, folder: Path) -> dict[str, str]:
+    """Returns the environment in which program.py finds the description. Its secrets are written to no file."""
     fields = dict(source.description.fields)
     secrets = {"secrets": fields.pop("secrets")} if "secrets" in fields else {}
     file = folder / "source.pickle"
@@ -88,7 +91,7 @@ def _plain(entry: Entry) -> Any:
 
 
 def _as_data(value: object) -> object:
-    """An object's attributes are the description's keys. One that is None takes its default."""
+    """Turns an object's attributes into the description's keys. One that is None takes its default."""
     if isinstance(value, BaseModel):
         fields = type(value).model_fields
         aliases = {name: field.serialization_alias or name for name, field in fields.items()}

@@ -9,11 +9,11 @@ from typing import Any, Self, TypedDict, Unpack
 
 from triptych.automation import operations, recovery
 from triptych.automation.command import Stop
+from triptych.automation.context import Purpose, Settings, spec_errors
 from triptych.automation.engine import Engine
 from triptych.automation.operations import Confirm
 from triptych.automation.results import Change, DriftReport, Event, Resource, Result
-from triptych.automation.sites import Purpose, Settings, spec_errors
-from triptych.automation.specs import Given
+from triptych.automation.specs import InlineSpec
 from triptych.sandbox import NOTICE, Sandbox
 from triptych.spec.reading.project import Project
 
@@ -60,7 +60,7 @@ class Stack:
         `project` and `name` are the stack's address in the backend, and start its resources' names.
         """
         stack = cls.__new__(cls)
-        stack._configure(name, project, Given(spec), **options)
+        stack._configure(name, project, InlineSpec(spec), **options)
         return stack
 
     def preview(self, on_change: OnChange | None = None) -> Result:
@@ -84,7 +84,7 @@ class Stack:
 
     def drift(self) -> DriftReport:
         """Changes neither the state nor the cloud."""
-        with self._engine("survey") as engine:
+        with self._engine("read_only") as engine:
             return operations.drift(engine)
 
     def reconcile(
@@ -121,15 +121,15 @@ class Stack:
                 engine.pulumi("cancel", "--yes")
             if adopt or forget:
                 recovery.resolve_pending(engine, adopt or {}, forget=forget)
-            return recovery.pending_warnings(engine.state(), engine.site.stack)
+            return recovery.pending_warnings(engine.state(), engine.context.stack)
 
     def outputs(self) -> dict[str, Any]:
-        """Those of the last update."""
+        """Returns the outputs of the last update."""
         with self._engine("state", announce=False) as engine:
             return engine.state().outputs
 
     def machines(self) -> dict[str, dict[str, Any]]:
-        """The deployed machines of a Python program, by their `Instance`'s name and then their own.
+        """Returns the deployed machines of a Python program, by their `Instance`'s name and then their own.
 
         Each has what a stack file exports for it, whether or not the program exports anything.
         """
@@ -137,7 +137,7 @@ class Stack:
             return engine.state().machines
 
     def resources(self) -> list[Resource]:
-        """The cloud resources that the stack manages, by name and then type."""
+        """Returns the cloud resources that the stack manages, by name and then type."""
         with self._engine("state", announce=False) as engine:
             return engine.state().resources
 
@@ -158,7 +158,7 @@ class Stack:
         self,
         name: str,
         project: Project | str,
-        spec: Given | None,
+        spec: InlineSpec | None,
         *,
         sandbox: bool = False,
         backend: str | None = None,
@@ -169,9 +169,9 @@ class Stack:
         on_event: Callable[[Event], object] | None = None,
     ) -> None:
         self.name = name
-        rules = Path(conventions).absolute() if conventions else None
+        file = Path(conventions).absolute() if conventions else None
         self._settings = Settings(
-            name, project, spec, sandbox, backend, secrets_provider, dict(env or {}), policies, rules
+            name, project, spec, sandbox, backend, secrets_provider, dict(env or {}), policies, file
         )
         self._on_event = on_event
         self._running: set[Stop] = set()
@@ -188,9 +188,10 @@ class Stack:
 
         if announce and self._settings.sandbox:
             sys.stderr.write(f"{NOTICE}\n")
-        self._running.add(stop := Stop())
+        stop = Stop()
+        self._running.add(stop)
         try:
-            with self._settings.open(purpose) as site:
-                yield Engine(site, stop, listener)
+            with self._settings.open(purpose) as context:
+                yield Engine(context, stop, listener)
         finally:
             self._running.remove(stop)

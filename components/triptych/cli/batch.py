@@ -25,7 +25,7 @@ INTERRUPTED = 130
 
 class Batch:
     def __init__(self, names: list[str], sandbox: bool, parallel: int, as_json: bool) -> None:
-        self._display = Display(names_stacks=len(set(names)) > 1)
+        self._display = Display(shows_stack_names=len(set(names)) > 1)
         with reporting_errors(as_json):
             self._stacks = [
                 Stack(name, sandbox=sandbox, on_event=partial(self._display.show, name))
@@ -34,18 +34,18 @@ class Batch:
         self._parallel = parallel
         self._as_json = as_json
         self._asks = False
-        self._conventions_json: dict[str, str | None] = {}
+        self._conventions: dict[str, str | None] = {}
 
-    def judged(self) -> Self:
-        """For the commands that hold stacks to the conventions, whose reports say which."""
+    def with_conventions(self) -> Self:
+        """Has the report say which conventions file applies."""
         with reporting_errors(self._as_json):
             file = locate_conventions(Path())
-        self._conventions_json = conventions_json(file)
+        self._conventions = conventions_json(file)
         if not self._as_json:
             print_conventions(file, err=True)
         return self
 
-    def asking(self, yes: bool, allow_destructive: bool = False) -> Self:
+    def with_confirmation(self, yes: bool, allow_destructive: bool = False) -> Self:
         self._asks = not yes and sys.stdin.isatty()
         with reporting_errors(self._as_json):
             if not (self._asks or yes or allow_destructive):
@@ -72,7 +72,7 @@ class Batch:
         finally:
             self._display.stop()
         if self._as_json:
-            _print_documents(outcomes, self._conventions_json)
+            _print_documents(outcomes, self._conventions)
         else:
             _print_for_people(outcomes)
         statuses = {each.status if isinstance(each, Outcome) else 1 for each in outcomes.values()}
@@ -81,7 +81,7 @@ class Batch:
 
 def _print_documents(outcomes: dict[str, Outcome | TriptychError], shared: dict[str, str | None]) -> None:
     documents = {
-        name: (each.document if isinstance(each, Outcome) else _refusal(each)) | shared
+        name: (each.document if isinstance(each, Outcome) else _error_document(each)) | shared
         for name, each in outcomes.items()
     }
     print_json(documents if len(documents) > 1 else next(iter(documents.values())))
@@ -91,13 +91,12 @@ def _print_for_people(outcomes: dict[str, Outcome | TriptychError]) -> None:
     console, is_one = Console(soft_wrap=True), len(outcomes) == 1
     for name, each in outcomes.items():
         if not isinstance(each, Outcome):
-            _print_refusal(None if is_one else name, each)
+            if not is_one:
+                typer.echo(f"{name} failed:", err=True)
+            print_problems(each.problems)
         elif is_one or each.lines or each.outputs:
-            lines = (
-                [*each.lines, Text(f"{name}: {each.summary}")]
-                if is_one
-                else [Text(name, "bold"), *each.lines]
-            )
+            heading, summary = Text(name, "bold"), Text(f"{name}: {each.summary}")
+            lines = [*each.lines, summary] if is_one else [heading, *each.lines]
             console.print(Text("\n").join(lines))
             print_outputs(each.outputs)
     if not is_one:
@@ -108,11 +107,5 @@ def _print_for_people(outcomes: dict[str, Outcome | TriptychError]) -> None:
         console.print(Text("\n".join(summaries)))
 
 
-def _refusal(error: TriptychError) -> dict[str, object]:
+def _error_document(error: TriptychError) -> dict[str, object]:
     return verdict(*split_problems(error.problems)) | {"ok": False, "error": type(error).__name__}
-
-
-def _print_refusal(stack: str | None, error: TriptychError) -> None:
-    if stack:
-        typer.echo(f"{stack} failed:", err=True)
-    print_problems(error.problems)

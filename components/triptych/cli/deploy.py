@@ -26,7 +26,9 @@ def preview(
     from triptych.cli.batch import Batch
     from triptych.cli.outcomes import of_preview
 
-    Batch(stacks, sandbox, parallel, as_json).judged().run(lambda stack, _: of_preview(stack.preview()))
+    Batch(stacks, sandbox, parallel, as_json).with_conventions().run(
+        lambda stack, _: of_preview(stack.preview())
+    )
 
 
 def up(
@@ -41,7 +43,9 @@ def up(
     from triptych.cli.batch import Batch
     from triptych.cli.outcomes import of_update
 
-    Batch(stacks, sandbox, parallel, as_json).asking(yes, allow_destructive).judged().run(
+    Batch(stacks, sandbox, parallel, as_json).with_confirmation(
+        yes, allow_destructive
+    ).with_conventions().run(
         lambda stack, ask: of_update(stack.up(confirm=ask, allow_destructive=allow_destructive))
     )
 
@@ -71,7 +75,9 @@ def reconcile(
     from triptych.cli.batch import Batch
     from triptych.cli.outcomes import of_reconcile
 
-    Batch(stacks, sandbox, parallel, as_json).asking(yes, allow_destructive).judged().run(
+    Batch(stacks, sandbox, parallel, as_json).with_confirmation(
+        yes, allow_destructive
+    ).with_conventions().run(
         lambda stack, ask: of_reconcile(
             stack.reconcile(
                 confirm=ask, allow_destructive=allow_destructive, recreate_volumes=recreate_volumes
@@ -94,7 +100,7 @@ def destroy(
     from triptych.cli.batch import Batch
     from triptych.cli.outcomes import of_destroy
 
-    Batch(stacks, sandbox, parallel, as_json).asking(yes).run(
+    Batch(stacks, sandbox, parallel, as_json).with_confirmation(yes).run(
         lambda stack, ask: of_destroy(stack.destroy(confirm=ask, delete_protected=delete_protected))
     )
 

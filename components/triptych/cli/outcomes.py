@@ -17,6 +17,9 @@ from triptych.plan.names import group_of
 
 DRIFT_FOUND = 3
 _WIDE = 100
+_STILL_BILLED = (
+    "Unless deleted by hand, they still cost money. `up` attaches them; `--delete-protected` deletes them."
+)
 _MACHINE_COLUMNS = {
     "type": "Type",
     "zone": "Zone",
@@ -46,12 +49,11 @@ def of_update(result: Result) -> Outcome:
 
 def of_drift(report: DriftReport) -> Outcome:
     lines = drift_lines(report.drift)
+    summary = _drifted(report.drift)
     if report.pending:
+        summary += f"; not yet applied: {plan_summary(report.pending)}"
         lines += [Text("Not drift, but edits that `up` has yet to apply:")]
         lines += [change_line(change, change.op) for change in report.pending]
-    summary = _drifted(report.drift) + f"; not yet applied: {plan_summary(report.pending)}" * bool(
-        report.pending
-    )
     document = {
         "ok": True,
         "drift": list(map(asdict, report.drift)),
@@ -80,33 +82,25 @@ def of_reconcile(result: Result) -> Outcome:
 def of_destroy(result: Result) -> Outcome:
     kept = [{"type": each.type, "name": each.name, "id": each.id} for each in result.kept]
     lines = list(map(_kept_line, result.kept))
+    summary = summarize(result.changes, DONE)
     if kept:
-        lines += [
-            Text(
-                "Unless deleted by hand, they still cost money. `up` attaches them; `--delete-protected` deletes them."
-            )
-        ]
+        summary += f", {len(kept)} kept"
+        lines.append(Text(_STILL_BILLED))
     retained = [change for change in result.changes if change.retained]
     forgotten = [change.name for change in retained if role_of_token(change.type) != "resource_group"]
     if forgotten:
         lines.append(Text(f"Only forgotten, and still in the cloud: {', '.join(forgotten)}."))
     if len(forgotten) < len(retained):
         lines.append(Text("The resource group stays, with whatever others keep in it. An empty one is free."))
-    summary = summarize(result.changes, DONE) + f", {len(kept)} kept" * bool(kept)
     return Outcome(summary, _document(result) | {"kept": kept}, lines)
 
 
 def print_outputs(outputs: Mapping[str, Any]) -> None:
     if machines := _entries(outputs, "machines"):
-        names = sorted(machines, key=lambda name: (group_of(name), len(name), name))
-        rows = (
-            [
-                name,
-                *map(machines[name].get, _MACHINE_COLUMNS),
-                ", ".join(machines[name].get("volumes") or ()) or None,
-            ]
-            for name in names
-        )
+        rows = []
+        for name in sorted(machines, key=lambda name: (group_of(name), len(name), name)):
+            volumes = ", ".join(machines[name].get("volumes") or ())
+            rows.append([name, *map(machines[name].get, _MACHINE_COLUMNS), volumes or None])
         # A narrow terminal goes without the last two columns, rather than break an address in two.
         console = Console()
         shown = slice(-2 if console.is_terminal and console.width < _WIDE else None)
@@ -122,7 +116,7 @@ def print_outputs(outputs: Mapping[str, Any]) -> None:
 
 
 def _entries(outputs: Mapping[str, Any], name: str) -> dict[str, dict[str, Any]]:
-    """A user's own program may export anything under the same name."""
+    """Returns an output if it is a map of maps. A user's program may export anything under the same name."""
     found = outputs.get(name)
     return found if isinstance(found, dict) and all(isinstance(each, dict) for each in found.values()) else {}
 

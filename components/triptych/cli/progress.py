@@ -22,10 +22,10 @@ _SIGNS = {
 
 
 class Display:
-    """A line for each change, and in a terminal a bar for each running stack beneath them."""
+    """Prints a line for each change, and in a terminal a bar for each running stack beneath them."""
 
-    def __init__(self, *, names_stacks: bool) -> None:
-        self._names_stacks = names_stacks
+    def __init__(self, *, shows_stack_names: bool) -> None:
+        self._shows_stack_names = shows_stack_names
         self._console = Console(stderr=True, soft_wrap=True)
         self._bars = Progress(
             SpinnerColumn(),
@@ -38,7 +38,7 @@ class Display:
             disable=not self._console.is_terminal,
         )
         self._tasks: dict[str, TaskID] = {}
-        self._untold: dict[str, list[Change]] = {}
+        self._destructive: dict[str, list[Change]] = {}
 
     def show(self, stack: str, event: Event) -> None:
         if stack not in self._tasks:
@@ -46,13 +46,14 @@ class Display:
         task = self._tasks[stack]
         match event:
             case Started(phase):
-                for change in self._untold.pop(stack, ()) if phase == "up" else ():
-                    self._print(stack, change_line(change, change.op))
+                if phase == "up":  # If nobody was asked, these have yet to be shown.
+                    for change in self._destructive.pop(stack, ()):
+                        self._print(stack, change_line(change, change.op))
                 self._bars.update(task, description=f"{stack}: {_DOING[phase]}")
                 self._bars.start()
             case Planned(preview):
                 self._bars.update(task, total=len(preview.changes))
-                self._untold[stack] = [change for change in preview.changes if change.is_destructive]
+                self._destructive[stack] = [change for change in preview.changes if change.is_destructive]
             case Notice(message):
                 self._print(stack, Text.assemble(("warning: ", "yellow"), message))
             case Change():
@@ -69,15 +70,16 @@ class Display:
 
     def ask(self, stack: str, plan: Result) -> bool:
         self.stop()
-        del self._untold[stack]
+        del self._destructive[stack]
         lines = [*drift_lines(plan.repaired), *(change_line(change, change.op) for change in plan.changes)]
         kept = f", keeping {', '.join(each.name for each in plan.kept)}" if plan.kept else ""
         self._console.print(Text("\n").join([*lines, Text(f"{stack}: {plan_summary(plan.changes)}{kept}")]))
-        self._console.print(Text("Go ahead? [y/N] "), end="")  # typer's prompt writes to standard output too
+        self._console.print(Text("Go ahead? [y/N] "), end="")  # Typer's prompt would use standard output.
         return sys.stdin.readline().strip().lower() in ("y", "yes")
 
     def _print(self, stack: str, line: Text) -> None:
-        self._console.print(Text.assemble((f"{stack}: " * self._names_stacks, "dim"), line))
+        prefix = f"{stack}: " if self._shows_stack_names else ""
+        self._console.print(Text.assemble((prefix, "dim"), line))
 
 
 def plan_summary(changes: Sequence[Change]) -> str:
@@ -92,7 +94,8 @@ def summarize(changes: Sequence[Change], words: Mapping[str, str]) -> str:
 def change_line(change: Change, verb: str) -> Text:
     sign, colour = _SIGNS[change.op]
     cause = f"  because of {', '.join(change.fields)}" if change.fields else ""
-    cause += "  (it stays in the cloud)" * change.retained
+    if change.retained:
+        cause += "  (it stays in the cloud)"
     style = colour if change.is_destructive else "dim"
     return Text.assemble(
         (f"{sign} {verb:<8} ", colour), change.name, (f"  {change.type}", "dim"), (cause, style)
@@ -109,7 +112,7 @@ def drift_lines(drift: Sequence[Drift]) -> list[Text]:
 def _difference(drift: Drift) -> str:
     if drift.field == "resource":
         return "was deleted"
-    if drift.field == "allow":  # the rules that stayed would hide the one that matters
+    if drift.field == "allow":  # The rules that stayed would hide the one that matters.
         added = [f"added {_shown(rule)}" for rule in drift.actual if rule not in drift.expected]
         removed = [f"removed {_shown(rule)}" for rule in drift.expected if rule not in drift.actual]
         return f"allow: {'; '.join(added + removed)}"
@@ -117,7 +120,7 @@ def _difference(drift: Drift) -> str:
 
 
 def _shown(value: object) -> str:
-    """Whoever can write a tag must not be able to write to the terminal."""
+    """Escapes a value, because whoever can write a tag must not be able to write to the terminal."""
     if value is None:
         return "nothing"
     return value if isinstance(value, str) and value.isprintable() else json.dumps(value)

@@ -9,7 +9,7 @@ from triptych.core.errors import Problem
 from triptych.core.expressions import Tags, digest
 from triptych.core.graph import Args, Node
 from triptych.core.resource_types import ResourceTypes, resource_type
-from triptych.core.wire import wire_name
+from triptych.core.wire import camel_case
 from triptych.plan.model import BUILD_TAG, GroupPlan, Overrides
 
 
@@ -145,9 +145,9 @@ def _tag_maps(args: Args) -> Iterator[tuple[str, Tags]]:
     """A resource's own tags, and those of its parts, such as a boot disk, by their paths."""
     for name, value in args.fields.items():
         if isinstance(value, Tags):
-            yield wire_name(name), value
+            yield camel_case(name), value
         elif isinstance(value, Args):
-            yield from ((f"{wire_name(name)}.{path}", tags) for path, tags in _tag_maps(value))
+            yield from ((f"{camel_case(name)}.{path}", tags) for path, tags in _tag_maps(value))
 
 
 def _key_path(map_path: str, key: str, is_bridged: bool) -> str:

@@ -24,27 +24,6 @@ _PARTS_BY_OWNER: dict[Owner, tuple[str, ...]] = {
     "group": ("instance", "volume", "interface"),
     "balancer": ("balancer", "backend", "listener"),
 }
-PARTS: dict[Owner, dict[Cloud, dict[str, str]]] = {
-    "network": {
-        "aws": {"network": "ec2.Vpc", "subnet": "ec2.Subnet"},
-        "gcp": {"network": "compute.Network", "subnet": "compute.Subnetwork"},
-        "azure": {"network": "network.VirtualNetwork", "subnet": "network.Subnet"},
-    },
-    "group": {
-        "aws": {"instance": "ec2.Instance", "volume": "ebs.Volume", "interface": "ec2.NetworkInterface"},
-        "gcp": {"instance": "compute.Instance", "volume": "compute.Disk"},
-        "azure": {
-            "instance": "compute.VirtualMachine",
-            "volume": "compute.Disk",
-            "interface": "network.NetworkInterface",
-        },
-    },
-    "balancer": {
-        "aws": {"balancer": "lb.LoadBalancer", "backend": "lb.TargetGroup", "listener": "lb.Listener"},
-        "gcp": {"backend": "compute.RegionBackendService", "listener": "compute.ForwardingRule"},
-        "azure": {"balancer": "network.LoadBalancer"},
-    },
-}
 _META_ARGUMENTS = (
     "connection",
     "count",

@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 from triptych.automation.encryption import keys_in_state
 from triptych.automation.errors import EngineError, SpecError
-from triptych.automation.specs import Given, hand_over, provider_config
+from triptych.automation.specs import InlineSpec, pass_to_program, provider_config
 from triptych.automation.state import State
 from triptych.core.errors import Problem, TriptychError
 from triptych.policy.conventions import FILE_NAME, PACK_FOLDER, read_conventions
@@ -24,16 +24,16 @@ from triptych.sandbox.storage import home_of, locked, refresh
 from triptych.spec.reading.document import read_yaml
 from triptych.spec.reading.project import Project, short_stack_name
 
-Purpose = Literal["deploy", "survey", "state"]
-"""To run the program under the policies, to run it only to look, or to work on the state alone."""
+Purpose = Literal["deploy", "read_only", "state"]
+"""`deploy` runs the program under the policies, `read_only` without them, and `state` runs no program."""
 
 _NAME = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}"
-_READING = threading.Lock()  # pydantic builds its validators on first use, and not safely from two threads
+_PYDANTIC_LOCK = threading.Lock()  # It builds its validators on first use, and not safely from two threads.
 _NO_PULUMI = "Install the Pulumi CLI to deploy for real, or rehearse with `--sandbox`, which needs none."
 
 
 @dataclass(frozen=True)
-class Site:
+class RunContext:
     stack: str
     project: Project
     sandbox: Sandbox | None
@@ -52,15 +52,15 @@ class Site:
         """Whether the project was made for this operation, so that none of its files is the user's."""
         return self.project.root.parent == self.scratch
 
-    def encrypt_as(self, state: State) -> None:
-        """A new stack file names no key, so the engine would move the state's secrets to a new passphrase salt."""
+    def keep_encryption_of(self, state: State) -> None:
+        """Copies the state's keys to a temporary stack file, or the engine would move the secrets to a new salt."""
         if not self.is_temporary:
             return
         keys = keys_in_state(state)
         if keys is None:
             keys = {"secretsprovider": self.secrets_provider} if self.secrets_provider else {}
-        settings = {"config": json.loads((self.scratch / "config.json").read_text())}
-        self.stack_file.write_text(json.dumps(settings | keys))
+        config = json.loads((self.scratch / "config.json").read_text())
+        self.stack_file.write_text(json.dumps({"config": config} | keys))
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Settings:
     name: str
     project: Project | str
     """The user's own, or the name of the one to make for `spec`."""
-    spec: Given | None
+    spec: InlineSpec | None
     sandbox: bool
     backend: str | None
     secrets_provider: str | None
@@ -94,44 +94,43 @@ class Settings:
             return Sandbox(_make_project(folder, self.project).root)
 
     @contextmanager
-    def open(self, purpose: Purpose) -> Iterator[Site]:
+    def open(self, purpose: Purpose) -> Iterator[RunContext]:
         with tempfile.TemporaryDirectory(prefix="triptych-") as folder:
-            site = self._site(Path(folder).resolve(), purpose)
+            context = self._context(Path(folder).resolve(), purpose)
             try:
-                yield site
+                yield context
             finally:
-                if site.sandbox and self.spec:
-                    site.sandbox.drop_mirror(site.project)
+                if context.sandbox and self.spec:
+                    context.sandbox.drop_mirror(context.project)
 
-    def _site(self, scratch: Path, purpose: Purpose) -> Site:
+    def _context(self, scratch: Path, purpose: Purpose) -> RunContext:
         env = {"PULUMI_BACKEND_URL": self.backend} if self.backend else {}
         own = self.project if isinstance(self.project, Project) else None
-        with _READING, spec_errors():
+        with _PYDANTIC_LOCK, spec_errors():
             packs = [str(pack_for(own, self.conventions))] if self.policies and purpose == "deploy" else []
-            if own and purpose != "state":  # the engine would not say on which line it is broken
+            if own and purpose != "state":  # The engine would not say on which line it is broken.
                 read_yaml(own.stack_file(self.name))
-            project = own or self._stage(scratch, purpose, env)
-        if purpose == "survey":
+            project = own or self._temporary_project(scratch, purpose, env)
+        if purpose == "read_only":
             env["TRIPTYCH_READ_ONLY"] = "1"
         env |= self.env
         if self.sandbox:
             sandbox = self.find_sandbox()
-            sandbox.prepare()  # each time, because it may have been reset
-            short = short_stack_name(self.name)  # its backend has no organizations
-            return Site(
-                short, project, sandbox, str(sandbox.home / "bin" / "pulumi"), env, packs, None, scratch
-            )
+            sandbox.prepare()  # It may have been reset since the last operation.
+            short = short_stack_name(self.name)  # Its backend has no organizations.
+            command = str(sandbox.home / "bin" / "pulumi")
+            return RunContext(short, project, sandbox, command, env, packs, None, scratch)
         if not (pulumi := shutil.which("pulumi", path=env.get("PATH"))):
             raise EngineError(Problem("`pulumi` is not on PATH", _NO_PULUMI))
-        return Site(self.name, project, None, pulumi, env, packs, self.secrets_provider, scratch)
+        return RunContext(self.name, project, None, pulumi, env, packs, self.secrets_provider, scratch)
 
-    def _stage(self, scratch: Path, purpose: Purpose, env: dict[str, str]) -> Project:
+    def _temporary_project(self, scratch: Path, purpose: Purpose, env: dict[str, str]) -> Project:
         project, config = _make_project(scratch / "project", str(self.project)), dict[str, Any]()
         if self.spec and purpose != "state":
             source = self.spec.source(project.name, short_stack_name(self.name))
-            env |= hand_over(source, scratch)
+            env |= pass_to_program(source, scratch)
             config = provider_config(source)
-            if self.conventions and self.policies:  # the program looks for them there
+            if self.conventions and self.policies:  # The program looks for them in its project.
                 read_conventions(self.conventions)
                 (project.root / PACK_FOLDER).mkdir()
                 shutil.copyfile(self.conventions, project.root / PACK_FOLDER / FILE_NAME)
