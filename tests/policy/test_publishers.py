@@ -75,7 +75,7 @@ def judge(new_project, monkeypatch):
         )
 
     yield verdict
-    for process in analyzer._publishers._processes:
+    for process in analyzer._plugins._processes:
         process.communicate()
 
 

@@ -1,19 +1,19 @@
 """A platform team's conventions: what the file may hold, and what of it applies to one stack."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from fnmatch import fnmatchcase
 from functools import partial
 from itertools import combinations
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, create_model
 
-from triptych.catalog import IMAGES, PLACES, list_regions, list_types, refuse_unsupported_region
-from triptych.core.driver import CLOUDS, Cloud
+from triptych.catalog import IMAGES, all_region_names, list_types, refuse_unsupported_region
+from triptych.core.driver import CLOUDS, Cloud, get_driver
 from triptych.core.errors import Refusal, suggest
 from triptych.policy.guarded_ports import PROTOCOLS
 from triptych.spec.fields import Map, Model, OneOrMore, short_for
@@ -23,11 +23,11 @@ from triptych.spec.reading.validate import read_model
 from triptych.spec.report import KeyPath, Report
 from triptych.spec.values import Ports, port_list, show, text
 
-Rule = Literal[
+RuleName = Literal[
     "sizes", "images", "regions", "requiredTags", "monthlyBudgetUsd", "openPorts", "encryptedDisks", "imdsv2"
 ]
 Level = Literal["mandatory", "advisory", "disabled"]
-RULES: tuple[Rule, ...] = get_args(Rule)
+RULES: tuple[RuleName, ...] = get_args(RuleName)
 PACK_FOLDER = "policies"
 FILE_NAME = "conventions.yaml"
 _MOST_ADDED_PORTS = 1000
@@ -36,7 +36,7 @@ M = TypeVar("M", bound=Model)
 
 
 def matches(name: str, patterns: Iterable[str]) -> bool:
-    """Only `*` and `?` are special: Terraform's addresses hold brackets."""
+    """Matches a name against patterns. Only `*` and `?` are special, since Terraform's addresses hold brackets."""
     return any(fnmatchcase(name, pattern.replace("[", "[[]")) for pattern in patterns)
 
 
@@ -50,7 +50,7 @@ def _image(value: object) -> str:
 
 
 def _region(value: object) -> str:
-    known = [*PLACES, *(region.name for cloud in CLOUDS for region in list_regions(cloud))]
+    known = all_region_names()
     if (name := text(value).lower()) not in known:
         refuse_unsupported_region(name)
         raise Refusal(f"{show(value)} is not a place or a region", suggest(name, known))
@@ -64,16 +64,14 @@ def _date(value: object) -> date:
         raise Refusal(f"{show(value)} is not a date", "Write the waiver's last day as YYYY-MM-DD.") from None
 
 
-def _not_blank(typed: str) -> str:
+def not_blank(typed: str) -> str:
     if not typed.strip():
         raise Refusal("this is blank", "Write some text here.")
     return typed.strip()
 
 
-def _aws_owner(owner: str) -> str:
-    if not re.fullmatch(r"[0-9]{12}", owner):
-        raise Refusal(f"{show(owner)} is not an AWS account", "Give the 12 digits of the images' owner.")
-    return owner
+def _publisher(cloud: Cloud, name: str) -> str:
+    return get_driver(cloud).readers.check_publisher(name)
 
 
 def _family(clouds: Iterable[Cloud], value: str) -> str:
@@ -86,7 +84,7 @@ def _family(clouds: Iterable[Cloud], value: str) -> str:
     return value
 
 
-def _given(value: object) -> object:
+def _not_null(value: object) -> object:
     if value is None:
         raise Refusal("there is no value here", "Give it a value, or remove the key.")
     return value
@@ -132,42 +130,53 @@ def _few_ports(ranges: list[Ports]) -> list[Ports]:
     return ranges
 
 
-Unset = Annotated[T | None, AfterValidator(_given)]
-"""None only if the key is left out: a limit must not vanish because its value was lost."""
-Word = Annotated[str, AfterValidator(_not_blank)]
+Omittable = Annotated[T | None, AfterValidator(_not_null)]
+"""A value that is None only if its key is left out. A limit must not vanish because its value was lost."""
+Word = Annotated[str, AfterValidator(not_blank)]
 Words = OneOrMore[Word]
 PortRanges = Annotated[OneOrMore[Annotated[Ports, PlainValidator(port_list)]], AfterValidator(_numbered)]
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
-class ByCloud(Model):
-    aws: Words | None = None
-    gcp: Words | None = None
-    azure: Words | None = None
-    default: Words | None = None
+class PerCloud(Model):
+    """The base of the models that have a list of names for each cloud, and a `default` list."""
 
     def on(self, cloud: Cloud) -> list[str] | None:
-        """In lower case, as all that they are compared with."""
-        names: list[str] | None = self.default if getattr(self, cloud) is None else getattr(self, cloud)
+        """Returns the names for a cloud in lower case, which is how they are compared."""
+        names: list[str] | None = getattr(self, "default" if getattr(self, cloud) is None else cloud)
         return names and [name.lower() for name in names]
 
 
-class Families(ByCloud):
-    aws: Unset[OneOrMore[Annotated[str, AfterValidator(partial(_family, ["aws"]))]]] = None
-    gcp: Unset[OneOrMore[Annotated[str, AfterValidator(partial(_family, ["gcp"]))]]] = None
-    azure: Unset[OneOrMore[Annotated[str, AfterValidator(partial(_family, ["azure"]))]]] = None
-    default: Unset[OneOrMore[Annotated[str, AfterValidator(partial(_family, CLOUDS))]]] = None
+def _per_cloud(name: str, type_for: Callable[[Cloud], Any], default: Any) -> Any:
+    fields: dict[str, Any] = {cloud: (type_for(cloud), None) for cloud in CLOUDS}
+    return create_model(name, __base__=PerCloud, __module__=__name__, **fields, default=(default, None))
 
 
-class Publishers(ByCloud):
-    aws: OneOrMore[Annotated[str, AfterValidator(_aws_owner)]] | None = None
+def _list_of(check: Callable[..., str], clouds: object) -> Any:
+    return OneOrMore[Annotated[str, AfterValidator(partial(check, clouds))]]
+
+
+if TYPE_CHECKING:
+    ByCloud = PerCloud
+    Families = PerCloud
+    Publishers = PerCloud
+else:
+    ByCloud = _per_cloud("ByCloud", lambda _: Words | None, Words | None)
+    Families = _per_cloud(
+        "Families", lambda cloud: Omittable[_list_of(_family, [cloud])], Omittable[_list_of(_family, CLOUDS)]
+    )
+    Publishers = _per_cloud("Publishers", lambda cloud: _list_of(_publisher, cloud) | None, Words | None)
 
 
 class Sizes(Model):
-    max_vcpus: Unset[Annotated[int, Field(gt=0)]] = Field(None, description="The most vCPUs of one machine.")
-    max_memory_gib: Unset[Amount] = Field(None, description="The most memory.")
-    max_gpus: Unset[Annotated[int, Field(ge=0)]] = Field(None, description="The most GPUs; 0 forbids them.")
-    families: Unset[Annotated[Families, short_for("default")]] = Field(
+    max_vcpus: Omittable[Annotated[int, Field(gt=0)]] = Field(
+        None, description="The most vCPUs of one machine."
+    )
+    max_memory_gib: Omittable[Amount] = Field(None, description="The most memory.")
+    max_gpus: Omittable[Annotated[int, Field(ge=0)]] = Field(
+        None, description="The most GPUs; 0 forbids them."
+    )
+    families: Omittable[Annotated[Families, short_for("default")]] = Field(
         None, description="The machine families, or patterns of types, that each cloud may use."
     )
 
@@ -178,7 +187,7 @@ class Images(Model):
         None, description="Native ids, or patterns of them."
     )
     publishers: Publishers | None = Field(
-        None, description="AWS accounts, GCP projects and Azure publishers whose images all pass."
+        None, description="The accounts, projects or publishers, on each cloud, whose images all pass."
     )
 
 
@@ -198,11 +207,11 @@ class Levels(Model):
 
 
 class Limits(Model):
-    sizes: Unset[Sizes] = Field(None, description="Limits on each machine.")
-    images: Unset[Images] = Field(None, description="The only images that machines may start from.")
-    regions: Unset[Annotated[Regions, short_for("allow")]] = Field(None, description="The only regions.")
+    sizes: Omittable[Sizes] = Field(None, description="Limits on each machine.")
+    images: Omittable[Images] = Field(None, description="The only images that machines may start from.")
+    regions: Omittable[Annotated[Regions, short_for("allow")]] = Field(None, description="The only regions.")
     required_tags: Words = Field([], description="Tags that every machine and disk must have.")
-    monthly_budget_usd: Unset[Amount] = Field(
+    monthly_budget_usd: Omittable[Amount] = Field(
         None, description="The most that a stack may cost, at list prices."
     )
     guarded_ports: Annotated[PortRanges, AfterValidator(_few_ports)] = Field(
@@ -212,7 +221,7 @@ class Limits(Model):
 
 
 class Waiver(Model):
-    rule: Rule = Field(description="The rule to set aside.")
+    rule: RuleName = Field(description="The rule to set aside.")
     ports: PortRanges = Field([], description="The only ports that a waiver of `openPorts` covers.")
     resources: Annotated[Words, AfterValidator(_not_empty)] = Field(
         ["*"], description="Patterns of the names that violations give."
@@ -253,14 +262,14 @@ class Conventions:
     levels: Mapping[str, Level]
     waivers: Sequence[Waiver]
 
-    def level(self, rule: Rule) -> Level:
+    def level(self, rule: RuleName) -> Level:
         return self.levels.get(rule, "mandatory")
 
 
 def _merged(base: M, changes: M) -> M:
     def merge(old: object, new: object) -> object:
-        if isinstance(new, ByCloud) and new.default is not None:
-            return new  # a list for every cloud would never be reached behind the older lists for each
+        if isinstance(new, PerCloud) and getattr(new, "default", None) is not None:
+            return new  # Merged, the older list for each cloud would hide the new default.
         return _merged(old, new) if isinstance(old, Model) and isinstance(new, Model) else new
 
     names = changes.model_fields_set
@@ -270,7 +279,7 @@ def _merged(base: M, changes: M) -> M:
 
 
 def read_conventions(file: Path | None) -> ConventionsFile:
-    """With no file, only the safety rules apply."""
+    """Reads and checks a conventions file. With no file, only the safety rules apply."""
     if not file:
         return ConventionsFile.model_construct()
     document = read_yaml(file)
@@ -284,7 +293,7 @@ def read_conventions(file: Path | None) -> ConventionsFile:
 
 
 def _check_stack_patterns(conventions: ConventionsFile, stacks: Sequence[str], report: Report) -> None:
-    """A pattern may be for stacks that do not exist yet, but not miss one that does by its letter case."""
+    """Refuses a pattern that can match no stack, or that misses an existing one only by its letter case."""
     patterns: dict[KeyPath, str] = {("stacks", pattern): pattern for pattern in conventions.stacks}
     for index, waiver in enumerate(conventions.waivers):
         patterns |= {("waivers", index, "stacks", place): each for place, each in enumerate(waiver.stacks)}
@@ -298,7 +307,7 @@ def _check_stack_patterns(conventions: ConventionsFile, stacks: Sequence[str], r
 
 
 def _check_overruled(conventions: ConventionsFile, report: Report) -> None:
-    """The last pattern wins, so a setting is void under a later pattern that fits all of its stacks."""
+    """Refuses a setting that a later pattern overrules for all of its stacks."""
     settings = {pattern: dict(_settings(limits)) for pattern, limits in conventions.stacks.items()}
     for narrow, wide in combinations(settings, 2):
         # A `?` stands for one character, and so not for all that a `*` does.

@@ -5,33 +5,39 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from triptych.catalog import MachineType
+from triptych.core.driver import get_driver
 from triptych.core.errors import TriptychError
 from triptych.core.expressions import Expr, Join, Late, Setting, Tags
 from triptych.core.graph import Args, Graph, Key, Node, Ref
 from triptych.core.wire import token
 from triptych.cost import estimate, machine_price
 from triptych.plan.model import GroupPlan, Plan
+from triptych.policy.arguments import UNRESOLVED, Arguments, SecretText, Value
+from triptych.policy.checker import RuleChecker
 from triptych.policy.conventions import Conventions
-from triptych.policy.facts import LATE, Ami, Facts, Fields, Hidden, Resource, Value
-from triptych.policy.judge import Judge
-from triptych.policy.readers import read
+from triptych.policy.facts import CloudResource, Facts
+from triptych.policy.readers import cloud_of, read_resource
 from triptych.policy.violation import Violation
 from triptych.spec.reading.document import Entry, Origin
 
 _GROUP_KEYS = {"sizes": "size", "images": "image", "requiredTags": "tags", "openPorts": "allow"}
-_NO_PROVIDER = Fields({})
-Twins = Mapping[Key, tuple[str, object]]
+TerraformResource = tuple[str, object]
+"""A Terraform resource's type and arguments."""
 
 
 def judge_plan(
-    plan: Plan, graph: Graph, conventions: Conventions, twins: Twins | None = None
+    plan: Plan,
+    graph: Graph,
+    conventions: Conventions,
+    exported: Mapping[Key, TerraformResource] | None = None,
 ) -> list[Violation]:
-    """`twins` are the Terraform resources that stand for some nodes, where they may say something else."""
+    """Judges a plan's graph. A node in `exported` is judged by its Terraform resource, which may differ."""
     # The estimate knows of charges that no resource shows, and the resources of native overrides.
     estimated = 0 if conventions.limits.monthly_budget_usd is None else estimate(plan).price.usd
-    facts = (read_node(node, graph.nodes, twin=(twins or {}).get(key)) for key, node in graph.nodes.items())
-    resources = list(filter(None, facts))
-    violations = Judge(conventions, final=False).stack(resources, at_least=estimated)
+    exported = exported or {}
+    found = (read_node(node, graph.nodes, exported=exported.get(key)) for key, node in graph.nodes.items())
+    resources = list(filter(None, found))
+    violations = RuleChecker(conventions, final=False).check_stack(resources, estimated)
     return as_reported(violations, resources, plan.written)
 
 
@@ -41,20 +47,22 @@ def refuse(violations: list[Violation]) -> None:
 
 
 def within_sizes(plan: Plan, conventions: Conventions) -> Plan:
-    """The plan, with only those other sizes that would pass: an exported module's caller may choose them."""
+    """Keeps only those other sizes that would pass, since an exported module's caller may choose them."""
     limits, network = conventions.limits, plan.network
     if not network or not (limits.sizes or limits.monthly_budget_usd is not None):
         return plan
-    judge, total = Judge(conventions, final=True), estimate(plan).price.usd
+    checker, total = RuleChecker(conventions, final=True), estimate(plan).price.usd
 
     def usd(machine: MachineType) -> float:
         return machine_price(plan.cloud, network.region.name, machine).usd
 
     def passes(group: GroupPlan, other: MachineType) -> bool:
-        machines = (Resource(each.name, "", plan.cloud, Facts(types=[other.name])) for each in group.machines)
+        machines = (
+            CloudResource(each.name, "", plan.cloud, Facts(types=[other.name])) for each in group.machines
+        )
         dearer = sum((usd(other) - usd(own)) * count for own, count in group.type_counts.items())
-        violations = [each for machine in machines for each in judge.resource(machine)]
-        return not any(each.blocks for each in (*violations, *judge.total(total + dearer)))
+        violations = [each for machine in machines for each in checker.check_resource(machine)]
+        return not any(each.blocks for each in (*violations, *checker.check_budget(total + dearer)))
 
     def narrowed(group: GroupPlan) -> GroupPlan:
         sizes = {size: each for size, each in group.other_sizes.items() if passes(group, each)}
@@ -68,10 +76,10 @@ def read_node(
     lookups: Mapping[Key, Node],
     *,
     prefix: str = "",
-    twin: tuple[str, object] | None = None,
-    value_of: Callable[[Late], Value] = lambda _: LATE,
-) -> Resource | None:
-    """The facts of one node, under the name that the engine knows it by. `value_of` reads a caller's Output."""
+    exported: TerraformResource | None = None,
+    value_of: Callable[[Late], Value] = lambda _: UNRESOLVED,
+) -> CloudResource | None:
+    """Reads a node's facts, under its name in the engine. `value_of` reads a caller's Output."""
 
     def unwrap(value: object) -> object:
         if isinstance(value, Args):
@@ -83,20 +91,23 @@ def read_node(
                 return unwrap(inner)
             case Tags(users, own):
                 return {**users.value, **own}
-            case Ref(key) if key.type == "aws.ec2.get_ami":
-                lookup = Fields(lookups[key].args, unwrap)
-                return Ami(None, lookup.one("owners"), lookup.one("filters.values"))
+            case Ref(key) if key in lookups and lookups[key].lookup:
+                cloud = cloud_of(token(key.type))
+                if cloud and (read_lookup := get_driver(cloud).readers.read_lookup):
+                    return read_lookup(key.type, Arguments(lookups[key].args, unwrap))
             case Late():
                 return value_of(value)
             case Join(parts):
                 return _joined([unwrap(part) for part in parts])
-        return LATE
+        return UNRESOLVED
 
     if node.lookup:
         return None
-    kind, arguments = twin or (token(node.key.type), node.args)
-    resource = read(prefix + node.key.name, kind, Fields(arguments, unwrap), _NO_PROVIDER)
-    if resource and resource.facts.firewall:  # on GCP, whose rules are named after the group that they guard
+    kind, arguments = exported or (token(node.key.type), node.args)
+    resource = read_resource(prefix + node.key.name, kind, Arguments(arguments, unwrap), Arguments({}))
+    if (
+        resource and resource.facts.firewall
+    ):  # Stand-alone rules add up only within the group that they guard.
         resource.facts.firewall += (resource.name.rpartition("-from-")[0],)
     return resource
 
@@ -104,19 +115,21 @@ def read_node(
 def _joined(parts: list[object]) -> Value:
     texts = [part for part in parts if isinstance(part, str)]
     if len(texts) < len(parts):
-        return LATE
-    return Hidden("".join(texts)) if any(isinstance(text, Hidden) for text in texts) else "".join(texts)
+        return UNRESOLVED
+    return (
+        SecretText("".join(texts)) if any(isinstance(text, SecretText) for text in texts) else "".join(texts)
+    )
 
 
 def as_reported(
-    violations: Iterable[Violation], resources: list[Resource], written: Entry, prefix: str = ""
+    violations: Iterable[Violation], resources: list[CloudResource], written: Entry, prefix: str = ""
 ) -> list[Violation]:
     """Says each violation once, at the line of the description that it comes from."""
-    return list(dict.fromkeys(_located(_without_echoes(violations, resources), written, prefix)))
+    return list(dict.fromkeys(_located(_without_repeats(violations, resources), written, prefix)))
 
 
-def _without_echoes(violations: Iterable[Violation], resources: list[Resource]) -> Iterator[Violation]:
-    """A wrong region is said of each machine and disk, and of one of the many parts around them."""
+def _without_repeats(violations: Iterable[Violation], resources: list[CloudResource]) -> Iterator[Violation]:
+    """Reports a wrong region for each machine and disk, but for only one of the many other resources."""
     said, tagged = set[tuple[str, str]](), {each.type for each in resources if each.facts.tags is not None}
     for violation in violations:
         fault = violation.level, violation.message.removeprefix(violation.resource)

@@ -70,7 +70,7 @@ class Port(NamedTuple):
     number: int
 
     def __str__(self) -> str:
-        """As `allow` and a waiver spell it."""
+        """Spells the port as `allow` and a waiver do."""
         return str(self.number) if self.protocol == "tcp" else f"{self.protocol}/{self.number}"
 
     def is_among(self, ranges: Iterable[Ports]) -> bool:

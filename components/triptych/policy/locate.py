@@ -13,22 +13,22 @@ def conventions_file(project: Project | None) -> Path | None:
     if not project:
         return None
     file = project.root / PACK_FOLDER / FILE_NAME
-    require_no_near_miss(file)
+    refuse_misnamed_file(file)
     if os.path.lexists(file):
         return file
-    _require_none_astray(project, file)
+    _refuse_misplaced_file(project, file)
     return None
 
 
-def _require_none_astray(project: Project, file: Path) -> None:
-    """For a project that seems to have no conventions: they may only be in the wrong folder."""
+def _refuse_misplaced_file(project: Project, file: Path) -> None:
+    """Refuses a conventions file in the wrong folder, in a project that seems to have none."""
     if file.parent.is_symlink() and not file.parent.exists():
         remedy = "Restore what it links to, or remove the link to have only the safety rules."
         raise TriptychError(Problem("this link leads nowhere", remedy, file=os.path.relpath(file.parent)))
     folders = [each for each in project.root.glob("*/") if closest(each.name, [PACK_FOLDER, "policy"])]
     folders.append(project.root)
     for folder in (project.program_folder, project.stack_folder):
-        if not Project.at(folder):  # another project's conventions are its own
+        if not Project.at(folder):  # Another project's conventions are its own.
             folders += [folder, folder / PACK_FOLDER]
     for stray in filter(os.path.isfile, (folder / FILE_NAME for folder in folders)):
         message = f"this project's conventions are read only from {os.path.relpath(file)}"
@@ -36,13 +36,13 @@ def _require_none_astray(project: Project, file: Path) -> None:
         raise TriptychError(Problem(message, remedy, file=os.path.relpath(stray)))
 
 
-def require_no_near_miss(file: Path) -> None:
-    """A file that was misnamed or lost is an error, or its limits would lapse unseen."""
+def refuse_misnamed_file(file: Path) -> None:
+    """Refuses a conventions file that was misnamed or lost, since its limits would lapse unseen."""
     is_there, program = os.path.lexists(file), file.with_name("__main__.py")
     for other in sorted(set(file.parent.glob("*")) - {file}):
-        is_twin = re.fullmatch(r"conventions?\.(ya?ml|json)", other.name.lower())
+        is_variant = re.fullmatch(r"conventions?\.(ya?ml|json)", other.name.lower())
         is_close = closest(other.name.partition(".")[0], [file.stem]) and ".schema." not in other.name
-        if is_twin or (is_close and not is_there):
+        if is_variant or (is_close and not is_there):
             message, remedy = f"conventions are read only from {file.name}", "Move what this holds to there."
             raise TriptychError(Problem(message, remedy, file=os.path.relpath(other)))
     if not is_there and program.is_file() and FILE_NAME.encode() in program.read_bytes():
@@ -51,7 +51,7 @@ def require_no_near_miss(file: Path) -> None:
 
 
 def locate_conventions(target: str | Path | None) -> Path | None:
-    """The file of the project that holds `target`: a file, a folder, or the name of a stack here."""
+    """Finds the file of the project that holds `target`: a file, a folder, or the name of a stack here."""
     if target is None:
         return None
     path = Path(target)

@@ -16,7 +16,7 @@ MANIFEST = "PulumiPolicy.yaml"
 
 
 def pack_for(project: Project | None, conventions: Path | None = None) -> Path:
-    """The project's own pack, or else one that runs on this interpreter. Broken conventions are an error here."""
+    """Returns the project's own pack, or writes one for this interpreter. Broken conventions are an error."""
     file = conventions or conventions_file(project)
     read_conventions(file)
     if project and not conventions and (project.root / PACK_FOLDER / MANIFEST).is_file():

@@ -10,10 +10,11 @@ from triptych.core.graph import Key, Node
 from triptych.core.wire import token
 from triptych.cost import estimate
 from triptych.plan.model import Plan
+from triptych.policy.arguments import UNRESOLVED, SecretText, Value
+from triptych.policy.checker import RuleChecker
 from triptych.policy.conventions import Conventions
 from triptych.policy.description import as_reported, read_node
-from triptych.policy.facts import LATE, Hidden, Resource, Value
-from triptych.policy.judge import Judge
+from triptych.policy.facts import CloudResource
 from triptych.policy.violation import Violation
 from triptych.spec.reading.document import Entry
 from triptych.spec.values import text
@@ -46,9 +47,8 @@ class ProgramJudge:
     def __init__(self, conventions: Conventions, report: Callable[[list[Violation]], None]) -> None:
         self.seen: set[tuple[str, str]] = set()
         """The type and the name of each node, as the engine knows them."""
-        self._conventions = conventions
         self._report = report
-        self._judge = Judge(conventions, final=False)
+        self._checker = RuleChecker(conventions, final=False)
         self._arrived: dict[object, tuple[object, bool]] = {}
         self._waiting: defaultdict[object, list[_Waiting]] = defaultdict(list)
         self._group_usd: defaultdict[str, dict[str, float]] = defaultdict(dict)
@@ -56,7 +56,7 @@ class ProgramJudge:
 
     def add_cost(self, plan: Plan) -> None:
         """Counts a network's estimate, which knows of charges that no resource shows. A plan may come again, grown."""
-        if not plan.network or self._conventions.limits.monthly_budget_usd is None:
+        if not plan.network or self._checker.conventions.limits.monthly_budget_usd is None:
             return
         groups = self._group_usd[plan.network.name_prefix]
         cost = estimate(replace(plan, groups=tuple(each for each in plan.groups if each.name not in groups)))
@@ -64,15 +64,15 @@ class ProgramJudge:
         self._network_usd[plan.network.name_prefix] = sum(groups.values(), cost.nat.usd + cost.balancers.usd)
 
     def add_nodes(self, nodes: Iterable[Node], written: Entry, prefix: str = "") -> None:
-        """`written` is the description that the nodes come from, and `prefix` starts their names in the engine."""
+        """Judges nodes from the description `written`. `prefix` starts their names in the engine."""
         nodes = list(nodes)
         self.seen.update((token(node.key.type), prefix + node.key.name) for node in nodes)
         batch = _Batch({node.key: node for node in nodes if node.lookup}, written, prefix)
         self._judge_nodes(nodes, batch)
 
-    def add_resources(self, resources: Iterable[Resource]) -> None:
+    def add_resources(self, resources: Iterable[CloudResource]) -> None:
         """Judges resources that no component made."""
-        self._report(list(self._judge.stack(resources, at_least=sum(self._network_usd.values()))))
+        self._report(self._checker.check_stack(resources, sum(self._network_usd.values())))
 
     def arrive(self, output: object, value: object, *, is_secret: bool) -> None:
         """Takes the value of an Output, and judges the resources that waited only for it."""
@@ -90,7 +90,7 @@ class ProgramJudge:
             self._judge_nodes([waiting.node], waiting.batch, may_wait=False)
 
     def _judge_nodes(self, nodes: list[Node], batch: _Batch, *, may_wait: bool = True) -> None:
-        resources, violations = list[Resource](), list[Violation]()
+        resources, violations = list[CloudResource](), list[Violation]()
         for node in nodes:
             waiting = _Waiting(node, batch)
             if not (resource := self._read(waiting)):
@@ -99,26 +99,26 @@ class ProgramJudge:
             if waiting.outputs and may_wait:
                 for output in waiting.outputs:
                     self._waiting[output].append(waiting)
-                # A judge of its own keeps the resource from counting twice in the stack's totals.
-                so_far = Judge(self._conventions, final=False).resource(resource)
+                # A checker of its own keeps the resource from counting twice in the stack's totals.
+                so_far = RuleChecker(self._checker.conventions, final=False).check_resource(resource)
                 violations += [violation for violation in so_far if violation.blocks]
             else:
-                violations += self._judge.resource(resource)
-        violations += self._judge.total(sum(self._network_usd.values()), with_gaps=False)
+                violations += self._checker.check_resource(resource)
+        violations += self._checker.check_budget(sum(self._network_usd.values()), is_whole=False)
         self._report(as_reported(violations, resources, batch.written, batch.prefix))
 
-    def _read(self, waiting: _Waiting) -> Resource | None:
+    def _read(self, waiting: _Waiting) -> CloudResource | None:
         """Reads the node's facts, and notes in `waiting` which Outputs they lack."""
 
         def value_of(late: Late) -> Value:
             if late.output not in self._arrived:
                 waiting.outputs.add(late.output)
-                return LATE
+                return UNRESOLVED
             value, is_secret = self._arrived[late.output]
             try:
                 checked = late.check(text(value))
             except Refusal:
-                return LATE  # The resource is refused for this value when it is registered.
-            return Hidden(checked) if is_secret else checked
+                return UNRESOLVED  # The resource is refused for this value when it is registered.
+            return SecretText(checked) if is_secret else checked
 
         return read_node(waiting.node, waiting.batch.lookups, prefix=waiting.batch.prefix, value_of=value_of)

@@ -12,10 +12,10 @@ class Finding(NamedTuple):
 
     message: str
     remedy: str
-    late: bool = False
-    """It rests on a value that is not known yet."""
-    advisory: bool = False
-    """It is worth saying, and too slight or too doubtful to block."""
+    is_unresolved: bool = False
+    """Whether it rests on a value that is not known yet."""
+    is_advisory: bool = False
+    """Whether it is too slight or too doubtful to block."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +33,7 @@ class Violation(Problem):
 
     @classmethod
     def from_engine(cls, rule: str, level: str, urn: str | None, text: str) -> "Violation":
-        """From the fields of the engine's policy event."""
+        """Makes a violation from the fields of the engine's policy event."""
         message, _, remedy = text.strip().partition("\n")
         resource = Urn.of(urn) if urn else Urn("", "")
         return cls(

@@ -1,21 +1,22 @@
 """Facts from Azure's resources, as azure-native and as azurerm spell them. Managed disks are always encrypted."""
 
+import re
 from math import inf
 
+from triptych.policy.arguments import NOT_STATED, UNRESOLVED, Arguments, SecretText, Unknown, Value, number
+from triptych.policy.conventions import not_blank
+from triptych.policy.driver import COMMON_FREE_TYPES, PolicyDriver
 from triptych.policy.facts import (
-    LATE,
-    NOT_STATED,
     Facts,
-    Fields,
-    Hidden,
-    Opening,
-    Unknown,
+    FoundImage,
+    ImageIdentity,
+    IngressRule,
     Usage,
-    Value,
+    billed_as,
     disk_usage,
     group_usage,
-    number,
 )
+from triptych.policy.rules.images import stock_images
 
 _PROFILES = ("", "storage_", "storage_profile.", "storage_profile_")
 _SCALE_SET_ADDRESSES = (
@@ -26,17 +27,21 @@ _SCALE_SET_ADDRESSES = (
     "network_interfaces.ip_configurations.public_ip_addresses",
 )
 _IMAGE_IDS = ("id", "shared_gallery_image_id", "community_gallery_image_id")
+_IMAGE_VERSION = re.compile(
+    r"/subscriptions/[^/]+/providers/microsoft\.compute/locations/[^/]+"
+    r"/publishers/([^/]+)/artifacttypes/vmimage/offers/([^/]+)/skus/([^/]+)/versions/([^/]+)"
+)
 
 
-def place(facts: Facts, kind: str, arguments: Fields, provider: Fields) -> None:
+def _complete_facts(facts: Facts, kind: str, arguments: Arguments, provider: Arguments) -> None:
     where = next((each for each in arguments.all("location") if not isinstance(each, dict)), None)
     if facts.usage:
-        where = where or provider.one("location") or NOT_STATED
+        where = where or provider.first("location") or NOT_STATED
     name = where.replace(" ", "").lower() if isinstance(where, str) else where
     facts.region = None if name == "global" else name
 
 
-def _images(resource: Fields) -> list[Value]:
+def _images(resource: Arguments) -> list[Value]:
     images: list[Value] = resource.all("source_image_id", "storage_profile.os_disk.image.uri")
     for reference in resource.blocks(
         "storage_profile.image_reference",
@@ -45,31 +50,31 @@ def _images(resource: Fields) -> list[Value]:
         "storage_profile_image_reference",
     ):
         parts = reference.all(*_IMAGE_IDS)[:1] or reference.all("publisher", "offer", "sku", "version")
-        if parts[3:] == [LATE]:
-            parts.pop()  # a version that is not known yet changes nothing about whose image it is
-        hidden = any(isinstance(part, Hidden) for part in parts)
-        images.append(LATE if LATE in parts else (Hidden if hidden else str)(":".join(map(str, parts))))
+        if parts[3:] == [UNRESOLVED]:
+            parts.pop()  # A version that is not known yet changes nothing about whose image it is.
+        text = SecretText if any(isinstance(part, SecretText) for part in parts) else str
+        images.append(UNRESOLVED if UNRESOLVED in parts else text(":".join(map(str, parts))))
     return images
 
 
-def _disks(machine: Fields) -> list[Usage]:
-    """Those that it makes. One that it attaches is a resource of its own."""
+def _disks(machine: Arguments) -> list[Usage]:
+    """Lists the disks that a machine makes. One that it attaches is a resource of its own."""
     disks = machine.blocks(*(f"{prefix}{disk}" for prefix in _PROFILES for disk in ("os_disk", "data_disks")))
     return [
-        _usage(disk, "managed_disk.storage_account_type")
+        _disk_usage(disk, "managed_disk.storage_account_type")
         for disk in disks
-        if not disk.says("create_option", "attach")
+        if not disk.equals("create_option", "attach")
     ]
 
 
-def _usage(disk: Fields, type_path: str) -> Usage:
-    kind = disk.one(type_path, "storage_account_type", "managed_disk_type") or "Standard_LRS"
-    throughput = disk.one("disk_m_bps_read_write", "disk_mbps_read_write")
-    return disk_usage(kind, disk.one("disk_size_gb"), disk.one("disk_iops_read_write"), throughput)
+def _disk_usage(disk: Arguments, type_path: str) -> Usage:
+    kind = disk.first(type_path, "storage_account_type", "managed_disk_type") or "Standard_LRS"
+    throughput = disk.first("disk_m_bps_read_write", "disk_mbps_read_write")
+    return disk_usage(kind, disk.first("disk_size_gb"), disk.first("disk_iops_read_write"), throughput)
 
 
-def _licence(machine: Fields) -> list[str]:
-    """For the types that serve both systems. The others say Windows in their names."""
+def _licence(machine: Arguments) -> list[str]:
+    """Detects Windows in the types that serve both systems. The others say Windows in their names."""
     settings = machine.all("os_profile.windows_configuration", "os_profile_windows_config")
     is_windows = settings or any(
         image.lower().startswith("microsoftwindows") for image in map(str, _images(machine))
@@ -77,8 +82,8 @@ def _licence(machine: Fields) -> list[str]:
     return ["the Windows licence"] if is_windows else []
 
 
-def _instance(machine: Fields) -> Facts:
-    """One that boots from a disk is judged by that disk's image."""
+def _instance(machine: Arguments) -> Facts:
+    """Reads a machine. One that boots from a disk is checked by that disk's image."""
     types, images = machine.all("hardware_profile.vm_size", "size", "vm_size"), _images(machine)
     size = types[0] if types else NOT_STATED
     return Facts(
@@ -87,31 +92,31 @@ def _instance(machine: Fields) -> Facts:
         tags=machine.keys("tags"),
         usage=[Usage("machine", size), *_disks(machine)],
         left_out=_licence(machine),
-        borrows=() if images else ["images"],
+        inherits=() if images else ["images"],
     )
 
 
-def _scale_set(scale_set: Fields) -> Facts:
+def _scale_set(scale_set: Arguments) -> Facts:
     [profile] = scale_set.blocks("virtual_machine_profile") or [scale_set]
     names = scale_set.all("sku.name", "sku_name", "sku_profile.vm_sizes", "sku_profile.virtual_machine_size")
     names += [sku for sku in scale_set.all("sku") if isinstance(sku, str)]
-    types = [Fields(name).one("name") or name for name in names if str(name).lower() != "mix"]
+    types = [Arguments(name).first("name") or name for name in names if str(name).lower() != "mix"]
     if not (types or _images(profile)):
-        return Facts()  # with no profile it starts nothing: machines join it, and are judged themselves
+        return Facts()  # With no profile it starts nothing. Machines join it, and are checked themselves.
     return Facts(
         types=types or [NOT_STATED],
         images=_images(profile) or [NOT_STATED],
         tags=scale_set.keys("tags"),
-        usage=group_usage(scale_set.one("sku.capacity", "instances")),
-        extras=[*_disks(profile), *(Usage("address") for _ in profile.all(*_SCALE_SET_ADDRESSES))],
+        usage=group_usage(scale_set.first("sku.capacity", "instances")),
+        machine_usage=[*_disks(profile), *(Usage("address") for _ in profile.all(*_SCALE_SET_ADDRESSES))],
         left_out=_licence(profile),
-        lends=["types"],
+        provides=["types"],
         scaling="group",
     )
 
 
-def _autoscale_setting(setting: Fields) -> Facts:
-    target = setting.one("target_resource_id", "target_resource_uri")
+def _autoscale_setting(setting: Arguments) -> Facts:
+    target = setting.first("target_resource_id", "target_resource_uri")
     if isinstance(target, str) and "/virtualmachinescalesets/" not in target.lower():
         return Facts()
     counts = [number(each) for each in setting.all("profiles.capacity.maximum") or [NOT_STATED]]
@@ -119,7 +124,7 @@ def _autoscale_setting(setting: Fields) -> Facts:
     return Facts(usage=group_usage(most), scaling="autoscaler")
 
 
-def _disk(disk: Fields) -> Facts:
+def _disk(disk: Arguments) -> Facts:
     references = [
         f"creation_data.{kind}_reference.{name}" for kind in ("image", "gallery_image") for name in _IMAGE_IDS
     ]
@@ -127,45 +132,79 @@ def _disk(disk: Fields) -> Facts:
     return Facts(
         images=images,
         tags=disk.keys("tags"),
-        usage=[_usage(disk, "sku.name")],
-        lends=["images"] if images else (),
+        usage=[_disk_usage(disk, "sku.name")],
+        provides=["images"] if images else (),
     )
 
 
-def _rule(rule: Fields) -> Facts:
-    if rule.says("access", "deny") or rule.says("direction", "outbound"):
+def _rule(rule: Arguments) -> Facts:
+    if rule.equals("access", "deny") or rule.equals("direction", "outbound"):
         return Facts()
     sources = rule.all("source_address_prefix", "source_address_prefixes")
     ports = rule.all("destination_port_range", "destination_port_ranges")
     group = rule.all("resource_group_name", "network_security_group_name")
-    return Facts(openings=[Opening(sources, rule.one("protocol") or "*", ports)], firewall=tuple(group))
+    ingress = [IngressRule(sources, rule.first("protocol") or "*", ports)]
+    return Facts(ingress=ingress, firewall=tuple(group), firewall_argument="network_security_group_name")
 
 
-def _security_group(group: Fields) -> Facts:
-    return Facts(openings=[each for rule in group.blocks("security_rules") for each in _rule(rule).openings])
+def _security_group(group: Arguments) -> Facts:
+    return Facts(ingress=[each for rule in group.blocks("security_rules") for each in _rule(rule).ingress])
 
 
-def _names(module: str, native: str, *azurerm: str) -> str:
-    """azure-native's name, Terraform's names, and those of Pulumi's classic provider, which wraps Terraform's."""
-    classic = (f"classic.{module}.{name.title().replace('_', '')}" for name in azurerm)
-    return " ".join([f"{module}.{native}", *(f"azurerm_{name}" for name in azurerm), *classic])
+def _identify_image(image: str | FoundImage) -> ImageIdentity:
+    reference = str(image).lower()
+    if version := _IMAGE_VERSION.fullmatch(reference):
+        reference = ":".join(version.groups())
+    if reference.startswith("/") or reference.count(":") not in (2, 3):
+        return ImageIdentity((reference,))
+    short = ":".join(reference.split(":")[:3])
+    names = (each.name for each in stock_images("azure") if _canonical(each.reference) == _canonical(short))
+    return ImageIdentity((reference, short), short.partition(":")[0], next(names, None))
 
 
-_SYSTEMS = ("linux_", "windows_", "")
-READERS = {
-    _names("compute", "VirtualMachine", *(f"{system}virtual_machine" for system in _SYSTEMS)): _instance,
-    _names(
-        "compute",
-        "VirtualMachineScaleSet",
-        "scale_set",
-        *(f"{system}virtual_machine_scale_set" for system in (*_SYSTEMS, "orchestrated_")),
-    ): _scale_set,
-    "monitor.AutoscaleSetting insights.AutoscaleSetting classic.monitoring.AutoscaleSetting"
-    " azurerm_monitor_autoscale_setting": _autoscale_setting,
-    _names("compute", "Disk", "managed_disk"): _disk,
-    _names("network", "NetworkSecurityGroup", "network_security_group"): _security_group,
-    _names("network", "SecurityRule", "network_security_rule"): _rule,
-    _names("network", "PublicIPAddress", "public_ip"): lambda _: Facts(usage=[Usage("address")]),
-    _names("network", "NatGateway", "nat_gateway"): lambda _: Facts(usage=[Usage("NAT")]),
-    _names("network", "LoadBalancer", "lb"): lambda _: Facts(usage=[Usage("load balancer")]),
-}
+def _canonical(urn: str) -> str:
+    """Gives an image one name. Azure lists it for each generation of machine, and Ubuntu 22.04 under two."""
+    renamed = urn.lower().replace("0001-com-ubuntu-server-jammy:22_04-lts", "ubuntu-22_04-lts:server")
+    return re.sub("-gen[12]$", "", renamed)
+
+
+def _types(module: str, native: str, *azurerm: str) -> list[str]:
+    """Lists a type's names in azure-native, in Terraform, and in the classic provider that wraps Terraform's."""
+    classic = (f"azure:{module}.{name.title().replace('_', '')}" for name in azurerm)
+    return [f"azure-native:{module}.{native}", *(f"azurerm_{name}" for name in azurerm), *classic]
+
+
+_MACHINES = ("linux_virtual_machine", "windows_virtual_machine", "virtual_machine")
+_SCALE_SETS = [f"{name}_scale_set" for name in (*_MACHINES, "orchestrated_virtual_machine")]
+READERS = PolicyDriver(
+    providers=("azure", "azure-native", "azurerm"),
+    readers={
+        _instance: _types("compute", "VirtualMachine", *_MACHINES),
+        _scale_set: _types("compute", "VirtualMachineScaleSet", "scale_set", *_SCALE_SETS),
+        _autoscale_setting: [
+            *("azure-native:monitor.AutoscaleSetting", "azure-native:insights.AutoscaleSetting"),
+            *("azure:monitoring.AutoscaleSetting", "azurerm_monitor_autoscale_setting"),
+        ],
+        _disk: _types("compute", "Disk", "managed_disk"),
+        _security_group: _types("network", "NetworkSecurityGroup", "network_security_group"),
+        _rule: _types("network", "SecurityRule", "network_security_rule"),
+        billed_as(Usage("address")): _types("network", "PublicIPAddress", "public_ip"),
+        billed_as(Usage("NAT")): _types("network", "NatGateway", "nat_gateway"),
+        billed_as(Usage("load balancer")): _types("network", "LoadBalancer", "lb"),
+    },
+    complete_facts=_complete_facts,
+    free_types=rf"(?!.*_mobile_network$)({COMMON_FREE_TYPES}|.*_(management_group|managedidentity)(_.*)?"
+    r"|.*_(public_ip_association|lb_(rule|probe|backend_address_pool)|assigned_identity|subscription_alias)"
+    r"|azurerm_subscription)",
+    tags_word="tags",
+    tag_key_case="insensitive",
+    public_service_tags=("internet", "azurecloud"),  # Anyone can rent an address in Azure.
+    has_disabled_vcpus=lambda machine: "-" in machine.name,
+    identify_image=_identify_image,
+    every_image_has_publisher=False,
+    check_publisher=not_blank,
+    read_lookup=None,
+    look_up_image=None,
+    never_computed={"source_image_reference", "data_disk", "profile", "sku_profile"},
+    complete_from_plan=None,
+)

@@ -15,10 +15,10 @@ import grpc  # type: ignore[import-untyped]
 
 from triptych.core.errors import TriptychError
 from triptych.policy.conventions import FILE_NAME, read_conventions
-from triptych.policy.locate import require_no_near_miss
+from triptych.policy.locate import refuse_misnamed_file
 from triptych.policy.pack.analyzer import Analyzer
 
-_NO_LIMIT = [("grpc.max_receive_message_length", -1)]  # the last request holds the whole stack
+_NO_LIMIT = [("grpc.max_receive_message_length", -1)]  # The last request holds the whole stack.
 
 
 def serve(conventions: str | os.PathLike[str] | None) -> None:
@@ -26,7 +26,7 @@ def serve(conventions: str | os.PathLike[str] | None) -> None:
     try:
         file = Path(conventions) if conventions else None
         if file and file.name == FILE_NAME:
-            require_no_near_miss(file)
+            refuse_misnamed_file(file)
         analyzer = Analyzer(read_conventions(file))
     except TriptychError as error:
         sys.exit(f"error: {error}")

@@ -1,18 +1,21 @@
 """The calls that the engine makes to a policy pack."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import grpc  # type: ignore[import-untyped]
 from pulumi.runtime import is_dry_run
 from pulumi.runtime.proto import analyzer_pb2 as wire
 
-from triptych.policy.conventions import RULES, Conventions, ConventionsFile
-from triptych.policy.facts import LATE, Fields, Resource, template_aliases
-from triptych.policy.judge import Judge
-from triptych.policy.pack.properties import fields, provider_fields
-from triptych.policy.pack.publishers import Publishers
-from triptych.policy.readers import has_reader, read
+from triptych.core.driver import get_driver
+from triptych.policy.arguments import UNRESOLVED, Arguments, Value
+from triptych.policy.checker import RuleChecker
+from triptych.policy.conventions import RULES, ConventionsFile, Images
+from triptych.policy.facts import CloudResource, FoundImage, template_aliases
+from triptych.policy.pack.plugins import ProviderPlugins
+from triptych.policy.pack.properties import provider_arguments, resource_arguments
+from triptych.policy.readers import find_reader, read_resource
 from triptych.policy.rules.images import is_allowed
 from triptych.policy.violation import Violation
 
@@ -20,18 +23,19 @@ _NAME, _VERSION = "triptych", "1"
 
 
 class Analyzer:
-    """Takes no config, so that nothing but the conventions file sets a level."""
+    """Answers the engine's calls. It takes no config, so that nothing but the conventions file sets a level."""
 
     def __init__(self, file: ConventionsFile) -> None:
         self._file = file
-        self._publishers = Publishers()
-        self._providers: dict[str, Fields] = {}
-        self._stack: tuple[Conventions, Judge] | None = None
+        self._plugins = ProviderPlugins()
+        self._images: dict[tuple[str, str | None, str], FoundImage | Value] = {}
+        self._providers: dict[str, Arguments] = {}
+        self._checker: RuleChecker | None = None
         self._over_budget = False
-        self._launches: dict[str, Resource] = {}
+        self._with_templates: dict[str, CloudResource] = {}
 
     def handler(self) -> Any:
-        """Requests come as bytes, so that some are never parsed. Remediate is quickest left unimplemented."""
+        """Takes requests as bytes, so that some are never parsed. Remediate is quickest left unimplemented."""
         methods: dict[str, Callable[[bytes, object], bytes]] = {
             "Analyze": self._analyze,
             "AnalyzeStack": self._analyze_stack,
@@ -47,67 +51,66 @@ class Analyzer:
 
     def _analyze(self, raw: bytes, context: object) -> bytes:
         request = wire.AnalyzeRequest.FromString(raw)
-        if not self._stack:
-            conventions = self._file.for_stack(request.urn.removeprefix("urn:pulumi:").partition("::")[0])
-            self._stack = conventions, Judge(conventions, final=False)
-        conventions, judge = self._stack
-        limits = conventions.limits
-        if not (has_reader(request.type) or limits.regions or limits.monthly_budget_usd is not None):
+        if not self._checker:
+            stack = request.urn.removeprefix("urn:pulumi:").partition("::")[0]
+            self._checker = RuleChecker(self._file.for_stack(stack), final=False)
+        checker, limits, provider = self._checker, self._checker.conventions.limits, request.provider
+        if not (find_reader(request.type) or limits.regions or limits.monthly_budget_usd is not None):
             return b""
-        if request.provider.urn not in self._providers:
-            self._providers[request.provider.urn] = provider_fields(request.provider.properties)
-        resource = read(
-            request.name, request.type, fields(request.properties), self._providers[request.provider.urn]
-        )
+        if provider.urn not in self._providers:
+            self._providers[provider.urn] = provider_arguments(provider.properties)
+        arguments = resource_arguments(request.properties)
+        resource = read_resource(request.name, request.type, arguments, self._providers[provider.urn])
         if not resource:
             return b""
-        self._trace_images(resource, request.provider, conventions, judge)
-        if judge.traces_templates and resource.facts.is_template_or_launched:
-            self._launches[request.urn] = resource
-        violations = judge.resource(resource)
+        if limits.images and checker.applies("images"):
+            self._look_up_images(resource, provider, limits.images)
+        if checker.requires_tags and resource.facts.is_or_uses_template:
+            self._with_templates[request.urn] = resource
+        violations = checker.check_resource(resource)
         # An update that was not previewed stops at the resource that breaks the budget, before it is made.
-        if not (self._over_budget or is_dry_run()) and (over := judge.total(with_gaps=False)):
+        if not (self._over_budget or is_dry_run()) and (over := checker.check_budget(is_whole=False)):
             violations, self._over_budget = violations + over, True
         return _response(violations)
 
     def _analyze_stack(self, raw: bytes, context: object) -> bytes:
-        if not self._stack:
+        if not self._checker:
             return b""
-        _, judge = self._stack
-        if self._launches:
-            self._trace_templates(wire.AnalyzeStackRequest.FromString(raw))
-        urns = {(each.type, each.name): urn for urn, each in self._launches.items()}
-        return _response([*judge.launches(), *(() if self._over_budget else judge.total())], urns)
+        if self._with_templates:
+            self._link_templates(wire.AnalyzeStackRequest.FromString(raw))
+        violations = self._checker.check_template_tags()
+        if not self._over_budget:
+            violations += self._checker.check_budget()
+        return _response(
+            violations, {(each.type, each.name): urn for urn, each in self._with_templates.items()}
+        )
 
-    def _trace_templates(self, stack: wire.AnalyzeStackRequest) -> None:
-        """Only this last request has the templates' ids, and says what each resource depends on."""
+    def _link_templates(self, stack: wire.AnalyzeStackRequest) -> None:
+        """Adds the templates' ids and each resource's dependencies, which only this last request has."""
         for each in stack.resources:
-            if not (resource := self._launches.get(each.urn)):
+            if not (resource := self._with_templates.get(each.urn)):
                 continue
             facts = resource.facts
             facts.depends_on = [urn for urns in each.propertyDependencies.values() for urn in urns.urns]
             if facts.aliases is not None:
-                aliases = (each.urn, *facts.aliases, *template_aliases(fields(each.properties)))
-                facts.aliases = [alias for alias in aliases if alias is not LATE]
+                aliases = (each.urn, *facts.aliases, *template_aliases(resource_arguments(each.properties)))
+                facts.aliases = [alias for alias in aliases if alias is not UNRESOLVED]
 
-    def _trace_images(
-        self,
-        resource: Resource,
-        provider: wire.AnalyzerProviderResource,
-        conventions: Conventions,
-        judge: Judge,
+    def _look_up_images(
+        self, resource: CloudResource, provider: wire.AnalyzerProviderResource, allowed: Images
     ) -> None:
-        allowed, facts = conventions.limits.images, resource.facts
-        if resource.cloud == "aws" and allowed and judge.applies("images"):
-            region = facts.region if isinstance(facts.region, str) else None
-            facts.images = [
-                self._publishers.look_up(image, region, provider)
-                if isinstance(image, str)
-                and image.startswith("ami-")
-                and not is_allowed("aws", image, allowed)
-                else image
-                for image in facts.images
-            ]
+        """Asks the cloud about each image that its id alone does not allow."""
+        if not (look_up := get_driver(resource.cloud).readers.look_up_image):
+            return
+        region = resource.facts.region if isinstance(resource.facts.region, str) else None
+        resource.facts.images = images = list(resource.facts.images)
+        for index, image in enumerate(images):
+            if isinstance(image, str) and not is_allowed(resource.cloud, image, allowed):
+                key = image, region, provider.urn
+                if key not in self._images:
+                    settings, invoke = self._providers[provider.urn], partial(self._plugins.invoke, provider)
+                    self._images[key] = look_up(image, region, settings, invoke)
+                images[index] = self._images[key]
 
 
 def _nothing(request: bytes, context: object) -> bytes:

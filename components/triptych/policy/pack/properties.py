@@ -1,12 +1,11 @@
 """A resource's inputs as the engine sends them, read only as far as the rules look."""
 
-import json
 from typing import Any
 
 from google.protobuf.struct_pb2 import Struct, Value
 
 from triptych.core.wire import SECRET, SIGNATURE
-from triptych.policy.facts import LATE, Fields, Hidden
+from triptych.policy.arguments import UNRESOLVED, Arguments, SecretText, provider_setting
 
 # The engine has a marker for each type of value.
 _UNKNOWNS = {
@@ -18,21 +17,12 @@ _UNKNOWNS = {
 }
 
 
-def fields(inputs: Struct) -> Fields:
-    return Fields(dict(inputs.fields), _unwrap)
+def resource_arguments(inputs: Struct) -> Arguments:
+    return Arguments(dict(inputs.fields), _unwrap)
 
 
-def provider_fields(inputs: Struct) -> Fields:
-    """Some SDKs send a provider's maps as JSON text."""
-
-    def unwrap(value: object) -> object:
-        plain = _unwrap(value)
-        try:
-            return json.loads(plain) if isinstance(plain, str) and plain.startswith("{") else plain
-        except ValueError:
-            return plain
-
-    return Fields(dict(inputs.fields), unwrap)
+def provider_arguments(inputs: Struct) -> Arguments:
+    return Arguments(dict(inputs.fields), lambda value: provider_setting(_unwrap(value)))
 
 
 def _unwrap(value: object) -> Any:
@@ -40,11 +30,11 @@ def _unwrap(value: object) -> Any:
         return value
     match value.WhichOneof("kind"):
         case "string_value":
-            return LATE if value.string_value in _UNKNOWNS else value.string_value
+            return UNRESOLVED if value.string_value in _UNKNOWNS else value.string_value
         case "struct_value":
             inner = dict(value.struct_value.fields)
             is_secret = SIGNATURE in inner and inner[SIGNATURE].string_value == SECRET
-            return _hidden(inner.get("value")) if is_secret else inner
+            return _as_secret(inner.get("value")) if is_secret else inner
         case "list_value":
             return list(value.list_value.values)
         case "number_value":
@@ -54,12 +44,12 @@ def _unwrap(value: object) -> Any:
     return None
 
 
-def _hidden(value: object) -> object:
+def _as_secret(value: object) -> object:
     match plain := _unwrap(value):
         case str():
-            return Hidden(plain)
+            return SecretText(plain)
         case list():
-            return [_hidden(item) for item in plain]
+            return [_as_secret(item) for item in plain]
         case dict():
-            return {name: _hidden(item) for name, item in plain.items()}
+            return {name: _as_secret(item) for name, item in plain.items()}
     return plain

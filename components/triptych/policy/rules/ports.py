@@ -6,15 +6,17 @@ from functools import lru_cache
 from ipaddress import IPv4Network, IPv6Network, collapse_addresses, ip_network
 from typing import NamedTuple
 
+from triptych.core.driver import Cloud, get_driver
 from triptych.core.errors import first_few
-from triptych.policy.facts import Opening, Resource, Unknown, Value, quoted
+from triptych.policy.arguments import Unknown, Value, quoted
+from triptych.policy.facts import CloudResource, IngressRule
 from triptych.policy.guarded_ports import PROTOCOLS, SERVICES, Port, each_port
 from triptych.policy.violation import Finding
 from triptych.spec.values import Ports
 
 _BY_NUMBER = {"6": "tcp", "17": "udp"}
 _EVERY_PROTOCOL = ("-1", "all", "*", "any")
-_EVERYONE = ("*", "any", "internet", "/0", "0.0.0.0")  # Azure reads the bare address as every address
+_EVERYONE = ("*", "any", "/0", "0.0.0.0")  # Azure reads the bare address as every address.
 _NOT_PUBLIC = [
     IPv4Network(cidr)
     for cidr in ("0.0.0.0/8", "10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")
@@ -32,18 +34,18 @@ class Exposure(NamedTuple):
     ports: Sequence[Port]
     sources: Sequence[str] = ()
     preamble: str = ""
-    is_late: bool = False
+    is_unresolved: bool = False
 
     def finding(self, ports: Sequence[Port]) -> Finding:
-        """About some of its ports, since a waiver may cover the others."""
+        """Describes some of the ports, since a waiver may cover the others."""
         if not self.sources:
             message = (
                 f"a rule is not known yet, so it cannot be told whether {_named(ports)} open to the internet"
             )
             # A source is often another resource's address, which no plan can know.
-            return Finding(message, "Give its source and its ports as plain values.", advisory=True)
+            return Finding(message, "Give its source and its ports as plain values.", is_advisory=True)
         fault = f"{_named(ports)} open to the internet ({first_few(self.sources, _MOST_NAMED)})"
-        return Finding(f"{self.preamble}{fault}, which `openPorts` forbids", _REMEDY, self.is_late)
+        return Finding(f"{self.preamble}{fault}, which `openPorts` forbids", _REMEDY, self.is_unresolved)
 
 
 class Firewalls:
@@ -54,60 +56,60 @@ class Firewalls:
         self._guarded = {name: [each for each in ports if each.protocol == name] for name in PROTOCOLS}
         self._shares: dict[object, dict[str, float]] = {}
 
-    def add(self, resource: Resource) -> Iterator[Exposure]:
-        certain, possible = self._by_port(resource.facts.openings)
+    def add(self, resource: CloudResource) -> Iterator[Exposure]:
+        cloud = resource.cloud
+        certain, possible = self._by_port(cloud, resource.facts.ingress)
         by_sources: dict[tuple[str, ...], list[Port]] = {}
         for port, sources in sorted(certain.items()):
-            by_sources.setdefault(_wide(sources), []).append(port)
+            by_sources.setdefault(_wide_sources(cloud, sources), []).append(port)
         narrow = by_sources.pop((), [])
-        undecided = [
-            port
-            for port in sorted({*narrow, *(possible.keys() - certain.keys())})
-            if _wide(sources := certain.get(port, []) + possible.get(port, []))
-            or any(isinstance(source, Unknown) for source in sources)
-        ]
+        undecided = []
+        for port in sorted({*narrow, *(possible.keys() - certain.keys())}):
+            sources = certain.get(port, []) + possible.get(port, [])
+            if _wide_sources(cloud, sources) or any(isinstance(source, Unknown) for source in sources):
+                undecided.append(port)
         yield from (Exposure(ports, wide) for wide, ports in by_sources.items())
         if undecided:
             yield Exposure(undecided)
         if resource.facts.firewall:
             yield from self._add_up(resource, {port: certain[port] for port in narrow})
 
-    def _add_up(self, resource: Resource, sources_by_port: dict[Port, list[Value]]) -> Iterator[Exposure]:
-        """The rule that tips its firewall over is the one at fault."""
-        firewall, tipped = resource.facts.firewall, dict[tuple[str, ...], list[Port]]()
+    def _add_up(
+        self, resource: CloudResource, sources_by_port: dict[Port, list[Value]]
+    ) -> Iterator[Exposure]:
+        """Adds a rule's sources to its firewall's, and blames the rule that takes them over the limit."""
+        cloud, firewall = resource.cloud, resource.facts.firewall
+        tipped: dict[tuple[str, ...], list[Port]] = {}
         for port, sources in sources_by_port.items():
-            shares = self._shares.setdefault((resource.cloud, firewall, port), {})
-            shares |= {each: _share(each) for each in sources if isinstance(each, str)}
-            if sum(shares.values()) >= 1 and (wide := _wide(list(shares))):
+            shares = self._shares.setdefault((cloud, firewall, port), {})
+            shares |= {each: _share(cloud, each) for each in sources if isinstance(each, str)}
+            if sum(shares.values()) >= 1 and (wide := _wide_sources(cloud, list(shares))):
                 tipped.setdefault(wide, []).append(port)
                 shares.clear()
         # Rules whose firewalls are all unknown are taken together, and may turn out to be apart.
-        is_late = all(isinstance(part, Unknown) for part in firewall)
-        whose = "firewalls that are not known yet" if is_late else "its firewall"
+        is_unresolved = all(isinstance(part, Unknown) for part in firewall)
+        whose = "firewalls that are not known yet" if is_unresolved else "its firewall"
         for wide, ports in tipped.items():
-            yield Exposure(ports, wide, f"with the other rules of {whose}, ", is_late)
+            yield Exposure(ports, wide, f"with the other rules of {whose}, ", is_unresolved)
 
     def _by_port(
-        self, openings: Sequence[Opening]
+        self, cloud: Cloud, ingress: Sequence[IngressRule]
     ) -> tuple[dict[Port, list[Value]], dict[Port, list[Value]]]:
-        """The sources that certainly reach each guarded port, and those that may. Private ones are left out."""
+        """Lists the public sources that certainly reach each guarded port, and those that may."""
         certain: dict[Port, list[Value]] = {}
         possible: dict[Port, list[Value]] = {}
-        for opening in openings:
-            if sources := [each for each in opening.sources if not isinstance(each, str) or _share(each)]:
-                for port, is_certain in self._opened(opening).items():
+        for rule in ingress:
+            if sources := [each for each in rule.sources if not isinstance(each, str) or _share(cloud, each)]:
+                for port, is_certain in self._opened(rule).items():
                     (certain if is_certain else possible).setdefault(port, []).extend(sources)
         return certain, possible
 
-    def _opened(self, opening: Opening) -> dict[Port, bool]:
-        """The guarded ports that it may open, and whether it certainly does."""
-        is_known, protocol = not isinstance(opening.protocol, Unknown), str(opening.protocol).lower()
-        protocols = (
-            [_BY_NUMBER.get(protocol, protocol)]
-            if is_known and protocol not in _EVERY_PROTOCOL
-            else PROTOCOLS
-        )
-        spans = [_span(ports) for ports in opening.ports or ["*"]]
+    def _opened(self, rule: IngressRule) -> dict[Port, bool]:
+        """Finds the guarded ports that a rule may open, and whether it certainly does."""
+        is_known, protocol = not isinstance(rule.protocol, Unknown), str(rule.protocol).lower()
+        is_one = is_known and protocol not in _EVERY_PROTOCOL
+        protocols = [_BY_NUMBER.get(protocol, protocol)] if is_one else PROTOCOLS
+        spans = [_port_range(ports) for ports in rule.ports or ["*"]]
         opened: dict[Port, bool] = {}
         for name in protocols:
             guarded = self._guarded.get(name, [])
@@ -119,7 +121,7 @@ class Firewalls:
         return opened
 
 
-def _span(ports: Value) -> range | None:
+def _port_range(ports: Value) -> range | None:
     if isinstance(ports, Unknown):
         return None
     first, _, last = str(ports).replace(" ", "").partition("-")
@@ -128,36 +130,38 @@ def _span(ports: Value) -> range | None:
     return range(65_536)
 
 
-def _wide(sources: Sequence[Value]) -> tuple[str, ...]:
-    """The sources that together make up a large part of the internet, or none."""
+def _wide_sources(cloud: Cloud, sources: Sequence[Value]) -> tuple[str, ...]:
+    """Returns the public sources if together they make up a large part of the internet."""
     known = tuple(dict.fromkeys(source for source in sources if isinstance(source, str)))
-    return tuple(quoted(source) for source in known if _share(source)) if _is_wide(known) else ()
+    if not _is_wide(cloud, known):
+        return ()
+    return tuple(quoted(source) for source in known if _share(cloud, source))
 
 
 @lru_cache(maxsize=1024)
-def _is_wide(sources: tuple[str, ...]) -> bool:
-    networks = [network for source in sources if (network := _network(source))]
+def _is_wide(cloud: Cloud, sources: tuple[str, ...]) -> bool:
+    networks = [network for source in sources if (network := _network(cloud, source))]
     ipv4 = collapse_addresses(each for each in networks if isinstance(each, IPv4Network))
     ipv6 = collapse_addresses(each for each in networks if isinstance(each, IPv6Network))
     return sum(map(_public_count, ipv4)) >= _TOO_MANY_IPV4 or sum(map(_public_count, ipv6)) >= _TOO_MANY_IPV6
 
 
 @lru_cache(maxsize=1024)
-def _share(source: str) -> float:
-    """How far its public addresses go towards too many."""
-    if not (network := _network(source)):
+def _share(cloud: Cloud, source: str) -> float:
+    """Measures a source's public addresses as a fraction of too many."""
+    if not (network := _network(cloud, source)):
         return 0
     return _public_count(network) / (_TOO_MANY_IPV4 if network.version == 4 else _TOO_MANY_IPV6)
 
 
-def _network(source: str) -> IPv4Network | IPv6Network | None:
-    # Anyone can rent an address in Azure.
-    if (word := source.strip().lower()) in _EVERYONE or word.partition(".")[0] == "azurecloud":
+def _network(cloud: Cloud, source: str) -> IPv4Network | IPv6Network | None:
+    word = source.strip().lower()
+    if word in _EVERYONE or word.partition(".")[0] in get_driver(cloud).readers.public_service_tags:
         return IPv4Network("0.0.0.0/0")
     try:
         return ip_network(word, strict=False)
     except ValueError:
-        return None  # another of Azure's service tags
+        return None  # It is another service tag.
 
 
 def _public_count(network: IPv4Network | IPv6Network) -> int:

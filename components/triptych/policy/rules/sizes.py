@@ -6,10 +6,11 @@ from math import log2
 from typing import NamedTuple
 
 from triptych.catalog import MachineType, choose_type, find_region, find_type, list_types
-from triptych.core.driver import Cloud
+from triptych.core.driver import Cloud, get_driver
 from triptych.core.errors import Refusal
+from triptych.policy.arguments import UNRESOLVED, SecretText, Unknown, quoted
 from triptych.policy.conventions import Limits, Sizes, matches
-from triptych.policy.facts import LATE, Hidden, Resource, Unknown, quoted
+from triptych.policy.facts import CloudResource
 from triptych.policy.violation import Finding
 
 
@@ -20,30 +21,34 @@ class _Bounds(NamedTuple):
     families: tuple[str, ...] | None
 
 
-def sizes(resource: Resource, limits: Limits) -> Iterator[Finding]:
+def sizes(resource: CloudResource, limits: Limits) -> Iterator[Finding]:
     facts = resource.facts
     if not (facts.types and limits.sizes):
         return
     bounds = _bounds(limits.sizes, resource.cloud)
-    if bounds == (None,) * len(bounds):
+    if all(each is None for each in bounds):
         return
     if isinstance(facts.extra_gpus, Unknown) and bounds.gpus is not None:
-        yield Finding(f"the number of GPUs {facts.extra_gpus.why}", "Give a plain number.", late=True)
+        yield Finding(
+            f"the number of GPUs {facts.extra_gpus.why}", "Give a plain number.", is_unresolved=True
+        )
     gpus = 0 if isinstance(facts.extra_gpus, Unknown) else facts.extra_gpus
     for name in facts.types:
         if isinstance(name, Unknown):
             message = f"the machine type {name.why}, so it cannot be held to `sizes`"
             remedy = name.remedy or "Name the type, here or in a template of this stack."
-            yield Finding(message, remedy, late=name is LATE)
+            yield Finding(message, remedy, is_unresolved=name is UNRESOLVED)
         elif not (machine := find_type(resource.cloud, name)):
             message = f"the catalog cannot size {quoted(name)}, so it cannot be held to `sizes`"
             yield Finding(message, "Check the spelling, or use a type that the catalog knows.")
         elif excess := _excess(machine, bounds, gpus):
             region = facts.region if isinstance(facts.region, str) else None
-            if isinstance(name, Hidden):
+            if isinstance(name, SecretText):
                 yield Finding("the machine type, a secret, is not allowed by `sizes`", "Use another type.")
             elif _excess(machine, bounds):
-                yield Finding(f"{machine.name} {excess}", _nearest(resource.cloud, region, machine, bounds))
+                yield Finding(
+                    f"{machine.name} {excess}", _suggest_type(resource.cloud, region, machine, bounds)
+                )
             else:
                 yield Finding(f"{machine.name} {excess}", f"Attach at most {bounds.gpus} GPUs.")
 
@@ -74,13 +79,13 @@ def _excess(machine: MachineType, bounds: _Bounds, extra_gpus: int = 0) -> str:
 
 
 @cache
-def _nearest(cloud: Cloud, region: str | None, wanted: MachineType, bounds: _Bounds) -> str:
+def _suggest_type(cloud: Cloud, region: str | None, wanted: MachineType, bounds: _Bounds) -> str:
     def distance(other: MachineType) -> tuple[float, ...]:
         vcpus, memory = log2(other.vcpus / wanted.vcpus), log2(other.memory_gib / wanted.memory_gib)
         return (
             other.arch != wanted.arch,
             bool(other.gpus) != bool(wanted.gpus),
-            cloud == "azure" and "-" in other.name,  # billed for the vCPUs that it has switched off
+            get_driver(cloud).readers.has_disabled_vcpus(other),
             round(abs(memory - vcpus)),
             other.family != wanted.family,
             round(abs(vcpus) + abs(memory), 1),
@@ -91,17 +96,17 @@ def _nearest(cloud: Cloud, region: str | None, wanted: MachineType, bounds: _Bou
 
     passing = (each for each in list_types(cloud) if each.deployable and not _excess(each, bounds))
     for machine in sorted(passing, key=distance):
-        if _chosen(cloud, region, machine.name, machine):
+        if _type_in_region(cloud, region, machine.name, machine):
             shape = f"{machine.vcpus} vCPUs, {machine.memory_gib:g} GiB"
             neutral = machine.neutral_size
-            alike = None if machine.gpus else _chosen(cloud, region, neutral, machine)
+            alike = None if machine.gpus else _type_in_region(cloud, region, neutral, machine)
             also = f" The neutral size {neutral} passes too." if alike and not _excess(alike, bounds) else ""
             return f"The nearest type that passes is {machine.name} ({shape}).{also}"
     return "No type here passes: the conventions need a change."
 
 
-def _chosen(cloud: Cloud, region: str | None, size: str, machine: MachineType) -> MachineType | None:
-    """What the size gives in the region. Where that is not known, `machine` is taken to be on offer."""
+def _type_in_region(cloud: Cloud, region: str | None, size: str, machine: MachineType) -> MachineType | None:
+    """Resolves a size in the region. Where the region is not known, `machine` is taken to be on offer."""
     try:
         place = find_region(cloud, region or "")
     except Refusal:

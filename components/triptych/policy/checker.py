@@ -1,0 +1,147 @@
+"""Runs the rules over a stack's resources, and applies the conventions' levels and waivers."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Literal
+
+from triptych.policy.conventions import Conventions, Limits, RuleName, Waiver, matches
+from triptych.policy.facts import FROM_TEMPLATE, CloudResource, templates_first
+from triptych.policy.guarded_ports import Port
+from triptych.policy.rules import budget, images, ports, settings, sizes, tags
+from triptych.policy.violation import Finding, Violation
+
+_SINGLE_RESOURCE_RULES: dict[RuleName, Callable[[CloudResource, Limits], Iterator[Finding]]] = {
+    "sizes": sizes.sizes,
+    "images": images.images,
+    "regions": settings.regions,
+    "requiredTags": tags.required_tags,
+    "encryptedDisks": settings.encrypted_disks,
+    "imdsv2": settings.imdsv2,
+}
+
+
+class RuleChecker:
+    """Checks one stack's resources in turn, and keeps what the rules about the whole stack need.
+
+    `final` says that nothing will check again, so a value that is not known yet counts against its resource.
+    """
+
+    def __init__(self, conventions: Conventions, *, final: bool) -> None:
+        self.conventions = conventions
+        self._final = final
+        self._rules = {rule: check for rule, check in _SINGLE_RESOURCE_RULES.items() if self.applies(rule)}
+        self._provided: set[tuple[str, str]] = set()
+        self._today = datetime.now(UTC).date()
+        self._budget = conventions.limits.monthly_budget_usd if self.applies("monthlyBudgetUsd") else None
+        self._bill = budget.Bill()
+        self._firewalls = ports.Firewalls(conventions.limits.guarded_ports)
+        self._template_tags = tags.TemplateTags(conventions.limits.required_tags)
+        self.requires_tags = bool(conventions.limits.required_tags) and self.applies("requiredTags")
+
+    def applies(self, rule: RuleName) -> bool:
+        return self.conventions.level(rule) != "disabled"
+
+    def check_resource(self, resource: CloudResource) -> list[Violation]:
+        """Checks one resource. A template must be checked before what is made from it."""
+        facts = resource.facts
+        if self.requires_tags:
+            self._template_tags.add(resource)
+        self._provided.update((resource.cloud, each) for each in facts.provides)
+        for name in facts.inherits:
+            if (resource.cloud, name) not in self._provided:
+                facts = replace(facts, **{name: [*getattr(facts, name), FROM_TEMPLATE]})  # type: ignore[arg-type]
+                resource = resource._replace(facts=facts)
+        findings = [
+            (rule, finding)
+            for rule, check in self._rules.items()
+            for finding in check(resource, self.conventions.limits)
+        ]
+        if self.requires_tags and not self._final:
+            findings += [("requiredTags", each) for each in self._template_tags.early_findings(resource)]
+        if self._budget is not None:
+            findings += [("monthlyBudgetUsd", each) for each in self._bill.add(resource)]
+        violations = [
+            self._violation(rule, resource.name, resource.type, each)
+            for rule, each in dict.fromkeys(findings)
+        ]
+        if facts.ingress and self.applies("openPorts"):
+            for exposure in self._firewalls.add(resource):
+                violations += self._port_violations(resource, exposure)
+        return violations
+
+    def check_template_tags(self) -> list[Violation]:
+        """Checks the tags of machines together with their templates', once the whole stack has been seen."""
+        return [
+            self._violation("requiredTags", resource.name, resource.type, finding)
+            for resource, finding in self._template_tags.findings()
+        ]
+
+    def check_budget(self, at_least_usd: float = 0, *, is_whole: bool = True) -> list[Violation]:
+        """Checks the cost of the resources so far. For a whole stack, it also says what has no price."""
+        if self._budget is None:
+            return []
+        findings = self._bill.findings(self._budget, at_least_usd, is_whole=is_whole)
+        return [
+            self._violation("monthlyBudgetUsd", self.conventions.stack, "stack", each) for each in findings
+        ]
+
+    def check_stack(self, resources: Iterable[CloudResource], at_least_usd: float = 0) -> list[Violation]:
+        violations = [
+            each for resource in templates_first(resources) for each in self.check_resource(resource)
+        ]
+        # A description's own estimate says what it leaves out.
+        return violations + self.check_template_tags() + self.check_budget(at_least_usd, is_whole=self._final)
+
+    def _port_violations(self, resource: CloudResource, exposure: ports.Exposure) -> Iterator[Violation]:
+        """Yields one violation for the ports of each waiver, and one for the rest."""
+        names = _names(resource.name, resource.type)
+        own = [each for each in self._waivers("openPorts") if _covers(each, names)]
+        own.sort(key=lambda waiver: waiver.expires, reverse=True)
+        by_waiver: dict[int | None, list[Port]] = {}
+        for port in exposure.ports:
+            index = next((index for index, each in enumerate(own) if port.is_among(each.ports)), None)
+            by_waiver.setdefault(index, []).append(port)
+        for index, covered in by_waiver.items():
+            finding = exposure.finding(covered)
+            if index is None and own:
+                listed = ", ".join(dict.fromkeys(str(each) for waiver in own for each in waiver.ports))
+                finding = finding._replace(remedy=f"{finding.remedy} Its waiver covers only {listed}.")
+            yield self._violation("openPorts", resource.name, resource.type, finding, covered[0])
+
+    def _waivers(self, rule: RuleName) -> list[Waiver]:
+        return [waiver for waiver in self.conventions.waivers if waiver.rule == rule]
+
+    def _violation(
+        self, rule: RuleName, name: str, kind: str, finding: Finding, port: Port | None = None
+    ) -> Violation:
+        level: Literal["mandatory", "advisory", "waived"] = "mandatory"
+        names, remedy = _names(name, kind), finding.remedy
+        waivers = [waiver for waiver in self._waivers(rule) if port is None or port.is_among(waiver.ports)]
+        covering = (waiver for waiver in waivers if _covers(waiver, names))
+        waiver = max(covering, key=lambda waiver: waiver.expires, default=None)
+        may_resolve = finding.is_unresolved and not self._final
+        if finding.is_advisory or may_resolve or self.conventions.level(rule) == "advisory":
+            level = "advisory"
+        if waiver and waiver.expires >= self._today:
+            level, remedy = "waived", f"Waived until {waiver.expires}: {waiver.reason}"
+        elif waiver:
+            remedy += f" Its waiver ended on {waiver.expires}."
+        elif short := [each for one in waivers for each in one.resources if names[1].startswith(f"{each}-")]:
+            remedy += f" The waiver for `{short[0]}` does not cover it, as `{short[0]}-*` would."
+        return Violation(
+            f"{name}: {finding.message}", remedy, rule=rule, level=level, resource=name, type=kind
+        )
+
+
+def _covers(waiver: Waiver, names: Sequence[str]) -> bool:
+    return any(matches(name, waiver.resources) for name in names)
+
+
+def _names(name: str, kind: str) -> list[str]:
+    """Lists the names that a waiver may use: `module.app.vm.web_0[1]` is also `web-0`, and so `web`."""
+    address = re.search(rf"(?:^|\.){re.escape(kind)}\.([\w-]+)(\[.*\])?$", name)
+    own = address[1].replace("_", "-") if address else name
+    group = re.fullmatch(r"(.+)-(?:[0-9]+(?:-.+)?|rules)", own) if kind != "stack" else None
+    return [name, own, group[1] if group else own]
