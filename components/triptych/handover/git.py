@@ -24,7 +24,7 @@ class Repository:
         return self.url.startswith("ssh:")
 
     @classmethod
-    def at(cls, written: str, *, keep_ssh: bool) -> "Repository":
+    def parse(cls, written: str, *, keep_ssh: bool) -> "Repository":
         if scp := _SCP_STYLE.fullmatch(written):
             written = f"ssh://{scp['authority']}/{scp['path']}"
         try:
@@ -32,12 +32,14 @@ class Repository:
             port = f":{url.port}" if url.port and (url.scheme == "https" or keep_ssh) else ""
         except ValueError:
             raise _unusable() from None
-        place = f"{url.hostname or ''}{port}{url.path}"
-        if url.scheme not in ("https", "ssh") or not _HOST_AND_PATH.fullmatch(place):
+        location = f"{url.hostname or ''}{port}{url.path}"
+        if url.scheme not in ("https", "ssh") or not _HOST_AND_PATH.fullmatch(location):
             raise _unusable()
         if url.scheme == "ssh" and keep_ssh:
-            return cls(f"ssh://git@{place}", needs_login=True)  # the operator knows no other user
-        return cls(f"https://{place}", needs_login=url.scheme == "ssh" or bool(url.username or url.password))
+            return cls(f"ssh://git@{location}", needs_login=True)  # The operator knows no other user.
+        return cls(
+            f"https://{location}", needs_login=url.scheme == "ssh" or bool(url.username or url.password)
+        )
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Checkout:
         return self._required(self._git("remote", "get-url", self._remote), "has no git remote", "--repo URL")
 
     def branch(self) -> str:
-        """The remote's default branch, so that production does not follow whichever one is checked out."""
+        """Prefers the remote's default branch, so that production does not follow the one that is checked out."""
         prefix = f"refs/remotes/{self._remote}/"
         default = self._git("symbolic-ref", f"{prefix}HEAD").removeprefix(prefix)
         return self._required(
@@ -68,10 +70,10 @@ class Checkout:
         remotes = self._git("remote").split()
         return remotes[0] if len(remotes) == 1 else "origin"
 
-    def _required(self, answer: str, lack: str, option: str) -> str:
+    def _required(self, answer: str, fault: str, option: str) -> str:
         if not answer:
             raise TriptychError(
-                Problem(f"the operator deploys from git, and {self.folder} {lack}", f"Pass {option}.")
+                Problem(f"the operator deploys from git, and {self.folder} {fault}", f"Pass {option}.")
             )
         return answer
 

@@ -9,14 +9,16 @@ from triptych.core.errors import Problem, TriptychError
 from triptych.core.expressions import digest
 from triptych.handover import Handover
 from triptych.handover.outputs import MachineOutputs, StackOutputs
-from triptych.handover.ssh import Jump, SshAccess
+from triptych.handover.ssh import JumpHost, SshAccess
 from triptych.plan.model import GroupPlan, Plan
 from triptych.plan.names import group_of
 
-_ANSIBLES_OWN_GROUPS = ("all", "ungrouped")
+_RESERVED_GROUPS = ("all", "ungrouped")
 
 
 class DeployedStack:
+    """One network's deployed machines, and the way that SSH takes to each."""
+
     def __init__(self, name: str, plan: Plan, outputs: Mapping[str, Any]) -> None:
         self.name = name
         self._outputs = StackOutputs.of(name, outputs)
@@ -25,7 +27,7 @@ class DeployedStack:
         self._access = {group.name: SshAccess(group, cidr) for group in plan.groups}
         self._members: dict[str, dict[str, MachineOutputs]] = {name: {} for name in self._groups}
         machines = self._outputs.machines
-        for each in sorted(machines, key=lambda name: (len(name), name)):  # web-9 before web-10
+        for each in sorted(machines, key=lambda name: (len(name), name)):  # This puts web-9 before web-10.
             self._members.setdefault(group_of(each), {})[each] = machines[each]
         self._jumps = [jump for group in plan.groups for jump in self._jumps_in(group)]
         self._jump_to = {
@@ -35,14 +37,14 @@ class DeployedStack:
         }
 
     def groups(self) -> Iterator[tuple[str, list[str]]]:
-        """Each Ansible group with machines for it. A group may come more than once."""
+        """Yields each Ansible group with machines for it. A group may come more than once."""
         for name, machines in self._members.items():
             further = self._groups[name].ansible_groups if name in self._groups else ()
             yield from ((_group_name(each), list(machines)) for each in (name, *further))
 
     def hosts(self) -> dict[str, dict[str, object]]:
         return {
-            name: self._connection(name, machine, group) | self._facts(machine, group)
+            name: self._connection(name, machine, group) | self._variables(machine, group)
             for group, machines in self._members.items()
             for name, machine in machines.items()
         }
@@ -64,11 +66,11 @@ class DeployedStack:
             return f"Give it `allow: {{{self._jumps[0].group.name}: 22}}`."
         return "Allow it port 22 from a public group that has `sshKeys` and allows port 22 from your address."
 
-    def _jumps_in(self, group: GroupPlan) -> Iterator[Jump]:
+    def _jumps_in(self, group: GroupPlan) -> Iterator[JumpHost]:
         if self._access[group.name].from_outside and group.ssh_keys:
             for machine in self._members[group.name].values():
                 if machine.public_ip:
-                    yield Jump(group, machine.private_ip, f"{machine.ssh_user}@{machine.public_ip}")
+                    yield JumpHost(group, machine.private_ip, f"{machine.ssh_user}@{machine.public_ip}")
 
     def _connection(self, name: str, machine: MachineOutputs, group: str) -> dict[str, object]:
         login: dict[str, object] = {
@@ -88,19 +90,19 @@ class DeployedStack:
         only_from_inside = access and not (access.from_outside or access.closed)
         return machine.private_ip if only_from_inside else machine.public_ip or machine.private_ip
 
-    def _facts(self, machine: MachineOutputs, group: str) -> dict[str, object]:
-        facts = {
+    def _variables(self, machine: MachineOutputs, group: str) -> dict[str, object]:
+        variables = {
             "stack": self.name,
             "cloud": self._outputs.cloud,
             "region": self._outputs.region,
             "group": group,
         }
-        facts |= machine.model_dump(mode="json", exclude={"id", "ssh_user"})
-        return {f"triptych_{name}": value for name, value in facts.items()}
+        variables |= machine.model_dump(mode="json", exclude={"id", "ssh_user"})
+        return {f"triptych_{name}": value for name, value in variables.items()}
 
 
 def make_inventory(stacks: Sequence[DeployedStack]) -> Handover:
-    """Of several stacks, a host is `MACHINE.STACK`, each stack has a group, and like groups are one."""
+    """Makes one inventory. With several stacks, a host is `MACHINE.STACK`, and each stack has a group too."""
     hosts: dict[str, object] = {}
     groups: dict[str, dict[str, None]] = {}
     labels = {stack: _label(stack.name) for stack in stacks}
@@ -132,4 +134,4 @@ def _label(stack: str) -> str:
 
 def _group_name(name: str) -> str:
     legal = re.sub(r"\W|^(?=\d)", "_", name, flags=re.ASCII)
-    return f"{legal}_" if legal in _ANSIBLES_OWN_GROUPS else legal
+    return f"{legal}_" if legal in _RESERVED_GROUPS else legal

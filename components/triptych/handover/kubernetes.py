@@ -10,12 +10,12 @@ Manifest = dict[str, Any]
 
 _LABEL = r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"
 _MAX_NAME_LENGTH = 253
-_MAX_STACK_NAME_LENGTH = 42  # the operator's limit: it names a StatefulSet and a Service after each
+_MAX_STACK_NAME_LENGTH = 42  # The operator names a StatefulSet and a Service after each stack.
 _DIGEST_LENGTH = 6
 
 
 def stack_name(project: str, stack: str) -> str:
-    """`project-stack` if that is legal. Otherwise a hash keeps apart the names that would come out alike."""
+    """Returns `project-stack` if that is legal. Otherwise a hash keeps apart names that would come out alike."""
     wanted = f"{project}-{stack}"
     legal = re.sub(r"^[^a-z]+|-+$", "", re.sub(r"[^a-z0-9]+", "-", wanted.lower())) or "stack"
     if legal == wanted and len(legal) <= _MAX_STACK_NAME_LENGTH:
@@ -25,7 +25,7 @@ def stack_name(project: str, stack: str) -> str:
 
 
 def name_problems(option: str, *names: str | None, dots: bool = True) -> list[Problem]:
-    """The name is not quoted, in case it is the secret itself."""
+    """Checks the names of Kubernetes objects, without quoting one, in case it is the secret itself."""
     pattern = rf"{_LABEL}(\.{_LABEL})*" if dots else _LABEL
     return [
         Problem(
@@ -39,7 +39,7 @@ def name_problems(option: str, *names: str | None, dots: bool = True) -> list[Pr
 
 
 def service_account(name: str, namespace: str) -> list[Manifest]:
-    """A workspace asks Kubernetes who is calling it, and may do nothing else there."""
+    """Makes the account of a workspace, which may ask Kubernetes who is calling it, and do nothing else."""
     rbac = "rbac.authorization.k8s.io"
     return [
         {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": name, "namespace": namespace}},

@@ -66,7 +66,7 @@ def make_manifests(project: Project, stacks: Sequence[str], options: Options) ->
         project.require_stack_file(stack)
     checkout = Checkout(project.root)
     # The operator's images know no SSH host keys, so SSH is used only where it is asked for.
-    repository = Repository.at(options.repo or checkout.remote_url(), keep_ssh=bool(options.repo))
+    repository = Repository.parse(options.repo or checkout.remote_url(), keep_ssh=bool(options.repo))
     backend = _backend(project, options.backend)
     manifests = []
     for stack in dict.fromkeys(stacks):
@@ -95,9 +95,10 @@ def make_manifests(project: Project, stacks: Sequence[str], options: Options) ->
 
 def _source(checkout: Checkout, repository: Repository, options: Options) -> Manifest:
     source: Manifest = {"projectRepo": repository.url}
-    source |= (
-        {"commit": options.commit} if options.commit else {"branch": options.branch or checkout.branch()}
-    )
+    if options.commit:
+        source["commit"] = options.commit
+    else:
+        source["branch"] = options.branch or checkout.branch()
     if folder := options.repo_dir or checkout.subfolder():
         source["repoDir"] = folder
     secret = options.git_secret or "git-credentials"
@@ -123,7 +124,7 @@ def _backend(project: Project, given: str | None) -> str:
 
 
 def _secrets_provider(project: Project, stack: str, backend: str) -> str:
-    """What encrypts the stack's secrets, as Pulumi decides it."""
+    """Names what encrypts the stack's secrets, as Pulumi decides it."""
     settings = read_yaml(project.stack_file(stack))
     has_passphrase = "encryptionsalt" in settings.fields or not _is_pulumi_cloud(backend)
     return settings.text("secretsprovider") or ("passphrase" if has_passphrase else "service")

@@ -12,7 +12,7 @@ from triptych.spec.reading.stack_file import from_target
 
 
 def deployed_networks(stack: Stack) -> Iterator[DeployedStack]:
-    """Where a program has several networks, each counts as a stack of its own, called `STACK.NETWORK`."""
+    """Yields a stack's networks. Each of several counts as a stack of its own, called `STACK.NETWORK`."""
     source = from_target(stack.name)
     if not (program := own_program(stack.name, source)):
         yield DeployedStack(stack.name, make_plan(source), stack.outputs())
@@ -29,7 +29,7 @@ def deployed_networks(stack: Stack) -> Iterator[DeployedStack]:
 
 
 def _outputs(part: Part, deployed: dict[str, dict[str, object]], stack: str) -> dict[str, object]:
-    """What a stack file with the same machines would export."""
+    """Builds the outputs that a stack file with the same machines would export."""
     plan = part.plan
     if not any(deployed.values()):
         message = f"the stack '{stack}' has no record of deployed machines"

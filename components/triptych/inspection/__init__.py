@@ -19,9 +19,9 @@ _STACK_FILE_PROGRAMS = ("import triptych\ntriptych.program()", "from triptych im
 
 
 def inspect(source: Source, program: Project | None, conventions: Conventions) -> Inspection:
-    """`program` is the project whose Python program is run with `source` as its config, if there is one."""
+    """Plans and judges `source`. With a `program`, it runs that project's Python program with `source` as config."""
     if program:
-        from triptych.inspection.launch import run_program  # only a program needs Pulumi
+        from triptych.inspection.launch import run_program  # Only a program needs Pulumi.
 
         return run_program(program, source, conventions)
     plan = make_plan(source)
@@ -29,7 +29,7 @@ def inspect(source: Source, program: Project | None, conventions: Conventions) -
 
 
 def own_program(target: str | Path, source: Source) -> Project | None:
-    """The target's project, if the target is a stack whose program does more than deploy the stack file."""
+    """Returns the target's project, if it is a stack whose program does more than deploy the stack file."""
     file = source.description.origin.file
     project = Project.of_file(Path(target)) if names_a_file(target) else Project.around(Path())
     if not (file and project) or project.stack_file(source.stack).resolve() != file.resolve():

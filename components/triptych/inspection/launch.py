@@ -24,7 +24,7 @@ P = TypeVar("P", bound=Problem)
 
 
 def run_program(project: Project, source: Source, conventions: Conventions) -> Inspection:
-    """Runs it in a process of its own, which has no credentials and can import the program afresh each time."""
+    """Runs the program in a process of its own, which has no credentials and imports it afresh each time."""
     config, secrets = _config(source)
     with TemporaryDirectory(prefix="triptych-") as scratch:
         request, answer = Path(scratch, "request"), Path(scratch, "answer")
@@ -38,26 +38,26 @@ def run_program(project: Project, source: Source, conventions: Conventions) -> I
             errors="replace",
         )
         if not answer.exists():
-            last_words = done.stderr.strip().rpartition("\n")[2] or f"exit status {done.returncode}"
-            raise TriptychError(Problem(f"the program ended early: {last_words}", "Let it run to its end."))
+            reason = done.stderr.strip().rpartition("\n")[2] or f"exit status {done.returncode}"
+            raise TriptychError(Problem(f"the program ended early: {reason}", "Let it run to its end."))
         found: Inspection | list[Problem] = pickle.loads(answer.read_bytes())
     if isinstance(found, Inspection):
-        return replace(found, violations=[_seen_from_here(each, project) for each in found.violations])
-    raise TriptychError(*(_seen_from_here(each, project) for each in found))
+        return replace(found, violations=[_relative_to_here(each, project) for each in found.violations])
+    raise TriptychError(*(_relative_to_here(each, project) for each in found))
 
 
-def _seen_from_here(problem: P, project: Project) -> P:
-    """The program named its files from its own folder."""
+def _relative_to_here(problem: P, project: Project) -> P:
+    """Makes a problem's file, which the program named from its own folder, relative to this one."""
     return replace(problem, file=problem.file and os.path.relpath(project.program_folder / problem.file))
 
 
 def _config(source: Source) -> tuple[dict[str, object], dict[str, object]]:
-    """The stack's plain and secret config, by full key, with the command line's overrides."""
+    """Returns the stack's plain and secret config, by full key, with the command line's overrides."""
     own = (f"{source.project}:", "triptych:")
     entries = {key: entry for key, entry in source.provider_config.items() if not key.startswith(own)}
     for key, entry in source.description.fields.items():
-        space = "triptych" if f"triptych:{key}" in source.provider_config else source.project
-        entries[f"{space}:{key}"] = entry
+        namespace = "triptych" if f"triptych:{key}" in source.provider_config else source.project
+        entries[f"{namespace}:{key}"] = entry
     config, secrets = dict[str, object](), dict[str, object]()
     for key, entry in entries.items():
         is_secret = any("secure" in each.fields for each in entry.walk())
@@ -75,12 +75,12 @@ def _data(entry: Entry) -> object:
     if isinstance(entry.value, list):
         return [_data(each) for each in entry.value]
     if entry.is_bare and isinstance(entry.value, str):
-        return _typed(entry.value)
+        return _scalar(entry.value)
     return entry.value
 
 
-def _typed(text: str) -> object:
-    """A number or a boolean for unquoted text that plainly is one."""
+def _scalar(text: str) -> object:
+    """Reads unquoted text as a number or a boolean, if it plainly is one."""
     try:
         value = json.loads(text)
     except ValueError:

@@ -51,14 +51,14 @@ class Inspection:
         return [plan.organization for plan in self.plans if plan.organization]
 
     def groups(self) -> Iterator[tuple[str, GroupPlan]]:
-        """Each group, with the prefix of its name."""
+        """Yields each group, with the prefix of its name."""
         for part in self.parts:
             for group in part.plan.groups:
                 yield part.prefix, group
 
     @cached_property
     def cost(self) -> Estimate:
-        """The estimates of all the parts together."""
+        """Adds up the estimates of all the parts."""
         total = Estimate({}, Price(), Price(), prices_of="", left_out=(), has_spot=False)
         for part in self.parts:
             cost = estimate(part.plan)

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 import pulumi
-from pulumi.output import UNKNOWN
 
+from triptych.core.compat import UNKNOWN
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.expressions import Late
 from triptych.engine.run import Run, begin
@@ -39,7 +39,7 @@ class _Collector(Run):
         self.violations: dict[object, Violation] = {}
 
     def watch(self, output: pulumi.Output[Any]) -> pulumi.Output[Any]:
-        """A secret's placeholder is no key, range or id, so what is made from it counts as not known yet."""
+        """Treats what is made from a secret's placeholder as not known yet, since that is no key, range or id."""
         return super().watch(output.apply(lambda value: UNKNOWN if PLACEHOLDER in str(value) else value))
 
     def report(self, violations: list[Violation]) -> None:
@@ -81,7 +81,7 @@ def _enter(project: Project) -> None:
 
 
 def _problems(error: BaseException, project: Project) -> list[Problem]:
-    """The program's failure, at the last line of the project's own that it passed through."""
+    """Reports the program's failure at the last line of the project's own that it passed through."""
     if isinstance(error, TriptychError):
         return list(error.problems)
     folder = project.program_folder.resolve()

@@ -9,7 +9,7 @@ from math import isfinite
 from typing import Any
 
 from triptych.core.markers import MASK
-from triptych.core.wire import wire_name
+from triptych.core.wire import camel_case
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ class Arguments:
 def _spellings(path: str) -> tuple[tuple[str, ...], ...]:
     """Lists the names that each step of a path may have. Terraform names a repeated block in the singular."""
     steps = [(name, name.removesuffix("s")) for name in path.split(".")]
-    return tuple(tuple(dict.fromkeys((many, wire_name(many), one, wire_name(one)))) for many, one in steps)
+    return tuple(tuple(dict.fromkeys((many, camel_case(many), one, camel_case(one)))) for many, one in steps)
 
 
 def provider_setting(value: object) -> object:

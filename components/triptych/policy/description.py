@@ -1,6 +1,5 @@
 """Judges a description, by the resources that it would send to the cloud."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
@@ -8,7 +7,7 @@ from triptych.catalog import MachineType
 from triptych.core.driver import get_driver
 from triptych.core.errors import TriptychError
 from triptych.core.expressions import Expr, Join, Late, Setting, Tags
-from triptych.core.graph import Args, Graph, Key, Node, Ref
+from triptych.core.graph import Args, Graph, Key, Node, NodeOrigin, Ref
 from triptych.core.wire import token
 from triptych.cost import estimate, machine_price
 from triptych.plan.model import GroupPlan, Plan
@@ -105,27 +104,32 @@ def read_node(
         return None
     kind, arguments = exported or (token(node.key.type), node.args)
     resource = read_resource(prefix + node.key.name, kind, Arguments(arguments, unwrap), Arguments({}))
-    if (
-        resource and resource.facts.firewall
-    ):  # Stand-alone rules add up only within the group that they guard.
-        resource.facts.firewall += (resource.name.rpartition("-from-")[0],)
-    return resource
+    if not resource:
+        return None
+    if resource.facts.firewall:  # Stand-alone rules add up only within the group or balancer that they guard.
+        resource.facts.firewall += (node.origin.section, f"{prefix}{node.origin.name}")
+    return resource._replace(origin=node.origin)
 
 
 def _joined(parts: list[object]) -> Value:
     texts = [part for part in parts if isinstance(part, str)]
     if len(texts) < len(parts):
         return UNRESOLVED
-    return (
-        SecretText("".join(texts)) if any(isinstance(text, SecretText) for text in texts) else "".join(texts)
-    )
+    kind = SecretText if any(isinstance(text, SecretText) for text in texts) else str
+    return kind("".join(texts))
 
 
 def as_reported(
-    violations: Iterable[Violation], resources: list[CloudResource], written: Entry, prefix: str = ""
+    violations: list[Violation], resources: list[CloudResource], written: Entry
 ) -> list[Violation]:
     """Says each violation once, at the line of the description that it comes from."""
-    return list(dict.fromkeys(_located(_without_repeats(violations, resources), written, prefix)))
+    origins = {(each.type, each.name): each.origin for each in resources}
+    located = []
+    for violation in _without_repeats(violations, resources):
+        entry = _entry_at_fault(violation.rule, origins.get((violation.type, violation.resource)), written)
+        place = (entry.origin if entry else Origin()).problem("", "")
+        located.append(replace(violation, path=place.path, file=place.file, line=place.line))
+    return list(dict.fromkeys(located))
 
 
 def _without_repeats(violations: Iterable[Violation], resources: list[CloudResource]) -> Iterator[Violation]:
@@ -138,25 +142,14 @@ def _without_repeats(violations: Iterable[Violation], resources: list[CloudResou
         said.add(fault)
 
 
-def _located(violations: Iterable[Violation], description: Entry, prefix: str) -> Iterator[Violation]:
-    """Points each at the line of the group or the balancer that its resource is named after."""
+def _entry_at_fault(rule: str, origin: NodeOrigin | None, description: Entry) -> Entry | None:
     written = description.fields
-    owners = {
-        name + suffix: entry
-        for key, suffix in (("instances", ""), ("loadBalancers", "-lb"))
-        if key in written
-        for name, entry in written[key].fields.items()
-    }
-    for violation in violations:
-        name = re.sub("-[0-9]+$", "", violation.resource.removeprefix(prefix))
-        if violation.type == "stack":
-            name = ""
-        while name and name not in owners:
-            name = name.rpartition("-")[0]
-        entry = written.get("region") if violation.rule == "regions" else None
-        if not entry and (owner := owners.get(name)):
-            # An override or a replica may be the cause as well as the field itself.
-            is_plain = not owner.fields.keys() & {"native", "replicas"}
-            entry = owner.fields.get(_GROUP_KEYS.get(violation.rule, ""), owner) if is_plain else owner
-        place = (entry.origin if entry else Origin()).problem("", "")
-        yield replace(violation, path=place.path, file=place.file, line=place.line)
+    if rule == "regions" and "region" in written:
+        return written["region"]
+    if not (origin and origin.name and origin.section in written):
+        return None
+    owner = written[origin.section].fields.get(origin.name)
+    # An override or a replica may be the cause as well as the field itself.
+    if not owner or owner.fields.keys() & {"native", "replicas"}:
+        return owner
+    return owner.fields.get(_GROUP_KEYS.get(rule, ""), owner)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from triptych.core.driver import Cloud
+from triptych.core.graph import NodeOrigin
 from triptych.policy.arguments import UNRESOLVED, Arguments, Unknown, Value, number
 
 FROM_IMAGE = Unknown("is left to an image or a snapshot")
@@ -108,6 +109,7 @@ class CloudResource(NamedTuple):
     type: str
     cloud: Cloud
     facts: Facts
+    origin: NodeOrigin | None = None
 
 
 Reader = Callable[[Arguments], Facts]

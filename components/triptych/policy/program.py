@@ -105,7 +105,7 @@ class ProgramJudge:
             else:
                 violations += self._checker.check_resource(resource)
         violations += self._checker.check_budget(sum(self._network_usd.values()), is_whole=False)
-        self._report(as_reported(violations, resources, batch.written, batch.prefix))
+        self._report(as_reported(violations, resources, batch.written))
 
     def _read(self, waiting: _Waiting) -> CloudResource | None:
         """Reads the node's facts, and notes in `waiting` which Outputs they lack."""

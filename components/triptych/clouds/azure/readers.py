@@ -69,8 +69,13 @@ def _disks(machine: Arguments) -> list[Usage]:
 
 def _disk_usage(disk: Arguments, type_path: str) -> Usage:
     kind = disk.first(type_path, "storage_account_type", "managed_disk_type") or "Standard_LRS"
+    # azure-native writes these abbreviations in capitals.
+    size, iops = (
+        disk.first("disk_size_gb", "diskSizeGB"),
+        disk.first("disk_iops_read_write", "diskIOPSReadWrite"),
+    )
     throughput = disk.first("disk_m_bps_read_write", "disk_mbps_read_write")
-    return disk_usage(kind, disk.first("disk_size_gb"), disk.first("disk_iops_read_write"), throughput)
+    return disk_usage(kind, size, iops, throughput)
 
 
 def _licence(machine: Arguments) -> list[str]:

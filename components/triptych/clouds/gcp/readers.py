@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from triptych.catalog import find_type
-from triptych.catalog.machines import SCRATCH_GB
+from triptych.clouds.gcp.catalog import SCRATCH_GB
 from triptych.policy.arguments import NOT_STATED, UNRESOLVED, Arguments, Unknown, Value, number
 from triptych.policy.conventions import not_blank
 from triptych.policy.driver import COMMON_FREE_TYPES, PolicyDriver

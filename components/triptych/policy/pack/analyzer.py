@@ -6,8 +6,8 @@ from typing import Any
 
 import grpc  # type: ignore[import-untyped]
 from pulumi.runtime import is_dry_run
-from pulumi.runtime.proto import analyzer_pb2 as wire
 
+from triptych.core.compat import analyzer_pb2 as wire
 from triptych.core.driver import get_driver
 from triptych.policy.arguments import UNRESOLVED, Arguments, Value
 from triptych.policy.checker import RuleChecker

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 import grpc  # type: ignore[import-untyped]
-from pulumi.runtime.proto import provider_pb2, provider_pb2_grpc
-from pulumi.runtime.proto.analyzer_pb2 import AnalyzerProviderResource
 
+from triptych.core.compat import analyzer_pb2, provider_pb2, provider_pb2_grpc
 from triptych.policy.arguments import Arguments
 from triptych.policy.pack.properties import resource_arguments
 from triptych.spec.reading.document import read_yaml
 from triptych.spec.reading.project import Project
 
+Provider = analyzer_pb2.AnalyzerProviderResource
 _TIMEOUT_SECONDS = 120
 _SERVING = b"\x08\x01"  # This is a HealthCheckResponse.
 _ENGINE_CALLS = (("pulumirpc.Engine", "Log", b""), ("grpc.health.v1.Health", "Check", _SERVING))
@@ -40,7 +40,7 @@ class ProviderPlugins:
         self._engine.start()
         return f"127.0.0.1:{port}"
 
-    def invoke(self, provider: AnalyzerProviderResource, token: str, arguments: dict[str, Any]) -> Arguments:
+    def invoke(self, provider: Provider, token: str, arguments: dict[str, Any]) -> Arguments:
         request = provider_pb2.InvokeRequest(tok=token)
         request.args.update(arguments)
         try:
@@ -53,7 +53,7 @@ class ProviderPlugins:
             raise OSError("; ".join(failure.reason for failure in response.failures))
         return resource_arguments(getattr(response, "return"))
 
-    def _start(self, name: str, provider: AnalyzerProviderResource) -> Any:
+    def _start(self, name: str, provider: Provider) -> Any:
         project = Project.around(Path())
         program = _find_plugin(name, project, resource_arguments(provider.properties).first("version"))
         # As under the engine, a relative path to credentials or a token starts from the program's folder.
