@@ -13,9 +13,10 @@ from triptych import Instance, Network
 from triptych.sandbox import Sandbox
 
 WITH_THE_SDKS_CLASSES = """
-from triptych.components import builders, deployment
-deployment.LeanBuilder = builders.SdkBuilder
-deployment.program()
+import triptych
+from triptych.engine import assembler
+assembler.BareBuilder = assembler.SdkBuilder
+triptych.program()
 """
 
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any, cast
 
 from pulumi import automation
-from pulumi.automation.errors import create_command_error
 
 from triptych.automation.errors import EngineError
 from triptych.automation.locks import tracking
+from triptych.core.compat import EVENT_FILE_VERSION, LAST_EVENT, create_command_error
 from triptych.core.errors import Problem
 
 _LOCKING = ("destroy", "refresh", "up")
@@ -32,7 +32,7 @@ class Stop:
 
 
 class Command(automation.PulumiCommand):
-    """Pulumi's own hides its process, and starts by running another to ask for the version."""
+    """Runs the CLI. Pulumi's own class hides its process, and first runs another to ask for the version."""
 
     def __init__(self, executable: str, stop: Stop) -> None:
         self.command, self.version = executable, None
@@ -59,30 +59,30 @@ class Command(automation.PulumiCommand):
         result = automation.CommandResult(stdout, stderr, process.returncode)
         if not result.code:
             return result
-        if "--event-log" in args:  # its reader would wait five seconds for the end
+        if "--event-log" in args:
             with Path(args[args.index("--event-log") + 1]).open("a") as log:
-                log.write('{"cancelEvent": {}}\n')
+                log.write(LAST_EVENT)
         raise create_command_error(result)
 
     def _wait(self, process: "subprocess.Popen[bytes]") -> None:
         while process.poll() is None:
             if self._stop.interrupt.wait(0.02):
-                process.send_signal(signal.SIGINT)  # once: a second would abandon the steps under way
+                process.send_signal(signal.SIGINT)  # A second signal would abandon the steps under way.
                 process.wait()
 
 
 class Workspace(automation.LocalWorkspace):
     @property
     def pulumi_version(self) -> str:  # type: ignore[override]
-        """Decides only how events arrive. Every version can write them to a file, which keeps their order."""
-        return "3.125.0"
+        """Reports a fixed version, which decides only how events arrive. Every CLI can write them to a file."""
+        return EVENT_FILE_VERSION
 
     def select_stack(self, stack_name: str) -> None:
-        """Selecting would redirect the user's next plain `pulumi up`."""
+        """Does nothing, since selecting would redirect the user's next plain `pulumi up`."""
 
 
 class PulumiStack(automation.Stack):
-    """After each operation Pulumi's own runs the CLI three more times, for what the events have told."""
+    """Skips the three runs of the CLI that follow each operation, and ask for what its events have told."""
 
     def outputs(self) -> automation.OutputMap:
         return {}

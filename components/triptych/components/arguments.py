@@ -6,29 +6,49 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import pulumi
-from pulumi.runtime import config as engine_config
 from pydantic.alias_generators import to_camel
 
+from triptych.core import compat
+from triptych.core.driver import Driver, all_drivers
 from triptych.core.errors import TriptychError
 from triptych.core.expressions import Late
-from triptych.core.wire import PLUGINS
+from triptych.engine.providers import inherited_provider
 from triptych.engine.run import this_run
+from triptych.spec.models import Spec
 from triptych.spec.reading.document import Entry, Origin
-from triptych.spec.reading.stack_file import PROVIDER_REGION_KEYS, Source, from_engine
+from triptych.spec.reading.stack_file import Source, from_engine
+
+_NOT_FIELDS = {"self", "__class__", "name", "network", "blueprint", "opts"}
 
 
 def call_site(label: str) -> Origin:
-    """The line that called the component's constructor."""
+    """Finds the line that called the component's constructor."""
     frame = inspect.currentframe()
     while frame and frame.f_globals.get("__name__", "").startswith("triptych.components."):
         frame = frame.f_back
     return Origin(Path(frame.f_code.co_filename), frame.f_lineno, label) if frame else Origin(path=label)
 
 
-def from_arguments(origin: Origin, **arguments: object) -> Entry:
-    """Arguments left at None take the description's defaults."""
-    given = {name: value for name, value in arguments.items() if value is not None}
-    return Entry({to_camel(name): from_data(value, origin.at(name)) for name, value in given.items()}, origin)
+def given(constructor_locals: Mapping[str, object]) -> dict[str, object]:
+    """Picks the description's fields from a constructor's `locals()`. Those left at None take their defaults."""
+    return {
+        name: value
+        for name, value in constructor_locals.items()
+        if value is not None and name not in _NOT_FIELDS
+    }
+
+
+def from_arguments(origin: Origin, arguments: Mapping[str, object]) -> Entry:
+    return Entry(
+        {to_camel(name): from_data(value, origin.at(name)) for name, value in arguments.items()}, origin
+    )
+
+
+def describe(section: str, origin: Origin, arguments: Mapping[str, object], placed: Source) -> Entry:
+    """Makes a whole description. The arguments that do not belong at its top go under `section`."""
+    top = {name: value for name, value in arguments.items() if name in Spec.model_fields}
+    own = from_arguments(origin, {name: value for name, value in arguments.items() if name not in top})
+    return Entry(placed.description.fields | from_arguments(origin, top).fields | {section: own}, origin)
 
 
 def from_data(value: object, origin: Origin, holders: tuple[int, ...] = ()) -> Entry:
@@ -46,38 +66,26 @@ def from_data(value: object, origin: Origin, holders: tuple[int, ...] = ()) -> E
     return Entry(os.fspath(value) if isinstance(value, os.PathLike) else value, origin)
 
 
-def all_config() -> Mapping[str, str]:
-    return engine_config.get_config_env() | engine_config.CONFIG.get()
-
-
-def is_secret(key: str) -> bool:
-    return engine_config.is_config_secret(key) or key in engine_config.get_config_secret_keys_env()
-
-
 def stack_config() -> Source:
-    return _source(all_config(), whole=True)
+    return _source(compat.all_config(), whole=True)
 
 
 def placement(opts: pulumi.ResourceOptions | None) -> Source:
-    """Only the stack's cloud and region: its other keys are the Python program's own business."""
-    regions = {
-        key for cloud, key in PROVIDER_REGION_KEYS.items() if not _brings_provider(opts, PLUGINS[cloud])
-    }
-    wanted = regions | {
-        f"{space}:{key}" for space in (pulumi.get_project(), "triptych") for key in ("cloud", "region")
-    }
-    return _source({key: value for key, value in all_config().items() if key in wanted}, whole=False)
+    """Reads only the stack's cloud and region. Its other keys are the Python program's own business."""
+    wanted = {driver.region_key for driver in all_drivers() if not _brings_provider(opts, driver)}
+    for namespace in (pulumi.get_project(), "triptych"):
+        wanted |= {f"{namespace}:cloud", f"{namespace}:region"}
+    return _source({key: value for key, value in compat.all_config().items() if key in wanted}, whole=False)
 
 
 def _source(config: Mapping[str, str], *, whole: bool) -> Source:
-    return from_engine(
-        config, set(filter(is_secret, config)), pulumi.get_project(), pulumi.get_stack(), whole=whole
-    )
+    secret_keys = set(filter(compat.is_secret_config, config))
+    return from_engine(config, secret_keys, pulumi.get_project(), pulumi.get_stack(), whole=whole)
 
 
-def _brings_provider(opts: pulumi.ResourceOptions | None, plugin: str) -> bool:
+def _brings_provider(opts: pulumi.ResourceOptions | None, driver: Driver) -> bool:
     if not opts:
         return False
     listed = opts.providers.values() if isinstance(opts.providers, Mapping) else opts.providers or ()
-    inherited = opts.parent.get_provider(f"{plugin}:index:Any") if opts.parent else None
-    return any(provider and provider.package == plugin for provider in (opts.provider, inherited, *listed))
+    inherited = inherited_provider(opts.parent, driver) if opts.parent else None
+    return any(each and each.package == driver.plugin for each in (opts.provider, inherited, *listed))

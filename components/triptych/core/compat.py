@@ -4,7 +4,6 @@ Nothing is imported until it is used. So planning loads no Pulumi, and a name th
 breaks only what needs it.
 """
 
-import asyncio
 import os
 import re
 import subprocess
@@ -131,11 +130,15 @@ def _runtime() -> Any:
 
 def when_program_waits(callback: Callable[[], object]) -> None:
     """Calls back when the program next waits for the engine. Until then, the SDK sends nothing."""
+    import asyncio  # It takes 30 ms, which `check` must not pay.
+
     asyncio.get_event_loop().call_soon(callback)
 
 
 def when_program_ends(callback: Callable[[], object]) -> bool:
     """Calls back when the program's task is done. Returns False in a unit test that has no such task."""
+    import asyncio
+
     with suppress(RuntimeError):
         if program := asyncio.current_task():
             program.add_done_callback(lambda _: callback())

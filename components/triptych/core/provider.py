@@ -3,22 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from triptych.core.driver import all_drivers
 from triptych.core.graph import Node
 
-
-@dataclass(frozen=True, kw_only=True)
-class Container:
-    """A resource that holds a whole network, and that would take others' resources with it if it were deleted.
-
-    It outlives its stack, and the stack's next update imports it.
-    """
-
-    token: str
-    lookup: Callable[[Node], Node]
-    """Gives the lookup that finds the container, if the cloud still has it."""
-    retain: Callable[[Node, str | None], Node]
-    """Sets the node to outlive its stack, and to import the id, if one is given."""
+FindId = Callable[[object], str | None]
+"""Runs a lookup, given as a call to the SDK, and returns the id of what there is to import."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,15 +18,11 @@ class ProviderDriver:
     needs_region: bool
     """Whether the provider fails without a region, so that a stack file's network needs an explicit one."""
     tree_region: Callable[[object], str] | None
-    """Chooses the region of an organization's own provider from the configured one. None if it needs no such."""
-    container: Container | None
-    boot_labels: str | None
-    """The path of a machine's labels for its boot disk, if they must be ignored on a disk made without them."""
-
-
-def container_tokens() -> set[str]:
-    """Lists the types, on any cloud, that `destroy` leaves behind."""
-    return {driver.provider.container.token for driver in all_drivers() if driver.provider.container}
+    """Chooses the region of an organization's own provider from the configured one. None if it needs none."""
+    retain_group: Callable[[Node, FindId], Node] | None
+    """Sets a resource group to outlive its stack, and to be imported again. None if the cloud has none."""
+    labels_boot_disk_once: bool
+    """Whether a boot disk carries its machine's fingerprint, and one made without must keep its labels."""
 
 
 def bridged_token(plugin: str, module: str, name: str) -> str:

@@ -12,11 +12,16 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from triptych.core.wire import sdk_module
+from triptych.core.wire import fold
 
 _SCALARS = {"str": str, "bool": bool, "int": int, "float": float}
-_CLASS = re.compile(r"\nclass (\w+)")
+_CLASS = re.compile(rb"\nclass (\w+)")
 _GETTER = re.compile(r'(?s)@pulumi\.getter(?:\(name="([^"]+)"\))?\n.*?    def (\w+)\(self\) -> ([^\n]+):\n')
+_OPTIONAL = ("Optional[", "pulumi.Input[Optional[", "pulumi.Output[Optional[")
+_DEFAULT = re.compile(r"""\n        if (\w+) is None:\n            \1 = (['"\d-].*|True|False)\n""")
+_FUNCTION_ARGUMENT = re.compile(r"""__args__\[['"](\w+)['"]\] = (\w+)""")
+_SECRET_OUTPUTS = re.compile(r"additional_secret_outputs=(\[[^\]]*\])")
+_ALIAS = re.compile(r'pulumi\.Alias\(type_="([^"]+)"\)')
 
 
 @dataclass(frozen=True)
@@ -36,16 +41,12 @@ class ArgsClass:
 
     @property
     def fields(self) -> "dict[str, Field]":
-        """By their Python names."""
+        """Returns the fields by their Python names."""
         return _fields(self)
 
 
 class OutputClass(ArgsClass):
     """A resource's own class, a lookup's result, or a part of either. A required field always has a value."""
-
-    @property
-    def fields(self) -> "dict[str, Field]":
-        return _output_fields(self)
 
 
 Shape = type | ListOf | MapOf | ArgsClass | None
@@ -60,15 +61,26 @@ class Field(NamedTuple):
     """What the SDK's class sends if it is left out."""
 
 
+class ClassOptions(NamedTuple):
+    """The options that a resource's class adds to its caller's."""
+
+    secret_outputs: list[str]
+    aliases: list[str]
+
+
+def sdk_module(plugin: str) -> str:
+    return f"pulumi_{plugin.replace('-', '_')}"
+
+
 def find_sdk(plugin: str, venv: Path | None = None) -> Path:
-    """The folder of the SDK that a program would import, in `venv` or else in this interpreter."""
+    """Finds the folder of the SDK that a program would import, in `venv` or else in this interpreter."""
     sdk = find_any_sdk(plugin, venv)
-    assert sdk, "Triptych depends on all three SDKs"
+    assert sdk, "Triptych depends on each cloud's SDK"
     return sdk
 
 
 def find_any_sdk(plugin: str, venv: Path | None = None) -> Path | None:
-    """The same for any provider, whose SDK may not be installed."""
+    """Does the same for any provider, whose SDK may not be installed."""
     module = sdk_module(plugin)
     if venv and (installed := next(venv.glob(f"lib/python*/site-packages/{module}"), None)):
         return installed
@@ -78,7 +90,7 @@ def find_any_sdk(plugin: str, venv: Path | None = None) -> Path | None:
 
 @cache
 def find_args(sdk: Path, token: str) -> ArgsClass | None:
-    """The arguments of a type such as `aws:ec2/instance:Instance`, from the SDK package in the folder `sdk`."""
+    """Finds the arguments of a type such as `aws:ec2/instance:Instance`, from the SDK package in the folder `sdk`."""
     name = token.rpartition(":")[2]
     for file in _files_of(sdk, token):
         for each in (f"{name}InitArgs", f"{name}Args"):
@@ -87,14 +99,33 @@ def find_args(sdk: Path, token: str) -> ArgsClass | None:
     return None
 
 
+def find_nested_args(module: Path, name: str) -> ArgsClass | None:
+    """Finds the class of a part of some type's arguments, in the folder of that type's module."""
+    file = module / "_inputs.py"
+    return ArgsClass(file, name) if name in _classes(file) else None
+
+
 @cache
 def find_outputs(sdk: Path, token: str) -> OutputClass | None:
-    """The outputs of a type of resource, or the result of a function such as `aws:ec2/getVpc:getVpc`."""
+    """Finds the outputs of a type of resource, or the result of a function such as `aws:ec2/getVpc:getVpc`."""
     name = token.rpartition(":")[2]
     wanted = name if name[:1].isupper() else f"{name[:1].upper()}{name[1:]}Result"
     return next(
         (OutputClass(file, wanted) for file in _files_of(sdk, token) if wanted in _classes(file)), None
     )
+
+
+@cache
+def find_options(resource: OutputClass) -> ClassOptions:
+    source = _source(resource)
+    secret = _SECRET_OUTPUTS.search(source)
+    return ClassOptions(ast.literal_eval(secret[1]) if secret else [], _ALIAS.findall(source))
+
+
+def find_function_args(result: OutputClass) -> dict[str, Field]:
+    """Finds the arguments of the function that gives this result. They have no class, so only names are known."""
+    found = _FUNCTION_ARGUMENT.findall(result.file.read_text("utf-8"))
+    return {name: Field(wire_name, None, False, None) for wire_name, name in found}
 
 
 def _files_of(sdk: Path, token: str) -> list[Path]:
@@ -103,48 +134,34 @@ def _files_of(sdk: Path, token: str) -> list[Path]:
     # After the slash comes the type's name again, or in Kubernetes's SDK a folder.
     folders = [sdk / module_name, sdk / f"{module_name}_", sdk / module_name / version]
     folders = [sdk] if module_name == "index" else folders
-    return [file for folder in folders if (file := _modules(folder).get(name.lower().replace("_", "")))]
+    return [file for folder in folders if (file := _modules(folder).get(fold(name)))]
 
 
 @cache
 def _modules(folder: Path) -> dict[str, Path]:
-    return {file.stem.replace("_", "").lower(): file for file in folder.glob("*.py")}
+    return {fold(file.stem): file for file in folder.glob("*.py")}
 
 
 @cache
-def _fields(args: ArgsClass) -> dict[str, Field]:
-    definition = ast.parse(_classes(args.file)[args.name]).body[0]  # a deprecation warning may follow
-    assert isinstance(definition, ast.ClassDef)
-    constructor, *methods = (node for node in definition.body if isinstance(node, ast.FunctionDef))
-    parameters = zip(constructor.args.kwonlyargs, constructor.args.kw_defaults, strict=True)
-    required = {parameter.arg for parameter, default in parameters if default is None}
-    defaults = {}
-    for statement in constructor.body:
-        match statement:
-            case ast.If(_, [ast.Assign([ast.Name(name)], ast.Constant(value))]):
-                defaults[name] = value
-    nested = args.file.with_name("_inputs.py")
-    return {
-        getter.name: Field(
-            _wire_name(getter),
-            _shape(getter.returns, nested),
-            getter.name in required,
-            defaults.get(getter.name),
-        )
-        for getter in methods
-        if getter.returns
-    }
-
-
-@cache
-def _output_fields(outputs: OutputClass) -> dict[str, Field]:
-    """Only the getters' signatures are parsed: a resource's class is mostly constructors and examples."""
-    fields, nested = {}, outputs.file.with_name("outputs.py")
-    for wire_name, name, returned in _GETTER.findall(_classes(outputs.file)[outputs.name]):
-        shape = _shape(ast.parse(returned, mode="eval").body, nested)
-        is_optional = returned.removeprefix("pulumi.Output[").startswith("Optional[")
-        fields[name] = Field(wire_name or name, shape, not is_optional, None)
+def _fields(owner: ArgsClass) -> dict[str, Field]:
+    """Reads a class's fields from its getters' signatures. The rest of it is mostly constructors and examples."""
+    source = _source(owner)
+    if isinstance(owner, OutputClass):
+        nested, defaults = owner.file.with_name("outputs.py"), {}
+    else:
+        nested = owner.file.with_name("_inputs.py")
+        defaults = {name: ast.literal_eval(value) for name, value in _DEFAULT.findall(source)}
+    fields = {}
+    for wire_name, name, returned in _GETTER.findall(source):
+        shape = _shape(_parse(returned), nested)
+        required = not returned.startswith(_OPTIONAL) and name not in defaults
+        fields[name] = Field(wire_name or name, shape, required, defaults.get(name))
     return fields
+
+
+@cache
+def _parse(annotation: str) -> ast.expr:
+    return ast.parse(annotation, mode="eval").body
 
 
 def _shape(annotation: ast.expr, nested: Path) -> Shape:
@@ -169,16 +186,11 @@ def _shape(annotation: ast.expr, nested: Path) -> Shape:
 
 
 @cache
-def _classes(file: Path) -> dict[str, str]:
-    """The source of each class in a file, without the next one's decorator."""
-    _, *parts = _CLASS.split(file.read_text("utf-8") if file.is_file() else "")
-    bodies = (body.partition("\n@pulumi.")[0] for body in parts[1::2])
-    return {name: f"class {name}{body}" for name, body in zip(parts[::2], bodies, strict=True)}
+def _classes(file: Path) -> dict[str, bytes]:
+    """Splits a file into its classes. It may be megabytes long, so only the classes in use are decoded."""
+    _, *parts = _CLASS.split(file.read_bytes() if file.is_file() else b"")
+    return dict(zip(map(bytes.decode, parts[::2]), parts[1::2], strict=True))
 
 
-def _wire_name(getter: ast.FunctionDef) -> str:
-    for decorator in getter.decorator_list:
-        match decorator:
-            case ast.Call(ast.Attribute(attr="getter"), [], [ast.keyword("name", ast.Constant(str(name)))]):
-                return name
-    return getter.name
+def _source(owner: ArgsClass) -> str:
+    return _classes(owner.file)[owner.name].decode().replace("\r\n", "\n")

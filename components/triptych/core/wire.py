@@ -1,14 +1,12 @@
 """What the Pulumi engine calls things that the graph names as the Python SDKs do."""
 
-import re
 from collections.abc import Mapping
 from functools import cache
 from itertools import count
 from typing import Any, NamedTuple
 
-from triptych.core.driver import Cloud, get_driver
+from triptych.core.driver import get_driver
 
-PLUGINS: dict[Cloud, str] = {"aws": "aws", "gcp": "gcp", "azure": "azure-native"}
 # The engine sends a secret as a map in which SIGNATURE has the value SECRET.
 SIGNATURE = "4dabf18193072939515e22adb298388d"
 SECRET = "1b47061264138c4ac30d75fd1eb44270"
@@ -28,8 +26,6 @@ _IRREGULAR = {
     "public_ip_address": "publicIPAddress",
     "public_ip_allocation_method": "publicIPAllocationMethod",
 }
-# What follows is a map's key, which is the user's text.
-_MAP_KEY = re.compile(r"\[.*|(?:(?<=\btags)|(?<=\btagsAll)|(?<=[lL]abels))\..*")
 
 
 class Urn(NamedTuple):
@@ -51,12 +47,8 @@ class Urn(NamedTuple):
         return self.types.rpartition("$")[2]
 
 
-def sdk_module(plugin: str) -> str:
-    return f"pulumi_{plugin.replace('-', '_')}"
-
-
 def dig(value: Any, *names: str) -> Any:
-    """The property at a path, or None. Digits step into a list."""
+    """Returns the property at a path, or None. Digits step into a list."""
     for name in names:
         steps = dict(zip(map(str, count()), value, strict=False)) if isinstance(value, list) else value
         value = steps.get(name) if isinstance(steps, dict) else None
@@ -67,13 +59,6 @@ def dig(value: Any, *names: str) -> Any:
 def wire_name(name: str) -> str:
     first, *rest = name.split("_")
     return _IRREGULAR.get(name) or first + "".join(map(str.capitalize, rest))
-
-
-@cache
-def wire_path(path: str) -> str:
-    """For a path such as `os_profile.custom_data`, `tags.cost_centre` or `metadata["ssh-keys"]`."""
-    fields = _MAP_KEY.sub("", path)
-    return ".".join(map(wire_name, fields.split("."))) + path.removeprefix(fields)
 
 
 @cache

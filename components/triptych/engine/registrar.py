@@ -9,7 +9,8 @@ from typing import Any
 
 import pulumi
 
-from triptych.core.driver import Cloud
+from triptych.core import compat
+from triptych.core.driver import Cloud, get_driver
 from triptych.core.errors import Problem, Refusal, TriptychError
 from triptych.core.expressions import (
     Base64,
@@ -31,14 +32,17 @@ from triptych.core.expressions import (
     quoted_printable,
 )
 from triptych.core.graph import Args, Graph, Key, Node, Ref
-from triptych.core.wire import token, wire_name, wire_path
-from triptych.engine.builders import Builder, LeanBuilder, plugin_version
+from triptych.core.wire import token
+from triptych.engine import sdk
+from triptych.engine.builders import BareBuilder, Builder
 from triptych.engine.errors import refusing
-from triptych.engine.tuning import MANY_RESOURCES, collect_garbage_rarely, drop_sdk_chatter
 from triptych.spec.values import text
 
+_MANY_RESOURCES = 100
+_BARE = BareBuilder()
 
-@dataclass(frozen=True)
+
+@dataclass
 class Owner:
     """The component that resources belong to, and what they take over from it."""
 
@@ -60,8 +64,9 @@ class Registrar:
     ) -> None:
         """`grows` says that load balancers may come after the groups that they lead to."""
         self.grows = grows
+        self.driver = get_driver(cloud)
         self.graph = Graph()
-        self._version = plugin_version(cloud)
+        self._version = sdk.plugin_version(cloud)
         self._builder = builder
         self._prefix = prefix
         self._secrets = secrets
@@ -70,25 +75,25 @@ class Registrar:
         self._registered: dict[Key, Any] = {}
         self._values: dict[Ref | Shared, Any] = {}
 
-    def register(self, *parts: tuple[Owner, Iterable[Node]]) -> None:
-        """Parts may refer to each other in any direction, and to anything registered before.
+    def register(self, owned_nodes: Iterable[tuple[Owner, Iterable[Node]]]) -> None:
+        """Registers each owner's nodes, which may refer to each other and to anything registered before.
 
         An owner may come again with more. Of what it had, only open arguments can still change.
         """
         nodes = []
-        for owner, owned in parts:
-            added = self.graph.add(list(self._unless_revised(owner, owned)))
+        for owner, owned in owned_nodes:
+            added = self.graph.add(list(self._new_nodes(owner, owned)))
             self._owners.update(dict.fromkeys((node.key for node in added), owner))
             nodes += added
-        collect_garbage_rarely()
-        if len(self.graph.nodes) > MANY_RESOURCES:
-            drop_sdk_chatter()
+        if len(self.graph.nodes) > _MANY_RESOURCES:
+            compat.drop_debug_lines()  # They take a third of a large preview.
         for ref in self.graph.references([[node.args, list(node.outputs.values())] for node in nodes]):
-            self._wanted[ref.key].add(str(ref.path[0]))
+            self._wanted[ref.key].add(str(sdk.output_path(ref.key.type, ref.path)[0]))
         for node in nodes:
             self.resource(node.key)
 
-    def _unless_revised(self, owner: Owner, nodes: Iterable[Node]) -> Iterator[Node]:
+    def _new_nodes(self, owner: Owner, nodes: Iterable[Node]) -> Iterator[Node]:
+        """Yields the nodes that the owner has not registered, and revises the open arguments of the others."""
         for node in nodes:
             if node.key not in self._owners or self._owners[node.key].component is not owner.component:
                 yield node
@@ -102,7 +107,7 @@ class Registrar:
         return self._registered[key]
 
     def resolve(self, value: object, builder: Builder | None = None) -> Any:
-        """The value as a Pulumi input: plain where it can be, an Output where it must be."""
+        """Turns a value into a Pulumi input: plain where it can be, an Output where it must be."""
         match value:
             case str() | int() | None:
                 return value
@@ -150,10 +155,9 @@ class Registrar:
             provider=owner.provider,
             version=self._version,
             depends_on=[self.resource(key) for key in node.after],
-            protect=node.protect or None,  # None inherits the component's
-            ignore_changes=[wire_path(path) for path in node.ignore_whole] or None,
-            replace_on_changes=[wire_path(path) for path in (node.build_tag, *node.replace_on) if path]
-            or None,
+            protect=node.protect or None,  # None inherits the component's.
+            ignore_changes=_wire_paths(node, node.ignore_whole),
+            replace_on_changes=_wire_paths(node, node.replace_on),
             import_=node.import_id,
             retain_on_delete=node.retain or None,
             delete_before_replace=node.delete_first or None,
@@ -169,39 +173,63 @@ class Registrar:
         return resource
 
     def _builder_for(self, node: Node) -> Builder:
-        return LeanBuilder() if node.bare else self._builder
+        return _BARE if node.bare else self._builder
 
     def _left_open(self, node: Node, argument: str) -> Args:
-        """Nothing is sent until the program first waits for the engine, so the argument is read only then."""
+        """Puts off reading an argument until the program first waits for the engine. Nothing is sent before."""
         latest = pulumi.Output.from_input(node.key.name).apply(
             lambda _: self.resolve(self.graph.nodes[node.key].args.fields[argument])
         )
         return replace(node.args, fields=node.args.fields | {argument: latest})
 
     def _look_up(self, node: Node, owner: Owner) -> pulumi.Output[Any]:
+        return pulumi.runtime.invoke_output(*self._invocation(node.args, owner))
+
+    def find_id(self, lookup: Args, owner: Owner) -> str | None:
+        """Runs a lookup at once, and returns the id of what it finds."""
+        if compat.is_mocked():
+            return None  # Mocks start with nothing, and a caller's own may not expect this lookup.
+        invocation = self._invocation(lookup, owner)
+        try:
+            found = pulumi.runtime.invoke(*invocation)
+        except Exception:
+            # The SDK has no error type for "not found". After any other failure, the create says what is wrong.
+            return None
+        found_id: str | None = (found.value or {}).get("id")
+        return found_id
+
+    def _invocation(self, lookup: Args, owner: Owner) -> tuple[str, Any, pulumi.InvokeOptions]:
         options = pulumi.InvokeOptions(parent=owner.component, provider=owner.provider, version=self._version)
-        return pulumi.runtime.invoke_output(
-            token(node.key.type), self.resolve(node.args, LeanBuilder()), options
-        )
+        return token(lookup.symbol), self.resolve(lookup, _BARE), options
 
     def _read(self, ref: Ref) -> Any:
-        source, path = self.resource(ref.key), ref.path
-        if self.graph.nodes[ref.key].lookup:
-            return source.apply(lambda found: (found or {}).get(wire_name(str(path[0]))))
-        read = self._builder_for(self.graph.nodes[ref.key]).read
-
-        def step_into(value: Any, step: str | int) -> Any:
-            # Under a user's own mocks, an output that the cloud would fill may be missing.
-            return value and read(value, step)
-
-        output = read(source, path[0])
-        return output.apply(lambda value: reduce(step_into, path[1:], value)) if path[1:] else output
+        node, source = self.graph.nodes[ref.key], self.resource(ref.key)
+        path = sdk.output_path(ref.key.type, ref.path)
+        if not node.lookup:
+            # An SDK's class has Python's names, at any depth.
+            first, *rest = path if isinstance(self._builder_for(node), BareBuilder) else ref.path
+            source, path = getattr(source, str(first)), tuple(rest)
+        return source.apply(lambda value: reduce(_step_into, path, value)) if path else source
 
     def _secret(self, name: str) -> Any:
         if (value := self._secrets[name]) is None:
             remedy = "Keep `secure:` values in the stack file, where the engine decrypts them."
             raise TriptychError(Problem("this secret is still encrypted", remedy, f"secrets.{name}"))
         return self.resolve(value)
+
+
+def _wire_paths(node: Node, paths: Iterable[str]) -> list[str] | None:
+    return [
+        node.args.wire_names.get(path) or sdk.property_path(node.key.type, path) for path in paths
+    ] or None
+
+
+def _step_into(value: Any, step: str | int) -> Any:
+    if not value:
+        return None  # Under a user's own mocks, an output that the cloud would fill may be missing.
+    if isinstance(step, int):
+        return value[step]
+    return value.get(step) if type(value) is dict else getattr(value, step)
 
 
 def _apply(function: Callable[[list[str]], str], inputs: list[Any]) -> Any:

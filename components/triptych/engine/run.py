@@ -1,14 +1,15 @@
-"""What the components of one run of a program share: the conventions that bind them all."""
+"""What the components of one run of a program share: its conventions, and its garbage collector."""
 
+import gc
 import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import pulumi
 
+from triptych.core import compat
 from triptych.engine.errors import refusing
 from triptych.plan.model import Plan
-from triptych.plan.nodes import make_graph
 from triptych.policy.conventions import Conventions, read_conventions
 from triptych.policy.description import refuse
 from triptych.policy.locate import conventions_file
@@ -17,6 +18,7 @@ from triptych.policy.violation import Violation
 from triptych.spec.reading.project import Project
 
 _ATTRIBUTE = "_triptych_run"
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 class Description(NamedTuple):
@@ -38,17 +40,8 @@ class Run:
         self.descriptions: list[Description] = []
         self._warned: set[tuple[str, str]] = set()
 
-    def describe(self, name: str | None, prefix: str, plan: Callable[[], Plan]) -> None:
-        self.descriptions.append(Description(name, prefix, plan))
-
-    def admit(self, name: str | None, prefix: str, plan: Plan) -> None:
-        """Judges a whole plan, before any of it is registered."""
-        self.describe(name, prefix, lambda: plan)
-        self.judge.add_cost(plan)
-        self.judge.add_nodes(make_graph(plan).nodes.values(), plan.written, prefix)
-
     def watch(self, output: pulumi.Output[Any]) -> pulumi.Output[Any]:
-        """The same value, once the resources that use it have been judged with it."""
+        """Returns the same value, once the resources that use it have been judged with it."""
 
         def arrive(value: Any, is_secret: bool) -> Any:
             with refusing():
@@ -71,7 +64,7 @@ class Run:
 
 
 def this_run() -> Run:
-    """The current program's. Its conventions are its project's, and no config or variable can change them."""
+    """Returns the program's run. No config or variable can change its conventions, which are its project's."""
     run: Run | None = getattr(pulumi.runtime.get_root_resource(), _ATTRIBUTE, None)
     if run is None:
         file = conventions_file(Project.of_program(pulumi.get_project()))
@@ -84,3 +77,17 @@ def begin(run: Run) -> Run:
     if root := pulumi.runtime.get_root_resource():
         setattr(root, _ATTRIBUTE, run)
     return run
+
+
+def collect_garbage_rarely() -> None:
+    """Puts off collections until the program ends. Nearly all that it makes stays in use until then."""
+    before = gc.get_threshold()
+    raised = (_OBJECTS_BETWEEN_COLLECTIONS, *before[1:])
+
+    def restore() -> None:
+        # The engine's own process ends here, and a collection first would only keep the engine waiting.
+        if gc.get_threshold() == raised and not compat.is_engines_process():
+            gc.set_threshold(*before)
+
+    if 0 < before[0] < raised[0] and compat.when_program_ends(restore):
+        gc.set_threshold(*raised)

@@ -15,6 +15,6 @@ PROVIDER = ProviderDriver(
     version_alias=None,
     needs_region=True,
     tree_region=_tree_region,
-    container=None,
-    boot_labels=None,
+    retain_group=None,
+    labels_boot_disk_once=False,
 )

@@ -7,8 +7,8 @@ Azure deletes a group with all that is in it, and azure-native has no guard agai
 from dataclasses import replace
 
 from triptych.clouds.azure import azure
-from triptych.core.graph import Node, key
-from triptych.core.provider import Container, ProviderDriver
+from triptych.core.graph import Node
+from triptych.core.provider import FindId, ProviderDriver
 
 
 def _token(module: str, name: str) -> str:
@@ -16,20 +16,14 @@ def _token(module: str, name: str) -> str:
     return f"azure-native:{module}:{name.replace('PublicIp', 'PublicIP')}"
 
 
-def _find_group(group: Node) -> Node:
-    arguments = azure.resources.get_resource_group(
-        resource_group_name=group.args.fields["resource_group_name"]
-    )
-    return Node(key(azure.resources.get_resource_group, group.key.name), arguments, lookup=True)
-
-
-def _retain_group(group: Node, import_id: str | None) -> Node:
+def _retain_group(group: Node, find_id: FindId) -> Node:
+    name = group.args.fields["resource_group_name"]
+    import_id = find_id(azure.resources.get_resource_group(resource_group_name=name))
     # A group's location binds nothing in it, and cannot change. One that stayed may be in another region.
     ignored = ["location"]
     if import_id:
-        ignored.append(
-            "tags"
-        )  # Older engines import only what matches, so changed tags wait for the next update.
+        # Older engines import only what matches, so changed tags wait for the next update.
+        ignored.append("tags")
     return replace(group, retain=True, import_id=import_id, ignore_whole=ignored)
 
 
@@ -38,6 +32,6 @@ PROVIDER = ProviderDriver(
     version_alias="/v2",
     needs_region=False,
     tree_region=None,
-    container=Container(token=_token("resources", "ResourceGroup"), lookup=_find_group, retain=_retain_group),
-    boot_labels=None,
+    retain_group=_retain_group,
+    labels_boot_disk_once=False,
 )

@@ -9,6 +9,6 @@ PROVIDER = ProviderDriver(
     version_alias=None,
     needs_region=False,
     tree_region=None,
-    container=None,
-    boot_labels="bootDisk.initializeParams.labels",
+    retain_group=None,
+    labels_boot_disk_once=True,
 )

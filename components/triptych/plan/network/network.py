@@ -89,11 +89,6 @@ def find_subnet(name: str, network: NetworkPlan) -> Subnet:
     raise Refusal(f"the network has no subnet '{name}'", remedy)
 
 
-def organizations_region(configured: object) -> str:
-    """AWS Organizations is global within a partition. A fixed region keeps a new network from touching a tree."""
-    return str(configured) if str(configured).startswith(("us-gov-", "cn-")) else "us-east-1"
-
-
 def _region(spec: Spec, provider_config: Mapping[str, Entry], report: Report) -> Region:
     key = get_driver(spec.cloud).region_key
     configured = provider_config.get(key)

@@ -1,0 +1,120 @@
+"""What the installed SDK says of the classes and lookups that a graph names, such as `aws.ec2.Vpc`."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import NoReturn
+
+from triptych.core.driver import Cloud, Driver, get_driver
+from triptych.core.errors import Problem, TriptychError
+from triptych.core.sdk_types import (
+    ArgsClass,
+    ClassOptions,
+    Field,
+    ListOf,
+    MapOf,
+    OutputClass,
+    Shape,
+    find_args,
+    find_function_args,
+    find_nested_args,
+    find_options,
+    find_outputs,
+    find_sdk,
+)
+from triptych.core.wire import fold, token
+
+
+@cache
+def plugin_version(cloud: Cloud) -> str:
+    version: str = json.loads((_folder(cloud) / "pulumi-plugin.json").read_bytes())["version"]
+    return version
+
+
+@cache
+def input_fields(symbol: str) -> Mapping[str, Field]:
+    """Returns the fields of an `*Args` class, or the arguments of a lookup."""
+    if not symbol.endswith("Args"):
+        return find_function_args(_outputs(symbol))
+    cloud, *modules, name = symbol.split(".")
+    # A resource's arguments are beside its class. Where a nested type has taken their name, they are `*InitArgs`.
+    found = find_args(_folder(cloud), token(symbol.removesuffix("Args").removesuffix("Init")))
+    if not found or found.name != name:
+        found = find_nested_args(_folder(cloud).joinpath(*modules), name)
+    return (found or refuse_missing(symbol)).fields
+
+
+@cache
+def class_options(symbol: str) -> ClassOptions:
+    """Returns what a resource's class adds to its options, but for the aliases of old API versions."""
+    options = find_options(_outputs(symbol))
+    return options._replace(aliases=[each for each in options.aliases if not is_version_alias(symbol, each)])
+
+
+def is_version_alias(symbol: str, alias: str) -> bool:
+    marker = driver_of(symbol).provider.version_alias
+    return marker is not None and marker in alias
+
+
+@cache
+def output_path(symbol: str, path: tuple[str | int, ...]) -> tuple[str | int, ...]:
+    """Translates the path of an output to the engine's names, and refuses one that the type lacks."""
+    if path == ("id",) and symbol.rpartition(".")[2][0].isupper():
+        return path  # The engine gives every resource an id, which its class does not list.
+    shape: Shape = _outputs(symbol)
+    steps: list[str | int] = []
+    for step in path:
+        match shape, step:
+            case (ListOf(item), int()) | (MapOf(item), str()):
+                shape = item
+                steps.append(step)
+            case ArgsClass(fields=fields), str(name) if name in fields:
+                shape = fields[name].shape
+                steps.append(fields[name].wire_name)
+            case _:
+                refuse_missing(symbol, f"the output {'.'.join(map(str, path))}")
+    return tuple(steps)
+
+
+@cache
+def property_path(symbol: str, path: str) -> str:
+    """Translates a path such as `os_profile.custom_data` or `tags["a"]` to the engine's names, if it lacks them."""
+    before, bracket, subscript = path.partition("[")
+    steps = before.split(".")
+    shape: Shape = _outputs(symbol)
+    for index, step in enumerate(steps):
+        if not step or not isinstance(shape, ArgsClass):
+            break  # What follows is a map's key, which is the user's text.
+        # A resource's properties are its arguments, and the outputs that its provider adds to them.
+        arguments = find_args(_folder(driver_of(symbol).name), token(symbol)) if index == 0 else None
+        field = (
+            _field(arguments, step) or _field(shape, step) or refuse_missing(symbol, f"the property {path}")
+        )
+        steps[index], shape = field.wire_name, field.shape
+    return ".".join(steps) + bracket + subscript
+
+
+def driver_of(symbol: str) -> Driver:
+    return get_driver(symbol.partition(".")[0])
+
+
+def refuse_missing(symbol: str, member: str | None = None) -> NoReturn:
+    driver = driver_of(symbol)
+    missing = f"{member} of {symbol}" if member else symbol
+    message = f"pulumi-{driver.plugin} {plugin_version(driver.name)} lacks {missing}"
+    raise TriptychError(Problem(message, "Upgrade Triptych, or go back to an SDK that worked with it."))
+
+
+@cache
+def _folder(cloud: Cloud) -> Path:
+    return find_sdk(get_driver(cloud).plugin)
+
+
+def _outputs(symbol: str) -> OutputClass:
+    return find_outputs(_folder(driver_of(symbol).name), token(symbol)) or refuse_missing(symbol)
+
+
+def _field(owner: ArgsClass | None, name: str) -> Field | None:
+    fields = owner.fields.values() if owner else ()
+    return next((field for field in fields if fold(field.wire_name) == fold(name)), None)

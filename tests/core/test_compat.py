@@ -1,0 +1,194 @@
+"""Each thing that Triptych assumes of Pulumi's private parts, checked against the installed SDK and CLI."""
+
+import ast
+import json
+import logging
+import os
+import subprocess
+import sys
+from pathlib import Path
+from unittest.mock import patch
+
+import pulumi
+import pytest
+from pulumi import automation
+
+from tests.support import ROOT, run_on, write_stack
+from triptych import Network, TriptychError
+from triptych.automation.command import Command, PulumiStack, Stop, Workspace
+from triptych.core import compat
+from triptych.sandbox import Sandbox
+from triptych.sandbox.engine import find_engine
+from triptych.testing import run
+from triptych.testing.monitor import Monitor
+
+PUBLIC_MODULES = {"pulumi", "pulumi.automation", "pulumi.runtime"}
+PROGRAM = """
+import json, pathlib, pulumi
+from triptych.core import compat
+
+component = pulumi.ComponentResource("test:index:Thing", "thing")
+before = compat.last_outputs(component.urn)
+state = compat.stack_outputs(pulumi.get_stack()) if before else {}
+folders = compat.engine_run(pulumi.get_project())
+seen = [before, state, compat.all_config(), compat.is_mocked(), str(folders.root), str(folders.program_folder)]
+pathlib.Path("seen.json").write_text(json.dumps(seen))
+component.register_outputs({"runs": before.get("runs", 0) + 1})
+"""
+
+
+def test_no_other_module_imports_a_private_part():
+    found = []
+    for file in (ROOT / "components/triptych").rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            modules = [each.name for each in node.names] if isinstance(node, ast.Import) else []
+            if isinstance(node, ast.ImportFrom):
+                modules = [node.module]
+            found += [
+                file.name for each in modules if each.startswith("pulumi.") and each not in PUBLIC_MODULES
+            ]
+    assert set(found) == {"compat.py"}
+
+
+def test_importing_it_loads_no_pulumi():
+    check = "import sys, triptych.core.compat; sys.exit('pulumi' in sys.modules)"
+    subprocess.run([sys.executable, "-c", check], check=True)
+
+
+@pytest.mark.parametrize("name", compat.PRIVATE_NAMES)
+def test_the_sdk_has_each_private_name(name):
+    assert getattr(compat, name) is not None
+
+
+def test_a_name_that_has_moved_is_named_with_a_remedy(monkeypatch):
+    monkeypatch.setitem(compat.PRIVATE_NAMES, "Gone", "pulumi.runtime.mocks")
+    with pytest.raises(TriptychError, match=r"has no pulumi\.runtime\.mocks\.Gone\n  Upgrade Triptych"):
+        from triptych.core.compat import Gone  # noqa: F401
+
+
+def test_the_whole_config_is_read_with_its_secrets():
+    def program():
+        assert compat.all_config() == {"shop:plain": "1", "shop:hidden": "2"}
+        assert list(filter(compat.is_secret_config, compat.all_config())) == ["shop:hidden"]
+        assert compat.is_mocked()
+
+    run(program, config={"plain": "1"}, secrets={"hidden": "2"}, project="shop")
+
+
+def test_nothing_is_sent_or_applied_until_the_program_waits():
+    order = []
+
+    def program():
+        compat.when_program_ends(lambda: order.append("ended"))
+        compat.when_program_waits(lambda: order.append("waited"))
+        value = pulumi.Output.from_input(1).apply(lambda _: order.append("applied"))
+        component = pulumi.ComponentResource("test:index:Thing", "thing", {"value": value})
+        order.append("made")
+        compat.last_outputs(component.urn)
+        order.append("returned")
+
+    run(program)
+    assert order == ["made", "waited", "applied", "returned", "ended"]
+
+
+def test_the_debug_lines_that_are_dropped_are_all_that_a_resource_causes(caplog):
+    def lines(program):
+        caplog.clear()
+        with caplog.at_level(logging.DEBUG, "triptych.testing"):
+            run(lambda: (program(), pulumi.ComponentResource("test:index:Thing", "marked")))
+        return [line for line in caplog.messages if "test:index:Thing" in line]
+
+    assert lines(lambda: None)
+    assert not lines(compat.drop_debug_lines)
+
+
+@pytest.mark.parametrize(
+    ("answers", "message"),
+    [
+        ({"getResource": {"properties": {}}}, "answer to getResource has no `state`"),
+        ({"readStackResourceOutputs": {}}, "answer to readStackResourceOutputs has no `outputs`"),
+        ({"readStackResourceOutputs": {"outputs": {}}}, "did not list the resources"),
+        ({"readStackResourceOutputs": {"outputs": {"urn": {"state": {}}}}}, "did not list the resources"),
+        ({"readStackResourceOutputs": None}, "has no function readStackResourceOutputs"),
+    ],
+)
+def test_an_unreadable_answer_is_never_taken_for_a_new_stack(answers, message, monkeypatch):
+    record = run_on("gcp", lambda: Network("app")).one("triptych:index:Network", "app").outputs
+    answers = {"getResource": {"state": record}} | answers
+
+    def answer(monitor, request):
+        result = answers[request.tok.rpartition(":")[2]]
+        if result is None:
+            failure = {"reason": f"unrecognized function name: '{request.tok}'"}
+            return compat.resource_pb2.ResourceInvokeResponse(failures=[failure])
+        return compat.resource_pb2.ResourceInvokeResponse(**{"return": result})
+
+    monkeypatch.setattr(Monitor, "Invoke", answer)
+    with pytest.raises(TriptychError, match=message):
+        run_on("gcp", lambda: Network("app"))
+
+
+def test_the_mock_monitor_has_no_state_that_is_new():
+    """`triptych.testing` skips its constructor, and overrides all that uses these."""
+    known = {"mocks", "resources", "_stack_transforms", "_stack_invoke_transforms"}
+    assert vars(compat.MockMonitor(None)).keys() == known
+
+
+@pytest.mark.engine
+def test_the_cli_still_holds_the_words_that_are_matched():
+    words = [
+        compat.PENDING_OPERATIONS.removesuffix("with"),
+        compat.MARKED_FOR_PROTECTION,
+        "created by %v@%v (pid %v) at %v",
+    ]
+    words += ["exited with non-zero exit code: %d", "unrecognized function name"]
+    folder = find_engine().resolve().parent
+    programs = [(folder / name).read_bytes() for name in ("pulumi", "pulumi-language-python")]
+    assert [each for each in words if not any(each.encode() in program for program in programs)] == []
+
+
+def test_the_automation_api_asks_only_for_the_operation_and_reads_events_from_a_file(tmp_path):
+    commands, events = [], []
+
+    class Recording(Command):
+        def run(self, args, *_, **__):
+            commands.append(args[0])
+            Path(args[args.index("--event-log") + 1]).write_text(compat.LAST_EVENT)
+            return automation.CommandResult("", "", 0)
+
+    (tmp_path / "Pulumi.yaml").write_text("name: app\nruntime: python\n")
+    workspace = Workspace(str(tmp_path), pulumi_command=Recording("pulumi", Stop()))
+    PulumiStack.select("dev", workspace).up(on_event=events.append)
+    assert commands == ["up"]
+    assert [bool(event.cancel_event) for event in events] == [True]
+
+
+@pytest.mark.engine
+def test_an_inline_program_finds_the_folder_that_it_was_given(new_project):
+    env, seen = Sandbox(new_project).prepare(), []
+    options = automation.LocalWorkspaceOptions(work_dir=str(new_project), env_vars=env)
+    with patch.dict(os.environ, PATH=env["PATH"]):
+        stack = automation.create_or_select_stack(
+            "dev", "app", lambda: seen.append(compat.inline_root()), opts=options
+        )
+        stack.preview()
+    assert [(root / "stacks").resolve() for root in seen] == [new_project / "stacks"]
+
+
+@pytest.mark.engine
+def test_the_engine_gives_the_last_outputs_the_state_the_config_and_the_folders(new_project):
+    write_stack(new_project, "dev", mine="1")
+    (new_project / "stacks/__main__.py").write_text(PROGRAM)
+
+    def up():
+        command = ["pulumi", "up", "--stack", "dev", "--yes", "--skip-preview"]
+        subprocess.run(command, env=Sandbox(new_project).prepare(), check=True, capture_output=True)
+        return json.loads((new_project / "stacks/seen.json").read_text())
+
+    assert up()[:2] == [{}, {}]
+    before, state, config, is_mocked, root, program_folder = up()
+    assert before == {"runs": 1}
+    assert [outputs for urn, outputs in state.items() if urn.endswith("::thing")] == [before]
+    assert config["app:mine"] == "1" and not is_mocked
+    # The sandbox runs the engine in a mirror of the project, made of links.
+    assert Path(root, "stacks").resolve() == Path(program_folder) == new_project / "stacks"
