@@ -5,7 +5,6 @@ from triptych.catalog.images import IMAGES, Image, find_image, list_images
 from triptych.catalog.machines import MachineType, find_type, list_types, resize_obstacle
 from triptych.catalog.neutral import NAMED_SIZES
 from triptych.catalog.regions import (
-    PLACES,
     Region,
     Zone,
     all_region_names,
@@ -19,7 +18,6 @@ from triptych.catalog.sizes import choose_type
 __all__ = [
     "IMAGES",
     "NAMED_SIZES",
-    "PLACES",
     "Arch",
     "Image",
     "MachineType",

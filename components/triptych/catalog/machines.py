@@ -22,8 +22,6 @@ from typing import Any, Literal
 from triptych.catalog.data import Arch, read_data
 from triptych.core.driver import Cloud, get_driver
 
-SCRATCH_GB = 375
-
 
 @dataclass(frozen=True)
 class MachineType:

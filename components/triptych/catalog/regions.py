@@ -12,29 +12,6 @@ from triptych.core.errors import Refusal, closest
 _MAX_ZONES = 4  # a subnet is cut into four slices
 _ZONE_CYCLE = 3
 
-# Frozen: pointing a place at another region would move every stack that uses it.
-PLACES: Mapping[str, Mapping[Cloud, str]] = {
-    "frankfurt": {"aws": "eu-central-1", "gcp": "europe-west3", "azure": "germanywestcentral"},
-    "hong-kong": {"aws": "ap-east-1", "gcp": "asia-east2", "azure": "eastasia"},
-    "jakarta": {"aws": "ap-southeast-3", "gcp": "asia-southeast2", "azure": "indonesiacentral"},
-    "london": {"aws": "eu-west-2", "gcp": "europe-west2", "azure": "uksouth"},
-    "milan": {"aws": "eu-south-1", "gcp": "europe-west8", "azure": "italynorth"},
-    "mumbai": {"aws": "ap-south-1", "gcp": "asia-south1", "azure": "centralindia"},
-    "oregon": {"aws": "us-west-2", "gcp": "us-west1", "azure": "westus2"},
-    "osaka": {"aws": "ap-northeast-3", "gcp": "asia-northeast2", "azure": "japanwest"},
-    "paris": {"aws": "eu-west-3", "gcp": "europe-west9", "azure": "francecentral"},
-    "queretaro": {"aws": "mx-central-1", "gcp": "northamerica-south1", "azure": "mexicocentral"},
-    "sao-paulo": {"aws": "sa-east-1", "gcp": "southamerica-east1", "azure": "brazilsouth"},
-    "seoul": {"aws": "ap-northeast-2", "gcp": "asia-northeast3", "azure": "koreacentral"},
-    "singapore": {"aws": "ap-southeast-1", "gcp": "asia-southeast1", "azure": "southeastasia"},
-    "spain": {"aws": "eu-south-2", "gcp": "europe-southwest1", "azure": "spaincentral"},
-    "sweden": {"aws": "eu-north-1", "gcp": "europe-north2", "azure": "swedencentral"},
-    "sydney": {"aws": "ap-southeast-2", "gcp": "australia-southeast1", "azure": "australiaeast"},
-    "tokyo": {"aws": "ap-northeast-1", "gcp": "asia-northeast1", "azure": "japaneast"},
-    "virginia": {"aws": "us-east-1", "gcp": "us-east4", "azure": "eastus"},
-    "zurich": {"aws": "eu-central-2", "gcp": "europe-west6", "azure": "switzerlandnorth"},
-}
-
 
 @dataclass(frozen=True)
 class Zone:

@@ -3,14 +3,12 @@
 from triptych.cost.estimates import Estimate, estimate, notes_on
 from triptych.cost.items import (
     address_price,
-    balancer_price,
     disk_price,
     gpu_price,
     idle_address_price,
     load_balancer_price,
     machine_price,
     nat_gateway_price,
-    nat_price,
     shared_price,
 )
 from triptych.cost.price import Price
@@ -19,7 +17,6 @@ __all__ = [
     "Estimate",
     "Price",
     "address_price",
-    "balancer_price",
     "disk_price",
     "estimate",
     "gpu_price",
@@ -27,7 +24,6 @@ __all__ = [
     "load_balancer_price",
     "machine_price",
     "nat_gateway_price",
-    "nat_price",
     "notes_on",
     "shared_price",
 ]

@@ -90,14 +90,6 @@ def rules_price(cloud: Cloud, region: str, rules: int) -> Price:
     return hourly_price(cloud, region, "balancer") + hourly_price(cloud, region, "further_rule") * further
 
 
-def nat_price(cloud: Cloud, region: str, machines: int = 32) -> Price:
-    return nat_gateway_price(cloud, region) + shared_price(cloud, region, nat_machines=machines)
-
-
-def balancer_price(cloud: Cloud, region: str, rules: int = 1) -> Price:
-    return load_balancer_price(cloud, region, rules) + shared_price(cloud, region, rules=rules)
-
-
 def hourly_price(cloud: Cloud, region: str, item: str) -> Price:
     """Prices a month of an item that the price list has under `hourly`."""
     prices = price_list(cloud)
