@@ -163,7 +163,7 @@ class Provider:
         self._store.put(resource)
         try:
             self._apply_rules(request)
-        except ValueError as error:  # a malformed address or range
+        except ValueError as error:  # An address or a range is malformed.
             raise CloudError(str(error)) from None
         self._store.put(resource._replace(computed=request.computed))
         outputs = self._standin.format_outputs(request.type, overlay(request.computed, inputs))

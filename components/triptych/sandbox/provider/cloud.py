@@ -1,3 +1,0 @@
-from triptych.sandbox.provider.store import Store
-
-Cloud = Store
