@@ -23,7 +23,7 @@ def deployed_networks(stack: Stack) -> Iterator[DeployedStack]:
         raise TriptychError(Problem(f"the program of the stack '{stack.name}' makes no `Network`", ""))
     machines = stack.machines()
     for part in parts:
-        name = f"{stack.name}.{part.name}" if part.name and parts[1:] else stack.name
+        name = f"{stack.name}.{part.name}" if part.name and len(parts) > 1 else stack.name
         outputs = _outputs(part, machines, stack.name) if part.name else stack.outputs()
         yield DeployedStack(name, part.plan, outputs)
 

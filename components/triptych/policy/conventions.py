@@ -50,8 +50,8 @@ def _image(value: object) -> str:
 
 
 def _region(value: object) -> str:
-    known = all_region_names()
-    if (name := text(value).lower()) not in known:
+    name, known = text(value).lower(), all_region_names()
+    if name not in known:
         refuse_unsupported_region(name)
         raise Refusal(f"{show(value)} is not a place or a region", suggest(name, known))
     return name
@@ -130,7 +130,7 @@ def _few_ports(ranges: list[Ports]) -> list[Ports]:
     return ranges
 
 
-Omittable = Annotated[T | None, AfterValidator(_not_null)]
+Unset = Annotated[T | None, AfterValidator(_not_null)]
 """A value that is None only if its key is left out. A limit must not vanish because its value was lost."""
 Word = Annotated[str, AfterValidator(not_blank)]
 Words = OneOrMore[Word]
@@ -163,20 +163,16 @@ if TYPE_CHECKING:
 else:
     ByCloud = _per_cloud("ByCloud", lambda _: Words | None, Words | None)
     Families = _per_cloud(
-        "Families", lambda cloud: Omittable[_list_of(_family, [cloud])], Omittable[_list_of(_family, CLOUDS)]
+        "Families", lambda cloud: Unset[_list_of(_family, [cloud])], Unset[_list_of(_family, CLOUDS)]
     )
     Publishers = _per_cloud("Publishers", lambda cloud: _list_of(_publisher, cloud) | None, Words | None)
 
 
 class Sizes(Model):
-    max_vcpus: Omittable[Annotated[int, Field(gt=0)]] = Field(
-        None, description="The most vCPUs of one machine."
-    )
-    max_memory_gib: Omittable[Amount] = Field(None, description="The most memory.")
-    max_gpus: Omittable[Annotated[int, Field(ge=0)]] = Field(
-        None, description="The most GPUs; 0 forbids them."
-    )
-    families: Omittable[Annotated[Families, short_for("default")]] = Field(
+    max_vcpus: Unset[Annotated[int, Field(gt=0)]] = Field(None, description="The most vCPUs of one machine.")
+    max_memory_gib: Unset[Amount] = Field(None, description="The most memory.")
+    max_gpus: Unset[Annotated[int, Field(ge=0)]] = Field(None, description="The most GPUs; 0 forbids them.")
+    families: Unset[Annotated[Families, short_for("default")]] = Field(
         None, description="The machine families, or patterns of types, that each cloud may use."
     )
 
@@ -207,11 +203,11 @@ class Levels(Model):
 
 
 class Limits(Model):
-    sizes: Omittable[Sizes] = Field(None, description="Limits on each machine.")
-    images: Omittable[Images] = Field(None, description="The only images that machines may start from.")
-    regions: Omittable[Annotated[Regions, short_for("allow")]] = Field(None, description="The only regions.")
+    sizes: Unset[Sizes] = Field(None, description="Limits on each machine.")
+    images: Unset[Images] = Field(None, description="The only images that machines may start from.")
+    regions: Unset[Annotated[Regions, short_for("allow")]] = Field(None, description="The only regions.")
     required_tags: Words = Field([], description="Tags that every machine and disk must have.")
-    monthly_budget_usd: Omittable[Amount] = Field(
+    monthly_budget_usd: Unset[Amount] = Field(
         None, description="The most that a stack may cost, at list prices."
     )
     guarded_ports: Annotated[PortRanges, AfterValidator(_few_ports)] = Field(

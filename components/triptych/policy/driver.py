@@ -17,7 +17,7 @@ COMMON_FREE_TYPES = (
     r"|.*_(vpc|network|subnet|route|route_table|router|internet_gateway|network_interface|peering"
     r"|(vpc|network|subnet)_peering_connection|network_acl(_rule)?|security_group|firewall_policy"
     r"|(table|group|pool|gateway)_association|(volume|disk|group)_attachment|group_membership|resource_policy"
-    r"|(placement|target|resource|log)_group|flow_log|listener|health_check|folder|project(_service)?)"
+    r"|(placement|target|resource|log)_group|key_pair|flow_log|listener|health_check|folder|project(_service)?)"
 )
 """The part of `free_types` that is in words which several clouds use."""
 

@@ -21,7 +21,9 @@ def read_resource(name: str, kind: str, arguments: Arguments, provider: Argument
 @cache
 def cloud_of(kind: str) -> Cloud | None:
     provider = re.split("[:_]", kind)[0]
-    return next((driver.name for driver in all_drivers() if provider in driver.readers.providers), None)
+    # The cloud whose own plugin this is comes first, so that no other cloud's readers are imported.
+    drivers = sorted(all_drivers(), key=lambda driver: driver.plugin != provider)
+    return next((driver.name for driver in drivers if provider in driver.readers.providers), None)
 
 
 @cache

@@ -49,7 +49,7 @@ class Exposure(NamedTuple):
 
 
 class Firewalls:
-    """Judges each resource's rules, and adds up the public ranges of stand-alone rules that pass alone."""
+    """Checks each resource's rules, and adds up the public ranges of stand-alone rules that pass alone."""
 
     def __init__(self, added: Sequence[Ports]) -> None:
         ports = sorted({*SERVICES, *each_port(added)})
@@ -106,7 +106,8 @@ class Firewalls:
 
     def _opened(self, rule: IngressRule) -> dict[Port, bool]:
         """Finds the guarded ports that a rule may open, and whether it certainly does."""
-        is_known, protocol = not isinstance(rule.protocol, Unknown), str(rule.protocol).lower()
+        protocol = str(rule.protocol).lower()
+        is_known = not isinstance(rule.protocol, Unknown)
         is_one = is_known and protocol not in _EVERY_PROTOCOL
         protocols = [_BY_NUMBER.get(protocol, protocol)] if is_one else PROTOCOLS
         spans = [_port_range(ports) for ports in rule.ports or ["*"]]
@@ -175,4 +176,4 @@ def _public_count(network: IPv4Network | IPv6Network) -> int:
 
 def _named(ports: Sequence[Port]) -> str:
     services = [f"{SERVICES[port]} ({port})" if port in SERVICES else f"port {port}" for port in ports]
-    return f"{first_few(services, _MOST_NAMED)} {'are' if ports[1:] else 'is'}"
+    return f"{first_few(services, _MOST_NAMED)} {'are' if len(ports) > 1 else 'is'}"

@@ -17,6 +17,10 @@ class _Missing(NamedTuple):
     keys: frozenset[str]
     is_unresolved: bool
 
+    @property
+    def certain_keys(self) -> frozenset[str]:
+        return frozenset() if self.is_unresolved else self.keys
+
 
 def required_tags(resource: CloudResource, limits: Limits) -> Iterator[Finding]:
     """Checks a machine or a disk. `TemplateTags` checks templates, and what is launched from them."""
@@ -42,15 +46,14 @@ class TemplateTags:
             self._templates.append(resource)
             missing = _missing(resource, self._required)
             so_far = self._in_no_template.get(resource.cloud, missing.keys)
-            self._in_no_template[resource.cloud] = (
-                frozenset() if missing.is_unresolved else so_far & missing.keys
-            )
+            self._in_no_template[resource.cloud] = so_far & missing.certain_keys
 
     def early_findings(self, resource: CloudResource) -> Iterator[Finding]:
         """Finds what a resource lacks whichever template it uses, so that an update stops before it is made."""
-        if not resource.facts.templates or (own := _missing(resource, self._required)).is_unresolved:
+        if not resource.facts.templates:
             return
-        if keys := own.keys & self._in_no_template.get(resource.cloud, own.keys):
+        own = _missing(resource, self._required).certain_keys
+        if keys := own & self._in_no_template.get(resource.cloud, own):
             self._refused.add((resource.type, resource.name))
             yield from _findings(resource, _Missing(keys, is_unresolved=False))
 
@@ -86,9 +89,8 @@ class _TemplateIndex:
         last_resort = UNRESOLVED if names and UNRESOLVED not in reference else None
         tries: list[Sequence[Value | None]] = [names, resource.facts.depends_on, [last_resort]]
         for aliases in tries:
-            if keys := [
-                (resource.cloud, each) for each in aliases if (resource.cloud, each) in self._missing_by_name
-            ]:
+            keys = {(resource.cloud, each) for each in aliases} & self._missing_by_name.keys()
+            if keys:
                 self._used.update(keys)
                 return set().union(*(self._missing_by_name[key] for key in keys))
         return set()
@@ -106,7 +108,7 @@ def _combine(own: _Missing, templates: set[_Missing]) -> _Missing:
     if not templates:
         return own
     keys = frozenset().union(*(own.keys & each.keys for each in templates))
-    is_certain = all(own.keys & each.keys and not each.is_unresolved for each in templates)
+    is_certain = all(own.keys & each.certain_keys for each in templates)
     return _Missing(keys, own.is_unresolved or not is_certain)
 
 
@@ -124,7 +126,8 @@ def _findings(resource: CloudResource, missing: _Missing) -> Iterator[Finding]:
     keys, location = ", ".join(sorted(missing.keys)), resource.facts.tags_location
     whose = "its machines'" if location else "its"
     fault = "are not known yet, and may lack" if missing.is_unresolved else "lack"
-    message = f"{whose} {get_driver(resource.cloud).readers.tags_word} {fault} {keys}, which `requiredTags` asks for"
+    word = get_driver(resource.cloud).readers.tags_word
+    remedy = f"Add {keys} to {location}." if location else f"Add {keys}."
     yield Finding(
-        message, f"Add {keys} to {location}." if location else f"Add {keys}.", missing.is_unresolved
+        f"{whose} {word} {fault} {keys}, which `requiredTags` asks for", remedy, missing.is_unresolved
     )

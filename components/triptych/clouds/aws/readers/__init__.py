@@ -8,7 +8,7 @@ READERS = PolicyDriver(
     readers=resources.TYPES_BY_READER,
     complete_facts=resources.complete_facts,
     free_types=r"(?!.*_(route53_health_check|core_network)$)"
-    rf"({COMMON_FREE_TYPES}|.*_(security_group_egress_rule|eip_association|key_pair))",
+    rf"({COMMON_FREE_TYPES}|.*_(security_group_egress_rule|eip_association))",
     tags_word="tags",
     tag_key_case="sensitive",
     public_service_tags=(),
@@ -19,13 +19,8 @@ READERS = PolicyDriver(
     read_lookup=images.read_lookup,
     look_up_image=images.look_up_image,
     never_computed={
-        *(
-            "block_device_mappings",
-            "instance_requirements",
-            "launch_specification",
-            "tag",
-            "tag_specifications",
-        )
+        *("block_device_mappings", "instance_requirements", "launch_specification"),
+        *("tag", "tag_specifications"),
     },
     complete_from_plan=terraform_plan.complete_from_plan,
 )
