@@ -15,7 +15,7 @@ Where hardware is attached on request, a series may also have:
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any, Literal
 
@@ -23,7 +23,7 @@ from triptych.catalog.data import Arch, read_data
 from triptych.core.driver import Cloud, get_driver
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class MachineType:
     """A native type. The disk fields hold native disk types, or None where it takes no such disk."""
 
@@ -31,11 +31,11 @@ class MachineType:
     vcpus: int
     memory_gib: float
     arch: Arch
-    burstable: bool
+    burstable: bool = False
     ssd: str
-    hdd: str | None
-    tunable_ssd: str | None  # takes provisioned IOPS and throughput
-    nic: str | None  # set where the cloud's default won't do
+    hdd: str | None = None
+    tunable_ssd: str | None = None  # takes provisioned IOPS and throughput
+    nic: str | None = None  # set where the cloud's default won't do
     secure_boot: bool  # Shielded VM or Trusted Launch works
     max_volumes: int  # besides the boot disk
     series: str
@@ -55,6 +55,9 @@ class MachineType:
     def neutral_size(self) -> str:
         """Returns the size that asks any cloud for as much."""
         return f"{self.vcpus}cpu-{self.memory_gib:g}gb"
+
+
+_FIELDS = {field.name for field in fields(MachineType)}
 
 
 def list_types(cloud: Cloud) -> tuple[MachineType, ...]:
@@ -133,28 +136,13 @@ def _expand(cloud: Cloud, series: str, pattern: str, own: dict[str, Any]) -> Ite
 def make_type(
     cloud: Cloud, name: str, vcpus: int, memory_gib: float, series: str, traits: dict[str, Any]
 ) -> MachineType:
-    max_volumes = traits["max_volumes"]
-    scratch_disks = traits.get("scratch_disks", 0)
-    return MachineType(
-        name=name,
-        vcpus=vcpus,
-        memory_gib=memory_gib,
-        arch=traits["arch"],
-        burstable=traits.get("burstable", False),
-        ssd=traits["ssd"],
-        hdd=traits.get("hdd"),
-        tunable_ssd=traits.get("tunable_ssd"),
-        nic=traits.get("nic"),
-        secure_boot=traits["secure_boot"] and "gpu" not in traits,  # GPU drivers are seldom signed
-        max_volumes=min(max_volumes, vcpus * traits.get("volumes_per_vcpu", max_volumes)),
-        series=series,
-        family=get_driver(cloud).catalog.family_of(name),
-        disk_controller=traits.get("disk_controller"),
-        retires=traits.get("retires"),
-        gpu=traits.get("gpu"),
-        gpus=traits.get("gpus", 0),
-        local_ssd_gb=traits.get("local_ssd_gb", scratch_disks * traits.get("scratch_gb", 0)),
-        scratch_disks=scratch_disks,
-        market=traits.get("market", "any"),
-        deployable=traits.get("deployable", True),
-    )
+    """Builds a type from its traits, most of which are fields of the same name."""
+    values = {key: value for key, value in traits.items() if key in _FIELDS}
+    values.update(name=name, vcpus=vcpus, memory_gib=memory_gib, series=series)
+    if "gpu" in traits:
+        values["secure_boot"] = False  # GPU drivers are seldom signed.
+    if "volumes_per_vcpu" in traits:
+        values["max_volumes"] = min(traits["max_volumes"], vcpus * traits["volumes_per_vcpu"])
+    if "scratch_disks" in traits:
+        values.setdefault("local_ssd_gb", traits["scratch_disks"] * traits["scratch_gb"])
+    return MachineType(family=get_driver(cloud).catalog.family_of(name), **values)

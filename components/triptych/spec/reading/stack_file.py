@@ -14,7 +14,7 @@ from triptych.spec.reading.project import Project
 from triptych.spec.reading.references import is_extension_key
 from triptych.spec.reading.round_trip import refuse_rewritten_values
 
-PROVIDER_REGION_KEYS = {driver.name: driver.region_key for driver in all_drivers()}
+_REGION_KEYS = {driver.region_key for driver in all_drivers()}
 STACK_FILE_KEYS = ("config", "encryptedkey", "encryptionsalt", "environment", "secretsprovider")
 _TRIPTYCH_ONLY_KEYS = {
     "addresses",
@@ -43,7 +43,7 @@ class Source:
         given = {key: Entry(value, Origin(path=f"--{key}")) for key, value in options.items() if value}
         description = self.description.holding(self.description.fields | given) if given else self.description
         # A region chosen for one run takes the place of the provider's too.
-        dropped = PROVIDER_REGION_KEYS.values() if "region" in given else ()
+        dropped = _REGION_KEYS if "region" in given else ()
         config = {key: entry for key, entry in self.provider_config.items() if key not in dropped}
         return replace(self, description=description, provider_config=config)
 
@@ -87,7 +87,7 @@ def from_engine(
     entries = {}
     for key, text in config.items():
         short = _own_key(key, project_name)
-        if short is None and key not in PROVIDER_REGION_KEYS.values():
+        if short is None and key not in _REGION_KEYS:
             continue
         origin = Origin(path=short or key, folder=document.origin.folder)
         if key in secret_keys and short not in (None, "secrets"):
