@@ -1,0 +1,14 @@
+"""Tags are limited only in number and length."""
+
+from triptych.plan.tags import TagDriver
+
+TAGS = TagDriver(
+    max_tags=20,
+    reserved_keys=r"toy:.*",
+    max_key_length=64,
+    max_key_length_on_logs=64,
+    max_value_length=64,
+    broken_rule=lambda *_: None,
+    check_key=lambda *_: None,
+    check_for_service=lambda tags, *_: tags,
+)

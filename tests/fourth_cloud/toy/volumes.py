@@ -1,0 +1,43 @@
+"""A machine's volumes. They are resources of their own, and outlive it."""
+
+from toy import toy
+from triptych.core.expressions import Fact
+from triptych.core.graph import Node, key
+from triptych.plan.groups.performance import TunableDisk
+from triptych.plan.groups.volumes import VolumeDriver
+
+
+def volume_key(machine, volume):
+    return key(toy.compute.Volume, machine.volume_name(volume))
+
+
+def volume_nodes(group, machine):
+    for volume in machine.volumes:
+        own = volume_key(machine, volume)
+        yield Node(
+            own,
+            toy.compute.VolumeArgs(
+                zone=machine.certain_zone.name, size_gb=volume.disk.size_gb, tags=group.tags()
+            ),
+            outputs={Fact("volume", own.name): own.ref(), Fact("device", own.name): own.ref("device")},
+            protect=group.protect_volumes,
+        )
+
+
+VOLUMES = VolumeDriver(
+    sizes_gb={"flash": (1, 1_000)},
+    max_boot_gb=1_000,
+    # No type in data/types.toml has a `tunable_ssd`, so these limits never apply.
+    tunable=TunableDisk(
+        type="",
+        free_mibps=0,
+        max_mibps=0,
+        max_iops=0,
+        max_iops_per_mibps=1,
+        baseline_per_gb=(0, 0),
+        tunes_small_disks=False,
+    ),
+    check_boot_disk=lambda spec: None,
+    check_disk=lambda *_: None,
+    check_zones=lambda *_: None,
+)
