@@ -15,7 +15,7 @@ from pulumi import automation
 
 from tests.support import ROOT, run_on, write_stack
 from triptych import Network, TriptychError
-from triptych.automation.command import Command, PulumiStack, Stop, Workspace
+from triptych.automation.command import Command, Stop, Workspace
 from triptych.core import compat
 from triptych.sandbox import Sandbox
 from triptych.sandbox.engine import find_engine
@@ -147,18 +147,19 @@ def test_the_cli_still_holds_the_words_that_are_matched():
     assert [each for each in words if not any(each.encode() in program for program in programs)] == []
 
 
-def test_the_automation_api_asks_only_for_the_operation_and_reads_events_from_a_file(tmp_path):
+def test_the_automation_api_selects_no_stack_and_reads_events_from_a_file(tmp_path):
     commands, events = [], []
 
-    class Recording(Command):
+    class Failing(Command):
         def run(self, args, *_, **__):
             commands.append(args[0])
             Path(args[args.index("--event-log") + 1]).write_text(compat.LAST_EVENT)
-            return automation.CommandResult("", "", 0)
+            raise InterruptedError
 
     (tmp_path / "Pulumi.yaml").write_text("name: app\nruntime: python\n")
-    workspace = Workspace(str(tmp_path), pulumi_command=Recording("pulumi", Stop()))
-    PulumiStack.select("dev", workspace).up(on_event=events.append)
+    workspace = Workspace(str(tmp_path), pulumi_command=Failing("pulumi", Stop()))
+    with pytest.raises(InterruptedError):
+        automation.Stack.select("dev", workspace).up(on_event=events.append)
     assert commands == ["up"]
     assert [bool(event.cancel_event) for event in events] == [True]
 
