@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pulumi
@@ -89,6 +90,42 @@ def test_nothing_is_sent_or_applied_until_the_program_waits():
 
     run(program)
     assert order == ["made", "waited", "applied", "returned", "ended"]
+
+
+def make_bucket(parent):
+    with compat.with_outputs({"bucket": "b", "forceDestroy": True}, ["arn"], parent) as properties:
+        return pulumi.CustomResource(
+            "aws:s3/bucket:Bucket", "b", properties, pulumi.ResourceOptions(parent=parent)
+        )
+
+
+def test_a_resource_gets_only_the_outputs_asked_for_and_sends_all_its_inputs():
+    def program():
+        bucket = make_bucket(pulumi.ComponentResource("test:index:Thing", "thing"))
+        assert hasattr(bucket, "arn") and not hasattr(bucket, "forceDestroy")
+
+    sent = run(program, config={"aws:region": "eu-west-1"}).one("aws:s3/bucket:Bucket", "b").inputs
+    assert sent.items() >= {"bucket": "b", "forceDestroy": True}.items()
+
+
+def test_a_stacks_transformation_sees_all_the_inputs():
+    seen = {}
+
+    def program():
+        pulumi.runtime.register_stack_transformation(
+            lambda made: seen.update({k: made.props[k] for k in made.props})
+        )
+        make_bucket(pulumi.ComponentResource("test:index:Thing", "thing"))
+
+    run(program, config={"aws:region": "eu-west-1"})
+    assert seen == {"arn": None, "bucket": "b", "forceDestroy": True}
+
+
+def test_a_constructor_that_copied_the_properties_would_be_stopped_before_it_lost_any():
+    with compat.with_outputs({"bucket": "b"}, [], SimpleNamespace(_transformations=[])) as properties:
+        assert dict(properties) == {"bucket": "b"}
+        with pytest.raises(TriptychError, match="reads a resource's inputs within its constructor"):
+            {name: properties[name] for name in properties}
 
 
 def test_the_debug_lines_that_are_dropped_are_all_that_a_resource_causes(caplog):

@@ -9,12 +9,12 @@ import re
 import subprocess
 import sys
 import traceback
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from triptych.core.errors import Problem, TriptychError
 
@@ -144,6 +144,34 @@ def when_program_ends(callback: Callable[[], object]) -> bool:
             program.add_done_callback(lambda _: callback())
             return True
     return False
+
+
+@contextmanager
+def with_outputs(inputs: dict[str, Any], outputs: list[str], parent: object) -> Iterator[dict[str, Any]]:
+    """Gives the properties for a resource that is made in the block, and that needs only these outputs.
+
+    The constructor makes an Output for each name that it finds, which costs a tenth of a large preview.
+    It reads no value, and the inputs are serialized later, so it is shown only the names of the outputs.
+    """
+    properties = _Properties(dict.fromkeys(outputs) | inputs)
+    # A transformation runs within the constructor, and must see everything.
+    if not getattr(parent, "_transformations", True):
+        properties.shown = [*outputs, "urn"]
+    yield properties
+    properties.shown = None
+
+
+class _Properties(dict[str, Any]):
+    shown: list[str] | None = None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.shown) if self.shown else super().__iter__()
+
+    def __missing__(self, name: str) -> NoReturn:
+        # The constructor passes over `urn`. Whatever asks for its value is about to lose the inputs.
+        if self.shown and name == "urn":
+            raise _unsupported("this Pulumi SDK reads a resource's inputs within its constructor")
+        raise KeyError(name)
 
 
 def drop_debug_lines() -> None:

@@ -5,10 +5,13 @@ another environment's SDK.
 """
 
 import ast
+import os
 import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
+from itertools import pairwise
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -134,12 +137,14 @@ def _files_of(sdk: Path, token: str) -> list[Path]:
     # After the slash comes the type's name again, or in Kubernetes's SDK a folder.
     folders = [sdk / module_name, sdk / f"{module_name}_", sdk / module_name / version]
     folders = [sdk] if module_name == "index" else folders
-    return [file for folder in folders if (file := _modules(folder).get(fold(name)))]
+    file = f"{fold(name)}.py"
+    return [folder / _modules(folder)[file] for folder in folders if file in _modules(folder)]
 
 
 @cache
-def _modules(folder: Path) -> dict[str, Path]:
-    return {fold(file.stem): file for file in folder.glob("*.py")}
+def _modules(folder: Path) -> dict[str, str]:
+    files = os.listdir(folder) if folder.is_dir() else []  # noqa: PTH208  # A Path for each would take 3 ms.
+    return {fold(file): file for file in files}
 
 
 @cache
@@ -186,11 +191,17 @@ def _shape(annotation: ast.expr, nested: Path) -> Shape:
 
 
 @cache
-def _classes(file: Path) -> dict[str, bytes]:
-    """Splits a file into its classes. It may be megabytes long, so only the classes in use are decoded."""
-    _, *parts = _CLASS.split(file.read_bytes() if file.is_file() else b"")
-    return dict(zip(map(bytes.decode, parts[::2]), parts[1::2], strict=True))
+def _classes(file: Path) -> dict[str, tuple[int, int]]:
+    """Finds where each class starts and ends in a file. That may be megabytes long, so it is not copied."""
+    if not (file.is_file() and file.stat().st_size):
+        return {}
+    with file.open("rb") as opened, mmap(opened.fileno(), 0, access=ACCESS_READ) as text:
+        starts = [(found[1].decode(), found.start()) for found in _CLASS.finditer(text)]
+        return {name: (start, end) for (name, start), (_, end) in pairwise([*starts, ("", len(text))])}
 
 
 def _source(owner: ArgsClass) -> str:
-    return _classes(owner.file)[owner.name].decode().replace("\r\n", "\n")
+    start, end = _classes(owner.file)[owner.name]
+    with owner.file.open("rb") as opened:
+        opened.seek(start)
+        return opened.read(end - start).decode().replace("\r\n", "\n")

@@ -11,22 +11,6 @@ from triptych.core.driver import get_driver
 SIGNATURE = "4dabf18193072939515e22adb298388d"
 SECRET = "1b47061264138c4ac30d75fd1eb44270"
 
-_IRREGULAR = {
-    "disk_iops_read_write": "diskIOPSReadWrite",
-    "disk_m_bps_read_write": "diskMBpsReadWrite",
-    "disk_size_gb": "diskSizeGB",
-    "enable_floating_ip": "enableFloatingIP",
-    "enable_ip_forwarding": "enableIPForwarding",
-    "frontend_ip_configuration": "frontendIPConfiguration",
-    "frontend_ip_configurations": "frontendIPConfigurations",
-    "get_public_ip_address": "getPublicIPAddress",
-    "private_ip_address": "privateIPAddress",
-    "private_ip_address_version": "privateIPAddressVersion",
-    "private_ip_allocation_method": "privateIPAllocationMethod",
-    "public_ip_address": "publicIPAddress",
-    "public_ip_allocation_method": "publicIPAllocationMethod",
-}
-
 
 class Urn(NamedTuple):
     lineage: str
@@ -53,12 +37,6 @@ def dig(value: Any, *names: str) -> Any:
         steps = dict(zip(map(str, count()), value, strict=False)) if isinstance(value, list) else value
         value = steps.get(name) if isinstance(steps, dict) else None
     return value
-
-
-@cache
-def wire_name(name: str) -> str:
-    first, *rest = name.split("_")
-    return _IRREGULAR.get(name) or first + "".join(map(str.capitalize, rest))
 
 
 @cache

@@ -119,7 +119,7 @@ class MemberAssembly(Assembly, Generic[P]):
         super().__init__(network.registrar, report)
         self.network = network
         self.name = name
-        self.plan = plan
+        self.plan: P | None = plan
 
     def settle_provider(self) -> None:
         """Falls back on the network's provider, or the member could land in another account."""

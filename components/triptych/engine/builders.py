@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 import pulumi
 
+from triptych.core import compat
 from triptych.core.graph import Args
 from triptych.core.sdk_types import sdk_module
 from triptych.core.wire import token
@@ -47,7 +48,7 @@ class BareBuilder:
 
     def args(self, call: Args, fields: dict[str, Any]) -> Any:
         known = sdk.input_fields(call.symbol)
-        inputs = {field.wire_name: field.default for field in known.values() if field.default is not None}
+        inputs = dict(sdk.defaults(call.symbol))
         for name, value in fields.items():
             if name in known:
                 inputs[known[name].wire_name] = value
@@ -64,8 +65,9 @@ class BareBuilder:
         opts.additional_secret_outputs = added.secret_outputs or None
         opts.aliases = [pulumi.Alias(type_=alias) for alias in added.aliases] or None
         secrets = {key: pulumi.Output.secret(args[key]) for key in added.secret_outputs if key in args}
-        wanted = {output: None for output in outputs if output != "id"}
-        return pulumi.CustomResource(token(symbol), name, wanted | args | secrets, opts)
+        wanted = [output for output in outputs if output != "id"]
+        with compat.with_outputs(args | secrets, wanted, opts.parent) as properties:
+            return pulumi.CustomResource(token(symbol), name, properties, opts)
 
 
 def _drop_version_aliases(

@@ -46,6 +46,14 @@ def input_fields(symbol: str) -> Mapping[str, Field]:
 
 
 @cache
+def defaults(symbol: str) -> Mapping[str, object]:
+    """Returns what an `*Args` class sends for the fields that are left out, by the engine's names."""
+    return {
+        each.wire_name: each.default for each in input_fields(symbol).values() if each.default is not None
+    }
+
+
+@cache
 def class_options(symbol: str) -> ClassOptions:
     """Returns what a resource's class adds to its options, but for the aliases of old API versions."""
     options = find_options(_outputs(symbol))
