@@ -7,7 +7,6 @@ import tempfile
 import threading
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, cast
 
 from pulumi import automation
 
@@ -79,13 +78,3 @@ class Workspace(automation.LocalWorkspace):
 
     def select_stack(self, stack_name: str) -> None:
         """Does nothing, since selecting would redirect the user's next plain `pulumi up`."""
-
-
-class PulumiStack(automation.Stack):
-    """Skips the three runs of the CLI that follow each operation, and ask for what its events have told."""
-
-    def outputs(self) -> automation.OutputMap:
-        return {}
-
-    def info(self, *_: Any, **__: Any) -> automation.UpdateSummary:
-        return cast(automation.UpdateSummary, object())

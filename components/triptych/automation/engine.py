@@ -12,7 +12,7 @@ from typing import Any
 
 from pulumi import automation
 
-from triptych.automation.command import Command, PulumiStack, Stop, Workspace
+from triptych.automation.command import Command, Stop, Workspace
 from triptych.automation.context import RunContext
 from triptych.automation.encryption import keeping_text, keys_in_file, keys_in_state, write_keys
 from triptych.automation.errors import (
@@ -104,7 +104,7 @@ class Engine:
     ) -> None:
         """Waits for the engine to save its state, whatever a listener raises, and after Ctrl-C too."""
         events: queue.SimpleQueue[automation.EngineEvent | None] = queue.SimpleQueue()
-        operation = getattr(PulumiStack.select(self.context.stack, self._workspace), phase)
+        operation = getattr(automation.Stack.select(self.context.stack, self._workspace), phase)
         listener_error, has_ended = None, False
         with ThreadPoolExecutor(1) as pool:
             running = pool.submit(operation, on_event=events.put, color="never", **options)

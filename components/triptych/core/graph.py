@@ -21,40 +21,12 @@ from triptych.core.expressions import (
     Without,
 )
 from triptych.core.resource_types import Role, resource_type
-
-
-@dataclass(frozen=True)
-class Args:
-    """A call to one of an SDK's `*Args` classes, such as `aws.ec2.VpcArgs`."""
-
-    symbol: str
-    fields: dict[str, Any]
-    wire_names: Mapping[str, str] = field(default_factory=dict)
-    """What the engine calls the fields that a user added, as their SDK says."""
-
-
-class Symbol:
-    """Stands in for an SDK at run time, and only records what is asked of it. So making a graph imports no SDK.
-
-    A type checker sees the real SDK in its place, and fails on a misspelt argument at any depth.
-    """
-
-    def __init__(self, path: str) -> None:
-        self._path = path
-
-    def __getattr__(self, name: str) -> "Symbol":
-        self.__dict__[name] = symbol = Symbol(f"{self._path}.{name}")
-        return symbol
-
-    def __call__(self, **fields: object) -> Args:
-        return Args(self._path, {name: value for name, value in fields.items() if value is not None})
-
-    def __str__(self) -> str:
-        return self._path
+from triptych.core.symbols import Args as Args
+from triptych.core.symbols import Symbol as Symbol
 
 
 class Key(NamedTuple):
-    """Which resource: its class in the SDK and its logical name. Both are public, and never change."""
+    """Identifies a resource by its class in the SDK and its logical name. Both are public, and never change."""
 
     type: str
     name: str
@@ -97,15 +69,11 @@ class Node:
     """What must exist first, beyond what the arguments refer to."""
     outputs: Mapping[Fact, Text] = field(default_factory=dict)
     protect: bool = False
-    ignore: Sequence[str] = ()
+    create_only: Sequence[str] = ()
     """Paths of arguments that count only when the resource is created."""
-    ignore_whole: Sequence[str] = ()
-    """The arguments that Pulumi ignores for them. Given a nested path, its engine would carry the old value
-    over to a replacement, and a machine would be rebuilt from what it had before."""
-    build: str | None = None
-    """The group whose fingerprint this machine carries. A new fingerprint replaces it, deleting first."""
-    build_tag: str | None = None
-    """The path of the tag that holds that fingerprint."""
+    ignore_changes: Sequence[str] | None = None
+    """What a Pulumi update ignores, where that differs from `create_only`. Given a nested path, its engine would
+    carry the old value over to a replacement, so a machine names the whole argument here."""
     replace_on: Sequence[str] = ()
     """Paths of arguments that the cloud cannot change, where the provider would try to."""
     delete_first: bool = False
@@ -117,7 +85,7 @@ class Node:
     """When it leaves the description it is forgotten, and stays in the cloud."""
     import_id: str | None = None
     """The id that it is deployed with. If a refresh has found it gone, the engine fails and makes no other."""
-    bare: bool = False
+    untyped: bool = False
     """The SDK's class lacks an argument that the provider reads, so it is registered without that class."""
     lock: Key | None = None
     """The cloud takes one write at a time to this resource, so those that name it are made one after another."""
@@ -132,6 +100,10 @@ class Node:
     @property
     def role(self) -> Role | None:
         return resource_type(self.key.type).role
+
+    @property
+    def ignored(self) -> Sequence[str]:
+        return self.create_only if self.ignore_changes is None else self.ignore_changes
 
     @property
     def own_args(self) -> Args:
@@ -164,7 +136,7 @@ def _merge(own: object, users: object) -> object:
         case list(items), [Args(), *_] as theirs:
             return [_merge(item, their) if their else item for item, their in zip_longest(items, theirs)]
         case list(items), list(theirs) if any(isinstance(item, Expr) for item in items):
-            return [*items, *theirs]  # such as security groups or network tags, on which the rules hang
+            return [*items, *theirs]  # These may be security groups or network tags, which the rules need.
         case _, Args(symbol):
             return _merge(Args(symbol, {}), users)
         case _, [Args(), *_]:
@@ -173,7 +145,7 @@ def _merge(own: object, users: object) -> object:
 
 
 def merge_tags(own: object, users: dict[str, Any]) -> object:
-    """None removes a tag, whether that is one of the description's or one of Triptych's own."""
+    """Merges a user's tags. None removes a tag, whether that is one of the description's or one of Triptych's own."""
     if not isinstance(own, Tags):
         return _merge({}, users)
     removed = tuple(sorted(name for name, value in users.items() if value is None))
@@ -193,8 +165,10 @@ class Graph:
         added = []
         for node in nodes:
             if node.lock:
-                previous, self._last_holders[node.lock] = self._last_holders.get(node.lock), node.key
-                node = replace(node, after=[*node.after, previous]) if previous else node
+                previous = self._last_holders.get(node.lock)
+                self._last_holders[node.lock] = node.key
+                if previous:
+                    node = replace(node, after=[*node.after, previous])
             if self.nodes.setdefault(node.key, node) is node:
                 self.facts.update(node.outputs)
                 added.append(node)
@@ -212,7 +186,7 @@ class Graph:
 
 
 def walk(value: object) -> Iterator[Expr]:
-    """Every expression in a value, at any depth."""
+    """Yields every expression in a value, at any depth."""
     pending = [value]
     while pending:
         match current := pending.pop():

@@ -19,7 +19,13 @@ from triptych.core.expressions import Fact
 from triptych.core.graph import Args, Node, walk
 from triptych.core.resource_types import resource_type
 from triptych.engine.deployed import RECORD, Deployed, last_record
-from triptych.engine.ignoring import asked, ignoring, left_alone, overlooking, replaced_on_new_fingerprint
+from triptych.engine.ignoring import (
+    field_digests,
+    fields_to_ignore,
+    ignore_fields,
+    replaced_on_new_fingerprint,
+    without_ignored_sizes,
+)
 from triptych.engine.providers import inherited_provider, require_same_region
 from triptych.engine.registrar import Owner, Registrar
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan
@@ -137,7 +143,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
     _rebuilt: Collection[str] = ()
     _unlabelled: Collection[str] = ()
     """The machines whose boot disks were made without their labels."""
-    _left_alone: Set[str] = frozenset()
+    _ignored_fields: Set[str] = frozenset()
     _volume_ids: Mapping[str, str] = {}
 
     def nodes(self) -> Iterable[Node]:
@@ -150,8 +156,8 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
             edits.check_protected_volumes(record, self.name, group, report)
         if not group:
             return
-        self._left_alone = left_alone(record, group)
-        found = overlooking(deployed.found(group), self._left_alone)
+        self._ignored_fields = fields_to_ignore(record, group)
+        found = without_ignored_sizes(deployed.found(group), self._ignored_fields)
         if self._driver.provider.labels_boot_disk_once:
             self._unlabelled = {name for name, each in found.machines.items() if not each.boot_build}
         edits.check_address_moves(deployed.address_holders, group, report)
@@ -181,10 +187,10 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
                 node = replace(node, import_id=self._volume_ids.get(node.key.name))
             # A load balancer that a Python program has yet to make may still add to these rules.
             may_grow = node.open_argument and self.registrar.grows
-            yield ignoring(node, self._left_alone - {"allow"} if may_grow else self._left_alone)
+            yield ignore_fields(node, self._ignored_fields - {"allow"} if may_grow else self._ignored_fields)
 
     def _adjust_machine(self, node: Node) -> Node:
-        name, ignored = node.key.name, list(node.ignore_whole)
+        name, ignored = node.key.name, list(node.ignored)
         boot_labels = resource_type(node.key.type).boot_disk_tags
         if boot_labels and name in self._unlabelled:
             # The provider writes the whole map, so it would remove labels that no preview has seen.
@@ -192,7 +198,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         if name in self._rebuilt:
             # An older engine would carry the old value at a nested path over to the new machine.
             ignored = [path for path in ignored if "." not in path]
-        node = replace(node, ignore_whole=ignored, build_tag=None)
+        node = replace(node, ignore_changes=ignored)
         # A machine that is up to date gets a lost tag put back. Watching the tag would replace it instead.
         return node if name in self._up_to_date else replaced_on_new_fingerprint(node)
 
@@ -209,7 +215,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         volume_ids = {fact.subject: fact for fact in facts if fact.kind == "volume"}
         record = {
             **group_record(self.network.plan, self.plan),
-            "asked": asked(self.plan),
+            "asked": field_digests(self.plan),
             "volumeIds": volume_ids,
         }
         # A stack file exports its machines. A Python program may not, and the inventory needs them.

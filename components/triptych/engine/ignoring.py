@@ -13,8 +13,8 @@ from triptych.core.wire import camel_case
 from triptych.plan.model import BUILD_TAG, GroupPlan, Overrides
 
 
-def asked(group: GroupPlan) -> dict[str, str]:
-    """A digest of what the description says of each field. One that holds an Output never matches.
+def field_digests(group: GroupPlan) -> dict[str, str]:
+    """Returns a digest of what the description says of each field. One that holds an Output never matches.
 
     Deployed stacks hold these, so the `repr` of what goes into them must stay as it is. A test pins them.
     """
@@ -40,28 +40,26 @@ def _digests(group: GroupPlan, overrides: Overrides) -> dict[str, str]:
         "tags": dict(group.user_tags),
         "volumes": group.volumes,
     }
-    if group.denies_outbound:  # only then, so that other groups keep the digest that is stored
+    if group.denies_outbound:  # Other groups must keep the digest that is stored.
         fields["allow"] = (fields["allow"], "denies outbound")
     return {field: digest(repr((value, overrides))) for field, value in fields.items()}
 
 
-def left_alone(was: Record | None, group: GroupPlan) -> set[str]:
-    """The names in `ignoreDrift` that hold for this update."""
-    if not (was and group.ignore_drift):
+def fields_to_ignore(record: Record | None, group: GroupPlan) -> set[str]:
+    """Returns the names in `ignoreDrift` that hold for this update."""
+    if not (record and group.ignore_drift):
         return set()
-    recorded = was.get("asked", {}).items()
     # Version 0.2.0 recorded the digests with the overrides whole.
-    unedited = {
-        field for field, _ in recorded & {*asked(group).items(), *_digests(group, group.overrides).items()}
-    }
+    digests = {*field_digests(group).items(), *_digests(group, group.overrides).items()}
+    unedited = {field for field, _ in record.get("asked", {}).items() & digests}
     return {
         name
         for name in group.ignore_drift
-        if name.partition(".")[0] in unedited or _is_anothers_tag(name, group)
+        if name.partition(".")[0] in unedited or _is_foreign_tag(name, group)
     }
 
 
-def _is_anothers_tag(name: str, group: GroupPlan) -> bool:
+def _is_foreign_tag(name: str, group: GroupPlan) -> bool:
     """Whether it names a tag that the description does not set, and so has not edited along with the others."""
     field, _, key = name.partition(".")
     # With no tags left, a resource could only ignore its whole map, and would keep those just removed.
@@ -74,8 +72,8 @@ def _is_anothers_tag(name: str, group: GroupPlan) -> bool:
     return all(key not in tags for tags in (group.user_tags, *native))
 
 
-def overlooking(found: Found, fields: Collection[str]) -> Found:
-    """A size that is left alone is no obstacle to an update: the record's counts instead."""
+def without_ignored_sizes(found: Found, fields: Collection[str]) -> Found:
+    """Drops the sizes that `ignoreDrift` covers, so that an edit is checked against the record's instead."""
     machines = {
         name: replace(
             each,
@@ -101,21 +99,19 @@ def _fingerprint_path(node: Node) -> str:
     return f'{_types_of(node.key.type).tags_path}["{BUILD_TAG}"]'
 
 
-def _watches_fingerprint(node: Node) -> bool:
-    return bool(node.build_tag) or _fingerprint_path(node) in node.replace_on
-
-
-def ignoring(node: Node, fields: Collection[str]) -> Node:
-    """A machine that is about to be built takes all from the description."""
-    if not fields or node.lookup or (_watches_fingerprint(node) and not _has_late_fingerprint(node)):
+def ignore_fields(node: Node, fields: Collection[str]) -> Node:
+    """Has the engine ignore the properties that hold the fields."""
+    if not fields or node.lookup:
         return node
+    if _fingerprint_path(node) in node.replace_on and not _has_late_fingerprint(node):
+        return node  # A machine that is about to be built takes everything from the description.
     declared = resource_type(node.key.type).fields
     paths = [path for field, held in declared.items() if field in fields for path in held]
-    return replace(node, ignore_whole=[*node.ignore_whole, *paths, *_tag_paths(node, fields)])
+    return replace(node, ignore_changes=[*node.ignored, *paths, *_tag_paths(node, fields)])
 
 
 def _has_late_fingerprint(node: Node) -> bool:
-    """It then holds an Output, so only the engine will know whether the machine is rebuilt."""
+    """Whether the fingerprint holds an Output, so that only the engine will know if the machine is rebuilt."""
     return any(not isinstance(tags.own.get(BUILD_TAG, ""), str) for _, tags in _tag_maps(node.own_args))
 
 
@@ -126,7 +122,7 @@ def _tag_paths(node: Node, fields: Collection[str]) -> Iterator[str]:
     types = _types_of(node.key.type)
     for path, tags in _tag_maps(node.own_args):
         maps = [path] if "." in path else [path, *types.tag_copies]
-        if "tags" in fields and _watches_fingerprint(node) and BUILD_TAG in tags.own:
+        if "tags" in fields and _fingerprint_path(node) in node.replace_on and BUILD_TAG in tags.own:
             # The engine must see a new fingerprint in this map. The provider writes tags from the copies.
             yield from maps[1:]
             continue
@@ -142,7 +138,7 @@ def _tag_paths(node: Node, fields: Collection[str]) -> Iterator[str]:
 
 
 def _tag_maps(args: Args) -> Iterator[tuple[str, Tags]]:
-    """A resource's own tags, and those of its parts, such as a boot disk, by their paths."""
+    """Yields a resource's own tags, and those of its parts, such as a boot disk, by their paths."""
     for name, value in args.fields.items():
         if isinstance(value, Tags):
             yield camel_case(name), value
@@ -151,7 +147,7 @@ def _tag_maps(args: Args) -> Iterator[tuple[str, Tags]]:
 
 
 def _key_path(map_path: str, key: str, is_bridged: bool) -> str:
-    """Pulumi's Terraform bridge matches a path as text, so only its own spelling counts.
+    """Spells the path of a map's key. Pulumi's Terraform bridge matches it as text, in its own spelling.
 
     That is in `visitPropertyValue`, in the bridge's pkg/tfbridge/diff.go. The engine reads it too.
     """

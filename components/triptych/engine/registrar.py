@@ -156,7 +156,7 @@ class Registrar:
             version=self._version,
             depends_on=[self.resource(key) for key in node.after],
             protect=node.protect or None,  # None inherits the component's.
-            ignore_changes=_wire_paths(node, node.ignore_whole),
+            ignore_changes=_wire_paths(node, node.ignored),
             replace_on_changes=_wire_paths(node, node.replace_on),
             import_=node.import_id,
             retain_on_delete=node.retain or None,
@@ -173,7 +173,7 @@ class Registrar:
         return resource
 
     def _builder_for(self, node: Node) -> Builder:
-        return _BARE if node.bare else self._builder
+        return _BARE if node.untyped else self._builder
 
     def _left_open(self, node: Node, argument: str) -> Args:
         """Puts off reading an argument until the program first waits for the engine. Nothing is sent before."""

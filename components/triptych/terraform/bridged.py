@@ -30,7 +30,7 @@ class Bridge:
                 resource = replace(resource, import_id=_fill_in(template, node.args))
             if machine := node.renewed_with:
                 resource = replace(resource, replace_triggered_by=[f"{address(machine)}.{self.unique_id}"])
-            yield replace(resource, ignore_changes=[path.replace(".", "[0].") for path in node.ignore])
+            yield replace(resource, ignore_changes=[path.replace(".", "[0].") for path in node.create_only])
 
     def _body(self, args: Args) -> Body:
         body: Body = {}

@@ -53,7 +53,7 @@ def _text(value: object, module: Module, state: _State) -> str:
 
 def _differences(node: Node, state: _State, wanted: object, found: Any, path: str) -> list[str]:
     """Returns the paths at which a value that the description fixes is not the deployed one."""
-    if path in node.ignore or found == "[secret]":
+    if path in node.create_only or found == "[secret]":
         return []
     inner: dict[str, tuple[object, object]] = {}
     match wanted:

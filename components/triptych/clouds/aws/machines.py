@@ -12,7 +12,7 @@ from triptych.core.expressions import Fact, Text
 from triptych.core.graph import Key, Node, key
 from triptych.plan.groups.images import ImageFormat
 from triptych.plan.groups.machines import MachineDriver
-from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan
+from triptych.plan.model import GroupPlan, Machine, NetworkPlan
 
 _AMI_ID = ImageFormat(r"ami-[0-9a-f]{8,17}", "ami-0123456789abcdef0")
 _ROOT_DISK_ARGUMENTS = [
@@ -67,7 +67,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine, ami: Tex
         ),
     )
     # The provider reads this from the interface, and would switch it back on.
-    ignored = (*_FIRST_BOOT, "source_dest_check") if group.forwarding else _FIRST_BOOT
+    create_only = (*_FIRST_BOOT, "source_dest_check") if group.forwarding else _FIRST_BOOT
     return Node(
         instance,
         aws.ec2.InstanceArgs(
@@ -98,10 +98,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine, ami: Tex
         after=[*_egress_keys(network, group, machine), *grant_keys(group)],
         outputs={Fact("machine", machine.name): instance.ref()},
         protect=group.protect_machines,
-        ignore=ignored,
-        ignore_whole=ignored,
-        build=group.name,
-        build_tag=f'tags["{BUILD_TAG}"]',
+        create_only=create_only,
         delete_first=True,
     )
 

@@ -42,8 +42,7 @@ def organization_nodes(plan: OrganizationPlan) -> Iterator[Node]:
             # Deleting it would put it out of the organization, and out of reach of its policies.
             retain=True,
             # An address that was changed in AWS would otherwise replace the account.
-            ignore=["email"],
-            ignore_whole=["email"],
+            create_only=["email"],
         )
 
 

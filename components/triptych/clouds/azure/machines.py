@@ -15,7 +15,7 @@ from triptych.core.expressions import Fact
 from triptych.core.graph import Key, Node, key
 from triptych.plan.groups.images import ImageFormat
 from triptych.plan.groups.machines import MachineDriver
-from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan
+from triptych.plan.model import GroupPlan, Machine, NetworkPlan
 
 _IMAGE_RESOURCE = ImageFormat(r"/subscriptions/[\w./()-]+", "an image's resource id")
 # Azure insists on a password or a key. This key's curve point is a hash, so no private half is known to anyone.
@@ -92,14 +92,12 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
         after=grant_keys(group),
         outputs={Fact("machine", machine.name): instance.ref()},
         protect=group.protect_machines,
-        ignore=[
+        create_only=[
             "storage_profile.image_reference",
             "os_profile.custom_data",
             "os_profile.linux_configuration.ssh",
         ],
-        ignore_whole=["os_profile"],  # Azure resolves `latest` itself, so the image never differs.
-        build=group.name,
-        build_tag=f'tags["{BUILD_TAG}"]',
+        ignore_changes=["os_profile"],  # Azure resolves `latest` itself, so the image never differs.
         replace_on=["zones"],
         delete_first=True,
     )

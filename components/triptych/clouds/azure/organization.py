@@ -61,7 +61,7 @@ def _subscription(plan: OrganizationPlan, account: Account) -> Node:
         outputs={account.fact: alias.ref("properties", "subscription_id")},
         # While the alias exists, putting the entry back cannot make a second subscription.
         retain=True,
-        ignore_whole=["properties"],  # an alias is a request to create, and changes nothing afterwards
+        ignore_changes=["properties"],  # an alias is a request to create, and changes nothing afterwards
     )
 
 
@@ -78,7 +78,7 @@ def _membership(plan: OrganizationPlan, account: Account, subscription: Text) ->
             {"subscription_id": "subscriptionId"},
         ),
         after=[_unit_key(account.parent)] if account.parent else [],
-        bare=True,
+        untyped=True,
         replace_on=list(inputs),
         delete_first=True,  # deleted last, the old membership could undo the new one
     )

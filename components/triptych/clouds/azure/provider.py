@@ -24,7 +24,7 @@ def _retain_group(group: Node, find_id: FindId) -> Node:
     if import_id:
         # Older engines import only what matches, so changed tags wait for the next update.
         ignored.append("tags")
-    return replace(group, retain=True, import_id=import_id, ignore_whole=ignored)
+    return replace(group, retain=True, import_id=import_id, ignore_changes=ignored)
 
 
 PROVIDER = ProviderDriver(

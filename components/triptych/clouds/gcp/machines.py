@@ -14,7 +14,7 @@ from triptych.core.expressions import Fact, Text, join
 from triptych.core.graph import Key, Node, key
 from triptych.plan.groups.images import ImageFormat
 from triptych.plan.groups.machines import MachineDriver
-from triptych.plan.model import BUILD_TAG, GroupPlan, Machine, NetworkPlan
+from triptych.plan.model import GroupPlan, Machine, NetworkPlan
 
 _FIRST_BOOT_METADATA = ("ssh-keys", "startup-script", "user-data", "user-data-encoding")
 _MAX_AVAILABILITY_DOMAINS = 8
@@ -125,14 +125,12 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
         after=[*nat, *grant_keys(group)],
         outputs={Fact("machine", machine.name): instance.ref()},
         protect=group.protect_machines,
-        ignore=[
+        create_only=[
             "boot_disk.initialize_params.image",
             *set_once,
             *(f'metadata["{name}"]' for name in _FIRST_BOOT_METADATA),
         ],
-        ignore_whole=["metadata", *boot_ignored],
-        build=group.name,
-        build_tag=f'labels["{BUILD_TAG}"]',
+        ignore_changes=["metadata", *boot_ignored],
         delete_first=True,
     )
 

@@ -46,7 +46,8 @@ def resources(graph: Graph) -> Iterator[TerraformResource]:
         yield replace(
             resource,
             depends_on=[*resource.depends_on, *awaited],
-            ignore_changes=[name for path in node.ignore for name in _IGNORED[path]] + translation.ignored,
+            ignore_changes=[name for path in node.create_only for name in _IGNORED[path]]
+            + translation.ignored,
             attributes=_ATTRIBUTES,
             has_own_override=bool(node.override),
         )
