@@ -44,6 +44,10 @@ def test_check_gives_the_machines_and_their_cost():
 
 
 REFUSED = {
+    "debian-13 is published only on aws, gcp, azure": {"instances": {"app": {"image": "debian-13"}}},
+    "no amd64 type for 'small' that takes disks with `iops` or `throughput` is known in playroom": {
+        "instances": {"app": {"volumes": {"data": {"size": "10gb", "iops": 5000}}}}
+    },
     "11 machines are too many on toy": {"instances": {"app": {"count": 11}}},
     "Toy Cloud has no roles": {"instances": {"app": {"roles": ["reader"]}}},
     "Toy Cloud has no identities": {"instances": {"app": {"identity": "robot"}}},

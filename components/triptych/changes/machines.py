@@ -151,7 +151,7 @@ class MachineEdit:
     def _how_to_keep(self, disk_type: str) -> str:
         """Ends a remedy with how to keep a type of volume that only `iops` or `throughput` would choose."""
         tunable = get_driver(self.cloud).volumes.tunable
-        if disk_type != tunable.type or disk_type == self.machine.type.ssd:
+        if not tunable or disk_type != tunable.type or disk_type == self.machine.type.ssd:
             return ""
         fields = f"iops: {FREE_IOPS}, throughput: {tunable.free_mibps}"
         return f" If you removed `iops` or `throughput`, write `{fields}` instead, which cost nothing extra."

@@ -83,7 +83,8 @@ def notes_on(*estimates: Estimate) -> tuple[str, ...]:
 def _group_price(network: NetworkPlan, group: GroupPlan) -> Price:
     cloud, region = network.cloud, network.region.name
     price = address_price(cloud, region) * len(group.machines) if group.public else Price()
-    with_baseline = get_driver(cloud).volumes.tunable.with_baseline
+    tunable = get_driver(cloud).volumes.tunable
+    with_baseline = tunable.with_baseline if tunable else lambda disk: disk
     identical = Counter((machine.type, machine.disk, machine.volumes) for machine in group.machines)
     for (machine_type, boot, volumes), count in identical.items():
         price += machine_price(cloud, region, machine_type) * count

@@ -3,7 +3,6 @@
 from toy import toy
 from triptych.core.expressions import Fact
 from triptych.core.graph import Node, key
-from triptych.plan.groups.performance import TunableDisk
 from triptych.plan.groups.volumes import VolumeDriver
 
 
@@ -27,16 +26,7 @@ def volume_nodes(group, machine):
 VOLUMES = VolumeDriver(
     sizes_gb={"flash": (1, 1_000)},
     max_boot_gb=1_000,
-    # No type in data/types.toml has a `tunable_ssd`, so these limits never apply.
-    tunable=TunableDisk(
-        type="",
-        free_mibps=0,
-        max_mibps=0,
-        max_iops=0,
-        max_iops_per_mibps=1,
-        baseline_per_gb=(0, 0),
-        tunes_small_disks=False,
-    ),
+    tunable=None,
     check_boot_disk=lambda spec: None,
     check_disk=lambda *_: None,
     check_zones=lambda *_: None,

@@ -7,7 +7,7 @@ from triptych.clouds.aws import aws
 from triptych.clouds.aws.addresses import address_nodes
 from triptych.clouds.aws.identity import grant_keys, instance_profile
 from triptych.clouds.aws.keys import address_key, association_key, machine_key, route_key
-from triptych.clouds.aws.volumes import VOLUMES, volume_nodes
+from triptych.clouds.aws.volumes import TUNABLE, volume_nodes
 from triptych.core.expressions import Fact, Text
 from triptych.core.graph import Key, Node, key
 from triptych.plan.groups.images import ImageFormat
@@ -57,7 +57,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine, ami: Tex
     instance = machine_key(machine.name)
     name = network.physical(machine.name)
     is_listed = isinstance(group.image, Image)  # A native AMI can set a baseline of its own.
-    iops, _ = VOLUMES.tunable.boot_performance(
+    iops, _ = TUNABLE.boot_performance(
         machine.disk, group.overrides.get(instance.type), _ROOT_DISK_ARGUMENTS, states_baseline=is_listed
     )
     spot = aws.ec2.InstanceInstanceMarketOptionsArgs(

@@ -20,7 +20,7 @@ _DEVICES = "/dev/disk/by-id/nvme-Amazon_Elastic_Block_Store_"
 def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volume: Volume) -> Iterator[Node]:
     disk = disk_key(machine, volume)
     native = group.overrides.get(disk.type)
-    iops, throughput = VOLUMES.tunable.volume_performance(volume.disk, native, _DISK_ARGUMENTS)
+    iops, throughput = TUNABLE.volume_performance(volume.disk, native, _DISK_ARGUMENTS)
     yield Node(
         disk,
         aws.ebs.VolumeArgs(
@@ -57,18 +57,19 @@ def _check_boot_disk(spec: DiskSpec) -> None:
         raise Refusal("AWS cannot boot from an hdd", "Use `type: ssd`.")
 
 
+TUNABLE = TunableDisk(
+    type="gp3",
+    free_mibps=125,
+    max_mibps=2_000,
+    max_iops=80_000,
+    max_iops_per_mibps=inf,
+    baseline_per_gb=(0, 0),
+    tunes_small_disks=True,
+)
 VOLUMES = VolumeDriver(
     sizes_gb={"gp3": (1, 65_536), "st1": (125, 16_384)},
     max_boot_gb=16_384,
-    tunable=TunableDisk(
-        type="gp3",
-        free_mibps=125,
-        max_mibps=2_000,
-        max_iops=80_000,
-        max_iops_per_mibps=inf,
-        baseline_per_gb=(0, 0),
-        tunes_small_disks=True,
-    ),
+    tunable=TUNABLE,
     check_boot_disk=_check_boot_disk,
     check_disk=lambda disk, region: None,
     check_zones=lambda region, groups, report: None,

@@ -25,7 +25,7 @@ def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volum
     by_lun = "data/by-lun/" if machine.type.disk_controller == "NVMe" else "scsi1/lun"
     device = f"/dev/disk/azure/{by_lun}{volume.slot}"
     native = group.overrides.get(disk.type)
-    iops, throughput = VOLUMES.tunable.volume_performance(volume.disk, native, _DISK_ARGUMENTS)
+    iops, throughput = TUNABLE.volume_performance(volume.disk, native, _DISK_ARGUMENTS)
     yield Node(
         disk,
         azure.compute.DiskArgs(
@@ -82,18 +82,19 @@ def _check_zones(region: Region, groups: Iterable[GroupPlan], report: Report) ->
             )
 
 
+TUNABLE = TunableDisk(
+    type=PREMIUM_V2,
+    free_mibps=125,
+    max_mibps=1_200,
+    max_iops=80_000,
+    max_iops_per_mibps=inf,
+    baseline_per_gb=(0, 0),
+    tunes_small_disks=True,
+)
 VOLUMES = VolumeDriver(
     sizes_gb={},
     max_boot_gb=4_095,
-    tunable=TunableDisk(
-        type=PREMIUM_V2,
-        free_mibps=125,
-        max_mibps=1_200,
-        max_iops=80_000,
-        max_iops_per_mibps=inf,
-        baseline_per_gb=(0, 0),
-        tunes_small_disks=True,
-    ),
+    tunable=TUNABLE,
     check_boot_disk=_check_boot_disk,
     check_disk=_check_region,
     check_zones=_check_zones,

@@ -8,7 +8,7 @@ from triptych.clouds.gcp.addresses import address_nodes
 from triptych.clouds.gcp.balancers import pool_nodes
 from triptych.clouds.gcp.identity import grant_keys
 from triptych.clouds.gcp.keys import access_tag, disk_key, machine_key, members_tag, nat_key, subnet_id
-from triptych.clouds.gcp.volumes import DISK_ARGUMENTS, VOLUMES, volume_nodes
+from triptych.clouds.gcp.volumes import DISK_ARGUMENTS, TUNABLE, volume_nodes
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Fact, Text, join
 from triptych.core.graph import Key, Node, key
@@ -76,7 +76,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
     nat = [nat_key(network)] if group.subnet in network.nat_subnets else []
     routed = [access_tag(network, group.subnet.access)] if network.routes else []
     # These count only at creation, so there is no earlier value that a baseline would have to undo.
-    iops, throughput = VOLUMES.tunable.boot_performance(
+    iops, throughput = TUNABLE.boot_performance(
         machine.disk, group.overrides.get(instance.type), _BOOT_DISK_ARGUMENTS, states_baseline=False
     )
     set_once = [_BOOT_THROUGHPUT] if throughput else []

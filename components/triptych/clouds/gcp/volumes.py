@@ -18,7 +18,7 @@ DISK_ARGUMENTS = ("size", "type", "provisioned_iops", "provisioned_throughput")
 def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volume: Volume) -> Iterator[Node]:
     disk = disk_key(machine, volume)
     native = group.overrides.get(disk.type)
-    iops, throughput = VOLUMES.tunable.volume_performance(volume.disk, native, DISK_ARGUMENTS)
+    iops, throughput = TUNABLE.volume_performance(volume.disk, native, DISK_ARGUMENTS)
     yield Node(
         disk,
         gcp.compute.DiskArgs(
@@ -45,18 +45,19 @@ def _check_disk(disk: Disk, region: Region) -> None:
         raise Refusal(message, f"Use at least {MIN_TUNABLE_GB}gb.")
 
 
+TUNABLE = TunableDisk(
+    type="hyperdisk-balanced",
+    free_mibps=140,
+    max_mibps=2_400,
+    max_iops=160_000,
+    max_iops_per_mibps=256,
+    baseline_per_gb=(6, 1.5),  # "About Hyperdisk Balanced" gives these, but not how they are rounded.
+    tunes_small_disks=False,
+)
 VOLUMES = VolumeDriver(
     sizes_gb={"hyperdisk-balanced": (4, 65_536), "pd-balanced": (10, 65_536), "pd-standard": (10, 65_536)},
     max_boot_gb=65_536,
-    tunable=TunableDisk(
-        type="hyperdisk-balanced",
-        free_mibps=140,
-        max_mibps=2_400,
-        max_iops=160_000,
-        max_iops_per_mibps=256,
-        baseline_per_gb=(6, 1.5),  # "About Hyperdisk Balanced" gives these, but not how they are rounded.
-        tunes_small_disks=False,
-    ),
+    tunable=TUNABLE,
     check_boot_disk=lambda spec: None,
     check_disk=_check_disk,
     check_zones=lambda region, groups, report: None,

@@ -35,12 +35,10 @@ def plan_image(spec: ImageSpec, cloud: Cloud, arch: Arch) -> Image | NativeImage
 def _check_native_id(cloud: Cloud, id_format: ImageFormat, typed: str) -> str:
     if re.fullmatch(id_format.pattern, typed):
         return typed
-    for other in CLOUDS:
-        if typed in list_images(other):
-            remedy = (
-                f"Give a value for each cloud, such as `image: {{{other}: {typed}, default: ubuntu-24.04}}`."
-            )
-            raise Refusal(f"{typed} is published only on {other}", remedy)
+    if others := [other for other in CLOUDS if typed in list_images(other)]:
+        example = f"image: {{{others[0]}: {typed}, default: ubuntu-24.04}}"
+        message = f"{typed} is published only on {', '.join(others)}"
+        raise Refusal(message, f"Give a value for each cloud, such as `{example}`.")
     listed = list_images(cloud)
     remedy = suggest(typed, listed)
     if not closest(typed, listed):

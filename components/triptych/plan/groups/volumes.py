@@ -22,7 +22,8 @@ class VolumeDriver:
     sizes_gb: Mapping[str, tuple[int, int]]
     """The smallest and largest size of each native type that has such limits."""
     max_boot_gb: int
-    tunable: TunableDisk
+    tunable: TunableDisk | None
+    """This is None if no disk takes `iops` or `throughput`."""
     check_boot_disk: Callable[[DiskSpec], None]
     check_disk: Callable[[Disk, Region], None]
     check_zones: Callable[[Region, Iterable[GroupPlan], Report], None]
@@ -87,4 +88,4 @@ def _plan_disk(spec: DiskSpec, size: int, machine: MachineType, region: Region) 
     if spec.type == "hdd" and (disk.iops or disk.throughput):
         raise Refusal("an hdd has no provisioned iops or throughput", "Remove them, or use `type: ssd`.")
     limits.check_disk(disk, region)
-    return limits.tunable.plan(disk)
+    return limits.tunable.plan(disk) if limits.tunable else disk
