@@ -56,9 +56,7 @@ REFUSED = {
         "instances": {"app": {}},
         "loadBalancers": {"front": {"to": "app", "allow": {"network": 80}}},
     },
-    "'top' cannot be a parent on Toy Cloud, which has no hierarchy": {
-        "organization": {"id": "top", "children": [{"id": "platform"}]}
-    },
+    "Toy Cloud has no hierarchy": {"organization": {"id": "top", "children": [{"id": "platform"}]}},
     "1 routes are too many on toy": {
         "instances": {"app": {"forwarding": True}},
         "network": {"routes": {"vpn": {"to": "192.168.0.0/16", "via": "app-0"}}},
@@ -211,5 +209,6 @@ def test_every_part_of_a_driver_is_of_its_declared_class(cloud):
 
 def test_no_field_has_a_default():
     for declared in (driver.Driver, *declared_parts().values()):
-        fields = inspect.signature(declared).parameters.values()
+        [cls] = set(get_args(declared)) - {type(None)} or [declared]
+        fields = inspect.signature(cls).parameters.values()
         assert [each.name for each in fields if each.default is not each.empty] == [], declared

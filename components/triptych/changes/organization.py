@@ -42,7 +42,7 @@ class TreeEdit:
         self.was, self.plan, self.under_pulumi = was, plan, under_pulumi
         self.units = {unit.id: unit for unit in plan.units}
         self._cloud = get_driver(plan.cloud).title
-        self._rules = get_driver(plan.cloud).organization
+        self._rules = plan.rules
         self._old = was["units"]
         self._has_new_root = differs(was["root"], plan.root)
 

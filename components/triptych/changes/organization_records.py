@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from triptych.changes.records import Record
-from triptych.core.driver import get_driver
 from triptych.core.expressions import Text
 from triptych.plan.organization.model import Member, OrganizationPlan
 
@@ -54,7 +53,7 @@ def deployed_homes(was: Record) -> dict[str, str]:
 
 def left_behind(was: Record, plan: OrganizationPlan) -> dict[str, str]:
     """Finds the accounts that the stack has forgotten, and the lowest unit of the plan that each is under."""
-    if not get_driver(plan.cloud).organization.keeps_accounts_in_units:
+    if not plan.rules.keeps_accounts_in_units:
         return {}
     present = {member.id for member in (*plan.units, *plan.accounts)}
     homes = {

@@ -16,7 +16,6 @@ from triptych.cli.verdict import (
     reporting_violations,
     verdict,
 )
-from triptych.core.driver import get_driver
 
 if TYPE_CHECKING:
     from triptych.inspection import Inspection
@@ -136,7 +135,7 @@ def _show_trees(found: "Inspection") -> list[str]:
     contents = []
     for tree in found.trees:
         typer.echo(draw(tree))
-        nouns = get_driver(tree.cloud).organization
+        nouns = tree.rules
         contents += [counted(len(tree.units), nouns.unit), counted(len(tree.accounts), nouns.account)]
     return contents
 

@@ -44,6 +44,7 @@ class _Part(Generic[T]):
     """A part of a driver. `driver.volumes` is `VOLUMES` in the cloud's `volumes.py`.
 
     It is imported when it is first used, so that `check` loads no stand-in and a deployment no Terraform.
+    A part that may be None is so on a cloud that has no such thing.
     """
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -82,13 +83,13 @@ class Driver:
     firewall: ClassVar[_Part[FirewallDriver]] = _Part()
     routes: ClassVar[_Part[RouteDriver]] = _Part()
     addresses: ClassVar[_Part[AddressDriver]] = _Part()
-    balancers: ClassVar[_Part[BalancerDriver]] = _Part()
+    balancers: ClassVar[_Part[BalancerDriver | None]] = _Part()
     tags: ClassVar[_Part[TagDriver]] = _Part()
     machines: ClassVar[_Part[MachineDriver]] = _Part()
     volumes: ClassVar[_Part[VolumeDriver]] = _Part()
     identity: ClassVar[_Part[IdentityDriver]] = _Part()
     boot: ClassVar[_Part[BootDriver]] = _Part()
-    organization: ClassVar[_Part[OrganizationDriver]] = _Part()
+    organization: ClassVar[_Part[OrganizationDriver | None]] = _Part()
     edits: ClassVar[_Part[EditDriver]] = _Part()
     notes: ClassVar[_Part[NoteDriver]] = _Part()
     prices: ClassVar[_Part[PriceDriver]] = _Part()

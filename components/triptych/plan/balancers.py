@@ -44,6 +44,8 @@ def plan_balancer(
 ) -> BalancerPlan:
     path, driver = ("loadBalancers", name), get_driver(network.cloud)
     limits = driver.balancers
+    if not limits:
+        report.stop(path, f"{driver.title} has no load balancers", "Remove it, or choose another cloud.")
     check_rules(balancer.allow, spec, network, (*path, "allow"), report)
     for source in balancer.allow:
         with report.at(*path, "allow", source, given=[(*path, "public")]):
@@ -69,7 +71,7 @@ def plan_balancer(
 
     subnet = None
     with report.at(*path, "subnet", given=[(*path, "public"), ("network", "cidr")]):
-        subnet = _subnet(balancer, network)
+        subnet = _subnet(balancer, network, limits)
     with report.at(*path, "privateIp", given=[(*path, "public")]):
         _check_address(balancer, subnet, network)
 
@@ -106,6 +108,7 @@ def check_backend(group: GroupPlan, network: NetworkPlan, report: Report) -> Non
     """Refuses each load balancer that cannot lead to the group."""
     driver = get_driver(network.cloud).balancers
     for balancer in group.balancers:
+        assert driver
         causes = [("instances", group.name, field) for field in ("subnet", "zone")]
         with report.at("loadBalancers", balancer.name, "to", given=causes):
             if balancer.public and group.subnet.access == "isolated":
@@ -163,9 +166,9 @@ def _health(typed: str | None, listeners: tuple[Listener, ...]) -> Health:
     return Health(protocol, int(match[2]), None if protocol == "tcp" else match[3] or "/")
 
 
-def _subnet(balancer: BalancerSpec, network: NetworkPlan) -> Subnet | None:
+def _subnet(balancer: BalancerSpec, network: NetworkPlan, limits: BalancerDriver) -> Subnet | None:
     driver = get_driver(network.cloud)
-    is_outside = balancer.public and not driver.balancers.public_needs_subnet
+    is_outside = balancer.public and not limits.public_needs_subnet
     if is_outside and not balancer.subnet:
         return None
     subnet = find_subnet(balancer.subnet or _default_subnet(balancer, network), network)
@@ -174,7 +177,7 @@ def _subnet(balancer: BalancerSpec, network: NetworkPlan) -> Subnet | None:
         raise Refusal(message, "Name a public subnet.")
     if is_outside:
         return None
-    longest = driver.balancers.longest_prefix
+    longest = limits.longest_prefix
     if subnet.cidr and not subnet.existing and subnet.cidr.prefixlen > longest:
         message = f"'{subnet.name}' is too small for a load balancer on {driver.title}"
         raise Refusal(message, f"Use a /{longest} or larger.")

@@ -32,12 +32,14 @@ def group_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
 
 def balancer_nodes(network: NetworkPlan, balancer: BalancerPlan, group: GroupPlan | None) -> Iterator[Node]:
     """Without a group, this yields only the resources that need no machine."""
-    nodes = get_driver(network.cloud).balancers.nodes(network, balancer, group)
+    driver = get_driver(network.cloud).balancers
+    assert driver
+    nodes = driver.nodes(network, balancer, group)
     return _stamped(nodes, NodeOrigin("loadBalancers", balancer.name), balancer.overrides)
 
 
 def organization_nodes(tree: OrganizationPlan) -> Iterator[Node]:
-    return _stamped(get_driver(tree.cloud).organization.nodes(tree), NodeOrigin("organization"), {})
+    return _stamped(tree.rules.nodes(tree), NodeOrigin("organization"), {})
 
 
 def make_graph(plan: Plan) -> Graph:

@@ -5,10 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from triptych.core.driver import Cloud, get_driver
 from triptych.core.expressions import Fact, Setting, Tags, Text, digest
 from triptych.spec.report import KeyPath
+
+if TYPE_CHECKING:
+    from triptych.plan.organization.driver import OrganizationDriver
 
 
 @dataclass(frozen=True)
@@ -71,11 +75,17 @@ class OrganizationPlan:
     @cached_property
     def retained_units(self) -> frozenset[str]:
         """The units that must outlive the stack, because an account that outlives it is in them."""
-        if not get_driver(self.cloud).organization.keeps_accounts_in_units:
+        if not self.rules.keeps_accounts_in_units:
             return frozenset()
         homes = set(self.left_behind.values())
         members = (*self.accounts, *(unit for unit in self.units if unit.id in homes))
         return frozenset(homes | {unit.id for member in members for unit in member.ancestors()})
+
+    @property
+    def rules(self) -> "OrganizationDriver":
+        rules = get_driver(self.cloud).organization
+        assert rules
+        return rules
 
     def tags(self) -> Tags:
         return Tags(Setting("tags", self.user_tags), {})
@@ -97,7 +107,7 @@ def draw(plan: OrganizationPlan) -> str:
             is_last = member is below[parent][-1]
             label = _label(member.name, member.id)
             if isinstance(member, Account):
-                kind = get_driver(plan.cloud).organization.account
+                kind = plan.rules.account
                 label += f": new {kind}" if member.is_new else f": {kind} {member.handle}"
             yield f"{indent}{'└──' if is_last else '├──'} {label}"
             yield from lines(member.id, indent + ("    " if is_last else "│   "))

@@ -7,7 +7,7 @@ from pydantic.alias_generators import to_snake
 from triptych.core.driver import Cloud, get_driver
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Text
-from triptych.plan.organization.driver import Format
+from triptych.plan.organization.driver import Format, OrganizationDriver
 from triptych.plan.organization.model import Account, OrganizationPlan, Unit
 from triptych.spec.organization import AccountSpec, OrganizationSpec, UnitSpec
 from triptych.spec.report import KeyPath, Report
@@ -20,7 +20,11 @@ _ANY_NAME = Format("a name", r".*", "")
 def plan_organization(
     spec: OrganizationSpec, cloud: Cloud, tags: Mapping[str, Text], report: Report
 ) -> OrganizationPlan:
-    planner, rules = _Planner(cloud, report), get_driver(cloud).organization
+    driver = get_driver(cloud)
+    rules = driver.organization
+    if not rules:
+        report.stop(_TOP, f"{driver.title} has no hierarchy", "Remove `organization`.")
+    planner = _Planner(cloud, rules, report)
     root = planner.check(rules.root, spec.id, *_TOP, "id")
     level = spec.level
     if level is None:
@@ -36,11 +40,11 @@ def plan_organization(
 
 
 class _Planner:
-    def __init__(self, cloud: Cloud, report: Report) -> None:
+    def __init__(self, cloud: Cloud, rules: OrganizationDriver, report: Report) -> None:
         self.units: list[Unit] = []
         self.accounts: list[Account] = []
         self._cloud = get_driver(cloud)
-        self._rules = self._cloud.organization
+        self._rules = rules
         self._report = report
         self._taken: dict[tuple[str, str], str] = {}
 
