@@ -195,3 +195,16 @@ def test_an_added_tag_stays_only_if_it_is_ignored_as_the_bridge_spells_it(key, i
         outputs |= {name: {"team": "a", key: "theirs"} for name in ("tags", "tagsAll")}
         assert (provider.diff(urn, inputs, outputs, inputs, Ignored(ignored)) == []) == is_kept
         assert (key in provider.update(urn, vpc_id, outputs, inputs, Ignored(ignored))["tags"]) == is_kept
+
+
+def test_only_the_instances_that_run_an_image_are_found_by_it():
+    with closing(Store()) as store:
+        provider = Provider("aws", {}, find_sdk("aws"), store)
+        instance_id, _ = provider.create("urn:pulumi:s::p::aws:ec2/instance:Instance::a", {"ami": "ami-1"})
+
+        def running(image, **args):
+            args["filters"] = [{"name": "image-id", "values": [image]}]
+            return provider.invoke("aws:ec2/getInstances:getInstances", args)["ids"]
+
+        assert running("ami-1") == [instance_id]
+        assert running("ami-2") == running("ami-1", region="eu-west-2") == []

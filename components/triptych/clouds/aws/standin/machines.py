@@ -95,6 +95,16 @@ def _get_image(store: Store, context: dict[str, str], args: Properties) -> Prope
     return image | context
 
 
+def _get_instances(store: Store, context: dict[str, str], args: Properties) -> Properties:
+    """Finds the instances that run an image. The result of any other search is made up."""
+    filters = {each["name"]: each["values"] for each in args.get("filters", [])}
+    if list(filters) != ["image-id"]:
+        return {}
+    instances = [each for each in store.all() if each.kind == "ec2.Instance"]
+    local = [each for each in instances if each.computed.get("region") == context["region"]]
+    return {"ids": [each.id for each in local if each.inputs.get("ami") in filters["image-id"]]}
+
+
 RULES = {
     "ebs.Volume": TypeRules(
         apply=_check_disk,
@@ -130,4 +140,7 @@ RULES = {
         replaced_by=["deviceName", "instanceId", "volumeId"],
     ),
 }
-FUNCTIONS: dict[str, Function] = {"aws:ec2/getAmi:getAmi": _get_image}
+FUNCTIONS: dict[str, Function] = {
+    "aws:ec2/getAmi:getAmi": _get_image,
+    "aws:ec2/getInstances:getInstances": _get_instances,
+}
