@@ -128,6 +128,12 @@ def _runtime() -> Any:
     return import_module("pulumi.runtime")
 
 
+def program_state() -> dict[str, Any]:
+    """Returns a place to keep things for one run: on the root resource, which lasts as long as the program."""
+    root = _runtime().get_root_resource()
+    return vars(root) if root else {}
+
+
 def when_program_waits(callback: Callable[[], object]) -> None:
     """Calls back when the program next waits for the engine. Until then, the SDK sends nothing."""
     import asyncio  # It takes 30 ms, which `check` must not pay.

@@ -17,7 +17,7 @@ from triptych.policy.program import ProgramJudge
 from triptych.policy.violation import Violation
 from triptych.spec.reading.project import Project
 
-_ATTRIBUTE = "_triptych_run"
+_STATE_KEY = "_triptych_run"
 _OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
@@ -65,7 +65,7 @@ class Run:
 
 def this_run() -> Run:
     """Returns the program's run. No config or variable can change its conventions, which are its project's."""
-    run: Run | None = getattr(pulumi.runtime.get_root_resource(), _ATTRIBUTE, None)
+    run: Run | None = compat.program_state().get(_STATE_KEY)
     if run is None:
         file = conventions_file(Project.of_program(pulumi.get_project()))
         run = begin(Run(read_conventions(file).for_stack(pulumi.get_stack())))
@@ -73,9 +73,7 @@ def this_run() -> Run:
 
 
 def begin(run: Run) -> Run:
-    """Keeps the run on the stack's root resource, which lasts exactly as long as the program does."""
-    if root := pulumi.runtime.get_root_resource():
-        setattr(root, _ATTRIBUTE, run)
+    compat.program_state()[_STATE_KEY] = run
     return run
 
 
