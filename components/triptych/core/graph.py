@@ -22,7 +22,6 @@ from triptych.core.expressions import (
 )
 from triptych.core.resource_types import Role, resource_type
 from triptych.core.symbols import Args as Args
-from triptych.core.symbols import Symbol as Symbol
 
 
 class Key(NamedTuple):

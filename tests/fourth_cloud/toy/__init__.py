@@ -1,7 +1,7 @@
 """A made-up cloud, with the least that a cloud needs. Each part of `Driver` is in the file of its name."""
 
 from triptych.core.driver import Driver
-from triptych.core.graph import Symbol
+from triptych.core.symbols import Symbol
 
 toy = Symbol("toy")
 """Stands in for `pulumi_toy`, so that planning imports no SDK."""

@@ -8,7 +8,6 @@ from triptych.core.graph import Node, key
 from triptych.core.resource_types import resource_type
 from triptych.plan.groups.images import ImageFormat
 from triptych.plan.groups.machines import MachineDriver
-from triptych.plan.model import BUILD_TAG
 
 _IMAGE_ID = ImageFormat(r"[a-z]+/[a-z0-9-]+", "PUBLISHER/NAME")
 
@@ -43,10 +42,7 @@ def _machine(network, group, machine):
         outputs={Fact("machine", machine.name): own.ref()},
         protect=group.protect_machines,
         # What counts only at the first boot is ignored. A new fingerprint in the tag replaces the machine instead.
-        ignore=first_boot,
-        ignore_whole=first_boot,
-        build=group.name,
-        build_tag=f'tags["{BUILD_TAG}"]',
+        create_only=first_boot,
         delete_first=True,
     )
 

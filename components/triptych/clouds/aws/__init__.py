@@ -4,7 +4,7 @@ import os
 from typing import TYPE_CHECKING
 
 from triptych.core.driver import Driver
-from triptych.core.graph import Symbol
+from triptych.core.symbols import Symbol
 
 __all__ = ["DRIVER", "aws"]
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from triptych.core.driver import Driver
-from triptych.core.graph import Symbol
+from triptych.core.symbols import Symbol
 
 __all__ = ["DRIVER", "gcp"]
 
