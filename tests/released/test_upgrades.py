@@ -135,7 +135,12 @@ def test_an_applied_export_has_nothing_replaced(here, cloud):
     tools.install()
     with clouds.cloud(cloud) as server:
         tofu = server.tofu(folder).init()
+        # That release gave a Hyperdisk its iops alone, which the server refuses. A user would have added this.
+        mended = folder / "override.tf"
+        if cloud == "gcp":
+            mended.write_text('resource "google_compute_disk" "db_0_log" { provisioned_throughput = 290 }\n')
         tofu.apply(variables=secrets)
+        mended.unlink(missing_ok=True)
         assert cli("export", cloud, "-o", folder).exit_code == 0
         planned = in_the_cloud(tofu.plan(variables=secrets).changes)
     assert {at: actions for at, actions in planned.items() if actions != ["update"]} == {}

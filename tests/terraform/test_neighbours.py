@@ -20,6 +20,12 @@ from triptych.core.driver import get_driver
 pytestmark = [pytest.mark.terraform, pytest.mark.engine]
 
 RELEASED = Path(__file__).parent / "released"
+# An upgrade states each volume's baseline, which moto does not fill in, and labels GCP's boot disks.
+UPDATED_IN_PLACE = {
+    "aws": {"aws_ebs_volume.app_0_data": ["update"], "aws_ebs_volume.app_1_data": ["update"]},
+    "gcp": {"google_compute_instance.app_0": ["update"], "google_compute_instance.app_1": ["update"]},
+    "azure": {},
+}
 
 
 @pytest.fixture(scope="module")
@@ -43,15 +49,16 @@ def plan_again(cloud, office, tmp_path, edit, refresh):
     return office.server.tofu(tmp_path / "module").plan(refresh=refresh).changes
 
 
-def test_upgrading_changes_nothing(cloud, office, tmp_path):
-    assert in_the_cloud(plan_again(cloud, office, tmp_path, {}, refresh=True)) == {}
+def test_upgrading_replaces_nothing(cloud, office, tmp_path):
+    assert in_the_cloud(plan_again(cloud, office, tmp_path, {}, refresh=True)) == UPDATED_IN_PLACE[cloud]
 
 
 def test_the_first_export_after_upgrading_can_rebuild_one_machine(cloud, office, tmp_path):
     edit = {"instances": {"app": {"replicas": {"app-1": {"rebuild": 1}}}}}
     changes = in_the_cloud(plan_again(cloud, office, tmp_path, edit, refresh=False))
     attachments = [at for at in changes if at.endswith("_attachment.app_1_data")]
-    assert changes == {at: ["delete", "create"] for at in [f"{MACHINE_TYPES[cloud]}.app_1", *attachments]}
+    replaced = {at: ["delete", "create"] for at in [f"{MACHINE_TYPES[cloud]}.app_1", *attachments]}
+    assert changes == UPDATED_IN_PLACE[cloud] | replaced
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from triptych.cli import check, compare, deploy, export, init, inventory, operat
 from triptych.cli.report import never_fail_to_print
 
 app = typer.Typer(
-    help="Describe networks and machines once; run them on any of three clouds.",
+    help="Describe networks and machines once; run them on the cloud of your choice.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -5,6 +5,7 @@ from ipaddress import ip_address, ip_network
 from moto.core.responses import ActionResult
 from moto.ec2.exceptions import EC2ClientError
 from moto.ec2.models import EC2Backend
+from moto.ec2.models.elastic_network_interfaces import NetworkInterface
 from moto.ec2.models.instances import Instance
 from moto.ec2.responses.instances import InstanceResponse
 
@@ -125,3 +126,8 @@ def _modify_credits(response):
 
 
 InstanceResponse.modify_instance_credit_specification = _modify_credits
+
+
+# moto gives a private interface an empty association, which the provider reads as a public address.
+_association = NetworkInterface.association.fget
+NetworkInterface.association = property(lambda interface: _association(interface) or None)
