@@ -14,7 +14,7 @@ Where hardware is attached on request, a series may also have:
     attaches        a GPU that can be attached, and the most vCPUs for each count of it
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any, Literal
@@ -55,6 +55,20 @@ class MachineType:
     def neutral_size(self) -> str:
         """Returns the size that asks any cloud for as much."""
         return f"{self.vcpus}cpu-{self.memory_gib:g}gb"
+
+
+@dataclass(frozen=True, kw_only=True)
+class CatalogDriver:
+    """How a cloud names and resizes its machine types, beyond what its data files say."""
+
+    family_of: Callable[[str], str]
+    """Reads a type's family from its name."""
+    size_name: Callable[[int], str]
+    """Spells a count of vCPUs for `{size}` in a type's name."""
+    custom_type: Callable[[str], MachineType | None]
+    """Makes the unlisted type that a lower-case name describes, if it describes one."""
+    resize_obstacle: Callable[[MachineType, MachineType], str | None]
+    """Says in a clause what stops a resize in place on this cloud alone."""
 
 
 _FIELDS = {field.name for field in fields(MachineType)}

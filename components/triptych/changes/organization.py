@@ -41,33 +41,33 @@ class TreeEdit:
     def __init__(self, was: Record, plan: OrganizationPlan, *, under_pulumi: bool) -> None:
         self.was, self.plan, self.under_pulumi = was, plan, under_pulumi
         self.units = {unit.id: unit for unit in plan.units}
-        self._cloud = get_driver(plan.cloud).title
-        self._rules = plan.rules
+        self._title = get_driver(plan.cloud).title
+        self._driver = plan.driver
         self._old = was["units"]
         self._has_new_root = differs(was["root"], plan.root)
 
     def refusals(self) -> Iterator[TreeRefusal]:
         yield from self._move_refusals()
-        if self._rules.ids_ignore_case:
+        if self._driver.ids_ignore_case:
             yield from self._case_refusals()
-        if self._rules.unique_siblings:
+        if self._driver.unique_siblings:
             yield from self._name_refusals()
-        if self._rules.keeps_accounts_in_units:
+        if self._driver.keeps_accounts_in_units:
             yield from self._emptied_unit_refusals()
         yield from self._account_refusals()
-        yield from self._rules.edit_refusals(self)
+        yield from self._driver.edit_refusals(self)
 
     def warnings(self) -> Iterator[str]:
         """Says what an update under Pulumi leaves undone, though its preview does not show that."""
         present = {member.id for member in (*self.plan.units, *self.plan.accounts)}
         for id, home in sorted(deployed_homes(self.was).items()):
             if id in self.was["accounts"] and id not in present:
-                kind = self._rules.account
+                kind = self._driver.account
                 yield f"The {kind} '{id}' leaves the stack, and stays open. To end it, do that in the cloud."
             for unit in deployed_lineage(self.was, home):
-                if self._rules.keeps_accounts_in_units and unit not in present:
+                if self._driver.keeps_accounts_in_units and unit not in present:
                     yield f"'{unit}' leaves the stack but stays in the cloud, because '{id}' was left under it."
-        yield from self._rules.edit_warnings(self)
+        yield from self._driver.edit_warnings(self)
 
     def created_accounts(self) -> Iterator[tuple[Record, Account]]:
         """Yields each account that the stack has created and still holds, with its record."""
@@ -86,18 +86,18 @@ class TreeEdit:
         return unit.id in self._old and (self._place(unit), self._old[unit.id]["name"]) == (place, name)
 
     def _move_refusals(self) -> Iterator[TreeRefusal]:
-        rules = self._rules
+        driver = self._driver
         moved = {
             id: unit
             for id, unit in self.units.items()
             if id in self._old and self._place(unit) != parent_id(unit)
         }
-        if not rules.moves_units:
+        if not driver.moves_units:
             for id, unit in moved.items():
                 parent = self._old[id]["parent"] or self.was["root"] or "the top"
                 yield (
                     unit.path,
-                    f"'{id}' is deployed under '{parent}', and {self._cloud} cannot move an {rules.unit}",
+                    f"'{id}' is deployed under '{parent}', and {self._title} cannot move an {driver.unit}",
                     "Put it back. Or add one with a new id, move the accounts to it, and then remove this one.",
                 )
             return
@@ -107,11 +107,11 @@ class TreeEdit:
             line = list(deployed_lineage(self.was, id))
             for below, carrier in enumerate(line):
                 is_carried = carrier in moved and above[carrier].isdisjoint(line[:below])
-                if is_carried and moved[carrier].level + below == rules.levels + 1:
+                if is_carried and moved[carrier].level + below == driver.levels + 1:
                     yield (
                         moved[carrier].path,
-                        f"moving '{carrier}' could take '{id}' along, past the {rules.levels} levels"
-                        f" that {self._cloud} allows",
+                        f"moving '{carrier}' could take '{id}' along, past the {driver.levels} levels"
+                        f" that {self._title} allows",
                         f"Move or remove '{id}' first, and deploy that.",
                     )
 
@@ -121,7 +121,7 @@ class TreeEdit:
             if (old := deployed.get(id.lower(), id)) != id:
                 yield (
                     (*unit.path, "id"),
-                    f"{self._cloud} cannot tell '{id}' from '{old}'",
+                    f"{self._title} cannot tell '{id}' from '{old}'",
                     f"Keep `id: {old}`.",
                 )
 
@@ -148,7 +148,7 @@ class TreeEdit:
 
     def _emptied_unit_refusals(self) -> Iterator[TreeRefusal]:
         """Refuses to remove a unit as its account moves out: it is retained until it has been deployed empty."""
-        kind, staying = self._rules.account, {account.id for account in self.plan.accounts}
+        kind, staying = self._driver.account, {account.id for account in self.plan.accounts}
         held: dict[str, str] = {}
         still_needed: set[str] = set()
         for id, home in sorted(deployed_homes(self.was).items()):
@@ -164,7 +164,7 @@ class TreeEdit:
             )
 
     def _account_refusals(self) -> Iterator[TreeRefusal]:
-        kind, key = self._rules.account, self._rules.handle_key
+        kind, key = self._driver.account, self._driver.handle_key
         owners = {old["handle"].lower(): id for id, old in self.was["accounts"].items() if old["handle"]}
         for account in self.plan.accounts:
             owner = owners.get(known(account.handle).lower(), account.id)
@@ -175,4 +175,4 @@ class TreeEdit:
             is_anothers = owners.get(known(account.handle).lower(), account.id) != account.id
             if differs(old["handle"], account.handle) and not is_anothers:
                 message = f"changing `{key}` from {old['handle']} would make another {kind}"
-                yield (*account.path, key), message, f"Put it back. {self._rules.handle_remedy}"
+                yield (*account.path, key), message, f"Put it back. {self._driver.handle_remedy}"

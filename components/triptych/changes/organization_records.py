@@ -53,7 +53,7 @@ def deployed_homes(was: Record) -> dict[str, str]:
 
 def left_behind(was: Record, plan: OrganizationPlan) -> dict[str, str]:
     """Finds the accounts that the stack has forgotten, and the lowest unit of the plan that each is under."""
-    if not plan.rules.keeps_accounts_in_units:
+    if not plan.driver.keeps_accounts_in_units:
         return {}
     present = {member.id for member in (*plan.units, *plan.accounts)}
     homes = {

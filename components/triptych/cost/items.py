@@ -1,13 +1,31 @@
 """The monthly price of one machine, disk, address, NAT gateway or balancer in one region."""
 
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any
 
 from triptych.catalog import MachineType, find_type
 from triptych.core.driver import Cloud, get_driver
 from triptych.cost.price import Price
 from triptych.cost.price_list import price_list
+from triptych.plan.model import GroupPlan
 
 HOURS_A_MONTH = 730
+
+
+@dataclass(frozen=True, kw_only=True)
+class PriceDriver:
+    """How a cloud bills, beyond what its price list says."""
+
+    machine_price: Callable[[str, MachineType], Price]
+    """Prices a machine in a region. It is `listed_machine_price`, unless some types are billed otherwise."""
+    shared_price: Callable[[str, int, int], Price] | None
+    """Prices all of a region's NAT and balancers, from the machines behind NAT and the rules.
+
+    It covers the balancers' addresses. It is None where each gateway and balancer has a charge of its own.
+    """
+    left_out: Callable[[GroupPlan], Iterable[str]]
+    """Names a group's charges that depend on use, and so are not in the estimate."""
 
 
 def machine_price(cloud: Cloud, region: str, machine_type: MachineType | str) -> Price:

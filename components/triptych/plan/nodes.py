@@ -39,7 +39,7 @@ def balancer_nodes(network: NetworkPlan, balancer: BalancerPlan, group: GroupPla
 
 
 def organization_nodes(tree: OrganizationPlan) -> Iterator[Node]:
-    return _stamped(tree.rules.nodes(tree), NodeOrigin("organization"), {})
+    return _stamped(tree.driver.nodes(tree), NodeOrigin("organization"), {})
 
 
 def make_graph(plan: Plan) -> Graph:

@@ -1,6 +1,6 @@
 """Machine types have names such as `brick-2`, and any can be resized to any other."""
 
-from triptych.catalog.driver import CatalogDriver
+from triptych.catalog.machines import CatalogDriver
 
 CATALOG = CatalogDriver(
     family_of=lambda name: name.partition("-")[0],

@@ -1,7 +1,7 @@
 """The toy cloud's machines have no identity."""
 
 from triptych.core.errors import Refusal
-from triptych.plan.groups.identity import IdentityDriver
+from triptych.plan.groups.groups import IdentityDriver
 
 
 def _native_roles(roles):

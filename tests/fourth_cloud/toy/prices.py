@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from triptych.cost.driver import PriceDriver
-from triptych.cost.items import listed_machine_price
+from triptych.cost.items import PriceDriver, listed_machine_price
 
 PRICES = PriceDriver(
     machine_price=partial(listed_machine_price, "toy"), shared_price=None, left_out=lambda group: ()

@@ -1,6 +1,6 @@
 """How AWS names its instance types."""
 
-from triptych.catalog.driver import CatalogDriver
+from triptych.catalog.machines import CatalogDriver
 
 _SMALL_SIZES = {1: "medium", 2: "large", 4: "xlarge"}
 

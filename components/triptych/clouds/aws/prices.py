@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from triptych.cost.driver import PriceDriver
-from triptych.cost.items import listed_machine_price
+from triptych.cost.items import PriceDriver, listed_machine_price
 from triptych.plan.model import GroupPlan
 
 

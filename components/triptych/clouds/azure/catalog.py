@@ -2,8 +2,7 @@
 
 import re
 
-from triptych.catalog import MachineType
-from triptych.catalog.driver import CatalogDriver
+from triptych.catalog.machines import CatalogDriver, MachineType
 
 _NAME = re.compile(r"(?:Standard|Basic)_([A-Z]+)[0-9-]+(.*)")
 

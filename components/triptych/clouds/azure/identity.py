@@ -9,7 +9,7 @@ from triptych.clouds.azure.keys import id_format, resource_group
 from triptych.core.errors import Refusal, closest
 from triptych.core.expressions import Fact, join
 from triptych.core.graph import Key, Node, key
-from triptych.plan.groups.identity import IdentityDriver
+from triptych.plan.groups.groups import IdentityDriver
 from triptych.plan.model import GroupPlan, NetworkPlan
 from triptych.plan.names import grant_name
 from triptych.spec.values import show

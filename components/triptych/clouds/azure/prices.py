@@ -3,8 +3,7 @@
 import re
 
 from triptych.catalog import MachineType
-from triptych.cost.driver import PriceDriver
-from triptych.cost.items import listed_machine_price, machine_price
+from triptych.cost.items import PriceDriver, listed_machine_price, machine_price
 from triptych.cost.price import Price
 from triptych.plan.model import GroupPlan
 

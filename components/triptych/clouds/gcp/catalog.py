@@ -3,8 +3,7 @@
 import re
 
 from triptych.catalog.data import read_data
-from triptych.catalog.driver import CatalogDriver
-from triptych.catalog.machines import MachineType, find_type, make_type, series_traits
+from triptych.catalog.machines import CatalogDriver, MachineType, find_type, make_type, series_traits
 
 SCRATCH_GB: int = read_data("gcp", "types")["defaults"]["scratch_gb"]
 

@@ -7,7 +7,7 @@ from triptych.clouds.gcp import gcp
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Fact
 from triptych.core.graph import Key, Node, key
-from triptych.plan.groups.identity import IdentityDriver
+from triptych.plan.groups.groups import IdentityDriver
 from triptych.plan.model import GroupPlan, NetworkPlan
 from triptych.plan.names import grant_name
 from triptych.plan.native_ids import IdFormat

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from triptych.catalog import MachineType, find_type
-from triptych.cost.driver import PriceDriver
-from triptych.cost.items import disk_price, hourly_price, listed_machine_price, rules_price
+from triptych.cost.items import PriceDriver, disk_price, hourly_price, listed_machine_price, rules_price
 from triptych.cost.price import Price
 from triptych.cost.price_list import price_list
 

@@ -1,11 +1,13 @@
 """Decides everything about one group of machines."""
 
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 from triptych.catalog import Image
 from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Shared, Text
+from triptych.core.graph import Node
 from triptych.plan.boot.boot import Startup
 from triptych.plan.boot.login import plan_keys
 from triptych.plan.boot.templates import SharedInputs, Template
@@ -21,6 +23,17 @@ from triptych.spec.files import UserData
 from triptych.spec.models import GroupSpec, Spec
 from triptych.spec.report import Report
 from triptych.spec.values import payload
+
+
+@dataclass(frozen=True, kw_only=True)
+class IdentityDriver:
+    """How a cloud gives a group's machines an identity."""
+
+    native_roles: Callable[[list[str]], set[str]]
+    """Turns a group's `roles` into the ids by which the cloud grants them, or refuses them."""
+    existing_id: Callable[[str], str]
+    """Turns a group's `identity` into what a machine is given, or refuses it."""
+    nodes: Callable[[NetworkPlan, GroupPlan], Iterator[Node]]
 
 
 def plan_group(

@@ -75,17 +75,21 @@ class OrganizationPlan:
     @cached_property
     def retained_units(self) -> frozenset[str]:
         """The units that must outlive the stack, because an account that outlives it is in them."""
-        if not self.rules.keeps_accounts_in_units:
+        if not self.driver.keeps_accounts_in_units:
             return frozenset()
         homes = set(self.left_behind.values())
         members = (*self.accounts, *(unit for unit in self.units if unit.id in homes))
         return frozenset(homes | {unit.id for member in members for unit in member.ancestors()})
 
     @property
+    def driver(self) -> "OrganizationDriver":
+        driver = get_driver(self.cloud).organization
+        assert driver
+        return driver
+
+    @property
     def rules(self) -> "OrganizationDriver":
-        rules = get_driver(self.cloud).organization
-        assert rules
-        return rules
+        return self.driver
 
     def tags(self) -> Tags:
         return Tags(Setting("tags", self.user_tags), {})
@@ -107,7 +111,7 @@ def draw(plan: OrganizationPlan) -> str:
             is_last = member is below[parent][-1]
             label = _label(member.name, member.id)
             if isinstance(member, Account):
-                kind = plan.rules.account
+                kind = plan.driver.account
                 label += f": new {kind}" if member.is_new else f": {kind} {member.handle}"
             yield f"{indent}{'└──' if is_last else '├──'} {label}"
             yield from lines(member.id, indent + ("    " if is_last else "│   "))
