@@ -1,37 +1,20 @@
 """Reads each cloud's regions, zones, machine types and images. `docs/clouds.md` describes them."""
 
-from triptych.catalog.data import Arch
-from triptych.catalog.images import IMAGES, Image, find_image, list_images
-from triptych.catalog.machines import MachineType, find_type, list_types, resize_obstacle
-from triptych.catalog.neutral import NAMED_SIZES
-from triptych.catalog.regions import (
-    Region,
-    Zone,
-    all_region_names,
-    find_region,
-    list_places,
-    list_regions,
-    refuse_unsupported_region,
-)
-from triptych.catalog.sizes import choose_type
-
-__all__ = [
-    "IMAGES",
-    "NAMED_SIZES",
-    "Arch",
-    "Image",
-    "MachineType",
-    "Region",
-    "Zone",
-    "all_region_names",
-    "choose_type",
-    "find_image",
-    "find_region",
-    "find_type",
-    "list_images",
-    "list_places",
-    "list_regions",
-    "list_types",
-    "refuse_unsupported_region",
-    "resize_obstacle",
-]
+from triptych.catalog.data import Arch as Arch
+from triptych.catalog.images import IMAGES as IMAGES
+from triptych.catalog.images import Image as Image
+from triptych.catalog.images import find_image as find_image
+from triptych.catalog.images import list_images as list_images
+from triptych.catalog.machines import MachineType as MachineType
+from triptych.catalog.machines import find_type as find_type
+from triptych.catalog.machines import list_types as list_types
+from triptych.catalog.machines import resize_obstacle as resize_obstacle
+from triptych.catalog.neutral import NAMED_SIZES as NAMED_SIZES
+from triptych.catalog.regions import Region as Region
+from triptych.catalog.regions import Zone as Zone
+from triptych.catalog.regions import all_region_names as all_region_names
+from triptych.catalog.regions import find_region as find_region
+from triptych.catalog.regions import list_places as list_places
+from triptych.catalog.regions import list_regions as list_regions
+from triptych.catalog.regions import refuse_unsupported_region as refuse_unsupported_region
+from triptych.catalog.sizes import choose_type as choose_type

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
 
-from triptych.changes.organization_records import ROOT, deployed_homes, deployed_lineage, known, parent_id
+from triptych.changes.organization_records import deployed_homes, deployed_lineage, known
 from triptych.changes.records import Record
 from triptych.core.driver import get_driver
 from triptych.core.expressions import Text
-from triptych.plan.organization.model import Account, OrganizationPlan, Unit
+from triptych.plan.organization.model import ROOT, OrganizationPlan, Unit
 from triptych.spec.report import KeyPath, Report
 from triptych.spec.values import show
 
@@ -59,54 +59,47 @@ class TreeEdit:
 
     def warnings(self) -> Iterator[str]:
         """Says what an update under Pulumi leaves undone, though its preview does not show that."""
-        present = {member.id for member in (*self.plan.units, *self.plan.accounts)}
         for id, home in sorted(deployed_homes(self.was).items()):
-            if id in self.was["accounts"] and id not in present:
+            if id in self.was["accounts"] and id not in self.plan.ids:
                 kind = self._driver.account
                 yield f"The {kind} '{id}' leaves the stack, and stays open. To end it, do that in the cloud."
             for unit in deployed_lineage(self.was, home):
-                if self._driver.keeps_accounts_in_units and unit not in present:
+                if self._driver.keeps_accounts_in_units and unit not in self.plan.ids:
                     yield f"'{unit}' leaves the stack but stays in the cloud, because '{id}' was left under it."
         yield from self._driver.edit_warnings(self)
 
-    def created_accounts(self) -> Iterator[tuple[Record, Account]]:
-        """Yields each account that the stack has created and still holds, with its record."""
-        for account in self.plan.accounts:
-            old = self.was["accounts"].get(account.id)
-            if old and old["isNew"] and account.is_new:
-                yield old, account
-
-    def _place(self, unit: Unit) -> str | None:
+    def _old_parent(self, unit: Unit) -> str | None:
         """Returns its deployed parent, as the plan calls it. None if it is new, or was under another root."""
         parent: str | None = self._old.get(unit.id, {}).get("parent")
         return None if parent == ROOT and self._has_new_root else parent
 
-    def is_deployed_as(self, unit: Unit, place: str | None, name: str) -> bool:
-        """Whether it is deployed in this place already, with this name."""
-        return unit.id in self._old and (self._place(unit), self._old[unit.id]["name"]) == (place, name)
+    def is_deployed_as(self, unit: Unit, parent: str | None, name: str) -> bool:
+        """Whether it is deployed under this parent already, with this name."""
+        return unit.id in self._old and (self._old_parent(unit), self._old[unit.id]["name"]) == (parent, name)
 
     def _move_refusals(self) -> Iterator[TreeRefusal]:
         driver = self._driver
         moved = {
             id: unit
             for id, unit in self.units.items()
-            if id in self._old and self._place(unit) != parent_id(unit)
+            if id in self._old and self._old_parent(unit) != unit.parent_id
         }
         if not driver.moves_units:
+            article = "an" if driver.unit[0] in "aeiou" else "a"
             for id, unit in moved.items():
                 parent = self._old[id]["parent"] or self.was["root"] or "the top"
                 yield (
                     unit.path,
-                    f"'{id}' is deployed under '{parent}', and {self._title} cannot move an {driver.unit}",
+                    f"'{id}' is deployed under '{parent}', and {self._title} cannot move {article} {driver.unit}",
                     "Put it back. Or add one with a new id, move the accounts to it, and then remove this one.",
                 )
             return
         # A unit takes along all that is still under it, unless that is to be above it and so has left first.
         above = {id: {each.id for each in unit.ancestors()} for id, unit in moved.items()}
         for id in sorted(self._old):
-            line = list(deployed_lineage(self.was, id))
-            for below, carrier in enumerate(line):
-                is_carried = carrier in moved and above[carrier].isdisjoint(line[:below])
+            lineage = list(deployed_lineage(self.was, id))
+            for below, carrier in enumerate(lineage):
+                is_carried = carrier in moved and above[carrier].isdisjoint(lineage[:below])
                 if is_carried and moved[carrier].level + below == driver.levels + 1:
                     yield (
                         moved[carrier].path,
@@ -126,19 +119,18 @@ class TreeEdit:
                 )
 
     def _name_refusals(self) -> Iterator[TreeRefusal]:
-        # The provider renames a folder and then moves it, so it has its new name in both places.
+        # A provider may rename a unit and then move it, so it has its new name in both places.
         holders: defaultdict[tuple[str | None, str], set[str]] = defaultdict(set)
         for id, old in self._old.items():
             is_elsewhere = old["parent"] == ROOT and self._has_new_root
             holders[None if is_elsewhere else old["parent"], old["name"]].add(id)
         for id, unit in self.units.items():
-            holders[parent_id(unit), unit.name].add(id)
+            holders[unit.parent_id, unit.name].add(id)
             if id in self._old:
-                holders[self._place(unit), unit.name].add(id)
-        for (place, name), ids in holders.items():
-            arrivals = (self.units[id] for id in sorted(ids) if id in self.units)
-            for unit in arrivals:
-                if len(ids) > 1 and not self.is_deployed_as(unit, place, name):
+                holders[self._old_parent(unit), unit.name].add(id)
+        for (parent, name), ids in holders.items():
+            for unit in (self.units[id] for id in sorted(ids & self.units.keys())):
+                if len(ids) > 1 and not self.is_deployed_as(unit, parent, name):
                     other = min(ids - {unit.id})
                     yield (
                         (*unit.path, "name"),
@@ -152,10 +144,10 @@ class TreeEdit:
         held: dict[str, str] = {}
         still_needed: set[str] = set()
         for id, home in sorted(deployed_homes(self.was).items()):
-            line = list(deployed_lineage(self.was, home))
-            held |= {unit: id for unit in line if unit not in self.units}
+            lineage = list(deployed_lineage(self.was, home))
+            held |= {unit: id for unit in lineage if unit not in self.units}
             if id not in staying:
-                still_needed.update(takewhile(lambda unit: unit not in self.units, line))
+                still_needed.update(takewhile(lambda unit: unit not in self.units, lineage))
         for unit in sorted(held.keys() - still_needed):
             yield (
                 ("organization",),
@@ -168,11 +160,10 @@ class TreeEdit:
         owners = {old["handle"].lower(): id for id, old in self.was["accounts"].items() if old["handle"]}
         for account in self.plan.accounts:
             owner = owners.get(known(account.handle).lower(), account.id)
+            old = self.was["accounts"].get(account.id)
             if owner != account.id:
                 message = f"the {kind} {show(account.handle)} is deployed with the id '{owner}'"
                 yield (*account.path, "id"), message, f"Keep `id: {owner}`; `name` is what people see."
-        for old, account in self.created_accounts():
-            is_anothers = owners.get(known(account.handle).lower(), account.id) != account.id
-            if differs(old["handle"], account.handle) and not is_anothers:
+            elif old and old["isNew"] and account.is_new and differs(old["handle"], account.handle):
                 message = f"changing `{key}` from {old['handle']} would make another {kind}"
                 yield (*account.path, key), message, f"Put it back. {self._driver.handle_remedy}"

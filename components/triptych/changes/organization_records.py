@@ -4,10 +4,7 @@ from collections.abc import Iterator
 
 from triptych.changes.records import Record
 from triptych.core.expressions import Text
-from triptych.plan.organization.model import Member, OrganizationPlan
-
-ROOT = ""
-"""A record's word for the existing parent."""
+from triptych.plan.organization.model import ROOT, OrganizationPlan
 
 
 def organization_record(plan: OrganizationPlan) -> Record:
@@ -15,11 +12,11 @@ def organization_record(plan: OrganizationPlan) -> Record:
         "cloud": plan.cloud,
         "root": known(plan.root),
         "tags": {name: known(value) for name, value in plan.user_tags.items()},
-        "units": {unit.id: {"parent": parent_id(unit), "name": unit.name} for unit in plan.units},
+        "units": {unit.id: {"parent": unit.parent_id, "name": unit.name} for unit in plan.units},
         "leftBehind": dict(plan.left_behind),
         "accounts": {
             account.id: {
-                "parent": parent_id(account),
+                "parent": account.parent_id,
                 "name": account.name,
                 "isNew": account.is_new,
                 "handle": known(account.handle),
@@ -33,10 +30,6 @@ def organization_record(plan: OrganizationPlan) -> Record:
 def known(value: Text | None) -> str:
     """Returns plain text as it is, and an Output as empty: it could not be compared, and may be a secret."""
     return value if isinstance(value, str) else ""
-
-
-def parent_id(member: Member) -> str:
-    return member.parent.id if member.parent else ROOT
 
 
 def deployed_lineage(was: Record, unit: str) -> Iterator[str]:
@@ -55,10 +48,9 @@ def left_behind(was: Record, plan: OrganizationPlan) -> dict[str, str]:
     """Finds the accounts that the stack has forgotten, and the lowest unit of the plan that each is under."""
     if not plan.driver.keeps_accounts_in_units:
         return {}
-    present = {member.id for member in (*plan.units, *plan.accounts)}
     homes = {
-        id: next((unit for unit in deployed_lineage(was, home) if unit in present), ROOT)
+        id: next((unit for unit in deployed_lineage(was, home) if unit in plan.ids), ROOT)
         for id, home in deployed_homes(was).items()
-        if id not in present
+        if id not in plan.ids
     }
     return {id: home for id, home in homes.items() if home != ROOT}

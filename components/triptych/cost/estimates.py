@@ -101,8 +101,7 @@ def _nat_price(network: NetworkPlan, groups: tuple[GroupPlan, ...]) -> Price:
     cloud, region = network.cloud, network.region.name
     machines = sum(len(group.machines) for group in groups if group.subnet.name in subnets)
     gateway = nat_gateway_price(cloud, region) + address_price(cloud, region)
-    is_zonal = network.nat == "per-zone" and get_driver(cloud).network.subnets_are_zonal
-    gateways = len(network.zone_cycle) if is_zonal else 1
+    gateways = len(network.nat_zones) if get_driver(cloud).network.subnets_are_zonal else 1
     return shared_price(cloud, region, nat_machines=machines) + gateway * gateways
 
 

@@ -17,6 +17,7 @@ A missing factor is estimated. The first of these that the region has stands in:
 
 import csv
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -25,19 +26,6 @@ from triptych.catalog import MachineType
 from triptych.catalog.data import read_data
 from triptych.core.driver import Cloud, get_driver
 from triptych.cost.price import Price
-
-_OPTIONAL = (
-    "families",
-    "types",
-    "groups",
-    "exceptions",
-    "hourly",
-    "disks",
-    "everywhere",
-    "kin",
-    "anchors",
-    "near",
-)
 
 
 @dataclass(frozen=True)
@@ -71,7 +59,7 @@ class PriceList:
 
 @cache
 def price_list(cloud: Cloud) -> PriceList:
-    rates: dict[str, Any] = {key: {} for key in _OPTIONAL} | read_data(cloud, "prices")
+    rates: dict[str, Any] = defaultdict(dict, read_data(cloud, "prices"))  # A missing table is empty.
     file = get_driver(cloud).data / "prices.csv"
     rows = csv.DictReader(file.read_text(encoding="utf-8").splitlines() if file.exists() else ())
     factors = {

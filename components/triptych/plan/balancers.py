@@ -37,6 +37,7 @@ class BalancerDriver:
     check_group: Callable[[BalancerPlan, GroupPlan, NetworkPlan], None]
     """Refuses a group that the load balancer cannot lead to, for reasons of the cloud's own."""
     nodes: Callable[[NetworkPlan, BalancerPlan, GroupPlan | None], Iterator[Node]]
+    """The nodes supply the fact `host`. The group is None until a Python program makes it."""
 
 
 def plan_balancer(
@@ -53,8 +54,8 @@ def plan_balancer(
 
     listeners: tuple[Listener, ...] = ()
     with report.at(*path, "allow", given=[(*path, "allow")]):
-        most = limits.max_public_ports if balancer.public else limits.max_internal_ports
-        listeners = _listeners((ports for listed in balancer.allow.values() for ports in listed), most)
+        limit = limits.max_public_ports if balancer.public else limits.max_internal_ports
+        listeners = _listeners((ports for listed in balancer.allow.values() for ports in listed), limit)
         if any(each.port > limits.last_port for each in listeners):
             raise Refusal(
                 f"on {driver.title} a load balancer's ports end at {limits.last_port}", "Use a lower port."
@@ -134,14 +135,14 @@ def _check_source(source: str, balancer: BalancerSpec, spec: Spec) -> None:
         )
 
 
-def _listeners(allowed: Iterable[Ports], most: int) -> tuple[Listener, ...]:
+def _listeners(allowed: Iterable[Ports], limit: int) -> tuple[Listener, ...]:
     listeners: set[Listener] = set()
     for ports in allowed:
         if not (ports.first and ports.last):
             raise Refusal(f"a load balancer cannot carry '{ports}'", "List TCP and UDP ports.")
         listeners.update(Listener(ports.protocol, port) for port in range(ports.first, ports.last + 1))
-        if len(listeners) > most:
-            raise Refusal(f"this load balancer takes at most {most} ports", "Use fewer, or a second one.")
+        if len(listeners) > limit:
+            raise Refusal(f"this load balancer takes at most {limit} ports", "Use fewer, or a second one.")
     if not listeners:
         raise Refusal("a load balancer needs a port to listen on", "Write `allow: {SOURCE: PORTS}`.")
     return tuple(sorted(listeners))

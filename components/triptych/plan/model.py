@@ -85,8 +85,9 @@ class NetworkPlan:
         return self.region.cloud
 
     @property
-    def zone_cycle(self) -> tuple[Zone, ...]:
-        return self.region.zone_cycle
+    def nat_zones(self) -> tuple[Zone, ...]:
+        """The zones that get a NAT gateway, on a cloud where a gateway is in one zone."""
+        return self.region.zone_cycle if self.nat == "per-zone" else self.region.zone_cycle[:1]
 
     @property
     def nat_subnets(self) -> list[Subnet]:
@@ -196,6 +197,7 @@ class Machine:
     private_ip: IPv4Address | None
     owned_ip: Text | None
     build: Text = ""
+    """Its group's fingerprint, with its own `rebuild`."""
     boot: Boot | None = None
 
     @property

@@ -17,7 +17,8 @@ def network_nodes(network: NetworkPlan) -> Iterator[Node]:
 def group_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
     driver, origin = get_driver(network.cloud), NodeOrigin("instances", group.name)
     yield from _stamped(driver.firewall.nodes(network, group), origin._replace(field="allow"), {})
-    yield from _stamped(driver.identity.nodes(network, group), origin._replace(field="roles"), {})
+    if group.roles:
+        yield from _stamped(driver.identity.nodes(network, group), origin._replace(field="roles"), {})
     # Each resource of a machine or of a volume has that machine's or volume's name.
     origins = {}
     for machine in group.machines:

@@ -11,7 +11,7 @@ from triptych.core.errors import first_few
 from triptych.plan.boot.account_notes import account_notes
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Plan
 
-_MOST_NAMED = 3
+_MAX_NAMED = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +49,7 @@ def note(sentence: str, parts: Iterable[GroupPlan | BalancerPlan]) -> Iterator[s
     """Yields the sentence with the names of the parts that it applies to, if there are any."""
     names = [part.name for part in parts]
     if names:
-        yield f"{sentence}: {first_few(names, _MOST_NAMED)}."
+        yield f"{sentence}: {first_few(names, _MAX_NAMED)}."
 
 
 def hairpin_notes(groups: Sequence[GroupPlan], outcome: str) -> Iterator[str]:

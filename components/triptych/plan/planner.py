@@ -116,10 +116,10 @@ class Planner:
         groups = list(filter(None, spec.instances.values()))
         count = sum(group.count for group in groups)
         enabled = count - sum(len(group.disabled) for group in groups)
-        most = self._driver.network.max_machines
-        if most and enabled > most:
+        limit = self._driver.network.max_machines
+        if limit and enabled > limit:
             message = f"{enabled:,} machines are too many on {spec.cloud}"
-            report.stop(("instances",), message, f"Keep a network to {most:,}.")
+            report.stop(("instances",), message, f"Keep a network to {limit:,}.")
         if count > MAX_MACHINES:
             report.stop(
                 ("instances",), f"{count:,} machines are too many", f"Keep a network to {MAX_MACHINES:,}."

@@ -5,9 +5,7 @@ from triptych.plan.groups.groups import IdentityDriver
 
 
 def _native_roles(roles):
-    if roles:
-        raise Refusal("Toy Cloud has no roles", "Remove `roles`.")
-    return set()
+    raise Refusal("Toy Cloud has no roles", "Remove `roles`.")
 
 
 def _existing_id(identity):

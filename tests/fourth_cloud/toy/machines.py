@@ -6,10 +6,10 @@ from toy.volumes import volume_key, volume_nodes
 from triptych.core.expressions import Fact
 from triptych.core.graph import Node, key
 from triptych.core.resource_types import resource_type
-from triptych.plan.groups.images import ImageFormat
 from triptych.plan.groups.machines import MachineDriver
+from triptych.plan.native_ids import IdFormat
 
-_IMAGE_ID = ImageFormat(r"[a-z]+/[a-z0-9-]+", "PUBLISHER/NAME")
+_IMAGE_ID = IdFormat("image on toy", r"[a-z]+/[a-z0-9-]+", "PUBLISHER/NAME")
 
 
 def _nodes(network, group):

@@ -14,11 +14,7 @@ _WRITE = ["CreateLogStream", "DescribeLogGroups", "DescribeLogStreams", "PutLogE
 
 def flow_log_nodes(network: NetworkPlan) -> Iterator[Node]:
     name = f"{network.name}-flow-logs"
-    logs, role, policy = (
-        key(aws.cloudwatch.LogGroup, name),
-        key(aws.iam.Role, name),
-        key(aws.iam.RolePolicy, name),
-    )
+    logs, role = key(aws.cloudwatch.LogGroup, name), key(aws.iam.Role, name)
     yield Node(
         logs,
         aws.cloudwatch.LogGroupArgs(
@@ -32,9 +28,9 @@ def flow_log_nodes(network: NetworkPlan) -> Iterator[Node]:
     yield Node(
         role, aws.iam.RoleArgs(name=network.physical(name), assume_role_policy=trust, tags=network.tags())
     )
-    head, tail = policy_document(Action=[f"logs:{action}" for action in _WRITE], Resource="ARN:*").split(
-        "ARN"
-    )
+    policy = key(aws.iam.RolePolicy, name)
+    document = policy_document(Action=[f"logs:{action}" for action in _WRITE], Resource="ARN:*")
+    head, tail = document.split("ARN")
     yield Node(
         policy,
         aws.iam.RolePolicyArgs(

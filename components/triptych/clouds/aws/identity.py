@@ -22,6 +22,11 @@ _PROFILE_ID = IdFormat(
 )
 
 
+def _profile_name(typed: str) -> str:
+    """An instance takes its profile's name, and not its ARN."""
+    return _PROFILE_ID.parse(typed).rpartition("/")[2]
+
+
 def _policy_arns(roles: list[str]) -> set[str]:
     arns = set(map(_policy_arn, roles))
     if len(arns) > _MAX_POLICIES:
@@ -46,8 +51,6 @@ def instance_profile(group: GroupPlan) -> Text | None:
 
 
 def identity_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
-    if not group.roles:
-        return
     profile = _profile_key(group)
     role, name = key(aws.iam.Role, profile.name), network.physical(profile.name)
     yield Node(
@@ -77,10 +80,4 @@ def _profile_key(group: GroupPlan) -> Key:
     return key(aws.iam.InstanceProfile, f"{group.name}-identity")
 
 
-IDENTITY = IdentityDriver(
-    native_roles=_policy_arns,
-    existing_id=lambda typed: _PROFILE_ID.parse(typed).rpartition("/")[
-        2
-    ],  # An instance takes its profile's name.
-    nodes=identity_nodes,
-)
+IDENTITY = IdentityDriver(native_roles=_policy_arns, existing_id=_profile_name, nodes=identity_nodes)

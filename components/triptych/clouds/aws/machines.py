@@ -10,11 +10,11 @@ from triptych.clouds.aws.keys import address_key, association_key, machine_key, 
 from triptych.clouds.aws.volumes import TUNABLE, volume_nodes
 from triptych.core.expressions import Fact, Text
 from triptych.core.graph import Key, Node, key
-from triptych.plan.groups.images import ImageFormat
 from triptych.plan.groups.machines import MachineDriver
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan
+from triptych.plan.native_ids import IdFormat
 
-_AMI_ID = ImageFormat(r"ami-[0-9a-f]{8,17}", "ami-0123456789abcdef0")
+_AMI_ID = IdFormat("image on aws", r"ami-[0-9a-f]{8,17}", "ami-0123456789abcdef0")
 _ROOT_DISK_ARGUMENTS = [
     f"root_block_device.{name}" for name in ("volume_size", "volume_type", "iops", "throughput")
 ]

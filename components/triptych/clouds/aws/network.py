@@ -133,7 +133,7 @@ def _internet(network: NetworkPlan) -> Iterator[Node]:
 
 
 def _nat(network: NetworkPlan) -> Iterator[Node]:
-    zones = network.zone_cycle if network.nat == "per-zone" else network.zone_cycle[:1]
+    zones = network.nat_zones
     gateways = {zone: key(aws.ec2.NatGateway, f"{network.name}-{zone.number}-nat") for zone in zones}
     host = network.subnets["public"]
     for zone, gateway in gateways.items():

@@ -20,7 +20,7 @@ def _on_stack(plans: Sequence[Plan]) -> Iterator[str]:
         public = [machine for group in plan.groups if group.public for machine in group.machines]
         addresses[region] += sum(not machine.owned_ip for machine in public)
         if network.nat_subnets:
-            addresses[region] += len(network.zone_cycle) if network.nat == "per-zone" else 1
+            addresses[region] += len(network.nat_zones)
         if not network.existing:
             networks[region] += 1
     for what, counts, quota in (("Elastic IPs", addresses, _ELASTIC_IPS), ("VPCs", networks, _VPCS)):

@@ -36,8 +36,6 @@ def grant_keys(group: GroupPlan) -> list[Key]:
 
 
 def identity_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
-    if not group.roles:
-        return
     identity = key(azure.managedidentity.UserAssignedIdentity, f"{group.name}-identity")
     yield Node(
         identity,

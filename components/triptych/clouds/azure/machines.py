@@ -13,11 +13,11 @@ from triptych.clouds.azure.keys import address_key, disk_key, machine_key, resou
 from triptych.clouds.azure.volumes import volume_nodes
 from triptych.core.expressions import Fact
 from triptych.core.graph import Key, Node, key
-from triptych.plan.groups.images import ImageFormat
 from triptych.plan.groups.machines import MachineDriver
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan
+from triptych.plan.native_ids import IdFormat
 
-_IMAGE_RESOURCE = ImageFormat(r"/subscriptions/[\w./()-]+", "an image's resource id")
+_IMAGE_RESOURCE = IdFormat("image on azure", r"/subscriptions/[\w./()-]+", "an image's resource id")
 # Azure insists on a password or a key. This key's curve point is a hash, so no private half is known to anyone.
 _NOBODYS_POINT = sha256(b"triptych: nobody holds this key 0").digest()
 _NOBODYS_KEY = "ssh-ed25519 " + b64encode(b"\0\0\0\x0bssh-ed25519\0\0\0\x20" + _NOBODYS_POINT).decode()
@@ -161,7 +161,8 @@ def _purchase_plan(group: GroupPlan) -> "azure.compute.PlanArgs | None":
 
 
 MACHINES = MachineDriver(
-    image_id=ImageFormat(
+    image_id=IdFormat(
+        "image on azure",
         rf"[\w.-]+(:[\w.-]+){{2,3}}|{_IMAGE_RESOURCE.pattern}",
         f"PUBLISHER:OFFER:SKU, or {_IMAGE_RESOURCE.example}",
     ),

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from triptych.changes.organization import TreeEdit, TreeRefusal, differs
-from triptych.changes.organization_records import organization_record, parent_id
+from triptych.changes.organization_records import organization_record
+from triptych.changes.records import Record
 from triptych.clouds.azure import azure
 from triptych.core.expressions import Text, join
 from triptych.core.graph import Args, Key, Node, key
@@ -33,10 +34,11 @@ def organization_nodes(plan: OrganizationPlan) -> Iterator[Node]:
         )
     for account in plan.accounts:
         if account.is_new:
-            yield (subscription := _subscription(plan, account))
-        yield _membership(
-            plan, account, subscription.outputs[account.fact] if account.is_new else account.handle
-        )
+            alias = _subscription(plan, account)
+            yield alias
+            yield _membership(plan, account, alias.outputs[account.fact])
+        else:
+            yield _membership(plan, account, account.handle)
 
 
 def _unit_key(unit: Unit) -> Key:
@@ -84,15 +86,20 @@ def _membership(plan: OrganizationPlan, account: Account, subscription: Text) ->
     )
 
 
+def _created_accounts(edit: TreeEdit) -> Iterator[tuple[Record, Account]]:
+    """Yields each subscription that the stack has created and still holds, with its record."""
+    for account in edit.plan.accounts:
+        old = edit.was["accounts"].get(account.id)
+        if old and old["isNew"] and account.is_new:
+            yield old, account
+
+
 def _edit_refusals(edit: TreeEdit) -> Iterator[TreeRefusal]:
     by_hand = "Put it back. Or change it in Azure, and give this entry `existing` with its GUID."
-    for old, account in edit.created_accounts():
+    for old, account in _created_accounts(edit):
         if differs(old["billing"], account.billing):
-            yield (
-                (*account.path, "billingScope"),
-                "the provider cannot change who pays for a subscription",
-                by_hand,
-            )
+            message = "the provider cannot change who pays for a subscription"
+            yield (*account.path, "billingScope"), message, by_hand
         if edit.under_pulumi and old["name"] != account.name:
             yield (
                 (*account.path, "name"),
@@ -105,10 +112,10 @@ def _edit_refusals(edit: TreeEdit) -> Iterator[TreeRefusal]:
 
 def _departure_refusals(edit: TreeEdit) -> Iterator[TreeRefusal]:
     """Refuses to move a subscription out of a group that changes: azurerm would put back those that it had."""
-    parents = {account.id: parent_id(account) for account in edit.plan.accounts}
+    parents = {account.id: account.parent_id for account in edit.plan.accounts}
     for id, old in edit.was["accounts"].items():
         unit = edit.units.get(old["parent"])
-        if unit and parents.get(id) != unit.id and not edit.is_deployed_as(unit, parent_id(unit), unit.name):
+        if unit and parents.get(id) != unit.id and not edit.is_deployed_as(unit, unit.parent_id, unit.name):
             yield (
                 unit.path,
                 f"'{id}' leaves '{unit.id}' while that is renamed or moved, and azurerm would put it back",
@@ -118,7 +125,7 @@ def _departure_refusals(edit: TreeEdit) -> Iterator[TreeRefusal]:
 
 def _edit_warnings(edit: TreeEdit) -> Iterator[str]:
     if edit.was["tags"] != organization_record(edit.plan)["tags"]:
-        for _, account in edit.created_accounts():
+        for _, account in _created_accounts(edit):
             yield f"azure-native cannot retag the subscription '{account.id}'. Do that in Azure."
 
 

@@ -39,8 +39,6 @@ def grant_keys(group: GroupPlan) -> list[Key]:
 
 
 def identity_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
-    if not group.roles:
-        return
     account = key(gcp.serviceaccount.Account, f"{group.name}-identity")
     yield Node(
         account,

@@ -12,13 +12,14 @@ from triptych.clouds.gcp.volumes import DISK_ARGUMENTS, TUNABLE, volume_nodes
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Fact, Text, join
 from triptych.core.graph import Key, Node, key
-from triptych.plan.groups.images import ImageFormat
 from triptych.plan.groups.machines import MachineDriver
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan
+from triptych.plan.native_ids import IdFormat
 
 _FIRST_BOOT_METADATA = ("ssh-keys", "startup-script", "user-data", "user-data-encoding")
 _MAX_AVAILABILITY_DOMAINS = 8
-_IMAGE_ID = ImageFormat(
+_IMAGE_ID = IdFormat(
+    "image on gcp",
     r"([a-z][a-z0-9.:-]*|(https://\S+/)?projects/[a-z0-9.:-]+/global/images(/family)?)/[a-z][a-z0-9-]*",
     "PROJECT/FAMILY",
 )

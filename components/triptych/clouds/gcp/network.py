@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from triptych.clouds.gcp import gcp
-from triptych.clouds.gcp.flow_logs import flow_log_config
 from triptych.clouds.gcp.keys import nat_key, network_key, subnet_key
 from triptych.core.expressions import Fact
 from triptych.core.graph import Node, key
@@ -33,6 +32,9 @@ def network_nodes(network: NetworkPlan) -> Iterator[Node]:
 def _subnet(network: NetworkPlan, subnet: Subnet) -> Node:
     subnetwork = subnet_key(network, subnet)
     has_egress = subnet.access == "public" or (subnet.access == "private" and network.nat != "none")
+    flow_logs = gcp.compute.SubnetworkLogConfigArgs(  # They go to Cloud Logging.
+        aggregation_interval="INTERVAL_10_MIN", flow_sampling=1.0, metadata="INCLUDE_ALL_METADATA"
+    )
     return Node(
         subnetwork,
         gcp.compute.SubnetworkArgs(
@@ -41,7 +43,7 @@ def _subnet(network: NetworkPlan, subnet: Subnet) -> Node:
             network=network_key(network).ref(),
             ip_cidr_range=str(subnet.cidr),
             private_ip_google_access=has_egress,  # Google's APIs count as egress too.
-            log_config=flow_log_config() if network.flow_logs else None,
+            log_config=flow_logs if network.flow_logs else None,
         ),
         delete_last=True,  # The NAT lists it.
     )

@@ -1,29 +1,15 @@
 """Checks that a login and its keys work on the chosen cloud."""
 
+import shlex
+from functools import cache
+from pathlib import Path
+
 from triptych.core.driver import Cloud, all_drivers, get_driver
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Text
 from triptych.spec.models import GroupSpec
 from triptych.spec.report import KeyPath, Report
 from triptych.spec.values import payload
-
-# The users and groups of the listed images. `useradd` fails where a group has the name already.
-_SYSTEM_NAMES = {
-    # Debian's base-passwd.
-    "adm", "audio", "backup", "bin", "cdrom", "daemon", "dialout", "dip", "disk", "fax", "floppy", "games", "gnats",
-    "irc", "kmem", "list", "lp", "mail", "man", "news", "nobody", "nogroup", "operator", "plugdev", "proxy", "root",
-    "sasl", "shadow", "src", "staff", "sudo", "sync", "sys", "tape", "tty", "users", "utmp", "uucp", "video", "voice",
-    "www-data",
-    # The base of RHEL, its rebuilds and Amazon Linux.
-    "ftp", "halt", "lock", "mem", "shutdown", "utempter", "wheel",
-    # systemd and udev. Every name that starts with `systemd-` is refused too.
-    "clock", "input", "kvm", "render", "sgx",
-    # Packages that the cloud images have installed.
-    "admin", "chrony", "clevis", "cockpit-ws", "cockpit-wsinstance", "crontab", "dbus", "dhcpcd", "fwupd-refresh",
-    "insights", "landscape", "libstoragemgmt", "lxd", "messagebus", "netdev", "nfsnobody", "pesign", "polkitd",
-    "pollinate", "printadmin", "rngd", "rpc", "rpcuser", "screen", "setroubleshoot", "slocate", "ssh", "ssh_keys",
-    "sshd", "sssd", "stapdev", "stapsys", "stapunpriv", "stapusr", "syslog", "tcpdump", "tss", "unbound", "uuidd",
-}  # fmt: skip
 
 
 def plan_keys(group: GroupSpec, cloud: Cloud, path: KeyPath, report: Report) -> tuple[Text, ...]:
@@ -44,9 +30,14 @@ def without_label(key: str) -> str:
     return " ".join(key.split()[:2])
 
 
+@cache
+def _system_accounts() -> list[str]:
+    return shlex.split(Path(__file__).with_name("system_accounts.txt").read_text("utf-8"), comments=True)
+
+
 def _check_name(name: str, cloud: Cloud) -> None:
     is_an_agents = any(name in driver.boot.agent_accounts for driver in all_drivers())
-    if name in _SYSTEM_NAMES or name.startswith("systemd-") or is_an_agents:
+    if name in _system_accounts() or name.startswith("systemd-") or is_an_agents:
         reason = "an image has a system user or group of that name"
     elif name == "default":
         reason = "cloud-init takes it for the image's default user"

@@ -34,6 +34,7 @@ class IdentityDriver:
     existing_id: Callable[[str], str]
     """Turns a group's `identity` into what a machine is given, or refuses it."""
     nodes: Callable[[NetworkPlan, GroupPlan], Iterator[Node]]
+    """Makes the identity of a group that has `roles`. The nodes supply the fact `identity`."""
 
 
 def plan_group(
@@ -71,8 +72,9 @@ def plan_group(
         machines = _with_boot(name, machines, build, startup, template)
 
     roles: set[str] = set()
-    with report.at(*path, "roles"):
-        roles = get_driver(cloud).identity.native_roles([role.strip() for role in group.roles])
+    if group.roles:
+        with report.at(*path, "roles"):
+            roles = get_driver(cloud).identity.native_roles([role.strip() for role in group.roles])
     identity = None
     if group.identity is not None:
         with report.at(*path, "identity"):

@@ -2,20 +2,15 @@
 
 import re
 from functools import partial
-from typing import NamedTuple
 
 from triptych.catalog import Arch, Image, find_image, list_images
 from triptych.core.driver import CLOUDS, Cloud, get_driver
 from triptych.core.errors import Refusal, closest, suggest
 from triptych.core.expressions import Late
 from triptych.plan.model import NativeImage
+from triptych.plan.native_ids import IdFormat
 from triptych.spec.models import ImageSpec
 from triptych.spec.values import payload, show
-
-
-class ImageFormat(NamedTuple):
-    pattern: str
-    example: str
 
 
 def plan_image(spec: ImageSpec, cloud: Cloud, arch: Arch) -> Image | NativeImage:
@@ -32,7 +27,7 @@ def plan_image(spec: ImageSpec, cloud: Cloud, arch: Arch) -> Image | NativeImage
     return NativeImage(reference, cloud_init, bool(spec.secure_boot))
 
 
-def _check_native_id(cloud: Cloud, id_format: ImageFormat, typed: str) -> str:
+def _check_native_id(cloud: Cloud, id_format: IdFormat, typed: str) -> str:
     if re.fullmatch(id_format.pattern, typed):
         return typed
     if others := [other for other in CLOUDS if typed in list_images(other)]:
@@ -43,4 +38,4 @@ def _check_native_id(cloud: Cloud, id_format: ImageFormat, typed: str) -> str:
     remedy = suggest(typed, listed)
     if not closest(typed, listed):
         remedy += f" Or give a native id: {id_format.example}."
-    raise Refusal(f"{show(typed)} is not an image on {cloud}", remedy)
+    raise Refusal(f"{show(typed)} is not an {id_format.what}", remedy)

@@ -12,11 +12,11 @@ from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Text
 from triptych.core.graph import Node
-from triptych.plan.groups.images import ImageFormat
 from triptych.plan.groups.volumes import DEFAULT_BOOT_GB, is_tuned, native_type, plan_boot_disk, plan_volumes
 from triptych.plan.model import Disk, GroupPlan, Machine, NativeImage, NetworkPlan, Subnet, Volume
 from triptych.plan.names import machine_name
 from triptych.plan.native import native_size
+from triptych.plan.native_ids import IdFormat
 from triptych.spec.models import GroupSpec, ReplicaSpec
 from triptych.spec.report import KeyPath, Report
 from triptych.spec.values import show
@@ -29,8 +29,8 @@ _LIKE_THE_GROUP = ReplicaSpec.model_construct()
 class MachineDriver:
     """A cloud's limits on machines, and its resources for them."""
 
-    image_id: ImageFormat
-    output_image_id: ImageFormat
+    image_id: IdFormat
+    output_image_id: IdFormat
     """The ids that an Output may give, which must all fit the same argument of a machine."""
     check_image: Callable[[Image, MachineType], None]
     """Refuses a listed image that might not boot on the type."""
@@ -39,6 +39,7 @@ class MachineDriver:
     max_spread_per_zone: int
     spreads_spot_machines: bool
     nodes: Callable[[NetworkPlan, GroupPlan], Iterator[Node]]
+    """The nodes supply the facts `machine`, `private_ip`, `public_ip` (if public), `volume` and `device`."""
 
 
 class Hardware(NamedTuple):
@@ -58,7 +59,7 @@ class MachinePlanner:
         self._driver = get_driver(network.cloud)
         self._path: KeyPath = ("instances", name)
         # The type must suit every zone that the group could grow into, so that a higher count never changes it.
-        self._cycle = network.zone_cycle
+        self._cycle = network.region.zone_cycle
         if group.zone:
             with report.at(*self._path, "zone", given=[("region",)]):
                 self._cycle = (self._region_zone(group.zone),)

@@ -48,6 +48,7 @@ class NetworkDriver:
     check: Callable[[NetworkPlan, Report], None]
     """Adds the cloud's own refusals. It runs again if NAT is turned on later."""
     nodes: Callable[[NetworkPlan], Iterator[Node]]
+    """The nodes supply the fact `network`, unless it exists already, and `zone` for each zone that has an id."""
 
 
 def plan_network(name: str, owner: str, spec: Spec, source: Source, report: Report) -> NetworkPlan:

@@ -40,9 +40,9 @@ def plan_routes(spec: Spec, report: Report) -> tuple[Route, ...]:
             first = routes.setdefault(route.label, route)
             if first is not route:
                 raise Refusal(f"the route '{first.name}' also leads to {route.to}", "Keep one of the two.")
-    most = get_driver(spec.cloud).routes.max_routes
-    if len(routes) > most:
-        report.add(_PATH, f"{len(routes)} routes are too many on {spec.cloud}", f"Use at most {most}.")
+    limit = get_driver(spec.cloud).routes.max_routes
+    if len(routes) > limit:
+        report.add(_PATH, f"{len(routes)} routes are too many on {spec.cloud}", f"Use at most {limit}.")
     return tuple(routes.values())
 
 

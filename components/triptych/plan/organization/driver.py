@@ -39,17 +39,20 @@ class OrganizationDriver:
 
     unit: str
     account: str
+    """These two are what messages call them, such as `folder` and `project`."""
     levels: int
+    """How deep units may nest under the cloud's root."""
     max_units: int | None
     max_children: int | None
     root: Format
+    """The id of the existing parent that the tree hangs from."""
     unit_prefix: str | None
     """Starts the id of an existing parent that is itself a unit, where its id shows that."""
     unit_name: Format
     account_name: Format
     tag: Format | None
     required_key: str
-    """The key that a new account must have."""
+    """The key that a new account must have. Unless it is `handle_key` too, it says who pays."""
     required: Format
     handle_key: str
     """The key by which the cloud tells a new account from others. Left out, it is the account's id."""
@@ -59,6 +62,7 @@ class OrganizationDriver:
     existing: Format | str
     """The format of an existing account's id or, if the provider cannot move one, the command that can."""
     unique_siblings: bool
+    """Whether units under one parent must have different names."""
     ids_ignore_case: bool
     moves_units: bool
     keeps_accounts_in_units: bool

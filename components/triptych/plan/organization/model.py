@@ -14,6 +14,9 @@ from triptych.spec.report import KeyPath
 if TYPE_CHECKING:
     from triptych.plan.organization.driver import OrganizationDriver
 
+ROOT = ""
+"""Stands for the existing parent, where a unit's id is expected. Records hold it."""
+
 
 @dataclass(frozen=True)
 class Member:
@@ -32,6 +35,10 @@ class Member:
         if slug[0].isdigit():
             slug = f"id-{slug}"
         return f"{slug}--{digest(self.id, 8)}"
+
+    @property
+    def parent_id(self) -> str:
+        return self.parent.id if self.parent else ROOT
 
     @property
     def fact(self) -> Fact:
@@ -73,6 +80,10 @@ class OrganizationPlan:
     """Accounts that a live stack has forgotten, and the lowest unit of the tree that each is under."""
 
     @cached_property
+    def ids(self) -> frozenset[str]:
+        return frozenset(member.id for member in (*self.units, *self.accounts))
+
+    @cached_property
     def retained_units(self) -> frozenset[str]:
         """The units that must outlive the stack, because an account that outlives it is in them."""
         if not self.driver.keeps_accounts_in_units:
@@ -102,11 +113,11 @@ class OrganizationPlan:
 
 def draw(plan: OrganizationPlan) -> str:
     """Draws the tree as text, one line for each unit and account."""
-    below: defaultdict[str | None, list[Member]] = defaultdict(list)
+    below: defaultdict[str, list[Member]] = defaultdict(list)
     for member in (*plan.accounts, *plan.units):
-        below[member.parent.id if member.parent else None].append(member)
+        below[member.parent_id].append(member)
 
-    def lines(parent: str | None, indent: str) -> Iterator[str]:
+    def lines(parent: str, indent: str) -> Iterator[str]:
         for member in below[parent]:
             is_last = member is below[parent][-1]
             label = _label(member.name, member.id)
@@ -116,7 +127,7 @@ def draw(plan: OrganizationPlan) -> str:
             yield f"{indent}{'└──' if is_last else '├──'} {label}"
             yield from lines(member.id, indent + ("    " if is_last else "│   "))
 
-    return "\n".join([_label(plan.root_name, str(plan.root)), *lines(None, "")])
+    return "\n".join([_label(plan.root_name, str(plan.root)), *lines(ROOT, "")])
 
 
 def _label(name: str | None, id: str) -> str:
