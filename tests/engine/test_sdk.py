@@ -12,7 +12,7 @@ from pulumi import _types
 
 from tests.support import deploy, on_each_cloud, run_on
 from triptych import Deployment, TriptychError
-from triptych.core.driver import all_drivers, get_driver
+from triptych.core.driver import all_drivers, driver_of, get_driver
 from triptych.core.expressions import Fact
 from triptych.core.graph import Args
 from triptych.core.sdk_types import ArgsClass, ListOf, MapOf, find_args, find_outputs, find_sdk, sdk_module
@@ -28,7 +28,7 @@ LOOKUPS = [symbol for symbol in DECLARED if ".get_" in symbol]
 
 
 def real(symbol):
-    return reduce(getattr, symbol.split(".")[1:], import_module(sdk_module(sdk.driver_of(symbol).plugin)))
+    return reduce(getattr, symbol.split(".")[1:], import_module(sdk_module(driver_of(symbol).plugin)))
 
 
 def real_class(parsed):
@@ -60,7 +60,7 @@ def sent_by_class(symbol):
 @pytest.mark.parametrize("symbol", DECLARED)
 def test_each_name_at_any_depth_is_the_real_classes(symbol):
     real(symbol)  # An SDK loads its modules lazily, and breaks if a file of one is imported first.
-    folder = find_sdk(sdk.driver_of(symbol).plugin)
+    folder = find_sdk(driver_of(symbol).plugin)
     outputs = classes_within(find_outputs(folder, token(symbol)), set())
     inputs = classes_within(find_args(folder, token(symbol)), set())
     assert outputs and (inputs or symbol in LOOKUPS)
@@ -84,7 +84,7 @@ def test_the_token_and_options_are_the_real_classes(symbol):
     aliases = [each.type_ for each in options.aliases or () if "/v2" not in each.type_]
     assert token(symbol) == sent_token
     assert sdk.class_options(symbol) == (options.additional_secret_outputs or [], aliases)
-    assert sdk.plugin_version(sdk.driver_of(symbol).name) == options.version
+    assert sdk.plugin_version(driver_of(symbol).name) == options.version
 
 
 @pytest.mark.parametrize("symbol", LOOKUPS)

@@ -110,6 +110,11 @@ def get_driver(cloud: Cloud) -> Driver:
     return driver
 
 
+def driver_of(symbol: str) -> Driver:
+    """Returns the driver for a name in a cloud's SDK, such as a node's `key.type`, which starts with the cloud's."""
+    return get_driver(symbol.partition(".")[0])
+
+
 def all_drivers() -> list[Driver]:
     return [get_driver(cloud) for cloud in CLOUDS]
 

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
 from typing import Literal
 
-from triptych.core.driver import Driver, all_drivers, get_driver
+from triptych.core.driver import Driver, all_drivers, driver_of
 from triptych.core.wire import token
 
 Feature = Literal[
@@ -90,8 +90,8 @@ class ResourceTypes:
 
 
 def resource_type(sdk_class: str) -> ResourceType:
-    """Returns the declaration for a node's `key.type`, which starts with its cloud's name."""
-    return get_driver(sdk_class.partition(".")[0]).types[sdk_class]
+    """Returns the declaration for a node's `key.type`."""
+    return driver_of(sdk_class).types[sdk_class]
 
 
 def driver_of_token(type_token: str) -> Driver | None:

@@ -58,10 +58,16 @@ Shape = type | ListOf | MapOf | ArgsClass | None
 
 class Field(NamedTuple):
     wire_name: str
-    shape: Shape
-    required: bool
-    default: object
+    required: bool = False
+    default: object = None
     """What the SDK's class sends if it is left out."""
+    annotation: str = ""
+    owner: ArgsClass | None = None
+
+    @property
+    def shape(self) -> Shape:
+        """Is worked out on demand, since a nested class must be found in a file of several megabytes."""
+        return _shape_in(self.owner, self.annotation) if self.owner else None
 
 
 class ClassOptions(NamedTuple):
@@ -128,9 +134,10 @@ def find_options(resource: OutputClass) -> ClassOptions:
 def find_function_args(result: OutputClass) -> dict[str, Field]:
     """Finds the arguments of the function that gives this result. They have no class, so only names are known."""
     found = _FUNCTION_ARGUMENT.findall(result.file.read_text("utf-8"))
-    return {name: Field(wire_name, None, False, None) for wire_name, name in found}
+    return {name: Field(wire_name) for wire_name, name in found}
 
 
+@cache
 def _files_of(sdk: Path, token: str) -> list[Path]:
     _, module_name, name = token.split(":")
     module_name, _, version = module_name.lower().partition("/")
@@ -151,22 +158,19 @@ def _modules(folder: Path) -> dict[str, str]:
 def _fields(owner: ArgsClass) -> dict[str, Field]:
     """Reads a class's fields from its getters' signatures. The rest of it is mostly constructors and examples."""
     source = _source(owner)
-    if isinstance(owner, OutputClass):
-        nested, defaults = owner.file.with_name("outputs.py"), {}
-    else:
-        nested = owner.file.with_name("_inputs.py")
-        defaults = {name: ast.literal_eval(value) for name, value in _DEFAULT.findall(source)}
+    assigned = [] if isinstance(owner, OutputClass) else _DEFAULT.findall(source)
+    defaults = {name: ast.literal_eval(value) for name, value in assigned}
     fields = {}
-    for wire_name, name, returned in _GETTER.findall(source):
-        shape = _shape(_parse(returned), nested)
-        required = not returned.startswith(_OPTIONAL) and name not in defaults
-        fields[name] = Field(wire_name or name, shape, required, defaults.get(name))
+    for wire_name, name, annotation in _GETTER.findall(source):
+        required = not annotation.startswith(_OPTIONAL) and name not in defaults
+        fields[name] = Field(wire_name or name, required, defaults.get(name), annotation, owner)
     return fields
 
 
 @cache
-def _parse(annotation: str) -> ast.expr:
-    return ast.parse(annotation, mode="eval").body
+def _shape_in(owner: ArgsClass, annotation: str) -> Shape:
+    nested = owner.file.with_name("outputs.py" if isinstance(owner, OutputClass) else "_inputs.py")
+    return _shape(ast.parse(annotation, mode="eval").body, nested)
 
 
 def _shape(annotation: ast.expr, nested: Path) -> Shape:

@@ -3,24 +3,16 @@
 from collections.abc import Callable, Iterable
 from functools import cache, partial, reduce
 from importlib import import_module
-from typing import Any, Protocol
+from typing import Any
 
 import pulumi
 
 from triptych.core import compat
+from triptych.core.driver import driver_of
 from triptych.core.graph import Args
 from triptych.core.sdk_types import sdk_module
 from triptych.core.wire import token
 from triptych.engine import sdk
-
-
-class Builder(Protocol):
-    def args(self, call: Args, fields: dict[str, Any]) -> Any: ...
-
-    def resource(
-        self, symbol: str, name: str, args: Any, outputs: Iterable[str], opts: pulumi.ResourceOptions
-    ) -> pulumi.CustomResource:
-        """Registers a resource. `outputs` are the engine's names for those that will be read."""
 
 
 class SdkBuilder:
@@ -34,7 +26,7 @@ class SdkBuilder:
     ) -> pulumi.CustomResource:
         # An Args object that has a `resource_name` clashes with the constructor's own.
         arguments = {f"{key}_" if key == "resource_name" else key: value for key, value in vars(args).items()}
-        if sdk.driver_of(symbol).provider.version_alias:
+        if driver_of(symbol).provider.version_alias:
             opts.transformations = [partial(_drop_version_aliases, symbol, name)]
         resource: pulumi.CustomResource = _sdk_class(symbol)(name, opts, **arguments)
         return resource
@@ -50,17 +42,14 @@ class BareBuilder:
         known = sdk.input_fields(call.symbol)
         inputs = dict(sdk.defaults(call.symbol))
         for name, value in fields.items():
-            if name in known:
-                inputs[known[name].wire_name] = value
-            else:
-                inputs[call.wire_names.get(name) or sdk.refuse_missing(call.symbol, f"the input {name}")] = (
-                    value
-                )
+            wire_name = known[name].wire_name if name in known else call.wire_names.get(name)
+            inputs[wire_name or sdk.refuse_missing(call.symbol, f"the input {name}")] = value
         return inputs
 
     def resource(
         self, symbol: str, name: str, args: Any, outputs: Iterable[str], opts: pulumi.ResourceOptions
     ) -> pulumi.CustomResource:
+        """Registers a resource. `outputs` are the engine's names for those that will be read."""
         added = sdk.class_options(symbol)
         opts.additional_secret_outputs = added.secret_outputs or None
         opts.aliases = [pulumi.Alias(type_=alias) for alias in added.aliases] or None
@@ -68,6 +57,9 @@ class BareBuilder:
         wanted = [output for output in outputs if output != "id"]
         with compat.with_outputs(args | secrets, wanted, opts.parent) as properties:
             return pulumi.CustomResource(token(symbol), name, properties, opts)
+
+
+Builder = SdkBuilder | BareBuilder
 
 
 def _drop_version_aliases(
@@ -85,6 +77,6 @@ def _drop_version_aliases(
 
 @cache
 def _sdk_class(symbol: str) -> Callable[..., Any]:
-    package: Any = import_module(sdk_module(sdk.driver_of(symbol).plugin))
+    package: Any = import_module(sdk_module(driver_of(symbol).plugin))
     found: Callable[..., Any] = reduce(getattr, symbol.split(".")[1:], package)
     return found

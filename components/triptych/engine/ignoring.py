@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from triptych.changes.records import Found, Record
-from triptych.core.driver import get_driver
+from triptych.core.driver import driver_of
 from triptych.core.errors import Problem
 from triptych.core.expressions import Tags, digest
 from triptych.core.graph import Args, Node
-from triptych.core.resource_types import ResourceTypes, resource_type
+from triptych.core.resource_types import resource_type
 from triptych.core.wire import camel_case
 from triptych.plan.model import BUILD_TAG, GroupPlan, Overrides
 
@@ -66,7 +66,7 @@ def _is_foreign_tag(name: str, group: GroupPlan) -> bool:
     if field != "tags" or not key or not group.user_tags:
         return False
     native = (
-        override.args.fields.get(_types_of(resource).tags_path) or {}
+        override.args.fields.get(driver_of(resource).types.tags_path) or {}
         for resource, override in group.overrides.items()
     )
     return all(key not in tags for tags in (group.user_tags, *native))
@@ -91,12 +91,8 @@ def replaced_on_new_fingerprint(machine: Node) -> Node:
     return replace(machine, replace_on=[_fingerprint_path(machine), *machine.replace_on])
 
 
-def _types_of(sdk_class: str) -> ResourceTypes:
-    return get_driver(sdk_class.partition(".")[0]).types
-
-
 def _fingerprint_path(node: Node) -> str:
-    return f'{_types_of(node.key.type).tags_path}["{BUILD_TAG}"]'
+    return f'{driver_of(node.key.type).types.tags_path}["{BUILD_TAG}"]'
 
 
 def ignore_fields(node: Node, fields: Collection[str]) -> Node:
@@ -119,7 +115,7 @@ def _tag_paths(node: Node, fields: Collection[str]) -> Iterator[str]:
     keys = sorted({name.removeprefix("tags.") for name in fields if name.startswith("tags.")} - {BUILD_TAG})
     if not (keys or "tags" in fields):
         return
-    types = _types_of(node.key.type)
+    types = driver_of(node.key.type).types
     for path, tags in _tag_maps(node.own_args):
         maps = [path] if "." in path else [path, *types.tag_copies]
         if "tags" in fields and _fingerprint_path(node) in node.replace_on and BUILD_TAG in tags.own:

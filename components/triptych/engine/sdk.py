@@ -6,23 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import NoReturn
 
-from triptych.core.driver import Cloud, Driver, get_driver
+from triptych.core import sdk_types
+from triptych.core.driver import Cloud, driver_of, get_driver
 from triptych.core.errors import Problem, TriptychError
-from triptych.core.sdk_types import (
-    ArgsClass,
-    ClassOptions,
-    Field,
-    ListOf,
-    MapOf,
-    OutputClass,
-    Shape,
-    find_args,
-    find_function_args,
-    find_nested_args,
-    find_options,
-    find_outputs,
-    find_sdk,
-)
+from triptych.core.sdk_types import ArgsClass, ClassOptions, Field, ListOf, MapOf, OutputClass, Shape
 from triptych.core.wire import fold, token
 
 
@@ -36,12 +23,12 @@ def plugin_version(cloud: Cloud) -> str:
 def input_fields(symbol: str) -> Mapping[str, Field]:
     """Returns the fields of an `*Args` class, or the arguments of a lookup."""
     if not symbol.endswith("Args"):
-        return find_function_args(_outputs(symbol))
+        return sdk_types.find_function_args(_outputs(symbol))
     cloud, *modules, name = symbol.split(".")
     # A resource's arguments are beside its class. Where a nested type has taken their name, they are `*InitArgs`.
-    found = find_args(_folder(cloud), token(symbol.removesuffix("Args").removesuffix("Init")))
+    found = sdk_types.find_args(_folder(cloud), token(symbol.removesuffix("Args").removesuffix("Init")))
     if not found or found.name != name:
-        found = find_nested_args(_folder(cloud).joinpath(*modules), name)
+        found = sdk_types.find_nested_args(_folder(cloud).joinpath(*modules), name)
     return (found or refuse_missing(symbol)).fields
 
 
@@ -56,7 +43,7 @@ def defaults(symbol: str) -> Mapping[str, object]:
 @cache
 def class_options(symbol: str) -> ClassOptions:
     """Returns what a resource's class adds to its options, but for the aliases of old API versions."""
-    options = find_options(_outputs(symbol))
+    options = sdk_types.find_options(_outputs(symbol))
     return options._replace(aliases=[each for each in options.aliases if not is_version_alias(symbol, each)])
 
 
@@ -90,21 +77,21 @@ def property_path(symbol: str, path: str) -> str:
     """Translates a path such as `os_profile.custom_data` or `tags["a"]` to the engine's names, if it lacks them."""
     before, bracket, subscript = path.partition("[")
     steps = before.split(".")
-    shape: Shape = _outputs(symbol)
+    # A resource's properties are its arguments, and the outputs that its provider adds to them.
+    owners: list[Shape] = [
+        sdk_types.find_args(_folder(driver_of(symbol).name), token(symbol)),
+        _outputs(symbol),
+    ]
+    field = None
     for index, step in enumerate(steps):
-        if not step or not isinstance(shape, ArgsClass):
+        if field:
+            owners = [field.shape]
+        classes = [each for each in owners if isinstance(each, ArgsClass)]
+        if not (step and classes):
             break  # What follows is a map's key, which is the user's text.
-        # A resource's properties are its arguments, and the outputs that its provider adds to them.
-        arguments = find_args(_folder(driver_of(symbol).name), token(symbol)) if index == 0 else None
-        field = (
-            _field(arguments, step) or _field(shape, step) or refuse_missing(symbol, f"the property {path}")
-        )
-        steps[index], shape = field.wire_name, field.shape
+        field = _field(classes, step) or refuse_missing(symbol, f"the property {path}")
+        steps[index] = field.wire_name
     return ".".join(steps) + bracket + subscript
-
-
-def driver_of(symbol: str) -> Driver:
-    return get_driver(symbol.partition(".")[0])
 
 
 def refuse_missing(symbol: str, member: str | None = None) -> NoReturn:
@@ -116,13 +103,13 @@ def refuse_missing(symbol: str, member: str | None = None) -> NoReturn:
 
 @cache
 def _folder(cloud: Cloud) -> Path:
-    return find_sdk(get_driver(cloud).plugin)
+    return sdk_types.find_sdk(get_driver(cloud).plugin)
 
 
 def _outputs(symbol: str) -> OutputClass:
-    return find_outputs(_folder(driver_of(symbol).name), token(symbol)) or refuse_missing(symbol)
+    return sdk_types.find_outputs(_folder(driver_of(symbol).name), token(symbol)) or refuse_missing(symbol)
 
 
-def _field(owner: ArgsClass | None, name: str) -> Field | None:
-    fields = owner.fields.values() if owner else ()
+def _field(owners: list[ArgsClass], name: str) -> Field | None:
+    fields = (field for owner in owners for field in owner.fields.values())
     return next((field for field in fields if fold(field.wire_name) == fold(name)), None)
