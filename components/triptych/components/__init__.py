@@ -1,1 +1,1 @@
-"""Pulumi components, and the one place where a graph meets the engine."""
+"""The public components. Each turns its arguments into a description, and leaves the rest to `engine`."""

@@ -7,7 +7,7 @@ import pulumi
 
 from triptych.components.arguments import call_site, given
 from triptych.components.instance import Instance
-from triptych.components.member import Member, member_fields
+from triptych.components.member import Member, assembler_of, member_fields
 from triptych.components.network import Native, Network, PerCloud, Ports
 from triptych.engine.assemblies import BalancerAssembly
 from triptych.engine.errors import refusing
@@ -43,9 +43,9 @@ class LoadBalancer(Member):
     ) -> None:
         arguments, origin = given(locals()), call_site(f"LoadBalancer({name!r})")
         with refusing():
-            fields = member_fields(arguments, network, origin)
-            super().__init__(name, network, network.assembler.admit_balancer(name, fields), opts)
-            network.assembler.register()
+            fields, assembler = member_fields(arguments, network, origin), assembler_of(network, origin)
+            self._open(name, network, assembler.admit_balancer(name, fields), opts=opts)
+            assembler.register()
 
     @property
     def host(self) -> pulumi.Output[str]:

@@ -3,23 +3,24 @@
 import os
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import pulumi
 
 from triptych.components.arguments import call_site, from_arguments, from_data, given, placement, stack_config
 from triptych.components.balancer import LoadBalancer
 from triptych.components.instance import Instance
-from triptych.components.member import Member
 from triptych.components.network import Network, PerCloud
 from triptych.components.organization import Organization
 from triptych.core.driver import Cloud
-from triptych.engine.assembler import TREE_NAME, Assembler
+from triptych.engine.assembler import TREE_NAME, PlanAssembler
 from triptych.engine.errors import refusing
 from triptych.engine.run import collect_garbage_rarely
 from triptych.plan import make_plan
 from triptych.spec.reading.document import Entry
 from triptych.spec.reading.stack_file import Source
+
+C = TypeVar("C", Network, Instance, LoadBalancer, Organization)
 
 
 class Deployment(pulumi.ComponentResource):
@@ -54,11 +55,12 @@ class Deployment(pulumi.ComponentResource):
             )
             fields = written.fields | source.description.fields | from_arguments(origin, arguments).fields
             plan = make_plan(replace(source, description=Entry(fields, origin)), owner=f"deployment/{name}")
-            assembler = Assembler(name, plan.cloud, plan.secrets)
-            assembler.admit_plan(plan)
+            assembler = PlanAssembler(name, plan)
             super().__init__("triptych:index:Deployment", name, None, opts)
             inner = pulumi.ResourceOptions(parent=self, depends_on=opts.depends_on if opts else None)
-            self._network, self.instances, self.load_balancers, self.organization = _open(assembler, inner)
+            self._network, self.instances, self.load_balancers, self.organization = _open_all(
+                assembler, inner
+            )
             assembler.register()
         self.outputs = assembler.registrar.resolve(plan.outputs())
         self.register_outputs({})
@@ -81,46 +83,27 @@ def run_source(source: Source) -> None:
     collect_garbage_rarely()
     with refusing():
         plan = make_plan(source)
-        assembler = Assembler(None, plan.cloud, plan.secrets)
-        assembler.admit_plan(plan)
-        _open(assembler, None)
+        assembler = PlanAssembler(None, plan)
+        _open_all(assembler, None)
         assembler.register()
     for name, value in assembler.registrar.resolve(plan.outputs()).items():
         pulumi.export(name, value)
 
 
-# A public constructor plans its component, and then opens it. These are planned already, so they only open.
-class _Network(Network):
-    def __init__(self, *assembled: Any) -> None:
-        self._open(*assembled)
-
-
-class _Instance(Instance):
-    def __init__(self, *assembled: Any) -> None:
-        Member.__init__(self, *assembled)
-
-
-class _LoadBalancer(LoadBalancer):
-    def __init__(self, *assembled: Any) -> None:
-        Member.__init__(self, *assembled)
-
-
-class _Organization(Organization):
-    def __init__(self, *assembled: Any) -> None:
-        self._open(*assembled)
-
-
-def _open(
-    assembler: Assembler, opts: pulumi.ResourceOptions | None
+def _open_all(
+    assembler: PlanAssembler, opts: pulumi.ResourceOptions | None
 ) -> tuple[Network | None, Mapping[str, Instance], Mapping[str, LoadBalancer], Organization | None]:
     """Makes a component for each assembly of a whole plan."""
-    prefix, network, tree = assembler.prefix, None, None
-    if assembler.network:
-        network = _Network(prefix + assembler.network.plan.name, assembler, assembler.network, opts)
-    groups = {name: _Instance(prefix + name, network, each, opts) for name, each in assembler.groups.items()}
+
+    def opened(kind: type[C], name: str, *assembled: Any) -> C:
+        component = kind.__new__(kind)  # Its constructor would plan it again.
+        component._open(assembler.registrar.prefix + name, *assembled, opts=opts)
+        return component
+
+    network = assembler.network and opened(Network, assembler.network.plan.name, assembler.network)
+    groups = {name: opened(Instance, name, network, each) for name, each in assembler.groups.items()}
     balancers = {
-        name: _LoadBalancer(prefix + name, network, each, opts) for name, each in assembler.balancers.items()
+        name: opened(LoadBalancer, name, network, each) for name, each in assembler.balancers.items()
     }
-    if assembler.tree:
-        tree = _Organization(prefix + TREE_NAME, assembler.tree, opts)
+    tree = assembler.tree and opened(Organization, TREE_NAME, assembler.tree)
     return network, groups, balancers, tree

@@ -11,7 +11,7 @@ from pydantic.alias_generators import to_snake
 
 from triptych.catalog import Arch
 from triptych.components.arguments import call_site, given
-from triptych.components.member import Member, member_fields
+from triptych.components.member import Member, assembler_of, member_fields
 from triptych.components.network import Native, Network, PerCloud, Ports
 from triptych.engine.assemblies import GroupAssembly
 from triptych.engine.errors import refusing
@@ -89,9 +89,9 @@ class Instance(Member):
     ) -> None:
         arguments, origin = given(locals()), call_site(f"Instance({name!r})")
         with refusing():
-            fields = member_fields(arguments, network, origin)
-            super().__init__(name, network, network.assembler.admit_group(name, fields), opts)
-            network.assembler.register()
+            fields, assembler = member_fields(arguments, network, origin), assembler_of(network, origin)
+            self._open(name, network, assembler.admit_group(name, fields), opts=opts)
+            assembler.register()
 
     @cached_property
     def machines(self) -> list[Machine]:

@@ -9,18 +9,22 @@ from triptych.components.arguments import from_arguments
 from triptych.components.base import Component
 from triptych.components.network import Network
 from triptych.core.errors import TriptychError
-from triptych.engine.assemblies import MemberAssembly
+from triptych.engine.assembler import GrowingAssembler
+from triptych.engine.assemblies import GroupAssembly, MemberAssembly
 from triptych.spec.reading.document import Entry, Origin
-
-_INSTANCE = "triptych:index:Instance"
 
 
 class Member(Component):
     name: str
     network: Network
 
-    def __init__(
-        self, name: str, network: Network, assembly: MemberAssembly[Any], opts: pulumi.ResourceOptions | None
+    def _open(
+        self,
+        name: str,
+        network: Network,
+        assembly: MemberAssembly[Any],
+        *,
+        opts: pulumi.ResourceOptions | None,
     ) -> None:
         super().__init__(name, assembly, opts)
         self.name, self.network = assembly.name, network
@@ -34,15 +38,18 @@ def member_fields(arguments: dict[str, Any], network: Network, origin: Origin) -
         named["to"] = _name_of(named["to"], network, origin.at("to"))
     if isinstance(named.get("allow"), Mapping):
         named["allow"] = _by_name(named["allow"], network, origin.at("allow"))
-    fields = from_arguments(origin, named)
-    if not (isinstance(network, Network) and network.assembler.registrar.grows):
-        remedy = "Pass a `Network` that you made. A Deployment takes its groups from its blueprint."
-        raise TriptychError(origin.at("network").problem("nothing can be added to this", remedy))
-    return fields
+    return from_arguments(origin, named)
+
+
+def assembler_of(network: object, origin: Origin) -> GrowingAssembler:
+    if isinstance(network, Network) and network._assembler:
+        return network._assembler
+    remedy = "Pass a `Network` that you made. A Deployment takes its groups from its blueprint."
+    raise TriptychError(origin.at("network").problem("nothing can be added to this", remedy))
 
 
 def _name_of(group: object, network: Network, origin: Origin) -> object:
-    if isinstance(group, Member) and group.network is network and group.pulumi_resource_type == _INSTANCE:
+    if isinstance(group, Member) and group.network is network and isinstance(group._assembly, GroupAssembly):
         return group.name
     if isinstance(group, pulumi.Resource):
         message = "a group is a name, or an Instance in the same network"

@@ -8,7 +8,7 @@ import pulumi
 from triptych.components.arguments import call_site, describe, given, placement
 from triptych.components.base import Component
 from triptych.core.driver import Cloud
-from triptych.engine.assembler import Assembler
+from triptych.engine.assembler import GrowingAssembler
 from triptych.engine.assemblies import NetworkAssembly
 from triptych.engine.errors import refusing
 from triptych.plan import Planner
@@ -37,8 +37,8 @@ class Network(Component):
     cloud: Cloud
     region: str
     """The cloud's own name for it."""
-    assembler: Assembler
-    """What an `Instance` or a `LoadBalancer` adds itself to. A program has no use for it."""
+    _assembler: GrowingAssembler | None = None
+    """What an `Instance` or a `LoadBalancer` adds itself to. A Deployment's network has none."""
 
     def __init__(
         self,
@@ -72,18 +72,15 @@ class Network(Component):
                 values.name(name)
             planner = Planner(name, name, spec, source, report)
             report.raise_problems()
-            assembler = Assembler(name, planner.network.cloud, spec.secrets, planner)
-            self._open(name, assembler, assembler.admit_network(spec, report), opts)
-            assembler.register()
+            self._assembler = GrowingAssembler(name, planner, spec, report)
+            self._open(name, self._assembler.network, opts=opts)
+            self._assembler.register()
 
     @property
     def id(self) -> pulumi.Output[str]:
         """The id of the VPC or virtual network."""
-        return pulumi.Output.from_input(self.assembler.registrar.resolve(self._id))
+        return pulumi.Output.from_input(self._assembly.registrar.resolve(self._assembly.plan.id))
 
-    def _open(
-        self, name: str, assembler: Assembler, assembly: NetworkAssembly, opts: pulumi.ResourceOptions | None
-    ) -> None:
+    def _open(self, name: str, assembly: NetworkAssembly, *, opts: pulumi.ResourceOptions | None) -> None:
         super().__init__(name, assembly, opts)
-        self.assembler = assembler
-        self.cloud, self.region, self._id = assembly.plan.cloud, assembly.plan.region.name, assembly.plan.id
+        self.cloud, self.region, self._assembly = assembly.plan.cloud, assembly.plan.region.name, assembly

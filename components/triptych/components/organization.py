@@ -12,7 +12,7 @@ from triptych.components.arguments import call_site, describe, given, placement
 from triptych.components.base import Component
 from triptych.components.network import PerCloud
 from triptych.core.driver import Cloud
-from triptych.engine.assembler import Assembler
+from triptych.engine.assembler import PlanAssembler
 from triptych.engine.assemblies import TreeAssembly
 from triptych.engine.errors import refusing
 from triptych.plan import make_plan
@@ -51,10 +51,9 @@ class Organization(Component):
             if plan.organization is None:
                 report = Report(plan.written)
                 report.stop(("organization",), "this tree says `enabled: false`", "Leave out the component.")
-            assembler = Assembler(name, plan.cloud, {})
-            assembler.admit_plan(plan)
+            assembler = PlanAssembler(name, plan)
             assert assembler.tree
-            self._open(name, assembler.tree, opts)
+            self._open(name, assembler.tree, opts=opts)
             assembler.register()
 
     @cached_property
@@ -63,6 +62,6 @@ class Organization(Component):
         ids = self._assembly.registrar.resolve(self._assembly.plan.outputs())
         return {id: pulumi.Output.from_input(found) for id, found in ids.items()}
 
-    def _open(self, name: str, assembly: TreeAssembly, opts: pulumi.ResourceOptions | None) -> None:
+    def _open(self, name: str, assembly: TreeAssembly, *, opts: pulumi.ResourceOptions | None) -> None:
         super().__init__(name, assembly, opts)
         self.cloud, self._assembly = assembly.plan.cloud, assembly

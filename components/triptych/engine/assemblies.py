@@ -1,4 +1,4 @@
-"""What each kind of component does in an update. An assembly is one component's share of a plan."""
+"""What each kind of component does in an update."""
 
 import os
 from abc import ABC, abstractmethod
@@ -18,14 +18,8 @@ from triptych.core import compat
 from triptych.core.expressions import Fact
 from triptych.core.graph import Args, Node, walk
 from triptych.core.resource_types import resource_type
+from triptych.engine import ignoring
 from triptych.engine.deployed import RECORD, Deployed, last_record
-from triptych.engine.ignoring import (
-    field_digests,
-    fields_to_ignore,
-    ignore_fields,
-    replaced_on_new_fingerprint,
-    without_ignored_sizes,
-)
 from triptych.engine.providers import inherited_provider, require_same_region
 from triptych.engine.registrar import Owner, Registrar
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan
@@ -37,7 +31,7 @@ P = TypeVar("P", GroupPlan, BalancerPlan)
 
 
 class Assembly(ABC):
-    """Its methods are the steps of a component's life, in their order."""
+    """One component's share of a plan. The methods are the steps of its life cycle, in order."""
 
     KIND: ClassVar[str]
     """The name of the component's public class."""
@@ -61,7 +55,7 @@ class Assembly(ABC):
     @abstractmethod
     def _check_edit(self) -> None: ...
 
-    def settle_provider(self) -> None:  # noqa: B027
+    def choose_provider(self) -> None:  # noqa: B027
         """Chooses the provider for the resources, and checks that it is for their region."""
 
     def adjust(self, nodes: list[Node]) -> Iterable[Node]:
@@ -99,7 +93,7 @@ class NetworkAssembly(Assembly):
         self._driver.routes.check_edit(self.plan, self.deployed.holds, self._report)
         self._report.raise_problems()
 
-    def settle_provider(self) -> None:
+    def choose_provider(self) -> None:
         require_same_region(self.owner.provider, self._driver, self.plan)
 
     def adjust(self, nodes: list[Node]) -> Iterator[Node]:
@@ -127,7 +121,7 @@ class MemberAssembly(Assembly, Generic[P]):
         self.name = name
         self.plan: P | None = plan
 
-    def settle_provider(self) -> None:
+    def choose_provider(self) -> None:
         """Falls back on the network's provider, or the member could land in another account."""
         if self.owner.provider in (None, self.network.owner.provider):
             self.owner.provider = self.network.owner.provider
@@ -156,14 +150,13 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
             edits.check_protected_volumes(record, self.name, group, report)
         if not group:
             return
-        self._ignored_fields = fields_to_ignore(record, group)
-        found = without_ignored_sizes(deployed.found(group), self._ignored_fields)
+        self._ignored_fields = ignoring.fields_to_ignore(record, group)
+        found = ignoring.without_ignored_sizes(deployed.found(group), self._ignored_fields)
         if self._driver.provider.labels_boot_disk_once:
             self._unlabelled = {name for name, each in found.machines.items() if not each.boot_build}
         edits.check_address_moves(deployed.address_holders, group, report)
-        if record and not os.environ.get(
-            "TRIPTYCH_RECREATE_VOLUMES"
-        ):  # `reconcile --recreate-volumes` sets it.
+        # `reconcile --recreate-volumes` sets this variable.
+        if record and not os.environ.get("TRIPTYCH_RECREATE_VOLUMES"):
             edits.check_lost_volumes(record, found, group, report)
             # The engine compares ids exactly, and Azure changes their case in a resource's outputs.
             self._volume_ids = {
@@ -187,7 +180,8 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
                 node = replace(node, import_id=self._volume_ids.get(node.key.name))
             # A load balancer that a Python program has yet to make may still add to these rules.
             may_grow = node.open_argument and self.registrar.grows
-            yield ignore_fields(node, self._ignored_fields - {"allow"} if may_grow else self._ignored_fields)
+            fields = self._ignored_fields - {"allow"} if may_grow else self._ignored_fields
+            yield ignoring.ignore_fields(node, fields)
 
     def _adjust_machine(self, node: Node) -> Node:
         name, ignored = node.key.name, list(node.ignored)
@@ -200,7 +194,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
             ignored = [path for path in ignored if "." not in path]
         node = replace(node, ignore_changes=ignored)
         # A machine that is up to date gets a lost tag put back. Watching the tag would replace it instead.
-        return node if name in self._up_to_date else replaced_on_new_fingerprint(node)
+        return node if name in self._up_to_date else ignoring.replaced_on_new_fingerprint(node)
 
     def close(self) -> None:
         if not self.plan:
@@ -215,7 +209,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         volume_ids = {fact.subject: fact for fact in facts if fact.kind == "volume"}
         record = {
             **group_record(self.network.plan, self.plan),
-            "asked": field_digests(self.plan),
+            "asked": ignoring.field_digests(self.plan),
             "volumeIds": volume_ids,
         }
         # A stack file exports its machines. A Python program may not, and the inventory needs them.

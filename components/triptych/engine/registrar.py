@@ -68,7 +68,7 @@ class Registrar:
         self.graph = Graph()
         self._version = sdk.plugin_version(cloud)
         self._builder = builder
-        self._prefix = prefix
+        self.prefix = prefix
         self._secrets = secrets
         self._owners: dict[Key, Owner] = {}
         self._wanted: defaultdict[Key, set[str]] = defaultdict(set)
@@ -164,7 +164,7 @@ class Registrar:
         )
         if owner.depends_on:
             options = options.merge(pulumi.ResourceOptions(depends_on=owner.depends_on))
-        builder, name = self._builder_for(node), self._prefix + node.key.name
+        builder, name = self._builder_for(node), self.prefix + node.key.name
         args = self._left_open(node, node.open_argument) if node.open_argument and self.grows else node.args
         resource = builder.resource(
             node.key.type, name, self.resolve(args, builder), self._wanted[node.key], options
