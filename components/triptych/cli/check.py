@@ -135,7 +135,7 @@ def _show_trees(found: "Inspection") -> list[str]:
     contents = []
     for tree in found.trees:
         typer.echo(draw(tree))
-        nouns = tree.rules
+        nouns = tree.driver
         contents += [counted(len(tree.units), nouns.unit), counted(len(tree.accounts), nouns.account)]
     return contents
 

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 if TYPE_CHECKING:
     from triptych.automation.driver import DriftDriver
-    from triptych.catalog.driver import CatalogDriver
+    from triptych.catalog.machines import CatalogDriver
     from triptych.changes.machines import EditDriver
     from triptych.core.provider import ProviderDriver
     from triptych.core.resource_types import ResourceTypes
-    from triptych.cost.driver import PriceDriver
+    from triptych.cost.items import PriceDriver
     from triptych.plan.balancers import BalancerDriver
     from triptych.plan.boot.boot import BootDriver
-    from triptych.plan.groups.identity import IdentityDriver
+    from triptych.plan.groups.groups import IdentityDriver
     from triptych.plan.groups.machines import MachineDriver
     from triptych.plan.groups.volumes import VolumeDriver
     from triptych.plan.network.addresses import AddressDriver
