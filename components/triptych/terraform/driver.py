@@ -17,10 +17,6 @@ ValueType = (
 """The type of a provider's setting. A mapping is a block or a list of blocks, and its keys are patterns."""
 
 
-def of_type(value_type: ValueType, *names: str) -> dict[str, ValueType]:
-    return dict.fromkeys(names, value_type)
-
-
 @dataclass(frozen=True, kw_only=True)
 class ProviderSettings:
     """Every key of the Pulumi provider's config, sorted by whether it decides which account is used."""
@@ -33,6 +29,7 @@ class ProviderSettings:
     renamed: Mapping[str, str]
     """The exported keys that it takes under other names."""
     others: Collection[str]
+    """The keys that cannot choose the account, and are left out."""
 
 
 class AccountCheck(NamedTuple):

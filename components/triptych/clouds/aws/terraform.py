@@ -3,59 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from triptych.catalog.data import read_data
 from triptych.core.graph import Graph
 from triptych.plan.model import Plan
 from triptych.terraform.bridged import Bridge
-from triptych.terraform.driver import AccountCheck, ProviderSettings, TagRule, TerraformDriver, of_type
+from triptych.terraform.driver import AccountCheck, ProviderSettings, TagRule, TerraformDriver
 from triptych.terraform.hcl import Body, Call, Code
 from triptych.terraform.resource import TerraformResource
 
 _ACCOUNT_IN_ARN = 4
 _PLAIN_TAG = r"^[\p{L}\p{Z}\p{N}_.:/=+@-]*$"
-_ROLE = of_type("text", "duration", "policy", "roleArn", "sessionName") | of_type("texts", "policyArns")
-# These are the config keys of pulumi-aws 7.51.
-_SETTINGS = ProviderSettings(
-    account_key="allowedAccountIds",
-    account_example='["123456789012"]',
-    exported={
-        **of_type("text", "profile", "stsRegion"),
-        **of_type("text", "ec2MetadataServiceEndpoint", "ec2MetadataServiceEndpointMode"),
-        **of_type("texts", "allowedAccountIds", "forbiddenAccountIds"),
-        **of_type("paths", "sharedConfigFiles", "sharedCredentialsFiles"),
-        **of_type("switch", "useDualstackEndpoint", "useFipsEndpoint"),
-        **of_type("credential", "accessKey", "secretKey", "token"),
-        "assumeRoles": _ROLE
-        | {"externalId": "text", "sourceIdentity": "text", "tags": "map", "transitiveTagKeys": "texts"},
-        "assumeRoleWithWebIdentity": _ROLE
-        | {"webIdentityToken": "credential", "webIdentityTokenFile": "path"},
-        "endpoints": {"[a-z][a-z0-9]*": "text"},  # Each is named after its service.
-    },
-    renamed={"assumeRoles": "assume_role"},
-    others=(
-        *("customCaBundle", "httpProxy", "httpsProxy", "insecure", "noProxy", "userAgents"),
-        *("defaultTags", "ignoreTags", "tagPolicyCompliance"),
-        *("maxRetries", "retryMode", "tokenBucketRateLimiterCapacity"),
-        *("region", "s3UsEast1RegionalEndpoint", "s3UsePathStyle", "skipRegionValidation"),
-        *("skipCredentialsValidation", "skipMetadataApiCheck", "skipRequestingAccountId"),
-    ),
-)
-_BRIDGE = Bridge(
-    repeated_blocks={
-        "additional_claims": "additional_claim",
-        "attachments": "attachment",
-        "default_actions": "default_action",
-        "ebs_block_devices": "ebs_block_device",
-        "ephemeral_block_devices": "ephemeral_block_device",
-        "filters": "filter",
-        "network_interfaces": "network_interface",
-        "secondary_network_interfaces": "secondary_network_interface",
-        "subnet_mappings": "subnet_mapping",
-        "target_failovers": "target_failover",
-        "target_groups": "target_group",
-        "target_health_states": "target_health_state",
-    },
-    plurals=("ipv6_address_lists", "private_ip_lists"),
-)
+_DATA = read_data("aws", "terraform")
+_BRIDGE = Bridge(**_DATA["bridge"])
 
 
 def _resources(graph: Graph) -> Iterator[TerraformResource]:
@@ -99,7 +58,7 @@ def _tag_rules(plan: Plan) -> Iterator[TagRule]:
 TERRAFORM = TerraformDriver(
     source="hashicorp/aws",
     versions="~> 6.46",
-    settings=_SETTINGS,
+    settings=ProviderSettings(**_DATA["settings"]),
     provider_block=lambda arguments: arguments,
     account_check=_account_check,
     check_child_module=lambda plan, report: None,

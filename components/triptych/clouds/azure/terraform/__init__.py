@@ -1,36 +1,19 @@
 """Azure in Terraform. Its provider there is azurerm, which shares no code with Pulumi's azure-native."""
 
+from triptych.catalog.data import read_data
 from triptych.clouds.azure.keys import address_key
-from triptych.clouds.azure.terraform.ids import canonical_id
 from triptych.clouds.azure.terraform.organization import check_child_module
 from triptych.clouds.azure.terraform.resources import resources
+from triptych.clouds.azure.terraform.translation import canonical_id
 from triptych.core.expressions import Fact
 from triptych.plan.model import Plan
-from triptych.terraform.driver import AccountCheck, ProviderSettings, TagRule, TerraformDriver, of_type
+from triptych.terraform.driver import AccountCheck, ProviderSettings, TagRule, TerraformDriver
 from triptych.terraform.hcl import Block, Body, Code
 from triptych.terraform.provider import is_account
 from triptych.terraform.resource import address, trigger_address
 
 _TAGS = TagRule(
     r"^[^<>%&\\?/]{1,512}$", "^.{0,256}$", "Azure takes keys without < > % & \\ ? /, and values of up to 256."
-)
-# These are the config keys of pulumi-azure-native 3.29.
-_SETTINGS = ProviderSettings(
-    account_key="subscriptionId",
-    account_example="GUID",
-    exported={
-        **of_type("text", "subscriptionId", "tenantId", "clientId"),
-        **of_type("text", "environment", "metadataHost", "msiEndpoint", "oidcRequestUrl"),
-        **of_type("texts", "auxiliaryTenantIds"),
-        **of_type("path", "clientCertificatePath", "oidcTokenFilePath"),
-        **of_type("switch", "useMsi", "useOidc"),
-        **of_type("credential", "clientCertificatePassword", "clientSecret", "oidcRequestToken", "oidcToken"),
-    },
-    renamed={},
-    others=(
-        *("disableInstanceDiscovery", "useDefaultAzureCredential"),
-        *("disablePulumiPartnerId", "partnerId", "location"),
-    ),
 )
 # azure-native also takes the names that the Azure CLI has for these, and azurerm does not.
 _ENVIRONMENTS = {
@@ -76,7 +59,7 @@ def _assigned_addresses(plan: Plan) -> dict[Fact, Code]:
 TERRAFORM = TerraformDriver(
     source="hashicorp/azurerm",
     versions="~> 4.74",
-    settings=_SETTINGS,
+    settings=ProviderSettings(**read_data("azure", "terraform")["settings"]),
     provider_block=_provider_block,
     account_check=_account_check,
     check_child_module=check_child_module,

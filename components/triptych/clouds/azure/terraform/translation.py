@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from triptych.clouds.azure.terraform.ids import canonical_id
+from triptych.catalog.data import read_data
 from triptych.core.expressions import Text
 from triptych.core.graph import Args, Graph, Node
 from triptych.core.resource_types import Feature
@@ -11,6 +11,7 @@ from triptych.terraform.hcl import Body, Code, as_list
 from triptych.terraform.resource import TerraformResource
 
 _ID_ARGUMENTS = ("id", "user_assigned_identities")
+_ID_WORDS = {word.lower(): word for word in read_data("azure", "terraform")["id_words"]}
 
 
 class Part(NamedTuple):
@@ -89,6 +90,19 @@ class Translation(ArgsReader):
 
 Translators = dict[object, Callable[[Translation], Body]]
 """The function that makes a resource's body, by its class in the SDK."""
+
+
+def canonical_id(resource_id: str) -> str:
+    """Returns the id in azurerm's case. Kinds and names take turns in it, and names stay as they are.
+
+    Azure ignores the case of an id's fixed words, and does not always return the same one. azurerm insists on it.
+    """
+    steps = resource_id.split("/")
+    for index, step in enumerate(steps):
+        is_kind = index % 2 == 1
+        if is_kind or (index > 0 and steps[index - 1] == "providers"):
+            steps[index] = _ID_WORDS.get(step.lower(), step)
+    return "/".join(steps)
 
 
 def _canonical(ids: object) -> object:
