@@ -149,6 +149,7 @@ def test_guarded_ports_stay_closed_to_the_internet(cloud, allow, passes, judged)
         (ingress([str(each) for each in IPv4Network("0.0.0.0/0").subnets(10)]), "mandatory"),
         (ingress(["0.0.0.0/0"], 443, 443, "-1"), "mandatory"),
         (ingress(["0.0.0.0/0", ...]), "mandatory"),
+        (ingress(["Internet"]), "mandatory"),
         (ingress([...]), "advisory"),
         (ingress(["0.0.0.0/0"], ..., ...), "advisory"),
         (ingress([...], 443, 443), None),

@@ -203,7 +203,7 @@ READERS = PolicyDriver(
     r"|azurerm_subscription)",
     tags_word="tags",
     tag_key_case="insensitive",
-    public_service_tags=("internet", "azurecloud"),  # Anyone can rent an address in Azure.
+    public_service_tags=("azurecloud",),  # Anyone can rent an address in Azure.
     has_disabled_vcpus=lambda machine: "-" in machine.name,
     identify_image=_identify_image,
     every_image_has_publisher=False,

@@ -16,7 +16,7 @@ from triptych.spec.values import Ports
 
 _BY_NUMBER = {"6": "tcp", "17": "udp"}
 _EVERY_PROTOCOL = ("-1", "all", "*", "any")
-_EVERYONE = ("*", "any", "/0", "0.0.0.0")  # Azure reads the bare address as every address.
+_EVERYONE = ("*", "any", "internet", "/0", "0.0.0.0")  # Azure reads the bare address as every address.
 _NOT_PUBLIC = [
     IPv4Network(cidr)
     for cidr in ("0.0.0.0/8", "10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")
