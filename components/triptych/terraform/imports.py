@@ -7,6 +7,7 @@ from triptych.automation import Resource
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.expressions import Fact, Join, Setting, Tags
 from triptych.core.graph import Args, Key, Node, Ref
+from triptych.core.markers import MASK
 from triptych.core.wire import get_property, token
 from triptych.terraform.module import Module
 
@@ -47,13 +48,17 @@ def _text(value: object, module: Module, state: _State) -> str:
         case Ref(key, ("id",)):
             return module.driver.canonical_id(state[key].id)
         case Ref(key, (output,)):
-            return str(get_property(state[key].outputs, str(output)))
+            found = get_property(state[key].outputs, str(output))
+            if found is None:
+                message = f"the stack's {state[key].type} '{key.name}' has no {output}"
+                raise TriptychError(Problem(message, _REMEDY))
+            return str(found)
     return str(value)
 
 
 def _differences(node: Node, state: _State, wanted: object, found: Any, path: str) -> list[str]:
     """Returns the paths at which a value that the description fixes is not the deployed one."""
-    if path in node.create_only or found == "[secret]":
+    if path in node.create_only or found == MASK:
         return []
     inner: dict[str, tuple[object, object]] = {}
     match wanted:
