@@ -1,7 +1,7 @@
 """Reads a resource's arguments, some of which may be unknown or secret."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -31,6 +31,12 @@ class SecretText(str):
 
 def quoted(value: str) -> str:
     return MASK if isinstance(value, SecretText) else value
+
+
+def join_text(parts: Sequence[object], separator: str = "") -> str:
+    """Joins parts into text, which is secret if any of them is."""
+    text = separator.join(map(str, parts))
+    return SecretText(text) if any(isinstance(part, SecretText) for part in parts) else text
 
 
 class Arguments:

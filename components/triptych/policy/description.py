@@ -11,7 +11,7 @@ from triptych.core.graph import Args, Graph, Key, Node, NodeOrigin, Ref
 from triptych.core.wire import token
 from triptych.cost import estimate, machine_price
 from triptych.plan.model import GroupPlan, Plan
-from triptych.policy.arguments import UNRESOLVED, Arguments, SecretText, Value
+from triptych.policy.arguments import UNRESOLVED, Arguments, Value, join_text
 from triptych.policy.checker import RuleChecker
 from triptych.policy.conventions import Conventions
 from triptych.policy.facts import CloudResource, Facts
@@ -20,17 +20,15 @@ from triptych.policy.violation import Violation
 from triptych.spec.reading.document import Entry, Origin
 
 _GROUP_KEYS = {"sizes": "size", "images": "image", "requiredTags": "tags", "openPorts": "allow"}
-TerraformResource = tuple[str, object]
-"""A Terraform resource's type and arguments."""
 
 
 def judge_plan(
     plan: Plan,
     graph: Graph,
     conventions: Conventions,
-    exported: Mapping[Key, TerraformResource] | None = None,
+    exported: Mapping[Key, tuple[str, object]] | None = None,
 ) -> list[Violation]:
-    """Judges a plan's graph. A node in `exported` is judged by its Terraform resource, which may differ."""
+    """Judges a plan's graph. A node in `exported` is judged by the Terraform type and arguments given there."""
     # The estimate knows of charges that no resource shows, and the resources of native overrides.
     estimated = 0 if conventions.limits.monthly_budget_usd is None else estimate(plan).price.usd
     exported = exported or {}
@@ -75,7 +73,7 @@ def read_node(
     lookups: Mapping[Key, Node],
     *,
     prefix: str = "",
-    exported: TerraformResource | None = None,
+    exported: tuple[str, object] | None = None,
     value_of: Callable[[Late], Value] = lambda _: UNRESOLVED,
 ) -> CloudResource | None:
     """Reads a node's facts, under its name in the engine. `value_of` reads a caller's Output."""
@@ -97,7 +95,9 @@ def read_node(
             case Late():
                 return value_of(value)
             case Join(parts):
-                return _joined([unwrap(part) for part in parts])
+                texts = [unwrap(part) for part in parts]
+                if all(isinstance(text, str) for text in texts):
+                    return join_text(texts)
         return UNRESOLVED
 
     if node.lookup:
@@ -109,14 +109,6 @@ def read_node(
     if resource.facts.firewall:  # Stand-alone rules add up only within the group or balancer that they guard.
         resource.facts.firewall += (node.origin.section, f"{prefix}{node.origin.name}")
     return resource._replace(origin=node.origin)
-
-
-def _joined(parts: list[object]) -> Value:
-    texts = [part for part in parts if isinstance(part, str)]
-    if len(texts) < len(parts):
-        return UNRESOLVED
-    kind = SecretText if any(isinstance(text, SecretText) for text in texts) else str
-    return kind("".join(texts))
 
 
 def as_reported(

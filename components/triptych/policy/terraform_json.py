@@ -70,15 +70,13 @@ class TerraformPlan:
         self.changes = [
             Change(each, blocks.get(_INDEX.sub("", each["address"]), {})) for each in _changes(plan)
         ]
-        self.prior_state = list(
-            _entries(plan.get("prior_state", {}).get("values", {}).get("root_module", {}))
-        )
+        prior = plan.get("prior_state", {}).get("values", {})
+        self.prior_state = list(_entries(prior.get("root_module", {})))
 
     def provider_of(self, change: Change, default_region: str | None) -> Arguments:
         """Reads the settings of a resource's provider, where they are constants or root variables."""
-        block = self._configuration.get("provider_config", {}).get(
-            change.block.get("provider_config_key"), {}
-        )
+        providers = self._configuration.get("provider_config", {})
+        block = providers.get(change.block.get("provider_config_key"), {})
 
         def value(expression: Any) -> object:
             if not isinstance(expression, dict):

@@ -49,14 +49,13 @@ def export(
     """
     root = Path(folder)
     source = from_target(Path(target))
-    found = find_conventions(os.fspath(target), Path(conventions) if conventions else None)
-    limits = found.for_stack(source.stack)
+    conventions_file = find_conventions(os.fspath(target), Path(conventions) if conventions else None)
+    limits = conventions_file.for_stack(source.stack)
     if not partial and (program := own_program(Path(target), source)):
         clouds: list[Cloud | None] = list(CLOUDS) if cloud == "all" else [cloud]
         for name in clouds:
-            _require_only_the_stack_file(
-                inspect(source.overriding(cloud=name, region=region), program, limits)
-            )
+            made = inspect(source.overriding(cloud=name, region=region), program, limits)
+            _require_only_the_stack_file(made)
     modules = _modules(source, root, cloud, region, limits)
     violations = [each for module in modules.values() for each in _judge(module, limits)]
     for violation in violations:

@@ -123,10 +123,8 @@ def _retained(module: Module, folder: Path, old: Manifest) -> list[str]:
         )
     retained = sorted({*old.protected, *earlier} - present)
     for each in retained:
-        # The last export may have been for another cloud.
-        if any(
-            each.startswith(f"{driver.types.with_role('machine').terraform}.") for driver in all_drivers()
-        ):
+        kind = each.partition(".")[0]  # The last export may have been for another cloud.
+        if any(kind == driver.types.with_role("machine").terraform for driver in all_drivers()):
             remedy = "Export it once with `protect: false`; then remove it."
             raise TriptychError(Problem(f"{each} is protected, and is no longer in the description", remedy))
     return retained

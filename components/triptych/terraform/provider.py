@@ -8,6 +8,7 @@ from triptych.plan.model import Plan
 from triptych.spec.reading.document import Entry
 from triptych.spec.reading.stack_file import Source
 from triptych.terraform.account import Account
+from triptych.terraform.driver import AccountCheck
 from triptych.terraform.hcl import Block, Body, Call, Code
 
 _GUARD_NAME = "stack_account"
@@ -30,13 +31,13 @@ class Provider:
                 if child and argument not in check.covers:
                     message = "this chooses the account, and a child module takes its caller's provider"
                     raise self._unnamed(entry, message, " Or export with --root.")
-        self._block = (
-            {} if child else terraform.provider_block(account.arguments) | self._region(plan, config)
-        )
-        # A child cannot set up the provider, but it can refuse to run in any other account.
-        self._check = check if child and check and check.conditions else None
-        if child:
+        self._block: Body = {}
+        self._check: AccountCheck | None = None
+        if not child:
+            self._block = terraform.provider_block(account.arguments) | self._region(plan, config)
+        else:  # A child cannot set up the provider, but it can refuse to run in any other account.
             conditions = list(check.conditions) if check else []
+            self._check = check if conditions else None
             self.left_out = sorted([*self.left_out, *account.exported])
             self.secrets = {name: at for name, at in self.secrets.items() if _uses(conditions, f"var.{name}")}
 
@@ -78,9 +79,9 @@ class Provider:
         provider, configured = self._driver.provider, config.get(self._driver.region_key)
         if plan.network:
             return {"region": plan.network.region.name} if provider.needs_region else {}
-        return (
-            {"region": provider.tree_region(configured and configured.value)} if provider.tree_region else {}
-        )
+        if provider.tree_region:
+            return {"region": provider.tree_region(configured and configured.value)}
+        return {}
 
     def _unnamed(self, entry: Entry, message: str, otherwise: str = "") -> TriptychError:
         settings = self._driver.terraform.settings

@@ -3,7 +3,7 @@
 import re
 from math import inf
 
-from triptych.policy.arguments import NOT_STATED, UNRESOLVED, Arguments, SecretText, Unknown, Value, number
+from triptych.policy.arguments import NOT_STATED, UNRESOLVED, Arguments, Unknown, Value, join_text, number
 from triptych.policy.conventions import not_blank
 from triptych.policy.driver import COMMON_FREE_TYPES, PolicyDriver
 from triptych.policy.facts import (
@@ -52,8 +52,7 @@ def _images(resource: Arguments) -> list[Value]:
         parts = reference.all(*_IMAGE_IDS)[:1] or reference.all("publisher", "offer", "sku", "version")
         if parts[3:] == [UNRESOLVED]:
             parts.pop()  # A version that is not known yet changes nothing about whose image it is.
-        text = SecretText if any(isinstance(part, SecretText) for part in parts) else str
-        images.append(UNRESOLVED if UNRESOLVED in parts else text(":".join(map(str, parts))))
+        images.append(UNRESOLVED if UNRESOLVED in parts else join_text(parts, ":"))
     return images
 
 
@@ -70,10 +69,8 @@ def _disks(machine: Arguments) -> list[Usage]:
 def _disk_usage(disk: Arguments, type_path: str) -> Usage:
     kind = disk.first(type_path, "storage_account_type", "managed_disk_type") or "Standard_LRS"
     # azure-native writes these abbreviations in capitals.
-    size, iops = (
-        disk.first("disk_size_gb", "diskSizeGB"),
-        disk.first("disk_iops_read_write", "diskIOPSReadWrite"),
-    )
+    size = disk.first("disk_size_gb", "diskSizeGB")
+    iops = disk.first("disk_iops_read_write", "diskIOPSReadWrite")
     throughput = disk.first("disk_m_bps_read_write", "disk_mbps_read_write")
     return disk_usage(kind, size, iops, throughput)
 
@@ -81,10 +78,8 @@ def _disk_usage(disk: Arguments, type_path: str) -> Usage:
 def _licence(machine: Arguments) -> list[str]:
     """Detects Windows in the types that serve both systems. The others say Windows in their names."""
     settings = machine.all("os_profile.windows_configuration", "os_profile_windows_config")
-    is_windows = settings or any(
-        image.lower().startswith("microsoftwindows") for image in map(str, _images(machine))
-    )
-    return ["the Windows licence"] if is_windows else []
+    has_windows_image = any(str(image).lower().startswith("microsoftwindows") for image in _images(machine))
+    return ["the Windows licence"] if settings or has_windows_image else []
 
 
 def _instance(machine: Arguments) -> Facts:

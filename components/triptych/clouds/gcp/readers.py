@@ -63,10 +63,8 @@ def _type_names(names: list[Value]) -> list[Value]:
 
 def _instance(instance: Arguments) -> Facts:
     """Reads an instance. What it leaves to a template or a disk is checked there."""
-    types, images = (
-        _type_names(instance.all("machine_type")),
-        instance.all("boot_disk.initialize_params.image"),
-    )
+    types = _type_names(instance.all("machine_type"))
+    images = instance.all("boot_disk.initialize_params.image")
     if instance.first("boot_disk.initialize_params.snapshot", "source_machine_image"):
         images = images or [_FROM_A_SNAPSHOT]
     return Facts(

@@ -81,9 +81,8 @@ class Analyzer:
         violations = self._checker.check_template_tags()
         if not self._over_budget:
             violations += self._checker.check_budget()
-        return _response(
-            violations, {(each.type, each.name): urn for urn, each in self._with_templates.items()}
-        )
+        urns = {(each.type, each.name): urn for urn, each in self._with_templates.items()}
+        return _response(violations, urns)
 
     def _link_templates(self, stack: wire.AnalyzeStackRequest) -> None:
         """Adds the templates' ids and each resource's dependencies, which only this last request has."""

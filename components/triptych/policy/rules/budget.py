@@ -82,9 +82,8 @@ class Bill:
         facts, one = resource.facts, usage._replace(quantity=1)
         sources = [facts] if "types" in facts.provides else [facts, *self._templates[resource.cloud]]
         if usage.kind == "template":
-            return [each.machine_usage for each in sources if each.machine_usage] or [
-                [Usage("disk", size=FROM_IMAGE)]
-            ]
+            stated = [each.machine_usage for each in sources if each.machine_usage]
+            return stated or [[Usage("disk", size=FROM_IMAGE)]]
         types = [name for each in sources for name in each.types] if usage.type is FROM_TEMPLATE else []
         return [[one._replace(type=name)] for name in types] or [[one]]
 

@@ -29,9 +29,8 @@ def sizes(resource: CloudResource, limits: Limits) -> Iterator[Finding]:
     if all(each is None for each in bounds):
         return
     if isinstance(facts.extra_gpus, Unknown) and bounds.gpus is not None:
-        yield Finding(
-            f"the number of GPUs {facts.extra_gpus.why}", "Give a plain number.", is_unresolved=True
-        )
+        message = f"the number of GPUs {facts.extra_gpus.why}"
+        yield Finding(message, "Give a plain number.", is_unresolved=True)
     gpus = 0 if isinstance(facts.extra_gpus, Unknown) else facts.extra_gpus
     for name in facts.types:
         if isinstance(name, Unknown):
@@ -46,9 +45,8 @@ def sizes(resource: CloudResource, limits: Limits) -> Iterator[Finding]:
             if isinstance(name, SecretText):
                 yield Finding("the machine type, a secret, is not allowed by `sizes`", "Use another type.")
             elif _excess(machine, bounds):
-                yield Finding(
-                    f"{machine.name} {excess}", _suggest_type(resource.cloud, region, machine, bounds)
-                )
+                remedy = _suggest_type(resource.cloud, region, machine, bounds)
+                yield Finding(f"{machine.name} {excess}", remedy)
             else:
                 yield Finding(f"{machine.name} {excess}", f"Attach at most {bounds.gpus} GPUs.")
 

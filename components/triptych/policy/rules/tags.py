@@ -128,6 +128,5 @@ def _findings(resource: CloudResource, missing: _Missing) -> Iterator[Finding]:
     fault = "are not known yet, and may lack" if missing.is_unresolved else "lack"
     word = get_driver(resource.cloud).readers.tags_word
     remedy = f"Add {keys} to {location}." if location else f"Add {keys}."
-    yield Finding(
-        f"{whose} {word} {fault} {keys}, which `requiredTags` asks for", remedy, missing.is_unresolved
-    )
+    message = f"{whose} {word} {fault} {keys}, which `requiredTags` asks for"
+    yield Finding(message, remedy, missing.is_unresolved)

@@ -154,12 +154,8 @@ def _fleet(fleet: Arguments) -> Facts:
     """Reads a fleet, whose own tags do not reach its machines."""
     facts = _scaling_group(fleet)
     if inline := [each.keys("tags") for each in fleet.blocks("launch_specifications")]:
-        facts.tags = [
-            key
-            for keys in inline
-            for key in keys
-            if all(key in each or UNRESOLVED in each for each in inline)
-        ]
+        known = [keys for keys in inline if UNRESOLVED not in keys]
+        facts.tags = [key for keys in inline for key in keys if all(key in each for each in known)]
         facts.tags_location = "the tags of each `launch_specification`"
     else:
         facts.tags, facts.tags_location = [], f"{_TEMPLATE_TAGS} of its launch template"
@@ -285,9 +281,8 @@ def _disk(volume: Arguments) -> Facts:
 def _ingress_rule(rule: Arguments) -> IngressRule:
     protocol = rule.first("protocol", "ip_protocol") or "-1"
     first, last = number(rule.first("from_port")), number(rule.first("to_port"))
-    ports = (
-        UNRESOLVED if isinstance(first, Unknown) or isinstance(last, Unknown) else f"{first:.0f}-{last:.0f}"
-    )
+    is_unknown = isinstance(first, Unknown) or isinstance(last, Unknown)
+    ports = UNRESOLVED if is_unknown else f"{first:.0f}-{last:.0f}"
     sources = rule.all("cidr_blocks", "ipv6_cidr_blocks", "cidr_ipv4", "cidr_ipv6")
     # With every protocol, AWS opens every port whatever the rule says.
     return IngressRule(sources, protocol, [] if str(protocol).lower() in ("-1", "all") else [ports])
