@@ -1,18 +1,12 @@
 """The kinds of value that a description's fields are made of."""
 
+import re
 from collections.abc import Callable
 from ipaddress import IPv4Address, IPv4Network
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    PlainValidator,
-    WrapValidator,
-)
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, PlainValidator, WrapValidator
 from pydantic.alias_generators import to_camel
 
 from triptych.core.driver import CLOUDS, all_drivers
@@ -49,7 +43,12 @@ def short_for(key: str) -> BeforeValidator:
 
 
 def matching(pattern: str, remedy: str) -> PlainValidator:
-    return PlainValidator(values.matching(pattern, remedy))
+    def check(value: object) -> str:
+        if not re.fullmatch(pattern, values.text(value)):
+            raise Refusal(f"{values.show(value)} is not allowed here", remedy)
+        return str(value)
+
+    return PlainValidator(check)
 
 
 def _secret(value: object) -> Text | None:

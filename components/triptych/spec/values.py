@@ -70,15 +70,6 @@ def name(value: object) -> str:
     return typed
 
 
-def matching(pattern: str, remedy: str) -> Callable[[object], str]:
-    def check(value: object) -> str:
-        if not re.fullmatch(pattern, text(value)):
-            raise Refusal(f"{show(value)} is not allowed here", remedy)
-        return str(value)
-
-    return check
-
-
 def size(value: object) -> str:
     typed = text(value).strip()
     if match := _CPU_AND_MEMORY.fullmatch(typed.lower()):

@@ -1,12 +1,21 @@
 """One run of a program. Pulumi keeps its settings in context variables, so each run has a context of its own."""
 
+import asyncio
 import json
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
+from threading import Lock
 from typing import Any
 
 from triptych.testing.results import Result
-from triptych.testing.turns import run_in_turn
+
+# An SDK loads a service's module at its first use, and meanwhile shows other threads an empty one
+# (`_LazyModule` in `pulumi._utils`). A program may use any service, so whole runs take turns.
+_TURN = Lock()
+_HAS_TURN = ContextVar("has_turn", default=False)
 
 
 def run(
@@ -34,7 +43,7 @@ def run(
         monitor = Monitor(project, stack, whole_config, preview, functions or {})
         return monitor.run(program, list(secret_config))
 
-    return run_in_turn(deploy)
+    return _run_in_turn(deploy)
 
 
 @dataclass
@@ -54,3 +63,23 @@ def _as_config(values: Mapping[str, object], project: str) -> dict[str, str]:
         key if ":" in key else f"{project}:{key}": value if isinstance(value, str) else json.dumps(value)
         for key, value in values.items()
     }
+
+
+def _run_in_turn(work: Callable[[], Result]) -> Result:
+    """Calls `work` when no other run is under way, on a thread that is free to start an event loop."""
+    context = copy_context()
+    context.run(_HAS_TURN.set, True)
+    # A program that starts a run of its own has the turn already.
+    with nullcontext() if _HAS_TURN.get() else _TURN:
+        if not _is_in_event_loop():
+            return context.run(work)
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(context.run, work).result()
+
+
+def _is_in_event_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True

@@ -6,12 +6,7 @@ from typing import Any, TypeAlias
 
 from google.protobuf.struct_pb2 import Struct, Value
 
-from triptych.core.markers import MASK as MASK
-from triptych.core.markers import UNKNOWN as UNKNOWN
-from triptych.core.markers import is_secret as is_secret
-from triptych.core.markers import mask as mask
-from triptych.core.markers import reveal as reveal
-from triptych.core.markers import show_unknowns as show_unknowns
+from triptych.core.markers import MASK, is_secret
 from triptych.core.wire import dig
 
 Properties: TypeAlias = dict[str, Any]

@@ -1,7 +1,7 @@
 """Turns what a user wrote into a `Spec`, and pydantic's errors into the user's words."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, reduce
 from pathlib import Path
@@ -12,7 +12,6 @@ from pydantic_core import ErrorDetails
 
 from triptych.core.errors import Refusal, closest, suggest
 from triptych.core.expressions import Late
-from triptych.spec.beta import refuse_beta_fields
 from triptych.spec.files import SourceText
 from triptych.spec.models import Spec
 from triptych.spec.reading.document import Entry
@@ -57,7 +56,7 @@ def read_spec(top: Entry) -> tuple[Spec, Report]:
                     holder.pop(path[-1], None)
                 report.discard(path)
     if data.get("channel") != "beta":
-        refuse_beta_fields(spec, report)
+        _refuse_beta_fields(spec, report)
     return spec, report
 
 
@@ -73,6 +72,30 @@ def read_model(model: type[M], document: Entry) -> M:
     except ValidationError as invalid:
         _report_errors(invalid, Shape(model), report)
         raise report.error() from None
+
+
+def _refuse_beta_fields(spec: BaseModel, report: Report) -> None:
+    for path in _beta_fields(spec, Shape(type(spec)), ()):
+        file = report.origin_of(path).file
+        remedy = "To use it, add `channel: beta` beside `instances`."
+        if file and file.suffix == ".py":
+            remedy = 'To use it, pass `channel="beta"` to the Network or Deployment.'
+        report.add(path, f"`{path[-1]}` is in beta, and may still change", remedy, given=[("channel",)])
+
+
+def _beta_fields(value: object, shape: Shape, path: KeyPath) -> Iterator[KeyPath]:
+    inner: dict[str | int, object] = {}
+    if shape.is_beta:
+        yield path
+    elif isinstance(value, BaseModel):
+        fields = type(value).model_fields
+        inner = {str(fields[name].alias): getattr(value, name) for name in sorted(value.model_fields_set)}
+    elif isinstance(value, dict):
+        inner = value
+    elif isinstance(value, list):
+        inner = dict(enumerate(value))
+    for key, item in inner.items():
+        yield from _beta_fields(item, shape.at(key), (*path, key))
 
 
 def _plain(entry: Entry, make_text: Callable[[str, Path], SourceText]) -> Any:
