@@ -8,7 +8,7 @@ import re
 from triptych.clouds.aws.standin import balancers, identity, lookups, machines, network, organization
 from triptych.clouds.aws.standin.console import AwsConsole
 from triptych.clouds.aws.standin.formats import FORMATS
-from triptych.clouds.aws.standin.ids import ID_IS_NAME, PREFIXES, REFERENCE, arn_of, random_id
+from triptych.clouds.aws.standin.ids import ID_IS_NAME, PREFIXES, REFERENCE, UNIQUELY_NAMED, arn_of, random_id
 from triptych.sandbox.driver import StandinDriver
 from triptych.sandbox.provider.bridged import BridgedStandin
 from triptych.sandbox.provider.diff import Ignored
@@ -18,20 +18,6 @@ from triptych.sandbox.provider.values import Properties, strings_in
 
 _FREE_TEXT = {"tags", "volumeTags", "description"}
 _GLOBAL = ("iam.", "organizations.")
-# Of the types with no stand-in, most are named within a parent, or may share a name. These may not.
-_UNIQUELY_NAMED = {
-    *ID_IS_NAME,
-    "dynamodb.Table",
-    "ecr.Repository",
-    "ecs.Cluster",
-    "eks.Cluster",
-    "iam.Group",
-    "iam.Policy",
-    "iam.User",
-    "lambda.Function",
-    "sqs.Queue",
-    "ssm.Parameter",
-}
 
 
 class AwsStandin(BridgedStandin):
@@ -68,7 +54,7 @@ class AwsStandin(BridgedStandin):
         arn = arn_of(request, region, name)
         if request.kind == "route53.Record":
             _claim_record(request)
-        if not (self.models(request.type) or request.kind in _UNIQUELY_NAMED):
+        if not (self.models(request.type) or request.kind in UNIQUELY_NAMED):
             if request.store.holder(arn):
                 arn = arn_of(request, region, None)
             arn = request.previous("arn") or arn

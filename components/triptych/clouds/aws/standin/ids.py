@@ -1,42 +1,18 @@
 """The forms of AWS's ids and ARNs."""
 
 import re
+import tomllib
+from pathlib import Path
 
 from triptych.sandbox.provider.request import Request
 
 ACCOUNT = "123456789012"
 _ORGANIZATION = "o-sandbox001"
 
-PREFIXES = {
-    "ebs.Volume": "vol",
-    "ec2.DefaultSecurityGroup": "sg",
-    "ec2.Eip": "eipalloc",
-    "ec2.EipAssociation": "eipassoc",
-    "ec2.FlowLog": "fl",
-    "ec2.Instance": "i",
-    "ec2.InternetGateway": "igw",
-    "ec2.NatGateway": "nat",
-    "ec2.NetworkInterface": "eni",
-    "ec2.PlacementGroup": "pg",
-    "ec2.Route": "r",
-    "ec2.RouteTable": "rtb",
-    "ec2.RouteTableAssociation": "rtbassoc",
-    "ec2.SecurityGroup": "sg",
-    "ec2.Subnet": "subnet",
-    "ec2.VolumeAttachment": "vai",
-    "ec2.Vpc": "vpc",
-    "vpc.SecurityGroupEgressRule": "sgr",
-    "vpc.SecurityGroupIngressRule": "sgr",
-}
-ID_IS_NAME = {
-    "cloudwatch.LogGroup": "name",
-    "ec2.KeyPair": "keyName",
-    "ec2.PlacementGroup": "name",
-    "iam.InstanceProfile": "name",
-    "iam.Role": "name",
-    "s3.Bucket": "bucket",
-}
-"""The kinds whose id is one of their inputs."""
+_KINDS = tomllib.loads(Path(__file__).with_name("ids.toml").read_text(encoding="utf-8"))
+PREFIXES: dict[str, str] = _KINDS["prefixes"]
+ID_IS_NAME: dict[str, str] = _KINDS["id_is_name"]
+UNIQUELY_NAMED = {*ID_IS_NAME, *_KINDS["uniquely_named"]}
 REFERENCE = re.compile(
     rf"({'|'.join(PREFIXES.values())})-[0-9a-f]{{8,17}}|arn:aws:[\w-]+:[\w-]*:{ACCOUNT}:(?!root$)[^*\s]+"
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.azure.standin.network import AVAILABILITY
 from triptych.core.wire import dig
 from triptych.sandbox.provider.checks import keep_or_default, require_within
 from triptych.sandbox.provider.request import Request, require
@@ -10,21 +11,6 @@ from triptych.sandbox.provider.store import Store, StoredResource
 from triptych.sandbox.provider.values import Properties, value_at
 
 _V2 = "PremiumV2_LRS"
-# The public regions that Microsoft's list for Premium SSD v2 leaves out, and those where it has only some zones.
-_WITHOUT_V2 = (
-    "australiacentral",
-    "belgiumcentral",
-    "chilecentral",
-    "denmarkeast",
-    "francesouth",
-    "indiasouthcentral",
-    "koreasouth",
-    "qatarcentral",
-    "southafricawest",
-    "uaecentral",
-    "westindia",
-)
-_ZONES_WITH_V2 = {"japanwest": 2}
 _FOUR_TIB = 4_096
 
 
@@ -101,8 +87,8 @@ def _require_v2_on_offer(request: Request) -> None:
     if request.before:
         return
     location = request.computed.get("location")
-    require(location not in _WITHOUT_V2, f"{_V2} is not offered in {location}")
-    if most := _ZONES_WITH_V2.get(location or ""):
+    require(location not in AVAILABILITY["without_premium_v2"], f"{_V2} is not offered in {location}")
+    if most := AVAILABILITY["zones_with_premium_v2"].get(location):
         # Each subscription numbers the zones in its own way, so here they are the first ones to be used.
         zones = set(request.inputs.get("zones", ()))
         for other in request.store.all():

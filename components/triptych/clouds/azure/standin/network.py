@@ -1,5 +1,8 @@
 """Virtual networks, subnets, routes, addresses, interfaces and security groups."""
 
+import tomllib
+from pathlib import Path
+
 from triptych.clouds.azure.standin.ids import group_id, locate
 from triptych.core.wire import dig
 from triptych.sandbox.provider.checks import refuse_overlap
@@ -10,14 +13,7 @@ from triptych.sandbox.provider.values import Properties
 
 PRIORITIES = range(100, 4097)
 _MOST_MEMBERS = 4000  # This is the limit of an application security group.
-_WITHOUT_STANDARD_V2 = (
-    "canadaeast",
-    "chilecentral",
-    "indonesiacentral",
-    "malaysiawest",
-    "qatarcentral",
-    "westindia",
-)
+AVAILABILITY = tomllib.loads(Path(__file__).with_name("availability.toml").read_text(encoding="utf-8"))
 
 
 def connect(request: Request, name: str) -> None:
@@ -79,7 +75,8 @@ def _public_address(request: Request) -> None:
 def _nat_gateway(request: Request) -> None:
     location = request.computed["location"]
     if dig(request.inputs, "sku", "name") == "StandardV2":
-        require(location not in _WITHOUT_STANDARD_V2, f"{location} has no StandardV2 NAT gateways")
+        is_offered = location not in AVAILABILITY["without_standard_v2_nat"]
+        require(is_offered, f"{location} has no StandardV2 NAT gateways")
 
 
 def _watcher_claim(request: Request) -> str:

@@ -1,5 +1,8 @@
 """Instances and their disks."""
 
+import tomllib
+from pathlib import Path
+
 from triptych.clouds.gcp.standin.ids import API, service_account_id
 from triptych.clouds.gcp.standin.network import reservation, reserve, subnet_of
 from triptych.core.wire import dig
@@ -10,35 +13,7 @@ from triptych.sandbox.provider.store import Store, StoredResource
 from triptych.sandbox.provider.values import Properties, value_at
 
 _BOOT = "bootDisk.initializeParams."
-# The zones of each place's region that lack a series, by Google's page "Regions and zones" (2026-10-28).
-_LACKING = {
-    "c4a": [
-        "asia-east2",
-        "asia-northeast2",
-        "asia-northeast3",
-        "australia-southeast1-a",
-        "australia-southeast1-b",
-        "europe-north2-c",
-        "europe-west6-a",
-        "europe-west6-c",
-        "europe-west8",
-        "europe-west9",
-        "southamerica-east1-a",
-        "southamerica-east1-b",
-        "us-west1-b",
-    ],
-    "c4": [
-        "asia-northeast1-a",
-        "asia-northeast2-b",
-        "australia-southeast1-a",
-        "europe-west6-a",
-        "europe-west8-a",
-    ],
-    "n4": ["asia-east2-b", "asia-northeast2-b"],
-    "n2": ["europe-north2", "northamerica-south1"],
-    "n2d": ["europe-north2", "northamerica-south1"],
-    "t2d": ["asia-northeast3", "europe-north2", "northamerica-south1"],
-}
+_LACKING = tomllib.loads(Path(__file__).with_name("availability.toml").read_text(encoding="utf-8"))["lacking"]
 
 
 def _launch(request: Request) -> None:
