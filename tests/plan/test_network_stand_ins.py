@@ -93,7 +93,7 @@ def test_what_the_cloud_refuses_is_refused(program, says):
 
 
 def test_an_application_security_group_fills_up(monkeypatch):
-    monkeypatch.setattr(azure_network, "_MOST_MEMBERS", 3)
+    monkeypatch.setattr(azure_network, "_MAX_MEMBERS", 3)
 
     def members(count):
         where = {"resourceGroupName": azure_group()}

@@ -92,6 +92,7 @@ AnsibleGroup = Annotated[
 Login = Annotated[str, matching(r"[a-z][a-z0-9_-]{0,31}", "Use a lower-case Linux user name.")]
 NamePrefix = Annotated[str, matching(NAME_PREFIX_PATTERN, NAME_PREFIX_RULE)]
 Payload = Annotated[Text, PlainValidator(values.payload(str))]
+"""Text that is only passed on to the cloud, and so may be an Output."""
 Gigabytes = Annotated[int, PlainValidator(values.gigabytes)]
 Cidr = Annotated[IPv4Network, PlainValidator(values.cidr)]
 Address = Annotated[IPv4Address, PlainValidator(_address)]

@@ -32,7 +32,7 @@ def refuse_overlap(request: Request, network_id: str, range_of: Callable[[Proper
             require(not overlaps, f"{own} overlaps {theirs} of {other.id}")
 
 
-def nest(request: Request, parent_name: str, most_levels: int) -> StoredResource:
+def nest(request: Request, parent_name: str, max_levels: int) -> StoredResource:
     """Puts a unit and its subtree under a parent, and returns the parent. An external parent counts as the root."""
     parent = request.refer(parent_name)
     above = [parent] if parent.kind == request.kind else []
@@ -42,7 +42,7 @@ def nest(request: Request, parent_name: str, most_levels: int) -> StoredResource
         above = request.store.used_by(above[0].id, request.kind)
         level += 1
     deepest = level + _levels_below(request.store, request.id, request.kind)
-    require(deepest <= most_levels, f"the tree would have {deepest} levels, and the limit is {most_levels}")
+    require(deepest <= max_levels, f"the tree would have {deepest} levels, and the limit is {max_levels}")
     return parent
 
 

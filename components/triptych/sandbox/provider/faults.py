@@ -16,7 +16,7 @@ class InjectedFault:
 
     def __init__(self, store: Store, stack: str, name: str) -> None:
         self._store = store
-        self._note = f"the mishap of {name} in {stack}"
+        self._note = f"the mishap of {name} in {stack}"  # Existing sandboxes store it under this name.
 
     @classmethod
     def of(cls, store: Store, urn: str) -> "InjectedFault | None":

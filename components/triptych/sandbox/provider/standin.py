@@ -34,7 +34,10 @@ class TypeRules:
     updated_by: Sequence[str] = ()
     """Inputs that replace the cloud's other types, and not this one."""
     immutable: Sequence[str] = ()
-    """Inputs that the provider sends as an update, and the cloud refuses to change."""
+    """Inputs that the provider sends as an update, and the cloud refuses to change.
+
+    Each cloud words that refusal in its own way, so it is up to `Standin.apply` to enforce this.
+    """
     optional_computed: Sequence[str] = ()
     """Inputs that the cloud chooses if they are left out. Stating or dropping its choice changes nothing."""
     sets: Sequence[str] = ()

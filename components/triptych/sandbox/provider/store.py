@@ -172,6 +172,7 @@ class Store:
         return int(self._one("SELECT count FROM counters WHERE name = ?", name) or 0)
 
     def advance(self, name: str) -> int:
+        """Adds one to a counter, and returns the new count."""
         count = self._count(name) + 1
         self._db.execute("INSERT OR REPLACE INTO counters VALUES (?, ?)", (name, count))
         return count

@@ -13,6 +13,7 @@ from triptych.spec.values import show
 
 
 def flatten(top: Entry, report: Report) -> Entry:
+    """Merges a description over its blueprints, takes its cloud's values, and fills in `defaults`."""
     counter = SizeCounter()
     selector = Selector(known_cloud(top), report, IncludeReader(report, counter, MAX_INCLUDES))
     layers = _layers(top, selector, ()) if is_map(top, report) else []

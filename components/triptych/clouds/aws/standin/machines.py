@@ -9,7 +9,7 @@ from triptych.sandbox.provider.standin import Function, TypeRules
 from triptych.sandbox.provider.store import Store
 from triptych.sandbox.provider.values import Properties, value_at
 
-_MOST_SPREAD_IN_A_ZONE = 7
+_MAX_SPREAD_IN_A_ZONE = 7
 _AMAZON_LINUX_ACCOUNT = "137112412989"
 
 
@@ -50,10 +50,10 @@ def _check_disk(request: Request, type_path: str = "type", size_path: str = "siz
 def _join_placement_group(request: Request, name: str) -> None:
     group = request.refer(arn("ec2", request.context["region"], f"placement-group/{name}"))
     zones = [each.computed.get("availabilityZone") for each in request.store.users(group.id) if each.computed]
-    is_full = zones.count(request.computed.get("availabilityZone")) >= _MOST_SPREAD_IN_A_ZONE
+    is_full = zones.count(request.computed.get("availabilityZone")) >= _MAX_SPREAD_IN_A_ZONE
     require(
         not (is_full and group.inputs.get("strategy") == "spread"),
-        f"a spread placement group holds at most {_MOST_SPREAD_IN_A_ZONE} instances in a zone",
+        f"a spread placement group holds at most {_MAX_SPREAD_IN_A_ZONE} instances in a zone",
     )
 
 

@@ -6,7 +6,7 @@ from triptych.sandbox.provider.checks import name_among_siblings, nest
 from triptych.sandbox.provider.request import Request, decimal_digits, require
 from triptych.sandbox.provider.standin import TypeRules
 
-_MOST_LEVELS = 5
+_MAX_LEVELS = 5
 
 
 def _root_of(parent: str) -> str:
@@ -26,7 +26,7 @@ def _account(request: Request) -> None:
 
 
 def _unit(request: Request) -> None:
-    parent = nest(request, request.inputs["parentId"], _MOST_LEVELS)
+    parent = nest(request, request.inputs["parentId"], _MAX_LEVELS)
     name_among_siblings(request, parent, request.inputs["name"])
 
 

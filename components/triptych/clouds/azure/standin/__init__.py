@@ -124,6 +124,7 @@ class AzureStandin(Standin):
         ]
 
     def _refer_to_parents(self, request: Request) -> None:
+        """Links a resource to its group and its parent. It takes the group's location if it has none."""
         location = request.context["location"]
         if request.kind != "resources.ResourceGroup" and REFERENCE.fullmatch(scope := _scope(request)):
             group = request.refer(scope)

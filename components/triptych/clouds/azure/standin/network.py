@@ -12,7 +12,7 @@ from triptych.sandbox.provider.store import CloudError, Store, StoredResource
 from triptych.sandbox.provider.values import Properties
 
 PRIORITIES = range(100, 4097)
-_MOST_MEMBERS = 4000  # This is the limit of an application security group.
+_MAX_MEMBERS = 4000  # This is the limit of an application security group.
 AVAILABILITY = tomllib.loads(Path(__file__).with_name("availability.toml").read_text(encoding="utf-8"))
 
 
@@ -59,10 +59,10 @@ def _interface(request: Request) -> None:
 def _join_group(request: Request, group: StoredResource) -> None:
     """Claims one of the group's numbered places, which spares reading all of its members."""
     start = int(request.seed[:8], 16)
-    for step in range(_MOST_MEMBERS):
-        if request.try_claim(f"place {(start + step) % _MOST_MEMBERS} in {group.id}"):
+    for step in range(_MAX_MEMBERS):
+        if request.try_claim(f"place {(start + step) % _MAX_MEMBERS} in {group.id}"):
             return
-    raise CloudError(f"{group.id} already holds {_MOST_MEMBERS} IP configurations, which is its limit")
+    raise CloudError(f"{group.id} already holds {_MAX_MEMBERS} IP configurations, which is its limit")
 
 
 def _public_address(request: Request) -> None:

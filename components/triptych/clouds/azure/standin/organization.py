@@ -9,7 +9,7 @@ from triptych.sandbox.provider.request import Request, guid, require
 from triptych.sandbox.provider.standin import TypeRules
 
 _GROUPS = "/providers/Microsoft.Management/managementGroups/"
-_MOST_LEVELS = 6
+_MAX_LEVELS = 6
 
 
 def _group(request: Request) -> None:
@@ -17,7 +17,7 @@ def _group(request: Request) -> None:
     require(re.fullmatch(r"[\w().-]*[\w()-]", name, re.ASCII), f"'{name}' cannot be a management group's id")
     if parent := dig(request.inputs, "details", "parent", "id"):
         require(parent.startswith(_GROUPS), f"{parent} is not the full id of a management group")
-        nest(request, parent, _MOST_LEVELS)
+        nest(request, parent, _MAX_LEVELS)
 
 
 def _placement_id(request: Request) -> str:

@@ -7,7 +7,7 @@ from triptych.sandbox.provider.standin import TypeRules
 from triptych.sandbox.provider.store import Store, StoredResource
 from triptych.sandbox.provider.values import Properties
 
-_MOST_PORTS = 5
+_MAX_PORTS = 5
 _PASSTHROUGH = ("INTERNAL", "EXTERNAL")
 _GROUP = "compute.InstanceGroup"
 _MEMBERSHIP = "compute.InstanceGroupMembership"
@@ -75,7 +75,7 @@ def _overlap(rule: Properties, other: Properties) -> bool:
 def _forwarding_rule(request: Request) -> None:
     inputs = request.inputs
     scheme, protocol = inputs.get("loadBalancingScheme", "EXTERNAL"), inputs.get("ipProtocol", "TCP")
-    require(len(inputs.get("ports", [])) <= _MOST_PORTS, f"a rule lists at most {_MOST_PORTS} ports")
+    require(len(inputs.get("ports", [])) <= _MAX_PORTS, f"a rule lists at most {_MAX_PORTS} ports")
     require(scheme != "INTERNAL" or not inputs.get("portRange"), "an internal rule takes no portRange")
     for service in request.store.used_by(request.id, _SERVICE):
         matches = service.inputs.get("loadBalancingScheme", "INTERNAL") == scheme

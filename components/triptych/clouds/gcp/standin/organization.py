@@ -7,8 +7,8 @@ from triptych.sandbox.provider.request import Request, decimal_digits, require
 from triptych.sandbox.provider.standin import TypeRules
 from triptych.sandbox.provider.store import Store, StoredResource
 
-_MOST_LEVELS = 10
-_MOST_CHILDREN = 300
+_MAX_LEVELS = 10
+_MAX_CHILDREN = 300
 
 
 def _folder(request: Request) -> None:
@@ -18,9 +18,9 @@ def _folder(request: Request) -> None:
         f"'{name}' must be 3 to 30 letters, digits, and inner spaces, hyphens and underscores",
     )
     require(re.fullmatch(r"(folders|organizations)/\d+", parent), f"{parent} is no folder or organization")
-    name_among_siblings(request, nest(request, parent, _MOST_LEVELS), name)
+    name_among_siblings(request, nest(request, parent, _MAX_LEVELS), name)
     siblings = request.store.users(parent, request.kind)
-    require(len(siblings) <= _MOST_CHILDREN, f"{parent} can hold at most {_MOST_CHILDREN} folders")
+    require(len(siblings) <= _MAX_CHILDREN, f"{parent} can hold at most {_MAX_CHILDREN} folders")
     folder_id = request.id.partition("/")[2]
     request.computed |= {"name": request.id, "folderId": folder_id, "lifecycleState": "ACTIVE"}
 
