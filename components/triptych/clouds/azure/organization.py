@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from triptych.changes.organization import TreeEdit, TreeRefusal, differs
 from triptych.changes.organization_records import organization_record
-from triptych.changes.records import Record
 from triptych.clouds.azure import azure
 from triptych.core.expressions import Text, join
 from triptych.core.graph import Args, Key, Node, key
@@ -86,17 +85,12 @@ def _membership(plan: OrganizationPlan, account: Account, subscription: Text) ->
     )
 
 
-def _created_accounts(edit: TreeEdit) -> Iterator[tuple[Record, Account]]:
-    """Yields each subscription that the stack has created and still holds, with its record."""
-    for account in edit.plan.accounts:
-        old = edit.was["accounts"].get(account.id)
-        if old and old["isNew"] and account.is_new:
-            yield old, account
-
-
 def _edit_refusals(edit: TreeEdit) -> Iterator[TreeRefusal]:
     by_hand = "Put it back. Or change it in Azure, and give this entry `existing` with its GUID."
-    for old, account in _created_accounts(edit):
+    for account in edit.plan.accounts:
+        old = edit.was["accounts"].get(account.id)
+        if not (old and old["isNew"] and account.is_new):
+            continue
         if differs(old["billing"], account.billing):
             message = "the provider cannot change who pays for a subscription"
             yield (*account.path, "billingScope"), message, by_hand
@@ -125,8 +119,9 @@ def _departure_refusals(edit: TreeEdit) -> Iterator[TreeRefusal]:
 
 def _edit_warnings(edit: TreeEdit) -> Iterator[str]:
     if edit.was["tags"] != organization_record(edit.plan)["tags"]:
-        for _, account in _created_accounts(edit):
-            yield f"azure-native cannot retag the subscription '{account.id}'. Do that in Azure."
+        for account in edit.plan.accounts:
+            if account.is_new and account.id in edit.was["accounts"]:
+                yield f"azure-native cannot retag the subscription '{account.id}'. Do that in Azure."
 
 
 # The limits are from Azure's page on management groups, and what azurerm validates.
