@@ -98,10 +98,6 @@ class OrganizationPlan:
         assert driver
         return driver
 
-    @property
-    def rules(self) -> "OrganizationDriver":
-        return self.driver
-
     def tags(self) -> Tags:
         return Tags(Setting("tags", self.user_tags), {})
 

@@ -1,1 +1,0 @@
-from triptych.catalog.machines import CatalogDriver as CatalogDriver

@@ -1,1 +1,0 @@
-from triptych.cost.items import PriceDriver as PriceDriver

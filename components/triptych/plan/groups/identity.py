@@ -1,1 +1,0 @@
-from triptych.plan.groups.groups import IdentityDriver as IdentityDriver
