@@ -281,6 +281,12 @@ def test_load_balancers_and_replicas_are_judged(cloud, judged):
     assert (with_listener(443), with_listener(5432)) == ({"db-1"}, {"db-1", "openPorts"})
 
 
+@on_each_cloud
+def test_a_public_balancer_may_front_the_kubernetes_api(cloud, judged):
+    balancers = {"api": {"to": "control", "public": True, "allow": {"internet": 6443}}}
+    assert judged("", cloud, instances={"control": {}}, loadBalancers=balancers) == []
+
+
 @pytest.mark.parametrize(
     ("cloud", "size", "nearest"),
     [
