@@ -19,14 +19,14 @@ PROGRAM = "import triptych\n\ntriptych.program()\n"
 LAYOUTS = {
     "yml": ("Pulumi.yml", {}, "Pulumi.prod.yml"),
     "json": ("Pulumi.json", {}, "Pulumi.prod.json"),
-    "main-outside": ("Pulumi.yaml", {"main": "../shared/"}, "Pulumi.prod.yaml"),
-    "main-a-file": ("Pulumi.yaml", {"main": "../shared/__main__.py"}, "Pulumi.prod.yaml"),
+    "main-outside": ("Pulumi.yaml", {"main": "../common/"}, "Pulumi.prod.yaml"),
+    "main-a-file": ("Pulumi.yaml", {"main": "../common/__main__.py"}, "Pulumi.prod.yaml"),
     "stacks-outside": ("Pulumi.yaml", {"stackConfigDir": "../config"}, "../config/Pulumi.prod.yaml"),
     "older-key": ("Pulumi.yaml", {"config": "../config"}, "../config/Pulumi.prod.yaml"),
     "linked": ("Pulumi.yaml", {"main": "link", "stackConfigDir": "link"}, "link/Pulumi.prod.yaml"),
     "all-at-once": (
         "Pulumi.json",
-        {"main": "../shared", "config": "../config"},
+        {"main": "../common", "config": "../config"},
         "../config/Pulumi.prod.json",
     ),
 }
@@ -41,9 +41,9 @@ def lay_out(root, layout):
     """Makes the project, and returns its stack file."""
     file, settings, stack_file = LAYOUTS[layout]
     write(root / file, {"name": "shop", "runtime": "python"} | settings)
-    for folder in (root, root.parent / "shared"):
+    for folder in (root, root.parent / "common"):
         write(folder / "__main__.py", PROGRAM)
-    (root / "link").symlink_to(root.parent / "shared")
+    (root / "link").symlink_to(root.parent / "common")
     write(root / "policies/conventions.yaml", "sizes: {maxVcpus: 16}")
     write(root / stack_file, {"config": BIG})
     return Path(os.path.normpath(root / stack_file))
@@ -78,9 +78,9 @@ def test_each_command_finds_the_conventions(layout, here, monkeypatch):
 
 def test_a_shared_blueprint_is_held_to_the_project_that_it_is_checked_in(here):
     lay_out(here, "main-outside")
-    write("../shared/Pulumi.yaml", {"name": "other", "runtime": "python"})
-    write("../shared/big.yaml", BIG)
-    assert check("../shared/big.yaml")["conventions"] == "policies/conventions.yaml"
+    write("../common/Pulumi.yaml", {"name": "other", "runtime": "python"})
+    write("../common/big.yaml", BIG)
+    assert check("../common/big.yaml")["conventions"] == "policies/conventions.yaml"
 
 
 def test_a_folder_that_was_entered_through_a_link_belongs_to_the_project(here, monkeypatch):
@@ -103,7 +103,7 @@ def test_a_stack_file_that_pulumi_would_not_read_is_named(here):
     assert check("prod")["errors"][0]["remedy"].startswith("Rename Pulumi.prod.yaml")
 
 
-@pytest.mark.parametrize("folder", [".", "policy", "polices", "../shared", "../shared/policies"])
+@pytest.mark.parametrize("folder", [".", "policy", "polices", "../common", "../common/policies"])
 def test_conventions_in_the_wrong_folder_are_an_error(folder, here):
     lay_out(here, "main-outside")
     Path("policies/conventions.yaml").unlink()
@@ -124,7 +124,7 @@ def test_a_link_to_policies_that_are_gone_is_an_error(here):
 def test_a_program_that_is_not_told_its_root_fails_closed(says_root, here, monkeypatch):
     """Pulumi 3.153 and later add `--root_directory` to the runner's arguments."""
     lay_out(here, "main-outside")
-    monkeypatch.chdir("../shared")
+    monkeypatch.chdir("../common")
     arguments = ["--project", "shop", "--pwd", str(Path.cwd()), *["--root_directory", str(here)] * says_root]
     monkeypatch.setattr(sys, "orig_argv", ["python", "/bin/pulumi-language-python-exec", *arguments, "."])
     with pytest.raises(triptych.TriptychError) as refused:
@@ -149,7 +149,7 @@ def test_the_program_finds_the_conventions_in_the_sandbox(layout, here, monkeypa
 @pytest.mark.thorough
 def test_a_program_inside_another_project_of_the_same_name_is_held_to_its_own(here, real_engine):
     lay_out(here, "main-outside")
-    write("../shared/Pulumi.yaml", {"name": "shop", "runtime": "python"})
+    write("../common/Pulumi.yaml", {"name": "shop", "runtime": "python"})
     assert run("pulumi", "stack", "init", "prod", env=real_engine).returncode == 0
     result = run("pulumi", "preview", env=real_engine)
     assert (bool(result.returncode), REFUSAL in result.stdout) == (True, True), result.stdout
