@@ -100,10 +100,12 @@ def _open_all(
         component._open(assembler.registrar.prefix + name, *assembled, opts=opts)
         return component
 
-    network = assembler.network and opened(Network, assembler.network.plan.name, assembler.network)
+    network = None
+    if assembler.network:
+        network = opened(Network, assembler.network.plan.name, assembler.network)
     groups = {name: opened(Instance, name, network, each) for name, each in assembler.groups.items()}
     balancers = {
         name: opened(LoadBalancer, name, network, each) for name, each in assembler.balancers.items()
     }
-    tree = assembler.tree and opened(Organization, TREE_NAME, assembler.tree)
+    tree = opened(Organization, TREE_NAME, assembler.tree) if assembler.tree else None
     return network, groups, balancers, tree
