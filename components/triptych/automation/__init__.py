@@ -8,7 +8,6 @@ from triptych.automation.errors import (
     SpecError,
     StackLockedError,
 )
-from triptych.automation.many import for_each
 from triptych.automation.results import (
     Change,
     Drift,
@@ -20,7 +19,7 @@ from triptych.automation.results import (
     Result,
     Started,
 )
-from triptych.automation.stack import Stack
+from triptych.automation.stack import Stack, for_each
 
 __all__ = [
     "CancelledError",

@@ -29,6 +29,7 @@ class DriftAnalysis:
         self._preview = preview
         self._is_complete = is_complete
         stored = [each.stored for each in preview.refreshed.values()]
+        # Rules name a group by a resource called `GROUP-members`. See `NetworkPlan.members_name`.
         self._names = {each.id.lower(): Urn.of(each.urn).name.removesuffix("-members") for each in stored}
         self._live_groups = {each.parent for each in stored if role_of_token(each.type) != "volume"}
         """The components that `destroy` has not reduced to their volumes."""

@@ -132,9 +132,8 @@ class Engine:
         return self._workspace.pulumi_command.run(command, self._workspace.work_dir, self.env).stdout
 
     def _create(self) -> None:
-        options = (
-            ["--secrets-provider", self.context.secrets_provider] if self.context.secrets_provider else []
-        )
+        provider = self.context.secrets_provider
+        options = ["--secrets-provider", provider] if provider else []
         try:
             with keeping_text(self.context.stack_file):
                 self._cli("stack", "init", "--no-select", *options)
@@ -174,9 +173,8 @@ class Engine:
     def _typed_errors(
         self, recorded_error: Callable[[], TriptychError | None] = lambda: None
     ) -> Iterator[None]:
-        cancelled = Problem(
-            f"cancelled: the state of '{self.context.stack}' holds what was done until then", ""
-        )
+        stack = self.context.stack
+        cancelled = Problem(f"cancelled: the state of '{stack}' holds what was done until then", "")
         if self._stop.is_asked:
             raise CancelledError(cancelled)
         try:
@@ -187,10 +185,9 @@ class Engine:
             if self._stop.is_asked:
                 raise CancelledError(cancelled) from None
             if isinstance(error, automation.ConcurrentUpdateError):
-                raise StackLockedError(locked_problem(self.context.stack, message)) from None
-            raise recorded_error() or EngineError(
-                Problem(message or "Pulumi ended without saying why", "")
-            ) from None
+                raise StackLockedError(locked_problem(stack, message)) from None
+            unexplained = EngineError(Problem(message or "Pulumi ended without saying why", ""))
+            raise recorded_error() or unexplained from None
 
     def _recorded_error(self, recorder: Recorder, problems_file: Path) -> TriptychError | None:
         if problems_file.exists():

@@ -1,11 +1,12 @@
-"""One stack: of a project folder, or of a description alone."""
+"""A stack, of a project folder or of a description alone, and a way to run several at once."""
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self, TypedDict, Unpack
+from typing import Any, Self, TypedDict, TypeVar, Unpack
 
 from triptych.automation import operations, recovery
 from triptych.automation.command import Stop
@@ -14,9 +15,11 @@ from triptych.automation.engine import Engine
 from triptych.automation.operations import Confirm
 from triptych.automation.results import Change, DriftReport, Event, Resource, Result
 from triptych.automation.specs import InlineSpec
+from triptych.core.errors import TriptychError
 from triptych.sandbox import NOTICE, Sandbox
 from triptych.spec.reading.project import Project
 
+T = TypeVar("T")
 OnChange = Callable[[Change], object]
 
 
@@ -195,3 +198,28 @@ class Stack:
                 yield Engine(context, stop, listener)
         finally:
             self._running.remove(stop)
+
+
+def for_each(
+    stacks: Iterable[Stack], action: Callable[[Stack], T], *, parallel: int = 4
+) -> dict[str, T | TriptychError]:
+    """Runs `action`, such as `Stack.drift`, on `parallel` stacks at a time. One failure does not stop the rest."""
+
+    def attempt(stack: Stack) -> T | TriptychError:
+        try:
+            return action(stack)
+        except TriptychError as error:
+            return error
+
+    listed = list(stacks)
+    if len({stack.name for stack in listed}) < len(listed):
+        raise ValueError("results are keyed by name, so the stacks need different names")
+    if parallel == 1 or len(listed) == 1:  # On this thread, Ctrl-C can end a question.
+        return {stack.name: attempt(stack) for stack in listed}
+    with ThreadPoolExecutor(parallel) as pool:
+        try:
+            return dict(zip((stack.name for stack in listed), pool.map(attempt, listed), strict=True))
+        except KeyboardInterrupt:
+            for stack in listed:  # Ctrl-C has reached the engines, and a second signal would kill them.
+                stack.cancel(interrupt=False)
+            raise

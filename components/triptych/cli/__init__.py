@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from triptych.cli import check, compare, deploy, export, init, inventory, operator, sandbox, schema
+from triptych.cli import check, compare, deploy, export, handover, init, sandbox, schema
 from triptych.cli.report import never_fail_to_print
 
 app = typer.Typer(
@@ -27,8 +27,8 @@ for command in (
     deploy.reconcile,
     deploy.destroy,
     deploy.recover,
-    inventory.inventory,
-    operator.operator,
+    handover.inventory,
+    handover.operator,
     schema.schema,
 ):
     app.command()(command)

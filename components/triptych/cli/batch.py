@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Self
 
 import typer
 from rich.console import Console
@@ -36,22 +35,21 @@ class Batch:
         self._asks = False
         self._conventions: dict[str, str | None] = {}
 
-    def with_conventions(self) -> Self:
+    def show_conventions(self) -> None:
         """Has the report say which conventions file applies."""
         with reporting_errors(self._as_json):
             file = locate_conventions(Path())
         self._conventions = conventions_json(file)
         if not self._as_json:
             print_conventions(file, err=True)
-        return self
 
-    def with_confirmation(self, yes: bool, allow_destructive: bool = False) -> Self:
+    def require_consent(self, yes: bool, allow_destructive: bool = False) -> None:
+        """Arranges to ask before each change, and refuses to go on if nobody can be asked or has agreed."""
         self._asks = not yes and sys.stdin.isatty()
         with reporting_errors(self._as_json):
             if not (self._asks or yes or allow_destructive):
                 remedy = "Pass --yes to go ahead without asking."
                 raise TriptychError(Problem("there is no terminal to ask on", remedy))
-        return self
 
     def run(self, act: Callable[[Stack, Ask], Outcome]) -> None:
         def attempt(stack: Stack) -> Outcome:

@@ -26,9 +26,9 @@ def preview(
     from triptych.cli.batch import Batch
     from triptych.cli.outcomes import of_preview
 
-    Batch(stacks, sandbox, parallel, as_json).with_conventions().run(
-        lambda stack, _: of_preview(stack.preview())
-    )
+    batch = Batch(stacks, sandbox, parallel, as_json)
+    batch.show_conventions()
+    batch.run(lambda stack, _: of_preview(stack.preview()))
 
 
 def up(
@@ -43,11 +43,10 @@ def up(
     from triptych.cli.batch import Batch
     from triptych.cli.outcomes import of_update
 
-    Batch(stacks, sandbox, parallel, as_json).with_confirmation(
-        yes, allow_destructive
-    ).with_conventions().run(
-        lambda stack, ask: of_update(stack.up(confirm=ask, allow_destructive=allow_destructive))
-    )
+    batch = Batch(stacks, sandbox, parallel, as_json)
+    batch.require_consent(yes, allow_destructive)
+    batch.show_conventions()
+    batch.run(lambda stack, ask: of_update(stack.up(confirm=ask, allow_destructive=allow_destructive)))
 
 
 def drift(
@@ -75,9 +74,10 @@ def reconcile(
     from triptych.cli.batch import Batch
     from triptych.cli.outcomes import of_reconcile
 
-    Batch(stacks, sandbox, parallel, as_json).with_confirmation(
-        yes, allow_destructive
-    ).with_conventions().run(
+    batch = Batch(stacks, sandbox, parallel, as_json)
+    batch.require_consent(yes, allow_destructive)
+    batch.show_conventions()
+    batch.run(
         lambda stack, ask: of_reconcile(
             stack.reconcile(
                 confirm=ask, allow_destructive=allow_destructive, recreate_volumes=recreate_volumes
@@ -100,9 +100,9 @@ def destroy(
     from triptych.cli.batch import Batch
     from triptych.cli.outcomes import of_destroy
 
-    Batch(stacks, sandbox, parallel, as_json).with_confirmation(yes).run(
-        lambda stack, ask: of_destroy(stack.destroy(confirm=ask, delete_protected=delete_protected))
-    )
+    batch = Batch(stacks, sandbox, parallel, as_json)
+    batch.require_consent(yes)
+    batch.run(lambda stack, ask: of_destroy(stack.destroy(confirm=ask, delete_protected=delete_protected)))
 
 
 def recover(

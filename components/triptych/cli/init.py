@@ -46,9 +46,8 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: JsonFl
     with reporting_errors(as_json), file_errors():
         # Pulumi would take one project file, and pass over the other.
         project_files = [folder / f"Pulumi{extension}" for extension in EXTENSIONS]
-        if taken := [
-            file for file in dict.fromkeys([*files, *project_files]) if file.exists() or file.is_symlink()
-        ]:
+        wanted = dict.fromkeys([*files, *project_files])
+        if taken := [file for file in wanted if file.exists() or file.is_symlink()]:
             raise TriptychError(
                 *(Problem("this file exists", "Choose a new folder.", file=str(file)) for file in taken)
             )

@@ -10,6 +10,7 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TaskID, TextColumn
 from rich.text import Text
 
 from triptych.automation import Change, Drift, Event, Notice, Planned, Result, Started
+from triptych.automation.drift import GONE
 
 DONE = {"create": "created", "update": "updated", "replace": "replaced", "delete": "deleted"}
 _DOING = {"preview": "previewing", "refresh": "refreshing", "up": "updating", "destroy": "destroying"}
@@ -110,7 +111,7 @@ def drift_lines(drift: Sequence[Drift]) -> list[Text]:
 
 
 def _difference(drift: Drift) -> str:
-    if drift.field == "resource":
+    if drift.field == GONE:
         return "was deleted"
     if drift.field == "allow":  # The rules that stayed would hide the one that matters.
         added = [f"added {_shown(rule)}" for rule in drift.actual if rule not in drift.expected]

@@ -103,9 +103,8 @@ def last_outputs(urn: object) -> Mapping[str, Any]:
 def stack_outputs(stack: str) -> dict[str, Mapping[str, Any]]:
     """Returns the outputs of each resource in a stack's state, by its URN. The stack must have a state."""
     resources = _ask_engine("readStackResourceOutputs", "outputs", stackName=stack)
-    if not resources or not all(
-        isinstance(each, Mapping) and "outputs" in each for each in resources.values()
-    ):
+    is_readable = all(isinstance(each, Mapping) and "outputs" in each for each in resources.values())
+    if not (resources and is_readable):
         raise _unsupported(f"this Pulumi CLI did not list the resources of the stack '{stack}'")
     return {urn: resource["outputs"] for urn, resource in resources.items()}
 

@@ -66,7 +66,7 @@ class Field(NamedTuple):
 
     @property
     def shape(self) -> Shape:
-        """Is worked out on demand, since a nested class must be found in a file of several megabytes."""
+        """The field's type. It is read on demand, since a nested class is in a file of several megabytes."""
         return _shape_in(self.owner, self.annotation) if self.owner else None
 
 

@@ -85,14 +85,13 @@ class Deployed:
             paths.append(f"{machine_type.boot_disk_tags}.{BUILD_TAG}")
         # An `id` output can differ in case from the id that the engine knows, which the component kept.
         known_ids = set(self._outputs[member.urn].get("ids") or ())
+        volume_gb = volume_type.fields["volumes"][0]
         machines, sizes, ids = {}, {}, {}
         for machine in group.machines:
             if facts := self._read(group.name, machine_type, machine.name, *paths):
                 machines[machine.name] = FoundMachine(*facts)
             for name in map(machine.volume_name, machine.volumes):
-                if volume := self._read(
-                    group.name, volume_type, name, volume_type.fields["volumes"][0], "id"
-                ):
+                if volume := self._read(group.name, volume_type, name, volume_gb, "id"):
                     sizes[name], ids[name] = volume
         addresses = self._private_ips(group.name, (machine.name for machine in group.machines))
         return Found(machines, addresses, sizes, {name: id for name, id in ids.items() if id in known_ids})

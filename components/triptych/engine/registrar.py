@@ -219,9 +219,8 @@ class Registrar:
 
 
 def _wire_paths(node: Node, paths: Iterable[str]) -> list[str] | None:
-    return [
-        node.args.wire_names.get(path) or sdk.property_path(node.key.type, path) for path in paths
-    ] or None
+    translated = [node.args.wire_names.get(path) or sdk.property_path(node.key.type, path) for path in paths]
+    return translated or None
 
 
 def _step_into(value: Any, step: str | int) -> Any:

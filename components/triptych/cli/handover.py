@@ -1,16 +1,42 @@
-"""The `operator` command."""
+"""The commands that hand a stack over to another tool: `inventory` and `operator`."""
 
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from triptych.cli.deploy import Stacks
+from triptych.cli.deploy import SandboxFlag, Stacks
 from triptych.cli.report import JsonFlag, print_json, reporting_errors
 
 
-def _option(metavar: str, meaning: str, *names: str, **settings: Any) -> Any:
-    return typer.Option(*names, metavar=metavar, help=meaning, **settings)
+def inventory(stacks: Stacks, sandbox: SandboxFlag = False, as_json: JsonFlag = False) -> None:
+    """Print an Ansible inventory of each stack's deployed machines."""
+    import yaml
+
+    from triptych.automation import Stack
+    from triptych.handover.inventory import make_inventory
+    from triptych.handover.stacks import deployed_networks
+    from triptych.sandbox import NOTICE
+
+    if sandbox:
+        typer.echo(NOTICE, err=True)
+    with reporting_errors(as_json):
+        opened = [Stack(name, sandbox=sandbox) for name in dict.fromkeys(stacks)]
+        made = make_inventory([network for stack in opened for network in deployed_networks(stack)])
+    _warn(made.warnings)
+    if as_json:
+        print_json(made.documents[0])
+    else:
+        typer.echo(yaml.safe_dump(made.documents[0], sort_keys=False, width=1000), nl=False)
+
+
+def _warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        typer.echo(f"warning: {warning}", err=True)
+
+
+def _option(metavar: str, meaning: str, **settings: Any) -> Any:
+    return typer.Option(metavar=metavar, help=meaning, **settings)
 
 
 def operator(
@@ -67,8 +93,7 @@ def operator(
     )
     with reporting_errors(as_json):
         manifests = make_manifests(Project.require(Path()), stacks, options)
-    for warning in manifests.warnings:
-        typer.echo(f"warning: {warning}", err=True)
+    _warn(manifests.warnings)
     if as_json:
         print_json({"apiVersion": "v1", "kind": "List", "items": manifests.documents})
     else:
