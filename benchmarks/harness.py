@@ -28,7 +28,7 @@ atexit.register(lambda: peak.write_text(str(resource.getrusage(resource.RUSAGE_S
 def project(folder, program, config, blueprint=None):
     (folder / "stacks").mkdir(parents=True)
     shutil.copy(HERE.parent / "Pulumi.yaml", folder)
-    (folder / "stacks/__main__.py").write_text(program + _REPORT_PEAK.format(file=str(folder / "peak")))
+    (folder / "stacks/__main__.py").write_text(program)
     (folder / "stacks/Pulumi.bench.yaml").write_text(yaml.safe_dump({"config": config}))
     (folder / "stacks/bench.yaml").write_text(yaml.safe_dump(blueprint))
     return folder
@@ -53,6 +53,11 @@ def run(folder, *command):
     peak, took = folder / "peak", folder / "took"
     peak.unlink(missing_ok=True)
     shutil.rmtree(folder / "out", ignore_errors=True)
+    main = folder / "stacks/__main__.py"
+    program = main.read_text()
+    # These two would run a program that does more than deploy its stack file, which a user's does not.
+    if not {"check", "export"} & set(command):
+        main.write_text(program + _REPORT_PEAK.format(file=str(peak)))
     done = subprocess.run(
         [sys.executable, "-S", HERE / "stopwatch.py", took, *command],
         cwd=folder,
@@ -60,6 +65,7 @@ def run(folder, *command):
         capture_output=True,
         text=True,
     )
+    main.write_text(program)
     if done.returncode:
         sys.exit(f"{command} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
     seconds, kib = map(float, took.read_text().split())
