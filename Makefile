@@ -3,17 +3,23 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints .ci/constraints.txt
 unexport PYTHONDONTWRITEBYTECODE # every run would compile the SDKs again
 
-.PHONY: demo test test-all test-live quick lint bench constraints
+.PHONY: demo test test-all test-real test-live quick lint bench constraints
 
 # The three stacks go up in the sandbox.
 demo: .venv/.installed
 	$(BIN)/triptych up aws gcp azure --sandbox --yes
 
-test: LEAVE_OUT = -m "not thorough"
+test: LEAVE_OUT = real or thorough
+test-all: LEAVE_OUT = real
 test test-all: lint
 	$(BIN)/python -m tests.rig.tools
 	$(BIN)/python -m tests.rig.cloud_init
-	$(BIN)/pytest -q -n 3 --dist loadgroup $(LEAVE_OUT)
+	$(BIN)/pytest -q -n 3 --dist loadgroup -m "not ($(LEAVE_OUT))"
+
+# The real providers under the engine and under OpenTofu, and a machine that boots: see docs/checks.md.
+test-real: .venv/.installed-dev
+	$(BIN)/python -m tests.rig.tools
+	$(BIN)/pytest -q -n 8 --dist loadgroup -m real
 
 # Deploys to a real account, and costs money: see docs/checks.md.
 test-live: .venv/.installed
@@ -21,7 +27,7 @@ test-live: .venv/.installed
 
 # The tests that need no engine and no Terraform.
 quick: .venv/.installed-dev
-	$(BIN)/pytest -q -n 2 -m "not (engine or terraform or slow)"
+	$(BIN)/pytest -q -n 2 -m "not (engine or terraform or slow or real)"
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check
