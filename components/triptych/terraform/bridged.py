@@ -1,7 +1,7 @@
 """Exports the resources of a Pulumi provider that wraps the Terraform one, where only a few names differ."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from string import Formatter
 
 from triptych.core.expressions import Text, join
@@ -27,10 +27,10 @@ class Bridge:
         for node in graph.nodes.values():
             resource = TerraformResource.of(node, self._body(node.args))
             if template := resource_type(node.key.type).import_id:
-                resource = replace(resource, import_id=_fill_in(template, node.args))
+                resource = resource._replace(import_id=_fill_in(template, node.args))
             if machine := node.renewed_with:
-                resource = replace(resource, replace_triggered_by=[f"{address(machine)}.{self.unique_id}"])
-            yield replace(resource, ignore_changes=[path.replace(".", "[0].") for path in node.create_only])
+                resource = resource._replace(replace_triggered_by=[f"{address(machine)}.{self.unique_id}"])
+            yield resource._replace(ignore_changes=[path.replace(".", "[0].") for path in node.create_only])
 
     def _body(self, args: Args) -> Body:
         body: Body = {}

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
 from typing import Any
 
 from triptych.core.errors import Problem, TriptychError
@@ -54,10 +56,10 @@ class Printer:
 
     def _block(self, kind: str, block: Block, indent: str) -> str:
         inner = indent + _INDENT
-        entries: list[tuple[str | None, str]] = []
+        entries: list[tuple[str, str]] = []
         for name, value in block.body.items():
             if nested := [each for each in as_list(value) if isinstance(each, Block)]:
-                entries += [(None, self._block(name, each, inner)) for each in nested]
+                entries += [("", self._block(name, each, inner)) for each in nested]
             elif value is not None:
                 entries.append((name, self._value(value, inner)))
         header = " ".join([kind, *map(json.dumps, block.labels)])
@@ -70,7 +72,7 @@ class Printer:
             case Code(text):
                 return text
             case str():
-                return self._template([value], indent)
+                return self._template([value], indent) if "\n" in value else quote(value)
             case Template(parts):
                 return self._template(parts, indent)
             case bool() | int() | float() | None:
@@ -151,6 +153,7 @@ def _visible(char: str) -> str:
     return char if char.isprintable() else named.get(char, f"\\U{ord(char):08x}")
 
 
+@lru_cache(maxsize=1024)  # Most texts come again for each machine.
 def quote(text: str) -> str:
     return f'"{_escape(text)}"'
 
@@ -159,22 +162,19 @@ def _key(name: str) -> str:
     return name if _BARE_KEY.fullmatch(name) else quote(name)
 
 
-def _lay_out(entries: Sequence[tuple[str | None, str]], indent: str) -> str:
+def _lay_out(entries: Sequence[tuple[str, str]], indent: str) -> str:
     """Aligns the `=` of one-line attributes, and sets anything else between blank lines."""
-    paragraphs: list[list[tuple[str | None, str]]] = []
-    can_join = False
-    for name, value in entries:
-        # fmt measures a name in graphemes, so one that is not ASCII is kept out of any column.
-        is_simple = name is not None and name.isascii() and "\n" not in value
-        if not (is_simple and can_join):
-            paragraphs.append([])
-        paragraphs[-1].append((name, value))
-        can_join = is_simple
-    return "\n\n".join(_paragraph(paragraph, indent) for paragraph in paragraphs)
+    paragraphs = []
+    for is_aligned, run in groupby(entries, _fits_column):
+        if is_aligned:
+            column = dict(run)
+            width = max(map(len, column))
+            paragraphs.append("\n".join([f"{indent}{name:<{width}} = {column[name]}" for name in column]))
+        else:
+            paragraphs += [f"{indent}{name} = {value}" if name else value for name, value in run]
+    return "\n\n".join(paragraphs)
 
 
-def _paragraph(entries: list[tuple[str | None, str]], indent: str) -> str:
-    width = max(len(name or "") for name, _ in entries)
-    return "\n".join(
-        value if name is None else f"{indent}{name:<{width}} = {value}" for name, value in entries
-    )
+def _fits_column(entry: tuple[str, str]) -> bool:
+    name, value = entry  # A nested block has no name. fmt measures one that is not ASCII in graphemes.
+    return name != "" and name.isascii() and "\n" not in value

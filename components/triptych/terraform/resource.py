@@ -1,7 +1,7 @@
 """A Terraform resource, and how its address follows from the graph's node."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from triptych.core.expressions import Text
 from triptych.core.graph import Key, Node
@@ -9,8 +9,7 @@ from triptych.core.resource_types import Feature, resource_type
 from triptych.terraform.hcl import Body
 
 
-@dataclass(frozen=True)
-class TerraformResource:
+class TerraformResource(NamedTuple):
     type: str
     name: str
     file: Feature
@@ -21,7 +20,7 @@ class TerraformResource:
     depends_on: Sequence[str] = ()
     ignore_changes: Sequence[str] = ()
     replace_triggered_by: Sequence[str] = ()
-    attributes: Mapping[str, str] = field(default_factory=dict)
+    attributes: Mapping[str, str] = {}
     """Terraform's names for the node's outputs, where they differ."""
     has_own_override: bool = False
     """Whether its `native` arguments were given in Terraform's names, so that the node does not show them."""

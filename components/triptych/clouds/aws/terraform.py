@@ -1,7 +1,6 @@
 """AWS in Terraform."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from triptych.catalog.data import read_data
 from triptych.core.graph import Graph
@@ -25,7 +24,7 @@ def _resources(graph: Graph) -> Iterator[TerraformResource]:
             ignored.insert(ignored.index("user_data_base64"), "user_data")
         if "user_data_base64" in body:  # It may hold a secret, which every plan would then print.
             body["user_data"] = Code("sensitive(null)")
-        yield replace(resource, body=body, ignore_changes=ignored)
+        yield resource._replace(body=body, ignore_changes=ignored)
 
 
 def _account_check(_: Plan, arguments: Body) -> AccountCheck:

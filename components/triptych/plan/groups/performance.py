@@ -99,7 +99,9 @@ def _check_at_most(what: str, value: int | None, limit: int, size: int) -> None:
 
 def _overridden(disk: Disk, native: Override | None, arguments: Sequence[str]) -> Disk | None:
     """Gives the disk as `native` leaves it, or None if that waits on an Output."""
-    given = [_argument(native.args if native else None, path) for path in arguments]
+    if not native:
+        return disk
+    given = [_argument(native.args, path) for path in arguments]
     if not all(isinstance(value, int | str | None) for value in given):
         return None
     return Disk(*(theirs or ours for theirs, ours in zip(given, astuple(disk), strict=True)))

@@ -1,7 +1,6 @@
 """Translates each azure-native resource for azurerm, and adds no value or default of its own."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
@@ -43,8 +42,7 @@ def resources(graph: Graph) -> Iterator[TerraformResource]:
         # `create_before_destroy` spreads to all that a resource waits for, and a part cannot exist twice.
         # Subnets and their parts still take turns, because azurerm locks the network for each.
         awaited = [] if node.delete_last else parts_of(node.own_args, *node.after)
-        yield replace(
-            resource,
+        yield resource._replace(
             depends_on=[*resource.depends_on, *awaited],
             ignore_changes=[name for path in node.create_only for name in _IGNORED[path]]
             + translation.ignored,
@@ -53,7 +51,7 @@ def resources(graph: Graph) -> Iterator[TerraformResource]:
         )
         for part in translation.parts:
             others = [value for value in part.body.values() if value != key.ref()]
-            yield replace(part, depends_on=parts_of(others))
+            yield part._replace(depends_on=parts_of(others))
 
 
 def _body(translation: Translation) -> Body:
