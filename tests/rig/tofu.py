@@ -14,7 +14,7 @@ _TIMEOUT_SECONDS = 300
 _CLOSED_PORT = "http://127.0.0.1:9"
 
 # A cloud's server overrides its own part of this. The other two clouds stay out of reach.
-_ENVIRONMENT = {
+ENVIRONMENT = {
     "PATH": "/usr/bin:/bin",
     "TF_CLI_CONFIG_FILE": str(tools.CLI_CONFIG),
     "TF_IN_AUTOMATION": "1",
@@ -71,7 +71,7 @@ class Tofu:
     def __init__(self, folder, environment=None):
         tools.install()
         self.folder = Path(folder)
-        self.environment = _ENVIRONMENT | (environment or {})
+        self.environment = ENVIRONMENT | (environment or {})
 
     def init(self):
         self.run("init")

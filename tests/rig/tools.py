@@ -21,6 +21,7 @@ _MIRROR = _HOME / "mirror"
 TOFU = _PREFIX / "bin" / "tofu"
 TRIVY = _PREFIX / "bin" / "trivy"
 CLI_CONFIG = _HOME / "tofurc"
+SCHEMAS = _HOME / "schemas"
 
 
 def install():
@@ -38,6 +39,11 @@ def install():
         receipt.write_text(wanted)
 
 
+def provider_binary(name):
+    [binary] = _PREFIX.glob(f"plugins/*/hashicorp/{name}/{PROVIDERS[name]}/*/terraform-provider-*")
+    return binary
+
+
 async def _install_packages():
     records = await rattler.solve(["conda-forge"], PACKAGES, virtual_packages=rattler.VirtualPackage.detect())
     await rattler.install(records, _PREFIX, show_progress=False)
@@ -46,7 +52,7 @@ async def _install_packages():
 def _lay_out_mirror():
     shutil.rmtree(_MIRROR, ignore_errors=True)
     for name, version in PROVIDERS.items():
-        [binary] = _PREFIX.glob(f"plugins/*/hashicorp/{name}/{version}/*/terraform-provider-*")
+        binary = provider_binary(name)
         folder = _MIRROR / "registry.opentofu.org" / "hashicorp" / name / version / binary.parent.name
         folder.mkdir(parents=True)
         # Every tofu command hashes what the mirror holds, and the AWS binary is 1.3 GB.

@@ -1,0 +1,56 @@
+"""What pulumi-aws and pulumi-gcp add to the providers that they wrap, as far as Triptych's resources meet it."""
+
+from hashlib import sha256
+
+from tests.rig.bridge.values import UNKNOWN
+
+IRREGULAR_TYPES = {
+    "aws:ec2/getElasticIp:getElasticIp": "aws_eip",
+    "aws:lb/loadBalancer:LoadBalancer": "aws_lb",
+    "gcp:serviceaccount/account:Account": "google_service_account",
+}
+SECRET_ATTRIBUTES = ("effective_labels", "terraform_labels")  # pulumi-gcp's provider/labels.go
+_NAME_PROPERTIES = {"google_service_account": "accountId"}
+
+
+def provider_config(package, config):
+    if package == "aws":
+        return {"skipMetadataApiCheck": True} | config
+    # pulumi-gcp patches the name of the label that the provider puts on all that it makes.
+    own = {"goog-pulumi-provisioned": "true"} if config.get("addPulumiAttributionLabel", True) else {}
+    labels = own | config.get("defaultLabels", {})
+    return config | {"addPulumiAttributionLabel": False, "defaultLabels": labels}
+
+
+def with_all_tags(inputs, shape, config):
+    """Sets `tagsAll`, as `applyTags` in pulumi-aws's provider/tags.go does."""
+    if not ("tags_all" in shape.fields and shape.fields["tags_all"].is_input):
+        return inputs
+    own = inputs.get("tags") or {}
+    if own == UNKNOWN or UNKNOWN in own.values():
+        return inputs | {"tagsAll": UNKNOWN}
+    ignored = config.get("ignoreTags", {})
+    keys, prefixes = ignored.get("keys", ()), tuple(ignored.get("keyPrefixes", ()))
+    every = config.get("defaultTags", {}).get("tags", {}) | own
+    kept = {key: value for key, value in every.items() if key not in keys and not key.startswith(prefixes)}
+    return inputs | {"tagsAll": kept}
+
+
+def with_name(inputs, olds, kind, urn, seed):
+    """Names a resource that has no name after its URN. `__defaults` says so, and the name then lasts."""
+    key = _name_property(kind)
+    if not key or key in inputs or "namePrefix" in inputs:
+        return inputs | {"__defaults": []}
+    fresh = f"{urn.rpartition('::')[2]}-{sha256(seed).hexdigest()[:7]}"
+    return inputs | {key: olds[key] if key in olds.get("__defaults", ()) else fresh, "__defaults": [key]}
+
+
+def has_fixed_name(inputs, kind):
+    """Whether the program chose the name, so that a replacement has to delete first."""
+    key = _name_property(kind)
+    return key in inputs and key not in inputs.get("__defaults", ())
+
+
+def _name_property(kind):
+    name = kind.shape.child(_NAME_PROPERTIES.get(kind.name, "name"))
+    return name.name if name and name.is_input else None
