@@ -4,6 +4,7 @@ import ast
 import json
 import logging
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -16,7 +17,6 @@ from pulumi import automation
 
 from tests.support import ROOT, run_on, write_stack
 from triptych import Network, TriptychError
-from triptych.automation.command import Command, Stop, Workspace
 from triptych.core import compat
 from triptych.sandbox import Sandbox
 from triptych.sandbox.engine import find_engine
@@ -199,21 +199,55 @@ def test_the_cli_still_holds_the_words_that_are_matched():
     assert [each for each in words if not any(each.encode() in program for program in programs)] == []
 
 
-def test_the_automation_api_selects_no_stack_and_reads_events_from_a_file(tmp_path):
+def test_no_other_module_subclasses_the_automation_api():
+    found = [
+        file.name
+        for file in (ROOT / "components/triptych").rglob("*.py")
+        for line in file.read_text().splitlines()
+        if re.match(r" *class \w+\(automation\.", line)
+    ]
+    assert set(found) == {"compat.py"}
+
+
+@pytest.mark.parametrize("operation", ["preview", "refresh", "up", "destroy"])
+def test_the_automation_api_selects_no_stack_and_reads_events_from_a_file(operation, tmp_path):
     commands, events = [], []
 
-    class Failing(Command):
-        def run(self, args, *_, **__):
-            commands.append(args[0])
-            Path(args[args.index("--event-log") + 1]).write_text(compat.LAST_EVENT)
-            raise InterruptedError
+    def fail(arguments, env):
+        commands.append(arguments[0])
+        raise automation.CommandError(automation.CommandResult("", "", 1))
 
-    (tmp_path / "Pulumi.yaml").write_text("name: app\nruntime: python\n")
-    workspace = Workspace(str(tmp_path), pulumi_command=Failing("pulumi", Stop()))
-    with pytest.raises(InterruptedError):
-        automation.Stack.select("dev", workspace).up(on_event=events.append)
-    assert commands == ["up"]
+    stack = compat.automation_stack("dev", tmp_path, fail)
+    with pytest.raises(automation.CommandError):
+        getattr(stack, operation)(on_event=events.append)
+    assert commands == [operation]
     assert [bool(event.cancel_event) for event in events] == [True]
+
+
+def test_an_automation_api_that_streams_its_events_is_refused_before_anything_runs(tmp_path, monkeypatch):
+    monkeypatch.setattr(compat, "_EVENT_FILE_VERSION", "3.300.0")
+    stack = compat.automation_stack("dev", tmp_path, pytest.fail)
+    with pytest.raises(TriptychError, match="does not read the engine's events from a file\n  Upgrade"):
+        stack.up(on_event=print)
+
+
+def test_an_automation_api_that_takes_no_command_is_named_with_a_remedy(tmp_path, monkeypatch):
+    monkeypatch.setattr(automation.LocalWorkspace, "__init__", lambda self, work_dir: None)
+    with pytest.raises(TriptychError, match=r"cannot be given a command: .*\n  Upgrade"):
+        compat.automation_stack("dev", tmp_path, pytest.fail)
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"),
+    [
+        ("error: no stack named 'dev' found", automation.StackNotFoundError),
+        ("error: stack 'dev' already exists", automation.StackAlreadyExistsError),
+        ("error: the stack is currently locked by 1 lock(s)", automation.ConcurrentUpdateError),
+    ],
+)
+def test_a_failed_command_gets_its_class_and_ends_with_what_it_said(said, kind):
+    error = compat.create_command_error(automation.CommandResult("", said, 255))
+    assert type(error) is kind and str(error).rpartition("\n stderr: ")[2].strip() == said
 
 
 @pytest.mark.engine

@@ -4,7 +4,7 @@ import json
 import os
 import queue
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Any
 
 from pulumi import automation
 
-from triptych.automation.command import Command, Stop, Workspace
+from triptych.automation.command import Stop, run_pulumi
 from triptych.automation.context import RunContext
 from triptych.automation.encryption import keeping_text, keys_in_file, keys_in_state, write_keys
 from triptych.automation.errors import (
@@ -27,6 +27,7 @@ from triptych.automation.events import Recorder
 from triptych.automation.locks import claim_abandoned, locked_problem
 from triptych.automation.results import Event, Notice, Phase, Started
 from triptych.automation.state import State
+from triptych.core.compat import automation_stack
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.wire import Urn
 from triptych.policy import Violation
@@ -39,8 +40,7 @@ class Engine:
         self._stop = stop
         self._last_state = State({})
         self._listener = listener
-        self._workspace = Workspace(str(context.project.root), pulumi_command=Command(context.pulumi, stop))
-        self._workspace.env_vars = self.env = dict(context.env)
+        self.env = dict(context.env)
 
     def emit(self, event: Event) -> None:
         if isinstance(event, Notice):
@@ -104,10 +104,10 @@ class Engine:
     ) -> None:
         """Waits for the engine to save its state, whatever a listener raises, and after Ctrl-C too."""
         events: queue.SimpleQueue[automation.EngineEvent | None] = queue.SimpleQueue()
-        operation = getattr(automation.Stack.select(self.context.stack, self._workspace), phase)
+        stack = automation_stack(self.context.stack, self.context.project.root, self._run_pulumi)
         listener_error, has_ended = None, False
         with ThreadPoolExecutor(1) as pool:
-            running = pool.submit(operation, on_event=events.put, color="never", **options)
+            running = pool.submit(getattr(stack, phase), on_event=events.put, color="never", **options)
             running.add_done_callback(lambda _: events.put(None))
             while event := events.get():
                 has_ended = has_ended or bool(event.cancel_event)
@@ -128,8 +128,10 @@ class Engine:
             raise listener_error
 
     def _cli(self, *arguments: str) -> str:
-        command = [*arguments, "--stack", self.context.stack]
-        return self._workspace.pulumi_command.run(command, self._workspace.work_dir, self.env).stdout
+        return self._run_pulumi([*arguments, "--stack", self.context.stack], {}).stdout
+
+    def _run_pulumi(self, arguments: list[str], env: Mapping[str, str]) -> automation.CommandResult:
+        return run_pulumi(self.context, self._stop, arguments, {**env, **self.env})
 
     def _create(self) -> None:
         provider = self.context.secrets_provider
