@@ -71,6 +71,7 @@ def test_a_strangers_lock_is_left_to_the_user_and_aws_needs_the_id(new_project):
     status, report = live.command("recover", "--unlock")
     assert status == 0 and "--adopt Volume/db-0-data=ID" in report["pending"][0]
     (volume,) = in_cloud(VOLUME["aws"])
+    assert f"(Name={in_cloud()[volume]['tags']['Name']})" in report["pending"][0]
     assert (
         "Volume/db-0-data" in cli("recover", "aws", "--sandbox", "--adopt", f"Volume/db-data={volume}").stderr
     )

@@ -1,6 +1,6 @@
 """Compares a resource's properties, as far as its inputs say that they are managed.
 
-A provider's outputs hold far more: etags, states and defaults, with lists in any order and ids in any case.
+A provider's outputs hold far more: versions, states and defaults, with lists in any order and ids in any case.
 """
 
 import json
@@ -53,10 +53,11 @@ def merged(one: Any, other: Any) -> Any:
 
 def _normalize(value: Any, shape: Any) -> Any:
     if isinstance(value, dict) and isinstance(shape, list):
-        value = list(value)  # Azure takes a list of identities, and returns a map.
+        value = list(value)  # A provider may take a list of ids, and return a map by id.
     if isinstance(value, dict):
         if not isinstance(shape, dict):
-            shape = dict.fromkeys(value.keys() - {"etag", "provisioningState"})
+            volatile = {key for driver in all_drivers() for key in driver.drift.volatile_keys}
+            shape = dict.fromkeys(value.keys() - volatile)
         items = {key: _normalize(value.get(key), shape[key]) for key in sorted(_keys(shape))}
         value = {key: item for key, item in items.items() if item}
     elif isinstance(value, list):

@@ -23,6 +23,10 @@ class DriftDriver:
     """The description's names for other properties than those in a type's `fields`, by dotted path."""
     normalize_id: Callable[[str], str]
     """Gives each spelling of one of this cloud's ids the same form, and leaves other text as it is."""
+    volatile_keys: tuple[str, ...]
+    """The keys that the cloud adds to a nested map, and changes when nothing else does."""
+    name_tag: str | None
+    """The tag by which people find a resource whose id the cloud makes up."""
     taken_id: str | None
     """A pattern for the id in an "already exists" error, or None if the cloud would make a second resource."""
     remedies: Mapping[str, str]

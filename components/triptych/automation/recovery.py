@@ -73,16 +73,17 @@ def _label(entry: Entry) -> str:
 
 def _warning(operation: Entry, stack: str, managed: set[str]) -> str:
     entry = operation["resource"]
-    name_tag = dig(entry, "inputs", "tags", "Name")
+    driver = driver_of_token(entry["type"])
     began = f"another run, killed or still going, began {operation['type']} {_label(entry)}"
-    if isinstance(name_tag, str):
-        began += f" (Name={name_tag})"
+    if driver and (tag := driver.drift.name_tag):
+        name = dig(entry, "inputs", driver.types.tags_path, tag)
+        if isinstance(name, str):
+            began += f" ({tag}={name})"
     if operation["type"] != "creating":
         return f"{began}. Run `triptych drift {stack}` to see whether that went through."
     forget = f"`triptych recover {stack} --forget`"
     if entry["urn"] in managed:
         return f"{began}, which has been made again. Delete the first one if the cloud has two, then run {forget}."
-    driver = driver_of_token(entry["type"])
     if not driver or driver.drift.taken_id:
         return f"{began}. If the cloud has it, `up` takes it in. If not, {forget} ends this warning."
     return (

@@ -16,6 +16,8 @@ DRIFT = DriftDriver(
     boot_data=("sshKeys", "userData"),
     field_names={},
     normalize_id=str,
+    volatile_keys=(),
+    name_tag=None,
     taken_id=None,
     remedies={},
 )

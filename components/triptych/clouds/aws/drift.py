@@ -32,6 +32,8 @@ DRIFT = DriftDriver(
         "userDataBase64": "userData",
     },
     normalize_id=str,
+    volatile_keys=(),
+    name_tag="Name",
     taken_id=None,
     remedies={},
 )

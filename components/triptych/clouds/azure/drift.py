@@ -45,6 +45,8 @@ DRIFT = DriftDriver(
     boot_data=("osProfile", "userData"),
     field_names={"zones": "zone"},
     normalize_id=lambda text: text.lower() if text.lower().startswith("/subscriptions/") else text,
+    volatile_keys=("etag", "provisioningState"),
+    name_tag=None,
     taken_id=r"/subscriptions/[^\s'\"]+",
     remedies={
         # Unlike azurerm, azure-native never deallocates a machine to resize it.

@@ -37,6 +37,8 @@ DRIFT = DriftDriver(
         "tags": "networkTags",
     },
     normalize_id=lambda text: _SELF_LINK_PREFIX.sub("", text),
+    volatile_keys=(),
+    name_tag=None,
     taken_id=r"projects/[^\s'\"]+",
     remedies={
         "requireOsLogin": (
