@@ -26,6 +26,7 @@ def test_up_names_each_cause_and_yes_is_not_enough(new_project):
         f"replace web-0 ({MACHINE['gcp']}), because of userData\n",
         f"replace db-0 ({MACHINE['gcp']}), because of image, rebuild\n",
         f"delete app-1 ({MACHINE['gcp']}), because of count\n",
+        "delete app-1-in-public (gcp:compute/address:Address), because of count\n",
         f"delete app-0-logs ({VOLUME['gcp']}), because of volumes.logs\n",
         f"delete old-0 ({MACHINE['gcp']}), because of instances.old\n",
         "delete db-from-web (gcp:compute/firewall:Firewall), because of allow\n",

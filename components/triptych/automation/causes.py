@@ -2,18 +2,20 @@
 
 import json
 import re
+from collections import ChainMap
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from pulumi.automation import OpType, StepEventMetadata, StepEventStateMetadata
 
 from triptych.automation.results import Op
+from triptych.changes.records import machine_records
 from triptych.core.markers import mask
 from triptych.core.resource_types import driver_of_token, type_of_token
 from triptych.core.wire import Urn
 from triptych.engine.deployed import RECORD
 from triptych.plan.model import BUILD_TAG
-from triptych.plan.names import machine_name
+from triptych.plan.names import volume_name
 
 _PATH_STEP = re.compile(r'\[("(?:[^"\\]|\\.)*")\]|\[\d+\]|([^.\[]+)')
 _SECTIONS = {
@@ -23,6 +25,11 @@ _SECTIONS = {
 }
 
 
+class _Owner(NamedTuple):
+    machine: str
+    volume: str | None = None
+
+
 class GroupRecords:
     """The record of each group before and after a run, by its component's URN."""
 
@@ -30,6 +37,7 @@ class GroupRecords:
         self.before: dict[str, dict[str, Any]] = {}
         self.after: dict[str, dict[str, Any]] = {}
         self.removed: set[str] = set()
+        self._owners: dict[str, list[dict[str, _Owner]]] = {}
 
     def add(self, step: StepEventMetadata) -> None:
         if step.type == "triptych:index:Instance":
@@ -38,10 +46,20 @@ class GroupRecords:
                     records[step.urn] = mask(record)
             if step.op == OpType.DELETE:
                 self.removed.add(step.urn)
+            self._owners.pop(step.urn, None)
 
     def of(self, resource: StepEventStateMetadata) -> tuple[dict[str, Any], dict[str, Any]]:
         """Returns the old and the new record of a resource's group. Either may be empty."""
         return self.before.get(resource.parent, {}), self.after.get(resource.parent, {})
+
+    def owners(self, resource: StepEventStateMetadata) -> list[dict[str, _Owner]]:
+        """Returns whose each name is in a resource's group, by the old record and by the new one."""
+        if resource.parent not in self._owners:
+            old, new = self.of(resource)
+            if old:
+                old = new | old  # The first release recorded no subnet.
+            self._owners[resource.parent] = [_owners(resource, old), _owners(resource, new)]
+        return self._owners[resource.parent]
 
     def ignored_fields(self, resource: StepEventStateMetadata) -> list[str]:
         old, new = self.of(resource)
@@ -70,7 +88,8 @@ def causes(op: Op, step: StepEventMetadata, groups: GroupRecords) -> tuple[str, 
     diff = step.detailed_diff or {}
     paths = [path for path, how in diff.items() if op == "update" or how.diff_kind.value.endswith("replace")]
     parsed = map(_parse_path, paths or step.keys or step.diffs or ())
-    fields = {field_at(resource, path) for path in parsed if path and path[0] not in tag_copies(step.type)}
+    own = (path for path in parsed if path and path[0] not in tag_copies(step.type))
+    fields = {field_at(resource, path, groups) for path in own}
     if op == "replace" and f"tags.{BUILD_TAG}" in fields:
         # A new machine takes the newest image and peers too, but those are no cause.
         fields = {*groups.rebuild_causes(resource), *fields & {"disk", "size", "zone"}}
@@ -92,10 +111,10 @@ def tag_copies(token: str) -> tuple[str, ...]:
     return driver.types.tag_copies if driver else ()
 
 
-def field_at(resource: StepEventStateMetadata, path: tuple[str, ...]) -> str:
+def field_at(resource: StepEventStateMetadata, path: tuple[str, ...], groups: GroupRecords) -> str:
     """Returns the description's name for a property, or else the provider's. The path has no list indices."""
     driver, declared = driver_of_token(resource.type), type_of_token(resource.type)
-    dotted = ".".join(path)
+    name, dotted = Urn.of(resource.urn).name, ".".join(path)
     for tags in (tags_path(resource.type), declared and declared.boot_disk_tags):
         if tags and f"{dotted}.".startswith(f"{tags}."):
             return "tags" + dotted.removeprefix(tags)
@@ -103,47 +122,44 @@ def field_at(resource: StepEventStateMetadata, path: tuple[str, ...]) -> str:
         if field == "allow" and path[0] in paths:
             return field
         if dotted in paths:
-            if field == "volumes" and (volume := _machine_and_volume(resource)[1]):
-                field = f"volumes.{volume}"
+            if field == "volumes" and (owner := ChainMap(*groups.owners(resource)).get(name)):
+                field = f"volumes.{owner.volume}"
             return field if dotted == paths[0] else f"{field}.{path[-1]}"
     return driver.drift.field_names.get(dotted, dotted) if driver else dotted
 
 
 def _deletion_cause(resource: StepEventStateMetadata, groups: GroupRecords) -> str | None:
-    owner = Urn.of(resource.parent or "")
-    if owner.token in _SECTIONS:
-        return _SECTIONS[owner.token].format(owner.name)
+    parent = Urn.of(resource.parent or "")
+    if parent.token in _SECTIONS:
+        return _SECTIONS[parent.token].format(parent.name)
     if resource.parent in groups.removed:
-        return f"instances.{owner.name}"
-    old, new = groups.of(resource)
-    if not new:
+        return f"instances.{parent.name}"
+    declared, new = type_of_token(resource.type), groups.of(resource)[1]
+    if not (declared and new):
         return None
-    index, volume = _machine_and_volume(resource)
-    if index is not None:
-        if volume in old.get("volumes", {}).keys() - new["volumes"].keys():
-            return f"volumes.{volume}"
-        if any(name.endswith(f"-{index}") for name in new.get("disabled", ())):
-            return "replicas"
-        if index >= len(new["zones"]):
-            return "count"
-    declared = type_of_token(resource.type)
-    if not declared:
-        return None
+    if declared.role == "machine" or declared.feature in ("addresses", "volumes"):
+        before, after = groups.owners(resource)
+        if not (owner := before.get(Urn.of(resource.urn).name)):
+            return "an update that failed"  # That records nothing of what it has made.
+        if owner.volume and owner.volume not in new["volumes"]:
+            return f"volumes.{owner.volume}"
+        if owner.machine not in after:  # A Deployment puts its own name before those in `disabled`.
+            return "replicas" if owner.machine.endswith(tuple(new.get("disabled", ()))) else "count"
     if declared.role == "firewall":
         return "allow"
     return "roles" if declared.feature == "identities" else declared.requested_by
 
 
-def _machine_and_volume(resource: StepEventStateMetadata) -> tuple[int | None, str]:
-    """Returns the index of the machine that a resource is named after, and the name of its volume, if any.
-
-    The group's record cannot list the names: it lacks the machines that a failed update has added.
-    """
-    group, name = Urn.of(resource.parent or "").name, Urn.of(resource.urn).name
-    index, _, volume = name.removeprefix(f"{group}-").partition("-")
-    if index.isdecimal() and name.startswith(machine_name(group, int(index))):
-        return int(index), volume
-    return None, ""
+def _owners(resource: StepEventStateMetadata, record: dict[str, Any]) -> dict[str, _Owner]:
+    """Lists the names of the machines, addresses and volumes in a record of the resource's group."""
+    driver, owners = driver_of_token(resource.type), dict[str, _Owner]()
+    if not (driver and record):
+        return owners
+    for machine in machine_records(Urn.of(resource.parent).name, record):
+        addresses = driver.drift.address_names(machine, record.get("subnet", ""))
+        owners |= dict.fromkeys([machine, *addresses], _Owner(machine))
+        owners |= {volume_name(machine, each): _Owner(machine, each) for each in record["volumes"]}
+    return owners
 
 
 def _parse_path(path: str) -> tuple[str, ...]:

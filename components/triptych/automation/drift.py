@@ -27,6 +27,7 @@ class DriftAnalysis:
     def __init__(self, preview: Recorder, *, is_complete: bool) -> None:
         """`is_complete` says that the program ran to its end, so that each resource it describes has a step."""
         self._preview = preview
+        self._groups = preview.groups
         self._is_complete = is_complete
         stored = [each.stored for each in preview.refreshed.values()]
         # Rules name a group by a resource called `GROUP-members`. See `NetworkPlan.members_name`.
@@ -75,25 +76,25 @@ class DriftAnalysis:
         if not (refreshed and refreshed.found and planned):
             return ()
         paths = _changed_inputs(refreshed.stored, planned) & _changed_inputs(refreshed.found, planned)
-        fields = {field_at(planned, path) for path in paths}
-        unedited = self._preview.groups.unedited_fields(planned)
+        fields = {field_at(planned, path, self._groups) for path in paths}
+        unedited = self._groups.unedited_fields(planned)
         return tuple(sorted(field for field in fields if not _is_covered(field, unedited)))
 
     def _drift_in_state(self, step: StepEventMetadata) -> Iterator[Drift]:
         """Finds drift that a saved refresh has taken into the state: a field is unedited, and yet it is unmet."""
-        planned, refreshed, groups = step.new, self._preview.refreshed.get(step.urn), self._preview.groups
-        if not planned or not (unedited := groups.unedited_fields(planned)):
+        planned, refreshed = step.new, self._preview.refreshed.get(step.urn)
+        if not planned or not (unedited := self._groups.unedited_fields(planned)):
             return
         name = Urn.of(step.urn).name
         if step.op == OpType.UPDATE and refreshed and refreshed.found:
-            wanted, ignored = copy(planned), groups.ignored_fields(planned)
+            wanted, ignored = copy(planned), self._groups.ignored_fields(planned)
             wanted.outputs = planned.inputs
             for path, old, new in self._differences(wanted, refreshed.found):
-                field = field_at(planned, path)
+                field = field_at(planned, path, self._groups)
                 if _is_covered(field, unedited) and not (_is_covered(field, ignored) or UNKNOWN in str(old)):
                     yield Drift(name, step.type, field, old, new)
         elif step.op == OpType.CREATE and not refreshed and planned.parent in self._live_groups:
-            before, after = groups.of(planned)
+            before, after = self._groups.of(planned)
             was_described = role_of_token(step.type) == "machine" or field_paths(step.type).keys() & unedited
             if was_described and before.get("zones") == after.get("zones"):
                 yield Drift(name, step.type, GONE, "present", "deleted")
@@ -115,9 +116,9 @@ class DriftAnalysis:
                 yield Drift(name, stored.type, GONE, "present", "deleted")
             return
         op, planned = (step.op, step.new) if step else (None, None)
-        ignored = self._preview.groups.ignored_fields(stored)
+        ignored = self._groups.ignored_fields(stored)
         for path, old, new in self._differences(stored, found):
-            field, is_boot_data = field_at(stored, path), _is_boot_data(stored.type, path)
+            field, is_boot_data = field_at(stored, path, self._groups), _is_boot_data(stored.type, path)
             # Azure leaves out the size and type of a stopped machine's disk.
             if _is_covered(field, ignored) or (new is None and _is_covered(field, ["disk"])):
                 continue

@@ -10,7 +10,7 @@ from triptych.catalog import Image, MachineType, Region, Zone
 from triptych.core.driver import Cloud
 from triptych.core.expressions import DIGEST_LENGTH, Digest, Fact, Setting, Tags, Text, join
 from triptych.core.graph import Override
-from triptych.plan.names import shorten
+from triptych.plan.names import shorten, volume_name
 from triptych.plan.organization.model import OrganizationPlan
 from triptych.spec.models import Access, Nat
 from triptych.spec.reading.document import Entry
@@ -206,7 +206,7 @@ class Machine:
         return self.zone
 
     def volume_name(self, volume: Volume) -> str:
-        return f"{self.name}-{volume.name}"
+        return volume_name(self.name, volume.name)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,10 @@ def machine_name(group: str, index: int) -> str:
     return f"{group}-{index}"
 
 
+def volume_name(machine: str, volume: str) -> str:
+    return f"{machine}-{volume}"
+
+
 def group_of(machine: str) -> str:
     return machine.rpartition("-")[0]
 

@@ -17,6 +17,7 @@ DRIFT = DriftDriver(
     field_names={},
     normalize_id=str,
     volatile_keys=(),
+    address_names=lambda machine, subnet: [f"{machine}-public"],
     name_tag=None,
     taken_id=None,
     remedies={},

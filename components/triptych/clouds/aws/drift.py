@@ -33,6 +33,7 @@ DRIFT = DriftDriver(
     },
     normalize_id=str,
     volatile_keys=(),
+    address_names=lambda *_: (),
     name_tag="Name",
     taken_id=None,
     remedies={},

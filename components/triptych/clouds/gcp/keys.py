@@ -33,9 +33,13 @@ def members_tag(network: NetworkPlan, group: str | None) -> Text:
     return network.physical(network.members_name(group))
 
 
+def address_name(machine: str, subnet: str) -> str:
+    """Includes the subnet, so that a move reserves a new address rather than deleting one that is in use."""
+    return f"{machine}-in-{subnet}"
+
+
 def address_key(machine: str, subnet: Subnet) -> Key:
-    # Named after its subnet, so that a move reserves a new address rather than deleting one that is in use.
-    return key(gcp.compute.Address, f"{machine}-in-{subnet.name}")
+    return key(gcp.compute.Address, address_name(machine, subnet.name))
 
 
 def holder_key(holder: Holder, subnet: Subnet) -> Key:
