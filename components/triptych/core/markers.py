@@ -8,6 +8,7 @@ from triptych.core.wire import SECRET, SIGNATURE
 
 UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 MASK = "[secret]"
+SHOWN_UNKNOWN = "[unknown]"
 
 
 def is_secret(value: object) -> bool:
@@ -31,4 +32,4 @@ def mask(value: Any) -> Any:
 
 
 def show_unknowns(value: Any) -> Any:
-    return json.loads(json.dumps(value).replace(UNKNOWN, "[unknown]"))
+    return json.loads(json.dumps(value).replace(UNKNOWN, SHOWN_UNKNOWN))

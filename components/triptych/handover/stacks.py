@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from triptych.automation import Stack
 from triptych.core.errors import Problem, TriptychError
 from triptych.handover.inventory import DeployedStack
-from triptych.inspection import Part, inspect, own_program
+from triptych.inspection import Part, own_program, parts_of
 from triptych.plan import make_plan
-from triptych.policy import find_conventions
 from triptych.spec.reading.stack_file import from_target
 
 
@@ -17,8 +16,7 @@ def deployed_networks(stack: Stack) -> Iterator[DeployedStack]:
     if not (program := own_program(stack.name, source)):
         yield DeployedStack(stack.name, make_plan(source), stack.outputs())
         return
-    found = inspect(source, program, find_conventions(None).for_stack(source.stack))
-    parts = [part for part in found.parts if part.plan.network]
+    parts = [part for part in parts_of(source, program) if part.plan.network]
     if not parts:
         raise TriptychError(Problem(f"the program of the stack '{stack.name}' makes no `Network`", ""))
     machines = stack.machines()

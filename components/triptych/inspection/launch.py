@@ -14,12 +14,11 @@ from triptych.core.errors import Problem, TriptychError
 from triptych.inspection.results import Inspection
 from triptych.policy import Conventions
 from triptych.sandbox.environment import environment
+from triptych.sandbox.mirror import PLACEHOLDER
 from triptych.spec.reading.document import Entry
 from triptych.spec.reading.project import Project
 from triptych.spec.reading.stack_file import Source
 
-PLACEHOLDER = "sandbox-placeholder"
-"""Stands for each secret of the stack's config."""
 P = TypeVar("P", bound=Problem)
 
 

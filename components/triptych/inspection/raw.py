@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any
 
 from triptych.core.driver import get_driver
+from triptych.core.markers import SHOWN_UNKNOWN
 from triptych.core.wire import Urn
 from triptych.policy.arguments import UNRESOLVED, Arguments, provider_setting
 from triptych.policy.facts import CloudResource
@@ -46,7 +47,7 @@ def read_raw(raw: Sequence[Resource], result: Result, config: Mapping[str, Any])
 
 
 def _input(value: object) -> object:
-    return UNRESOLVED if value == "[unknown]" else value
+    return UNRESOLVED if value == SHOWN_UNKNOWN else value
 
 
 def _setting(value: object) -> object:

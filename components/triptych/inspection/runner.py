@@ -18,11 +18,11 @@ from triptych.core.compat import UNKNOWN
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.expressions import Late
 from triptych.engine.run import Run, begin
-from triptych.inspection.launch import PLACEHOLDER
 from triptych.inspection.raw import raw_resources, read_raw
 from triptych.inspection.results import Inspection, Part, RawResource
 from triptych.policy import Conventions, Violation
 from triptych.sandbox import Sandbox
+from triptych.sandbox.mirror import PLACEHOLDER
 from triptych.spec.reading.project import Project
 from triptych.testing import run
 
@@ -62,8 +62,8 @@ def inspect_program(
                 raise
 
     _enter(project)
-    with project.assumed():
-        result = run(program, config=config, secrets=secrets, project=project.name, stack=stack, preview=True)
+    project.assume()
+    result = run(program, config=config, secrets=secrets, project=project.name, stack=stack, preview=True)
     collector.judge.give_up_waiting()
     parts = [Part(each.name, each.prefix, each.plan()) for each in collector.descriptions]
     raw = raw_resources(result, collector.judge.seen)

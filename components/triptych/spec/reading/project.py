@@ -4,8 +4,7 @@ The layouts are those of Pulumi's `sdk/go/common/workspace/paths.go` and `pkg/en
 """
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -101,14 +100,9 @@ class Project:
             raise TriptychError(Problem(message, remedy))
         return project
 
-    @contextmanager
-    def assumed(self) -> Iterator[None]:
-        """Makes this the answer of `of_program`, for a program that is run here with no engine."""
+    def assume(self) -> None:
+        """Makes this the answer of `of_program`, in a process that runs its program with no engine."""
         _assumed_projects[self.name] = self
-        try:
-            yield
-        finally:
-            _assumed_projects.pop(self.name, None)
 
     @property
     def program_folder(self) -> Path:
