@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from triptych.plan.organization.driver import OrganizationDriver
     from triptych.plan.tags import TagDriver
     from triptych.policy.driver import PolicyDriver
-    from triptych.sandbox.driver import StandinDriver
+    from triptych.sandbox.provider.standin import Standin
     from triptych.terraform.driver import TerraformDriver
 
 Cloud = str
@@ -96,7 +96,7 @@ class Driver:
     readers: ClassVar[_Part[PolicyDriver]] = _Part()
     drift: ClassVar[_Part[DriftDriver]] = _Part()
     terraform: ClassVar[_Part[TerraformDriver]] = _Part()
-    standin: ClassVar[_Part[StandinDriver]] = _Part()
+    standin: ClassVar[_Part[type[Standin]]] = _Part()
 
     @property
     def data(self) -> Path:

@@ -31,6 +31,12 @@ class Urn(NamedTuple):
         return self.types.rpartition("$")[2]
 
 
+def provider_config(config: Mapping[str, Any], name: str) -> dict[str, Any]:
+    """Returns the part of a stack's config that is for the default provider of a package or a type."""
+    prefix = f"{name.partition(':')[0]}:"
+    return {key.removeprefix(prefix): value for key, value in config.items() if key.startswith(prefix)}
+
+
 def dig(value: Any, *names: str) -> Any:
     """Returns the property at a path, or None. Digits step into a list."""
     for name in names:

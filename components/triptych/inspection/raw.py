@@ -5,7 +5,7 @@ from typing import Any
 
 from triptych.core.driver import get_driver
 from triptych.core.markers import SHOWN_UNKNOWN
-from triptych.core.wire import Urn
+from triptych.core.wire import Urn, provider_config
 from triptych.policy.arguments import UNRESOLVED, Arguments, provider_setting
 from triptych.policy.facts import CloudResource
 from triptych.policy.readers import read_resource
@@ -30,10 +30,7 @@ def read_raw(raw: Sequence[Resource], result: Result, config: Mapping[str, Any])
     """Reads the facts of the resources that belong to a cloud, as the policy pack would in a preview."""
     providers = {each.urn: each.inputs for each in result.resources}
     for each in raw:
-        package = f"{each.type.partition(':')[0]}:"
-        default = {
-            key.removeprefix(package): value for key, value in config.items() if key.startswith(package)
-        }
+        default = provider_config(config, each.type)
         # A provider that states no region takes one from the environment in which it runs.
         settings = {"region": UNRESOLVED} | providers.get(each.provider or "", default)
         resource = read_resource(

@@ -2,20 +2,19 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 from triptych.catalog import choose_type, find_region, find_type, resize_obstacle
 from triptych.core.driver import Cloud, all_drivers
 from triptych.core.errors import Problem, Refusal, TriptychError, suggest
 from triptych.core.wire import Urn
-from triptych.sandbox.driver import standin_for
 from triptych.sandbox.home import Sandbox
 from triptych.sandbox.provider.console import ANYWHERE, CloudConsole
 from triptych.sandbox.provider.faults import POLL_SECONDS, InjectedFault
 from triptych.sandbox.provider.request import require
-from triptych.sandbox.provider.store import CloudError, Store, StoredResource
+from triptych.sandbox.provider.standin import standin_for
+from triptych.sandbox.provider.store import Store, StoredResource, errors_at
 from triptych.sandbox.provider.values import value_at
-from triptych.sandbox.storage import cloud_file, locked
 from triptych.spec import values
 from triptych.spec.reading.project import short_stack_name
 
@@ -33,7 +32,7 @@ class Console:
         self._stack = short_stack_name(stack)
         self._consoles: dict[str, tuple[Cloud, type[CloudConsole]]] = {}
         for driver in all_drivers():
-            if console := driver.standin.console:
+            if console := driver.standin.CONSOLE:
                 self._consoles[driver.plugin] = driver.name, console
         self._machine_types = [console.MACHINE for _, console in self._consoles.values()]
         self._volume_types = [console.VOLUME for _, console in self._consoles.values()]
@@ -42,16 +41,16 @@ class Console:
     def set(self, machine: str, changes: Mapping[str, object]) -> list[str]:
         """Makes all of the changes or none, and says what each one did."""
         done = []
-        with self._store() as store, store.transaction():
+        with self._sandbox.open_cloud() as store, store.transaction():
             for key, value in changes.items():
                 resource = self._find(store, machine, "machine", self._machine_types)
-                with _errors_at(f"{machine}: {key}"):
+                with errors_at(f"{machine}: {key}"):
                     done.append(f"{machine}: {self._change(store, machine, resource, key, str(value))}")
         return done
 
     def delete(self, name: str) -> str:
         """Deletes a machine or a volume by its name, or anything by its id. Returns the id."""
-        with self._store() as store, store.transaction(), _errors_at(name):
+        with self._sandbox.open_cloud() as store, store.transaction(), errors_at(name):
             resource = store.get(name) or self._find(store, name, "machine or volume", self._types)
             if resource.type in self._volume_types:
                 _, console = self._consoles[_package(resource)]
@@ -61,7 +60,7 @@ class Console:
 
     def fail_create(self, name: str, token: str | None = None) -> None:
         """Fails the next create of this machine or volume, or of the resource of the type `token`."""
-        with self._store() as store:
+        with self._sandbox.open_cloud() as store:
             InjectedFault(store, self._stack, name).set_stage("fail", [token] if token else self._types)
 
     @contextmanager
@@ -78,7 +77,7 @@ class Console:
                     raise TimeoutError(f"nothing created {name} within {seconds} seconds")
                 time.sleep(POLL_SECONDS)
 
-        with self._store() as store:
+        with self._sandbox.open_cloud() as store:
             fault = InjectedFault(store, self._stack, name)
             fault.set_stage("stall", [token] if token else self._types)
             try:
@@ -121,13 +120,6 @@ class Console:
             self._sandbox.project.require_stack_file(self._stack)
         return [each for each in resources or () if not each.get("delete")]
 
-    @contextmanager
-    def _store(self) -> Iterator[Store]:
-        with locked(self._sandbox.home):
-            store = Store(cloud_file(self._sandbox.home))
-        with closing(store):
-            yield store
-
 
 def _package(resource: StoredResource) -> str:
     return resource.type.partition(":")[0]
@@ -148,13 +140,3 @@ def _grow(console: CloudConsole, resource: StoredResource, path: str, size: str)
     require(new >= old, f"a disk cannot shrink from {old}gb to {new}gb")
     console.put(resource, path, new)
     return f"is now {new}gb"
-
-
-@contextmanager
-def _errors_at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        raise TriptychError(Problem(refusal.message, refusal.remedy, place)) from None
-    except CloudError as error:
-        raise TriptychError(Problem(str(error), "", place)) from None

@@ -54,8 +54,5 @@ def _install(scratch: Path) -> Path:
 
 
 def _failure(reason: str) -> TriptychError:
-    return TriptychError(
-        Problem(
-            f"cannot install Pulumi: {reason}", "Check your connection, or put your own `pulumi` on PATH."
-        )
-    )
+    remedy = "Check your connection, or put your own `pulumi` on PATH."
+    return TriptychError(Problem(f"cannot install Pulumi: {reason}", remedy))

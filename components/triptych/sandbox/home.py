@@ -6,8 +6,7 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -41,7 +40,6 @@ class Sandbox:
     def __init__(self, project: str | os.PathLike[str] = ".") -> None:
         self.project = Project.require(Path(project))
         self.home = home_of(self.project.root)
-        self._cloud_file = cloud_file(self.home)
 
     def prepare(self) -> dict[str, str]:
         """Sets the sandbox up, and returns the environment in which `pulumi` means the sandbox's."""
@@ -66,7 +64,7 @@ class Sandbox:
 
     def resources(self) -> "list[StoredResource]":
         """Returns what exists in the cloud, whatever Pulumi's state says: the `id`, `type` and `inputs` of each."""
-        with self._store() as store:
+        with self.open_cloud() as store, store.transaction():
             return store.all()
 
     def deployment(self, stack: str) -> dict[str, Any]:
@@ -78,7 +76,7 @@ class Sandbox:
 
     def publish_images(self) -> None:
         """From now on, every lookup of the newest image finds a newer one."""
-        with self._store() as store:
+        with self.open_cloud() as store, store.transaction():
             store.publish_images()
 
     def drop_mirror(self, project: Project) -> None:
@@ -90,12 +88,11 @@ class Sandbox:
         with locked(self.home):
             shutil.rmtree(self.home)
 
-    @contextmanager
-    def _store(self) -> "Iterator[Store]":
+    def open_cloud(self) -> "closing[Store]":
         from triptych.sandbox.provider.store import Store
 
-        with locked(self.home), closing(Store(self._cloud_file)) as store, store.transaction():
-            yield store
+        with locked(self.home):
+            return closing(Store(cloud_file(self.home)))
 
     def find_virtualenv(self) -> Path | None:
         """Returns the virtualenv in which the project's program runs, if it has one."""
@@ -114,7 +111,7 @@ class Sandbox:
         versions = {current, *(folder.name.removeprefix(prefix) for folder in plugins.glob(f"{prefix}*/"))}
         return {
             plugins / f"{prefix}{version}" / f"pulumi-resource-{package}": _script(
-                "plugin", package, version, sdk, self._cloud_file
+                "plugin", package, version, sdk, cloud_file(self.home)
             )
             for version in versions
         }

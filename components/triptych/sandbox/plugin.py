@@ -17,7 +17,6 @@ from triptych.core.compat import plugin_pb2, provider_pb2_grpc
 from triptych.core.compat import provider_pb2 as wire
 from triptych.core.markers import reveal
 from triptych.core.wire import Urn
-from triptych.sandbox.driver import driver_of
 from triptych.sandbox.provider.diff import Difference, Ignored
 from triptych.sandbox.provider.faults import InjectedFault
 from triptych.sandbox.provider.lifecycle import Provider
@@ -56,7 +55,7 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
 
     def Configure(self, request: wire.ConfigureRequest, context: object) -> wire.ConfigureResponse:
         self._provider = self._configured(reveal(from_struct(request.args)))
-        if not driver_of(self._package):
+        if not self._provider.has_standin:
             # The engine shows this among the run's diagnostics.
             notice = f"sandbox: the provider '{self._package}' does not run here, and its outputs are made up"
             print(notice, file=sys.stderr, flush=True)

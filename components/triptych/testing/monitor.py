@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
-from dataclasses import replace
+from contextlib import closing
+from dataclasses import dataclass, replace
 from typing import Any
 
 from google.protobuf.empty_pb2 import Empty
@@ -16,9 +16,9 @@ from triptych.core.compat import resource_pb2 as wire
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.markers import UNKNOWN, mask, reveal, show_unknowns
 from triptych.core.sdk_types import find_any_sdk
-from triptych.core.wire import Urn
+from triptych.core.wire import Urn, provider_config
 from triptych.sandbox.provider.lifecycle import Provider
-from triptych.sandbox.provider.store import CloudError, Store
+from triptych.sandbox.provider.store import Store, errors_at
 from triptych.sandbox.provider.unmodelled import UnknownFunctionError
 from triptych.sandbox.provider.values import Properties, format_path, from_struct, to_struct
 from triptych.testing.results import Resource, Result
@@ -26,20 +26,17 @@ from triptych.testing.results import Resource, Result
 _STACK = "pulumi:pulumi:Stack"
 
 
+@dataclass(eq=False)
 class Monitor(MockMonitor):
     """Pulumi's own `Mocks` interface would hide the options of a resource, so this takes the requests whole."""
 
-    def __init__(
-        self,
-        project: str,
-        stack: str,
-        config: dict[str, str],
-        preview: bool,
-        functions: Mapping[str, Mapping[str, Any]],
-    ) -> None:
-        self._project, self._stack, self._config = project, stack, config
-        self._preview = preview
-        self._functions = functions
+    project: str
+    stack: str
+    config: dict[str, str]
+    preview: bool
+    functions: Mapping[str, Mapping[str, Any]]
+
+    def __post_init__(self) -> None:
         self._store = Store()
         self._resources: dict[str, Resource] = {}
         self._states: dict[str, Properties] = {}
@@ -49,10 +46,10 @@ class Monitor(MockMonitor):
         async def deploy() -> None:
             engine = MockEngine(logging.getLogger("triptych.testing"))
             Settings(
-                self._project, self._stack, self, engine, dry_run=self._preview, organization="organization"
+                self.project, self.stack, self, engine, dry_run=self.preview, organization="organization"
             )
             ROOT.set(None)
-            set_all_config(self._config, secret_keys)
+            set_all_config(self.config, secret_keys)
             await run_in_stack(program)  # type: ignore[arg-type]  # it awaits a result only if it can
 
         # With a factory, the runner leaves this thread's current event loop alone.
@@ -76,9 +73,8 @@ class Monitor(MockMonitor):
         urn, inputs = self._urn(request.parent, request.type, request.name), from_struct(request.object)
         resource_id, outputs = None, Properties()
         if request.custom:
-            with _errors_at(f"{request.type} '{request.name}'"):
-                resource_id, inputs, outputs = self._create(urn, request, inputs)
-        elif request.remote and not self._preview:  # Its provider would make this component.
+            resource_id, inputs, outputs = self._create(urn, request, inputs)
+        elif request.remote and not self.preview:  # Its provider would make this component.
             outputs = self._provider(request.type, "").unmodelled.read_external(request.type, urn, {})
         self._states[urn] = outputs
         self._resources[urn] = Resource(
@@ -109,7 +105,7 @@ class Monitor(MockMonitor):
         """Reads a resource, which may be external. Another stack has no outputs, or unknown ones."""
         urn, state = self._urn(request.parent, request.type, request.name), from_struct(request.properties)
         if request.type == "pulumi:pulumi:StackReference":
-            state |= {"outputs": UNKNOWN if self._preview else {}, "secretOutputNames": []}
+            state |= {"outputs": UNKNOWN if self.preview else {}, "secretOutputNames": []}
         else:
             provider = self._provider(request.type, request.provider)
             found = provider.read(urn, request.id, {})
@@ -122,14 +118,14 @@ class Monitor(MockMonitor):
         if request.tok == "pulumi:pulumi:getResource":
             resource = self._resources.get(args["urn"])
             result = {"urn": args["urn"], "id": resource and resource.id, "state": self._states[args["urn"]]}
-        elif request.tok in self._functions:
-            result = dict(self._functions[request.tok])
+        elif request.tok in self.functions:
+            result = dict(self.functions[request.tok])
         else:
-            with _errors_at(request.tok, "Give its result in `functions`."):
+            with errors_at(request.tok, "Give its result in `functions`."):
                 try:
                     result = self._provider(request.tok, request.provider).invoke(request.tok, args)
                 except UnknownFunctionError:
-                    if self._preview:
+                    if self.preview:
                         return wire.ResourceInvokeResponse(unknown=True)
                     raise
         response = wire.ResourceInvokeResponse()
@@ -146,38 +142,32 @@ class Monitor(MockMonitor):
 
     def _urn(self, parent: str, token: str, name: str) -> str:
         lineage = f"{Urn.of(parent).types}$" if self._is_nested(parent) else ""
-        urn = f"urn:pulumi:{self._stack}::{self._project}::{lineage}{token}::{name}"
+        urn = f"urn:pulumi:{self.stack}::{self.project}::{lineage}{token}::{name}"
         if urn in self._states:
-            raise TriptychError(
-                Problem(f"two resources are both the {token} '{name}'", "Rename one of them.")
-            )
+            message = f"two resources are both the {token} '{name}'"
+            raise TriptychError(Problem(message, "Rename one of them."))
         return urn
 
     def _create(
         self, urn: str, request: wire.RegisterResourceRequest, inputs: Properties
     ) -> tuple[str | None, Properties, Properties]:
         if request.type.startswith("pulumi:"):  # The engine itself makes these, such as explicit providers.
-            return None if self._preview else f"{request.name}-id", inputs, inputs
+            return None if self.preview else f"{request.name}-id", inputs, inputs
         provider = self._provider(request.type, request.provider)
-        inputs, failures = provider.check(urn, {}, inputs, urn.encode())
-        if failures:
-            place = f"{request.type} '{request.name}'"
-            raise TriptychError(
-                *(Problem(f"{format_path(path)}: {why}", "", place) for path, why in failures)
-            )
-        if self._preview:
-            return None, inputs, provider.preview(urn, inputs)
-        resource_id, outputs = provider.create(urn, inputs)
+        place = f"{request.type} '{request.name}'"
+        with errors_at(place):
+            inputs, failures = provider.check(urn, {}, inputs, urn.encode())
+            if problems := [Problem(f"{format_path(path)}: {why}", "", place) for path, why in failures]:
+                raise TriptychError(*problems)
+            if self.preview:
+                return None, inputs, provider.preview(urn, inputs)
+            resource_id, outputs = provider.create(urn, inputs)
         return resource_id, inputs, outputs
 
     def _provider(self, token: str, reference: str) -> Provider:
         package, urn = token.partition(":")[0], reference.rpartition("::")[0]
         if (package, urn) not in self._providers:
-            prefix = f"{package}:"
-            default = {
-                key.removeprefix(prefix): text for key, text in self._config.items() if key.startswith(prefix)
-            }
-            config = self._resources[urn].inputs if urn else default
+            config = self._resources[urn].inputs if urn else provider_config(self.config, package)
             self._providers[package, urn] = Provider(package, config, find_any_sdk(package), self._store)
         return self._providers[package, urn]
 
@@ -189,11 +179,3 @@ class Monitor(MockMonitor):
 
 def _plain(properties: Properties) -> Properties:
     return dict(show_unknowns(reveal(properties)))
-
-
-@contextmanager
-def _errors_at(place: str, remedy: str = "") -> Iterator[None]:
-    try:
-        yield
-    except CloudError as error:
-        raise TriptychError(Problem(str(error), remedy, place)) from None

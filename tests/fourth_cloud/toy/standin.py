@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-from triptych.sandbox.driver import StandinDriver
 from triptych.sandbox.provider.standin import Standin, TypeRules
 
 
@@ -20,7 +19,6 @@ def _volume(request):
 
 
 class ToyStandin(Standin):
-    CHECKS_TYPES = True
     RULES: ClassVar = {
         "compute.Network": TypeRules(),
         "compute.Subnet": TypeRules(),
@@ -31,4 +29,4 @@ class ToyStandin(Standin):
     }
 
 
-STANDIN = StandinDriver(provider=ToyStandin, console=None)
+STANDIN = ToyStandin

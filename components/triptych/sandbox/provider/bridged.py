@@ -12,7 +12,6 @@ from triptych.sandbox.provider.values import Properties, value_at, with_value
 class BridgedStandin(Standin):
     """A refresh puts what was added by hand in the outputs alone, and the next diff starts from those."""
 
-    CHECKS_TYPES = True
     NAME_ALTERNATIVES = ("namePrefix",)
     OWNED_MAPS: ClassVar[tuple[str, ...]] = ()
     """Maps from which the provider removes every key that the program does not have, by their paths."""

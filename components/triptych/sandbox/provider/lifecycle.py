@@ -8,10 +8,10 @@ from pathlib import Path
 from triptych.core.markers import MASK, mask, reveal
 from triptych.core.sdk_types import find_args
 from triptych.core.wire import Urn
-from triptych.sandbox.driver import standin_for
 from triptych.sandbox.provider.diff import Difference, Ignored, differences, touches
 from triptych.sandbox.provider.request import Request, hex_digits, require
 from triptych.sandbox.provider.schema import CheckFailure, Schema, check_failures, schema_of
+from triptych.sandbox.provider.standin import Standin, standin_for
 from triptych.sandbox.provider.store import CloudError, Store, StoredResource
 from triptych.sandbox.provider.unmodelled import Unmodelled
 from triptych.sandbox.provider.values import Properties, overlay, unmask, value_at
@@ -22,6 +22,8 @@ class Provider:
 
     def __init__(self, package: str, config: Mapping[str, str], sdk: Path | None, store: Store) -> None:
         self._standin = standin_for(package)(config)
+        self.has_standin = type(self._standin) is not Standin
+        """Whether it is a cloud's. Only then are inputs checked against the installed SDK, and auto-named."""
         self.unmodelled = Unmodelled(self._standin, sdk, store)
         self._sdk = sdk
         self._store = store
@@ -31,9 +33,9 @@ class Provider:
     ) -> tuple[Properties, list[CheckFailure]]:
         """Returns the inputs, auto-named if they lack a name, and what is wrong with them."""
         token, schema = self._type(urn)
-        if not self._standin.CHECKS_TYPES:
+        if not self.has_standin:
             return news, []
-        news = self._without_derived(news)
+        news = self._without_copies(news)
         name_input = self._standin.name_input(token, schema)
         if name_input and news.keys().isdisjoint([name_input, *self._standin.NAME_ALTERNATIVES]):
             made_up = self._standin.auto_name(token, Urn.of(urn).name, sha256(seed).hexdigest()[:7])
@@ -44,7 +46,10 @@ class Provider:
 
     def state_inputs(self, inputs: Properties) -> Properties:
         """Returns the inputs that the provider has the engine keep."""
-        return self._without_derived(inputs) | self._standin.derived_inputs(inputs)
+        copied = self._standin.COPIED_INPUTS.items()
+        return self._without_copies(inputs) | {
+            name: inputs[source] for name, source in copied if inputs.get(source)
+        }
 
     def diff(
         self, urn: str, olds: Properties, outputs: Properties, news: Properties, ignored: Ignored
@@ -85,7 +90,7 @@ class Provider:
         return self._standin.format_outputs(token, outputs)
 
     def create(self, urn: str, inputs: Properties) -> tuple[str, Properties]:
-        inputs = self._without_derived(inputs)
+        inputs = self._without_copies(inputs)
         with self._store.transaction():
             request = self._request(urn, inputs)
             request.id = (self._standin.rules(request.type).make_id or self._standin.make_id)(request)
@@ -103,7 +108,7 @@ class Provider:
             made_up = self.unmodelled.recall(before.id).items()
             state = {name: value for name, value in outputs.items() if (name, value) not in made_up}
             sent = self._standin.update_inputs(state, self.state_inputs(news), ignored)
-            inputs = self._without_derived(sent)
+            inputs = self._without_copies(sent)
             request = self._request(urn, inputs)
             request.id, request.before = before.id, before
             self._store.release(request.id)
@@ -142,12 +147,12 @@ class Provider:
         outputs = self._standin.format_outputs(resource.type, overlay(computed, inputs))
         return dict(overlay(self.unmodelled.recall(resource.id), outputs))
 
-    def _without_derived(self, inputs: Properties) -> Properties:
-        return {name: value for name, value in inputs.items() if name not in self._standin.DERIVED_INPUTS}
+    def _without_copies(self, inputs: Properties) -> Properties:
+        return {name: value for name, value in inputs.items() if name not in self._standin.COPIED_INPUTS}
 
     def _type(self, urn: str) -> tuple[str, Schema]:
         token = Urn.of(urn).token
-        if not (self._sdk and self._standin.CHECKS_TYPES):
+        if not (self._sdk and self.has_standin):
             return token, {}
         if not (args := find_args(self._sdk, token)):
             raise CloudError(f"the installed {self._sdk.name} has no resource type {token}")

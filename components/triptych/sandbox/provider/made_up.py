@@ -2,8 +2,9 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from triptych.core.sdk_types import ArgsClass, ListOf, MapOf, Shape
@@ -59,15 +60,6 @@ Generators = Mapping[str, Callable[[Slot], str]]
 """Functions that make strings, by a pattern for the last words of `KIND.PATH`. The first match counts."""
 
 
-@dataclass(frozen=True)
-class ValueFormats:
-    """What a provider's values look like."""
-
-    by_pattern: Generators = field(default_factory=dict)
-    always_set: tuple[str, ...] = ()
-    """The paths of optional inputs that the cloud fills in if they are left out. The SDK does not say which."""
-
-
 def _public_key(slot: Slot) -> str:
     blob = b"\0\0\0\x0bssh-ed25519\0\0\0\x20" + bytes.fromhex(slot.digits)
     return f"ssh-ed25519 {b64encode(blob).decode()}"
@@ -96,18 +88,19 @@ _BY_PATTERN: Generators = {
 
 
 class ValueGenerator:
-    def __init__(self, formats: ValueFormats) -> None:
-        generators = (*formats.by_pattern.items(), *_BY_PATTERN.items())
+    def __init__(self, formats: Generators, always_set: Sequence[str]) -> None:
+        generators = (*formats.items(), *_BY_PATTERN.items())
         self._generators = [(re.compile(rf"(?<![^._])(?:{pattern})$"), make) for pattern, make in generators]
-        self._generator_at: dict[str, Callable[[Slot], str] | None] = {}
-        self._always_set = formats.always_set
+        self._generator_at = cache(self._find_generator)
+        self._always_set = always_set
 
-    def result(self, result: ArgsClass, slot: Slot) -> Properties:
-        """Makes up every field that a lookup's result lacks."""
+    def result(self, shape: ArgsClass, slot: Slot, depth: int = 0) -> Properties:
+        """Makes up every field that a lookup's result lacks, or every field of a part of a value."""
+        known = {} if slot.path else slot.known
         made = {
-            each.wire_name: self._value(each.shape, slot.at(name))
-            for name, each in result.fields.items()
-            if slot.known.get(each.wire_name) is None
+            each.wire_name: self._value(each.shape, slot.at(name), depth)
+            for name, each in shape.fields.items()
+            if known.get(each.wire_name) is None
         }
         return {name: value for name, value in made.items() if value is not None}
 
@@ -163,7 +156,8 @@ class ValueGenerator:
 
     def _value(self, shape: Shape, slot: Slot, depth: int = 0) -> Any:
         if shape is str:
-            return self._text(slot)
+            make = self._generator_at(".".join((slot.kind, *slot.path)))
+            return make(slot) if make else slot.word
         if isinstance(shape, MapOf):
             return {}
         if isinstance(shape, ListOf):
@@ -171,17 +165,8 @@ class ValueGenerator:
             items = (self._value(shape.item, slot.item(index), depth) for index in range(count))
             return [item for item in items if item is not None]
         if isinstance(shape, ArgsClass) and depth < _MAX_DEPTH:
-            values = {
-                each.wire_name: self._value(each.shape, slot.at(name), depth + 1)
-                for name, each in shape.fields.items()
-            }
-            return {name: value for name, value in values.items() if value is not None}
+            return self.result(shape, slot, depth + 1)
         return _SCALARS.get(shape)
 
-    def _text(self, slot: Slot) -> str:
-        where = ".".join((slot.kind, *slot.path))
-        if where not in self._generator_at:
-            matching = (make for pattern, make in self._generators if pattern.search(where))
-            self._generator_at[where] = next(matching, None)
-        make = self._generator_at[where]
-        return make(slot) if make else slot.word
+    def _find_generator(self, where: str) -> Callable[[Slot], str] | None:
+        return next((make for pattern, make in self._generators if pattern.search(where)), None)

@@ -1,13 +1,15 @@
 """A request to create or update a resource, with the means to hold it to a cloud's rules."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import sha256
-from ipaddress import IPv4Network
+from ipaddress import IPv4Network, ip_network
 from uuid import UUID
 
+from triptych.core.markers import MASK
 from triptych.sandbox.provider.schema import Schema
 from triptych.sandbox.provider.store import CloudError, Store, StoredResource, attachment_claim, kind_of
-from triptych.sandbox.provider.values import Properties, value_at
+from triptych.sandbox.provider.values import Properties, overlay, value_at, with_value
 
 # This range is set aside for benchmarks (RFC 2544), so that no address handed out is anyone's.
 _PUBLIC_ADDRESSES = IPv4Network("198.18.0.0/15")
@@ -94,10 +96,50 @@ class Request:
         if isinstance(size, int) and isinstance(old_size, int) and size < old_size:
             raise CloudError(f"a disk cannot shrink from {old_size} to {size} GB")
 
+    def keep_or_default(self, path: str, default: int) -> int:
+        """Sets and returns the value of an input that keeps its last value when it is left out."""
+        before = overlay(self.before.computed, self.before.inputs) if self.before else {}
+        value = int(value_at(self.inputs, path) or value_at(before, path) or default)
+        self.computed = with_value(self.computed, path, value)
+        return value
+
+    def refuse_overlap(self, network_id: str, range_of: Callable[[Properties], str | None]) -> None:
+        """Refuses a subnet that overlaps another of its network. `range_of` finds a subnet's range in its inputs."""
+        if not (own := range_of(self.inputs)):
+            return
+        for other in self.store.users(network_id, self.kind):
+            theirs = range_of(other.inputs)
+            if other.id != self.id and theirs and theirs != MASK:
+                overlaps = ip_network(own).overlaps(ip_network(theirs))
+                require(not overlaps, f"{own} overlaps {theirs} of {other.id}")
+
+    def nest(self, parent_name: str, max_levels: int, *, unique_name: str | None = None) -> None:
+        """Puts a unit and its subtree under a parent. An external parent counts as the root."""
+        parent = self.refer(parent_name)
+        above = [parent] if parent.kind == self.kind else []
+        level = 1
+        while above:
+            require(above[0].id != self.id, f"{self.id} cannot be inside itself")
+            above = self.store.used_by(above[0].id, self.kind)
+            level += 1
+        deepest = level + self._levels_below(self.id)
+        require(deepest <= max_levels, f"the tree would have {deepest} levels, and the limit is {max_levels}")
+        if unique_name is not None:  # Claims ignore case, and these names do not.
+            self.claim(f"in {parent.id}, the name '{unique_name}' ({hex_digits(unique_name)[:6]})")
+
+    def _levels_below(self, unit_id: str) -> int:
+        return max(
+            (1 + self._levels_below(child.id) for child in self.store.users(unit_id, self.kind)), default=0
+        )
+
 
 def require(condition: object, otherwise: str) -> None:
     if not condition:
         raise CloudError(otherwise)
+
+
+def require_within(what: str, value: int, least: int, most: int) -> None:
+    require(least <= value <= most, f"{what} must be from {least} to {most} on this disk, not {value}")
 
 
 def address_claim(address: str, subnet: str = _INTERNET) -> str:

@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from triptych.core.driver import all_drivers
+from triptych.sandbox.provider.console import CloudConsole
 from triptych.sandbox.provider.diff import Ignored
-from triptych.sandbox.provider.made_up import ValueFormats
+from triptych.sandbox.provider.made_up import Generators
 from triptych.sandbox.provider.request import Request
 from triptych.sandbox.provider.schema import Schema
 from triptych.sandbox.provider.store import Store, StoredResource, kind_of
@@ -64,13 +66,18 @@ class Standin:
     """The types that it models, by kind."""
     FUNCTIONS: ClassVar[Mapping[str, Function]] = {}
     """The functions that it models, by token."""
-    FORMATS: ClassVar[ValueFormats] = ValueFormats()
-    CHECKS_TYPES: ClassVar[bool] = False
-    """Whether inputs are checked against the installed SDK, and auto-named."""
+    CONSOLE: ClassVar[type[CloudConsole] | None] = None
+    """Changes its machines outside Pulumi, to rehearse drift."""
+    FORMATS: ClassVar[Generators] = {}
+    """What its made-up values look like."""
+    ALWAYS_SET: ClassVar[Sequence[str]] = ()
+    """The paths of optional inputs that the cloud fills in if they are left out. The SDK does not say which."""
     NAME_ALTERNATIVES: ClassVar[Sequence[str]] = ()
     """Inputs that, if given, turn auto-naming off."""
-    DERIVED_INPUTS: ClassVar[Sequence[str]] = ()
-    """The keys that `derived_inputs` may return. The cloud never sees them."""
+    COPIED_INPUTS: ClassVar[Mapping[str, str]] = {}
+    """Inputs that the provider copies from another, and has the engine store. The cloud never sees them."""
+    LOOKUP_ALIAS: ClassVar[str | None] = None
+    """The output of `lookup_ids` by which a resource is found, when its id finds none."""
     REPLACED_BY: ClassVar[Sequence[str]] = ()
     """The inputs whose change replaces any type."""
 
@@ -98,10 +105,6 @@ class Standin:
         """Returns the id, and the outputs that follow from it, of the resource that a lookup asks for."""
         return {"id": self.make_id(request)}
 
-    def find_by_alias(self, store: Store, ids: Properties) -> StoredResource | None:
-        """Finds a resource by what `lookup_ids` returned, when its id has found none."""
-        return None
-
     def name_input(self, token: str, schema: Schema) -> str | None:
         return self.rules(token).name_input or ("name" if "name" in schema else None)
 
@@ -114,10 +117,6 @@ class Standin:
     def pulumi_id(self, request: Request) -> str:
         """Returns the id that the provider reports, which may differ from the cloud's own."""
         return request.id
-
-    def derived_inputs(self, inputs: Properties) -> Properties:
-        """Returns the inputs that the provider works out from the others, and has the engine store."""
-        return {}
 
     def preview_outputs(self, token: str, inputs: Properties, before: StoredResource | None) -> Properties:
         """Returns the computed outputs that a preview shows. Those left out are unknown."""
@@ -154,6 +153,11 @@ class Standin:
             rules.delete(store, resource)
         else:
             store.remove(resource.id)
+
+
+def standin_for(package: str) -> type[Standin]:
+    """Returns the stand-in of the cloud whose provider has this name, or else the one with no rules."""
+    return next((driver.standin for driver in all_drivers() if driver.plugin == package), Standin)
 
 
 def collection(name: str) -> str:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from triptych.core.errors import Problem, Refusal, TriptychError
 from triptych.sandbox.provider.values import Properties
 
 # Ids ignore case: a cloud either does so too, or has only lower-case ids.
@@ -34,6 +35,17 @@ _EXTERNAL = "sandbox:outside:Resource"
 
 class CloudError(Exception):
     """The cloud refuses a request."""
+
+
+@contextmanager
+def errors_at(place: str, remedy: str = "") -> Iterator[None]:
+    """Blames `place` for what is refused in the block. `remedy` is for the cloud's refusals, which have none."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise TriptychError(Problem(refusal.message, refusal.remedy, place)) from None
+    except CloudError as error:
+        raise TriptychError(Problem(str(error), remedy, place)) from None
 
 
 class StoredResource(NamedTuple):

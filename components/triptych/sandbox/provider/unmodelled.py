@@ -26,7 +26,7 @@ class Unmodelled:
         self.tokens: set[str] = set()
         """The types and functions with no stand-in that it has answered for."""
         self._standin, self._sdk, self._store = standin, sdk, store
-        self._generator = ValueGenerator(standin.FORMATS)
+        self._generator = ValueGenerator(standin.FORMATS, standin.ALWAYS_SET)
 
     def make_up(self, request: Request, outputs: Properties) -> Properties:
         """Makes up the outputs that a resource lacks. They are stored apart, so that no rule depends on them."""
@@ -71,7 +71,9 @@ class Unmodelled:
         if request := self._as_request(token, args):
             found = self._standin.lookup_ids(request)
             resource = self._store.by_pulumi_id(request.type, args.get("id") or found["id"])
-            if resource := resource or self._standin.find_by_alias(self._store, found):
+            if not resource and self._standin.LOOKUP_ALIAS:
+                resource = self._store.holder(found[self._standin.LOOKUP_ALIAS])
+            if resource:
                 request.id, request.inputs = resource.id, resource.inputs
                 found = outputs_of(resource) | {"id": self._standin.pulumi_id(request)}
         return self.completed(token, args, found, request.kind if request else None)

@@ -4,16 +4,17 @@ It is an independent check on the driver, so it takes nothing from it but the zo
 """
 
 import re
+from typing import ClassVar
 
 from triptych.clouds.aws.standin import balancers, identity, lookups, machines, network, organization
 from triptych.clouds.aws.standin.console import AwsConsole
-from triptych.clouds.aws.standin.formats import FORMATS
+from triptych.clouds.aws.standin.formats import ALWAYS_SET, FORMATS
 from triptych.clouds.aws.standin.ids import ID_IS_NAME, PREFIXES, REFERENCE, UNIQUELY_NAMED, arn_of, random_id
-from triptych.sandbox.driver import StandinDriver
+from triptych.clouds.aws.standin.tags import check_tags
 from triptych.sandbox.provider.bridged import BridgedStandin
 from triptych.sandbox.provider.diff import Ignored
 from triptych.sandbox.provider.request import Request
-from triptych.sandbox.provider.store import Store, StoredResource, kind_of
+from triptych.sandbox.provider.store import kind_of
 from triptych.sandbox.provider.values import Properties, strings_in
 
 _FREE_TEXT = {"tags", "volumeTags", "description"}
@@ -23,7 +24,9 @@ _GLOBAL = ("iam.", "organizations.")
 class AwsStandin(BridgedStandin):
     RULES = network.RULES | machines.RULES | balancers.RULES | identity.RULES | organization.RULES
     FUNCTIONS = network.FUNCTIONS | machines.FUNCTIONS | identity.FUNCTIONS | lookups.FUNCTIONS
+    CONSOLE = AwsConsole
     FORMATS = FORMATS
+    ALWAYS_SET = ALWAYS_SET
     REPLACED_BY = (
         "region",
         "name",
@@ -35,7 +38,8 @@ class AwsStandin(BridgedStandin):
         "availabilityZoneId",
     )
     OWNED_MAPS = ("tags", "tagsAll", "rootBlockDevice.tags")
-    DERIVED_INPUTS = ("tagsAll",)
+    COPIED_INPUTS: ClassVar = {"tagsAll": "tags"}  # See `applyTags` in pulumi-aws's provider/tags.go.
+    LOOKUP_ALIAS = "arn"
 
     def context(self, inputs: Properties) -> dict[str, str]:
         return {"region": inputs.get("region") or self.config.get("region") or "us-east-1"}
@@ -66,18 +70,12 @@ class AwsStandin(BridgedStandin):
         for path, text in strings_in(request.inputs):
             if re.fullmatch(REFERENCE, text) and _FREE_TEXT.isdisjoint(path):
                 request.refer(text)
+        check_tags(request)
 
     def lookup_ids(self, request: Request) -> Properties:
         name = request.inputs.get(ID_IS_NAME.get(request.kind, "name"))
         request.id = name if name and request.kind in ID_IS_NAME else request.id or self.make_id(request)
         return {"id": request.id, "arn": arn_of(request, _region(request), name)}
-
-    def find_by_alias(self, store: Store, ids: Properties) -> StoredResource | None:
-        return store.holder(ids["arn"])
-
-    def derived_inputs(self, inputs: Properties) -> Properties:
-        """Copies the tags to `tagsAll`, as `applyTags` in pulumi-aws's provider/tags.go does."""
-        return {"tagsAll": inputs["tags"]} if inputs.get("tags") else {}
 
     def update_inputs(self, outputs: Properties, news: Properties, ignored: Ignored) -> Properties:
         """The provider writes tags from `tagsAll` alone, in the interceptor that all its types share."""
@@ -101,4 +99,4 @@ def _claim_record(request: Request) -> None:
     request.claim("the {} record {} {} in {}".format(*parts))
 
 
-STANDIN = StandinDriver(provider=AwsStandin, console=AwsConsole)
+STANDIN = AwsStandin

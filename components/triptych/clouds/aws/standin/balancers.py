@@ -4,7 +4,6 @@ import re
 
 from triptych.clouds.aws.standin.ids import arn
 from triptych.clouds.aws.standin.network import private_address, vpc_of, zone_of
-from triptych.clouds.aws.standin.tags import check_tags
 from triptych.core.markers import UNKNOWN
 from triptych.sandbox.provider.request import Request, hex_digits, require
 from triptych.sandbox.provider.standin import TypeRules
@@ -33,7 +32,6 @@ def _mappings(inputs: Properties) -> list[Properties]:
 def _balancer(request: Request) -> None:
     name, digits = request.id.split("/")[-2:]
     region = request.context["region"]
-    check_tags(request)
     request.computed |= {
         "arnSuffix": request.id.partition(":loadbalancer/")[2],
         "dnsName": f"{name}-{digits}.elb.{region}.amazonaws.com",
@@ -76,7 +74,6 @@ def _replacing_inputs(old: Properties, new: Properties) -> list[str]:
 
 
 def _target_group(request: Request) -> None:
-    check_tags(request)
     request.computed["arnSuffix"] = request.id.rpartition(":")[2]
     check = request.inputs.get("healthCheck", {})
     protocol = check.get("protocol", "HTTP")
@@ -85,7 +82,6 @@ def _target_group(request: Request) -> None:
 
 
 def _listener(request: Request) -> None:
-    check_tags(request)
     balancer, protocol = request.inputs["loadBalancerArn"], request.inputs.get("protocol", "HTTP")
     for group in request.store.used_by(request.id, "lb.TargetGroup"):
         theirs = group.inputs.get("protocol")

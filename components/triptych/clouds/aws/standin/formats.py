@@ -1,11 +1,10 @@
 """What AWS's values look like, where no stand-in models them."""
 
-from collections.abc import Callable
 from functools import partial
 
 from triptych.clouds.aws.standin.ids import ACCOUNT, ID_IS_NAME, arn, random_id
 from triptych.clouds.aws.standin.lookups import zones_of
-from triptych.sandbox.provider.made_up import Slot, ValueFormats
+from triptych.sandbox.provider.made_up import Generators, Slot
 
 _ID_PREFIXES = {
     r"vpc_id|getVpcs\.id": "vpc",
@@ -42,7 +41,7 @@ def _public(value: str, slot: Slot) -> str:
     return "" if has_none else value
 
 
-_BY_PATTERN: dict[str, Callable[[Slot], str]] = {
+FORMATS: Generators = {
     **{rf"{kind}\.(name|bucket|key_name)": lambda slot: slot.owner for kind in ID_IS_NAME},
     **{pattern: partial(_id, prefix) for pattern, prefix in _ID_PREFIXES.items()},
     "arn": _arn,
@@ -58,7 +57,7 @@ _BY_PATTERN: dict[str, Callable[[Slot], str]] = {
     r"rds\.Instance\.endpoint": lambda slot: f"{slot.word}.example.com:5432",
     "secret_string": lambda _: "{}",
 }
-_ALWAYS_SET = (
+ALWAYS_SET = (
     "availability_zone",
     "availability_zone_id",
     "name",
@@ -68,4 +67,3 @@ _ALWAYS_SET = (
     "vpc_config.vpc_id",
     "vpc_id",
 )
-FORMATS = ValueFormats(_BY_PATTERN, always_set=_ALWAYS_SET)

@@ -3,7 +3,6 @@
 import re
 
 from triptych.clouds.aws.standin.ids import ACCOUNT, arn
-from triptych.clouds.aws.standin.tags import check_tags
 from triptych.sandbox.provider.request import Request, require
 from triptych.sandbox.provider.standin import Function, TypeRules
 
@@ -16,13 +15,7 @@ def _use_role(request: Request) -> None:
 
 
 def _role(request: Request) -> None:
-    check_tags(request)
     request.computed["uniqueId"] = request.previous("uniqueId") or f"AROA{request.seed[:17].upper()}"
-
-
-def _profile(request: Request) -> None:
-    check_tags(request)
-    _use_role(request)
 
 
 def _attach_policy(request: Request) -> None:
@@ -34,7 +27,7 @@ def _attach_policy(request: Request) -> None:
 
 
 RULES = {
-    "iam.InstanceProfile": TypeRules(apply=_profile, max_name_length=128, replaced_by=["path"]),
+    "iam.InstanceProfile": TypeRules(apply=_use_role, max_name_length=128, replaced_by=["path"]),
     "iam.Role": TypeRules(apply=_role, max_name_length=64, replaced_by=["path"]),
     "iam.RolePolicy": TypeRules(apply=_use_role, unique=["role", "name"], replaced_by=["role"]),
     "iam.RolePolicyAttachment": TypeRules(

@@ -3,8 +3,7 @@
 from triptych.clouds.aws.standin.ids import ACCOUNT, arn, random_id
 from triptych.clouds.aws.standin.network import join_subnet
 from triptych.core.wire import dig
-from triptych.sandbox.provider.checks import keep_or_default, require_within
-from triptych.sandbox.provider.request import Request, hex_digits, require
+from triptych.sandbox.provider.request import Request, hex_digits, require, require_within
 from triptych.sandbox.provider.standin import Function, TypeRules
 from triptych.sandbox.provider.store import Store
 from triptych.sandbox.provider.values import Properties, value_at
@@ -38,8 +37,8 @@ def _check_disk(request: Request, type_path: str = "type", size_path: str = "siz
     paths = [prefix + name for name in (type_path, size_path, "iops", "throughput")]
     kind, size, iops, throughput = (value_at(request.inputs, path) for path in paths)
     if kind == "gp3":
-        iops = keep_or_default(request, f"{prefix}iops", 3_000)
-        throughput = keep_or_default(request, f"{prefix}throughput", 125)
+        iops = request.keep_or_default(f"{prefix}iops", 3_000)
+        throughput = request.keep_or_default(f"{prefix}throughput", 125)
         require_within("iops", iops, 3_000, min(80_000, max(3_000, 500 * size)) if size else 80_000)
         require_within("throughput", throughput, 125, min(2_000, iops // 4))
     elif kind:

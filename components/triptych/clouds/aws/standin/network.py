@@ -7,9 +7,7 @@ from itertools import product
 from triptych.catalog import find_region
 from triptych.clouds.aws.standin.ids import ACCOUNT, random_id
 from triptych.clouds.aws.standin.lookups import zones_of
-from triptych.clouds.aws.standin.tags import check_tags
 from triptych.core.markers import UNKNOWN, mask
-from triptych.sandbox.provider.checks import refuse_overlap
 from triptych.sandbox.provider.request import EXTERNAL_RANGE, Request, address_claim, hex_digits, require
 from triptych.sandbox.provider.standin import Function, TypeRules
 from triptych.sandbox.provider.store import CloudError, Store, StoredResource
@@ -70,7 +68,7 @@ def _vpc(request: Request) -> None:
 
 
 def _subnet(request: Request) -> None:
-    refuse_overlap(request, request.inputs["vpcId"], lambda inputs: inputs.get("cidrBlock"))
+    request.refuse_overlap(request.inputs["vpcId"], lambda inputs: inputs.get("cidrBlock"))
     zone = (request.inputs.get(name) for name in ("availabilityZoneId", "availabilityZone"))
     request.computed["availabilityZone"] = _zone_name(request.context["region"], *zone)
 
@@ -162,7 +160,7 @@ def _get_elastic_ip(store: Store, context: dict[str, str], args: Properties) -> 
 
 
 RULES = {
-    "cloudwatch.LogGroup": TypeRules(apply=check_tags),
+    "cloudwatch.LogGroup": TypeRules(),
     "ec2.DefaultSecurityGroup": TypeRules(unique=["vpcId"], sets=["ingress", "egress"]),
     "ec2.Eip": TypeRules(apply=_elastic_ip, unique=["networkInterface"], replaced_by=["domain", "address"]),
     "ec2.EipAssociation": TypeRules(

@@ -2,7 +2,6 @@
 
 import re
 
-from triptych.sandbox.provider.checks import name_among_siblings, nest
 from triptych.sandbox.provider.request import Request, decimal_digits, require
 from triptych.sandbox.provider.standin import TypeRules
 
@@ -26,8 +25,7 @@ def _account(request: Request) -> None:
 
 
 def _unit(request: Request) -> None:
-    parent = nest(request, request.inputs["parentId"], _MAX_LEVELS)
-    name_among_siblings(request, parent, request.inputs["name"])
+    request.nest(request.inputs["parentId"], _MAX_LEVELS, unique_name=request.inputs["name"])
 
 
 RULES = {

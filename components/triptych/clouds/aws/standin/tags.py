@@ -4,11 +4,14 @@ import re
 
 from triptych.sandbox.provider.request import Request, require
 
+_STRICT_KINDS = r"cloudwatch\.LogGroup|iam\.(InstanceProfile|Role)|lb\.(Listener|LoadBalancer|TargetGroup)"
 # Letters, numbers, separators and a few signs. `\s` alone would admit control characters too.
 _LEGAL = re.compile(r"(?:[\w.:/=+@-]|[^\S\x00-\x1f\x85])*")
 
 
 def check_tags(request: Request) -> None:
+    if not re.fullmatch(_STRICT_KINDS, request.kind):
+        return
     for key, value in (request.inputs.get("tags") or {}).items():
         require(
             _LEGAL.fullmatch(key) and _LEGAL.fullmatch(str(value)),

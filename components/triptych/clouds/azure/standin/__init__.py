@@ -19,7 +19,6 @@ from triptych.clouds.azure.standin.formats import FORMATS
 from triptych.clouds.azure.standin.ids import REFERENCE, SUBSCRIPTION, group_id, locate
 from triptych.core.markers import MASK, UNKNOWN
 from triptych.core.wire import dig
-from triptych.sandbox.driver import StandinDriver
 from triptych.sandbox.provider.diff import differences, touches
 from triptych.sandbox.provider.request import Request, guid, hex_digits, require
 from triptych.sandbox.provider.schema import Schema
@@ -39,8 +38,9 @@ class AzureStandin(Standin):
     RULES = network.RULES | machines.RULES | balancers.RULES | identity.RULES | organization.RULES
     RULES |= resource_groups.RULES | _STORAGE_RULES
     FUNCTIONS = network.FUNCTIONS | identity.FUNCTIONS | resource_groups.FUNCTIONS
-    CHECKS_TYPES = True
+    CONSOLE = AzureConsole
     FORMATS = FORMATS
+    ALWAYS_SET = ("properties.vault_uri",)
     REPLACED_BY = ("location", "scope", "resourceGroupName")
 
     def context(self, inputs: Properties) -> dict[str, str]:
@@ -162,4 +162,4 @@ def _name_inline_children(request: Request) -> None:
                 require(exists, f"{text} is still in use by {user.id}")
 
 
-STANDIN = StandinDriver(provider=AzureStandin, console=AzureConsole)
+STANDIN = AzureStandin

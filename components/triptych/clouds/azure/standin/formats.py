@@ -1,7 +1,7 @@
 """What Azure's values look like, where no stand-in models them."""
 
 from triptych.clouds.azure.standin.ids import SUBSCRIPTION, group_id
-from triptych.sandbox.provider.made_up import Slot, ValueFormats
+from triptych.sandbox.provider.made_up import Generators, Slot
 from triptych.sandbox.provider.request import guid
 
 
@@ -13,16 +13,13 @@ def _external_id(slot: Slot) -> str:
     return f"{group}/providers/Microsoft.Resources/resources/{slot.word}"
 
 
-FORMATS = ValueFormats(
-    {
-        "location": lambda slot: slot.context["location"] or "eastus",
-        "subscription_id": lambda slot: slot.context["subscription"],
-        "tenant_id": lambda _: SUBSCRIPTION,
-        "(principal|client|object|customer|vm|unique|app)_id|guid": lambda slot: guid(slot.digits),
-        "id": _external_id,
-        "provisioning_state": lambda _: "Succeeded",
-        "managed_by": lambda _: "",
-        r"endpoints\.\w+": lambda slot: f"https://{slot.word}.{slot.name}.example.com/",
-    },
-    always_set=("properties.vault_uri",),
-)
+FORMATS: Generators = {
+    "location": lambda slot: slot.context["location"] or "eastus",
+    "subscription_id": lambda slot: slot.context["subscription"],
+    "tenant_id": lambda _: SUBSCRIPTION,
+    "(principal|client|object|customer|vm|unique|app)_id|guid": lambda slot: guid(slot.digits),
+    "id": _external_id,
+    "provisioning_state": lambda _: "Succeeded",
+    "managed_by": lambda _: "",
+    r"endpoints\.\w+": lambda slot: f"https://{slot.word}.{slot.name}.example.com/",
+}

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from triptych.clouds.azure.standin.network import AVAILABILITY
 from triptych.core.wire import dig
-from triptych.sandbox.provider.checks import keep_or_default, require_within
-from triptych.sandbox.provider.request import Request, require
+from triptych.sandbox.provider.request import Request, require, require_within
 from triptych.sandbox.provider.standin import TypeRules
 from triptych.sandbox.provider.store import Store, StoredResource
 from triptych.sandbox.provider.values import Properties, value_at
@@ -71,8 +70,8 @@ def _disk(request: Request) -> None:
     sku, size = dig(request.inputs, "sku", "name"), request.inputs.get("diskSizeGB")
     if sku == _V2:
         _require_v2_on_offer(request)
-        iops = keep_or_default(request, "diskIOPSReadWrite", 3_000)
-        throughput = keep_or_default(request, "diskMBpsReadWrite", 125)
+        iops = request.keep_or_default("diskIOPSReadWrite", 3_000)
+        throughput = request.keep_or_default("diskMBpsReadWrite", 125)
         require_within("IOPS", iops, 3_000, min(80_000, max(3_000, 500 * size)) if size else 80_000)
         require_within("throughput", throughput, 125, iops // 4)
     elif sku != "UltraSSD_LRS" and size and request.before:

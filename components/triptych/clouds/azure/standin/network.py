@@ -5,7 +5,6 @@ from pathlib import Path
 
 from triptych.clouds.azure.standin.ids import group_id, locate
 from triptych.core.wire import dig
-from triptych.sandbox.provider.checks import refuse_overlap
 from triptych.sandbox.provider.request import Request, hex_digits, require
 from triptych.sandbox.provider.standin import Function, TypeRules
 from triptych.sandbox.provider.store import CloudError, Store, StoredResource
@@ -98,7 +97,7 @@ def _security_group(request: Request) -> None:
 
 
 def _subnet(request: Request) -> None:
-    refuse_overlap(request, request.id.rsplit("/", 2)[0], _range_of)
+    request.refuse_overlap(request.id.rsplit("/", 2)[0], _range_of)
     if request.changes("addressPrefix"):
         require(not request.store.users(request.id), f"{request.id} is in use, so its range cannot change")
 

@@ -4,7 +4,6 @@ import re
 
 from triptych.clouds.azure.standin.ids import GUID
 from triptych.core.wire import dig
-from triptych.sandbox.provider.checks import nest
 from triptych.sandbox.provider.request import Request, guid, require
 from triptych.sandbox.provider.standin import TypeRules
 
@@ -17,7 +16,7 @@ def _group(request: Request) -> None:
     require(re.fullmatch(r"[\w().-]*[\w()-]", name, re.ASCII), f"'{name}' cannot be a management group's id")
     if parent := dig(request.inputs, "details", "parent", "id"):
         require(parent.startswith(_GROUPS), f"{parent} is not the full id of a management group")
-        nest(request, parent, _MAX_LEVELS)
+        request.nest(parent, _MAX_LEVELS)
 
 
 def _placement_id(request: Request) -> str:

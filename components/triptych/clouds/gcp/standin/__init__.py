@@ -10,7 +10,6 @@ from triptych.clouds.gcp.standin.console import GcpConsole
 from triptych.clouds.gcp.standin.formats import FORMATS
 from triptych.clouds.gcp.standin.ids import API, NAME, REFERENCE, resolve, service_account_id
 from triptych.core.markers import UNKNOWN
-from triptych.sandbox.driver import StandinDriver
 from triptych.sandbox.provider.bridged import BridgedStandin
 from triptych.sandbox.provider.request import Request, hex_digits, require
 from triptych.sandbox.provider.standin import collection
@@ -23,7 +22,9 @@ _FREE_TEXT = {"labels", "metadata", "description"}
 class GcpStandin(BridgedStandin):
     RULES = network.RULES | machines.RULES | balancers.RULES | identity.RULES | organization.RULES
     FUNCTIONS = identity.FUNCTIONS
+    CONSOLE = GcpConsole
     FORMATS = FORMATS
+    ALWAYS_SET = ("network_interface.network_ip", "network_interface.access_config.nat_ip")
     OWNED_MAPS = ("bootDisk.initializeParams.labels",)
     REPLACED_BY = ("name", "project", "region", "zone", "location", "network", "accountId")
 
@@ -98,4 +99,4 @@ def _parent(request: Request) -> str:
     return f"{module}/{hex_digits(str(parents))[:8]}/" if any(parents) else ""
 
 
-STANDIN = StandinDriver(provider=GcpStandin, console=GcpConsole)
+STANDIN = GcpStandin

@@ -2,7 +2,7 @@
 
 from triptych.catalog import list_regions
 from triptych.clouds.gcp.standin.ids import API
-from triptych.sandbox.provider.made_up import Slot, ValueFormats
+from triptych.sandbox.provider.made_up import Generators, Slot
 from triptych.sandbox.provider.request import decimal_digits
 
 
@@ -26,22 +26,19 @@ def _link(path: str, slot: Slot) -> str:
     return API + f"projects/{slot.context['project']}/{path}/{slot.word}"
 
 
-FORMATS = ValueFormats(
-    {
-        "project(_id)?": lambda slot: slot.context["project"],
-        "region": _region,
-        r"zone|getZones\.name": _zone,
-        "number|numeric_id|unique_id|instance_id|org_id": lambda slot: decimal_digits(slot.digits),
-        "email(_address)?": _email,
-        "member": lambda slot: f"serviceAccount:{_email(slot)}",
-        "network": lambda slot: _link("global/networks", slot),
-        "subnetwork|subnetworks_self_link": lambda slot: _link(f"regions/{_region(slot)}/subnetworks", slot),
-        r"self_link(_unique)?": lambda slot: API + slot.owner,
-        r"compute\.\w*Address\.address|gateway_address": lambda slot: f"192.0.2.{slot.octet}",
-        r"storage\.Bucket\.url": lambda slot: f"gs://{slot.owner.rpartition('/')[2]}",
-        "connection_name": lambda slot: (
-            f"{slot.context['project']}:{_region(slot)}:{slot.owner.rpartition('/')[2]}"
-        ),
-    },
-    always_set=("network_interface.network_ip", "network_interface.access_config.nat_ip"),
-)
+FORMATS: Generators = {
+    "project(_id)?": lambda slot: slot.context["project"],
+    "region": _region,
+    r"zone|getZones\.name": _zone,
+    "number|numeric_id|unique_id|instance_id|org_id": lambda slot: decimal_digits(slot.digits),
+    "email(_address)?": _email,
+    "member": lambda slot: f"serviceAccount:{_email(slot)}",
+    "network": lambda slot: _link("global/networks", slot),
+    "subnetwork|subnetworks_self_link": lambda slot: _link(f"regions/{_region(slot)}/subnetworks", slot),
+    r"self_link(_unique)?": lambda slot: API + slot.owner,
+    r"compute\.\w*Address\.address|gateway_address": lambda slot: f"192.0.2.{slot.octet}",
+    r"storage\.Bucket\.url": lambda slot: f"gs://{slot.owner.rpartition('/')[2]}",
+    "connection_name": lambda slot: (
+        f"{slot.context['project']}:{_region(slot)}:{slot.owner.rpartition('/')[2]}"
+    ),
+}

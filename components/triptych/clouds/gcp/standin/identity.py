@@ -2,17 +2,14 @@
 
 import re
 
-from triptych.clouds.gcp.standin.ids import service_account_id
+from triptych.clouds.gcp.standin.ids import check_short_id, service_account_id
 from triptych.sandbox.provider.request import Request, decimal_digits, require
 from triptych.sandbox.provider.standin import Function, TypeRules
 
 
 def _account_id(request: Request) -> str:
     name = request.inputs["accountId"]
-    require(
-        re.fullmatch(r"[a-z][-a-z0-9]{4,28}[a-z0-9]", name),
-        f"'{name}' must be 6 to 30 lower-case letters, digits and hyphens",
-    )
+    check_short_id(name)
     return service_account_id(f"{name}@{request.context['project']}.iam.gserviceaccount.com")
 
 

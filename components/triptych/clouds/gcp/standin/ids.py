@@ -2,7 +2,7 @@
 
 import re
 
-from triptych.sandbox.provider.request import Request
+from triptych.sandbox.provider.request import Request, require
 
 API = "https://www.googleapis.com/compute/v1/"
 NAME = re.compile(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?")
@@ -30,6 +30,12 @@ def resolve(request: Request, where: str, text: str) -> str:
     if where in _BY_NAME and "/" not in text:
         return f"projects/{{project}}/{_BY_NAME[where]}/".format(**request.context) + text
     return text.removeprefix(API)
+
+
+def check_short_id(name: str) -> None:
+    """Holds the id of a project or of a service account to the form that the two share."""
+    is_legal = re.fullmatch(r"[a-z][-a-z0-9]{4,28}[a-z0-9]", name)
+    require(is_legal, f"'{name}' must be 6 to 30 lower-case letters, digits and hyphens")
 
 
 def service_account_id(email: str) -> str:

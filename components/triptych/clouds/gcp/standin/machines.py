@@ -6,8 +6,7 @@ from pathlib import Path
 from triptych.clouds.gcp.standin.ids import API, service_account_id
 from triptych.clouds.gcp.standin.network import reservation, reserve, subnet_of
 from triptych.core.wire import dig
-from triptych.sandbox.provider.checks import keep_or_default, require_within
-from triptych.sandbox.provider.request import Request, require
+from triptych.sandbox.provider.request import Request, require, require_within
 from triptych.sandbox.provider.standin import TypeRules
 from triptych.sandbox.provider.store import Store, StoredResource
 from triptych.sandbox.provider.values import Properties, value_at
@@ -60,8 +59,8 @@ def _check_disk(request: Request, prefix: str = "") -> None:
     if not request.before:
         require(bool(iops) == bool(throughput), "a new Hyperdisk takes both IOPS and throughput, or neither")
     size = size or 100
-    iops = keep_or_default(request, paths[2], 500 * size if size <= 6 else min(160_000, 3_000 + 6 * size))
-    throughput = keep_or_default(request, paths[3], 140 if size <= 6 else min(2_400, 140 + size * 3 // 2))
+    iops = request.keep_or_default(paths[2], 500 * size if size <= 6 else min(160_000, 3_000 + 6 * size))
+    throughput = request.keep_or_default(paths[3], 140 if size <= 6 else min(2_400, 140 + size * 3 // 2))
     if not request.before or request.changes(paths[2]) or request.changes(paths[3]):
         require_within("IOPS", iops, min(3_000, 500 * size), min(160_000, 500 * size))
         require_within("throughput", throughput, max(140, iops // 256), min(2_400, iops // 4))

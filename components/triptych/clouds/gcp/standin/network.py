@@ -4,7 +4,6 @@ from ipaddress import IPv4Network
 
 from triptych.clouds.gcp.standin.ids import resolve
 from triptych.core.markers import UNKNOWN
-from triptych.sandbox.provider.checks import refuse_overlap
 from triptych.sandbox.provider.request import Request, address_claim, require
 from triptych.sandbox.provider.standin import TypeRules
 from triptych.sandbox.provider.store import CloudError, StoredResource, kind_of
@@ -66,7 +65,7 @@ def _route(request: Request) -> None:
 
 def _subnet(request: Request) -> None:
     network = request.refer(resolve(request, "network", request.inputs["network"]))
-    refuse_overlap(request, network.id, lambda inputs: inputs.get("ipCidrRange"))
+    request.refuse_overlap(network.id, lambda inputs: inputs.get("ipCidrRange"))
     if cidr := request.inputs.get("ipCidrRange"):
         request.computed["gatewayAddress"] = str(IPv4Network(cidr)[1])
 

@@ -2,7 +2,7 @@
 
 import re
 
-from triptych.sandbox.provider.checks import name_among_siblings, nest
+from triptych.clouds.gcp.standin.ids import check_short_id
 from triptych.sandbox.provider.request import Request, decimal_digits, require
 from triptych.sandbox.provider.standin import TypeRules
 from triptych.sandbox.provider.store import Store, StoredResource
@@ -18,7 +18,7 @@ def _folder(request: Request) -> None:
         f"'{name}' must be 3 to 30 letters, digits, and inner spaces, hyphens and underscores",
     )
     require(re.fullmatch(r"(folders|organizations)/\d+", parent), f"{parent} is no folder or organization")
-    name_among_siblings(request, nest(request, parent, _MAX_LEVELS), name)
+    request.nest(parent, _MAX_LEVELS, unique_name=name)
     siblings = request.store.users(parent, request.kind)
     require(len(siblings) <= _MAX_CHILDREN, f"{parent} can hold at most {_MAX_CHILDREN} folders")
     folder_id = request.id.partition("/")[2]
@@ -32,10 +32,7 @@ def _delete_folder(store: Store, folder: StoredResource) -> None:
 
 def _project_id(request: Request) -> str:
     name = request.inputs["projectId"]
-    require(
-        re.fullmatch(r"[a-z][-a-z0-9]{4,28}[a-z0-9]", name),
-        f"'{name}' must be 6 to 30 lower-case letters, digits and hyphens",
-    )
+    check_short_id(name)
     require("google" not in name and "ssl" not in name, f"'{name}' contains a prohibited word")
     require(not request.store.deleted_type(f"projects/{name}"), f"the id '{name}' can never be used again")
     return f"projects/{name}"
