@@ -79,15 +79,7 @@ def pass_to_program(source: Source, folder: Path) -> dict[str, str]:
 
 
 def provider_config(source: Source) -> dict[str, Any]:
-    return {key: _plain(entry) for key, entry in source.provider_config.items()}
-
-
-def _plain(entry: Entry) -> Any:
-    if isinstance(entry.value, list):
-        return list(map(_plain, entry.value))
-    if isinstance(entry.value, dict):
-        return {key: _plain(item) for key, item in entry.fields.items()}
-    return entry.value
+    return {key: entry.plain() for key, entry in source.provider_config.items()}
 
 
 def _as_data(value: object) -> object:

@@ -10,6 +10,10 @@ from triptych.core.errors import Problem, TriptychError
 
 _SCP_STYLE = re.compile(r"(?P<authority>[^/:]+):(?!//)/?(?P<path>.+)")
 _HOST_AND_PATH = re.compile(r"[\w.-]+(:\d+)?/[\w.~%+/-]+", re.ASCII)
+_UNUSABLE = Problem(
+    "the repository's address is not an https or ssh URL, and the operator takes no other",
+    "Pass one, such as --repo https://github.com/acme/infra.git.",
+)
 
 
 @dataclass(frozen=True)
@@ -31,10 +35,10 @@ class Repository:
             url = urlsplit(written)
             port = f":{url.port}" if url.port and (url.scheme == "https" or keep_ssh) else ""
         except ValueError:
-            raise _unusable() from None
+            raise TriptychError(_UNUSABLE) from None
         location = f"{url.hostname or ''}{port}{url.path}"
         if url.scheme not in ("https", "ssh") or not _HOST_AND_PATH.fullmatch(location):
-            raise _unusable()
+            raise TriptychError(_UNUSABLE)
         if url.scheme == "ssh" and keep_ssh:
             return cls(f"ssh://git@{location}", needs_login=True)  # The operator knows no other user.
         return cls(
@@ -83,12 +87,3 @@ class Checkout:
         except OSError as error:
             raise TriptychError(Problem(f"cannot run git: {error.strerror}", "Install it.")) from None
         return "" if done.returncode else done.stdout.decode(errors="replace").strip()
-
-
-def _unusable() -> TriptychError:
-    return TriptychError(
-        Problem(
-            "the repository's address is not an https or ssh URL, and the operator takes no other",
-            "Pass one, such as --repo https://github.com/acme/infra.git.",
-        )
-    )

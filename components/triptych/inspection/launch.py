@@ -5,6 +5,7 @@ import os
 import pickle
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -61,27 +62,20 @@ def _config(source: Source) -> tuple[dict[str, object], dict[str, object]]:
     for key, entry in entries.items():
         is_secret = any("secure" in each.fields for each in entry.walk())
         # The engine passes on a scalar as text, and a map or a list as JSON.
-        value = entry.value if isinstance(entry.value, str) else _data(entry)
+        value = entry.value if isinstance(entry.value, str) else _without_secrets(entry).plain(_scalar)
         (secrets if is_secret else config)[key] = "" if value is None else value
     return config, secrets
 
 
-def _data(entry: Entry) -> object:
+def _without_secrets(entry: Entry) -> Entry:
     if "secure" in entry.fields:
-        return PLACEHOLDER
-    if isinstance(entry.value, dict):
-        return {key: _data(each) for key, each in entry.fields.items()}
-    if isinstance(entry.value, list):
-        return [_data(each) for each in entry.value]
-    if entry.is_bare and isinstance(entry.value, str):
-        return _scalar(entry.value)
-    return entry.value
+        return entry.holding(PLACEHOLDER)
+    return entry.map(lambda _, item: _without_secrets(item))
 
 
-def _scalar(text: str) -> object:
+def _scalar(entry: Entry) -> object:
     """Reads unquoted text as a number or a boolean, if it plainly is one."""
-    try:
-        value = json.loads(text)
-    except ValueError:
-        return text
-    return value if isinstance(value, bool | int | float) else text
+    with suppress(ValueError):
+        if entry.is_bare and isinstance(value := json.loads(str(entry.value)), bool | int | float):
+            return value
+    return entry.value

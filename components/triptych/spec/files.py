@@ -19,7 +19,7 @@ from triptych.spec.reading.limits import MAX_USER_DATA_BYTES
 from triptych.spec.reading.project import Project
 
 T = TypeVar("T")
-_SOURCES = ("file", "template", "verbatim")
+SOURCES = ("file", "template", "verbatim")
 _WINDOWS_LINE_END = re.compile(r"(?<!\r)\r\n")
 
 
@@ -64,8 +64,8 @@ def user_data(value: object) -> UserData:
         remedy = "Write text, {file: PATH}, {template: PATH} or {verbatim: PATH}."
         raise Refusal("user data has one source", remedy)
     [(kind, given)] = value.items()
-    if kind not in _SOURCES:
-        raise Refusal(f"unknown key {values.show(kind)}", suggest(kind, _SOURCES))
+    if kind not in SOURCES:
+        raise Refusal(f"unknown key {values.show(kind)}", suggest(kind, SOURCES))
     if kind == "verbatim":
         is_text = isinstance(given, Late) or re.search(r"^#|\n", values.text(given).strip())
         data = _inline(given) if is_text else _source_text(given).read_as(_plain_file)

@@ -131,7 +131,7 @@ class _Writer:
                 forms += self._forms(shape.listed, f"{name}.ITEM", layered)
         elif shape.validator is files.user_data:
             path = self.value(Shape(str), "text", layered=layered)
-            forms += [{"type": "string"}, one_key(["file", "template", "verbatim"], path)]
+            forms += [{"type": "string"}, one_key(files.SOURCES, path)]
         else:
             forms += scalar(shape)
         is_empty = shape.expand(None) in ({}, []) or (layered and shape.model)

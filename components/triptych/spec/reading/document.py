@@ -7,7 +7,7 @@ that the field that receives a value decides what it means.
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -77,6 +77,22 @@ class Entry:
     def holding(self, value: object) -> "Entry":
         """Returns an entry with another value and the same origin."""
         return Entry(value, self.origin)
+
+    def map(self, change: Callable[[str | int, "Entry"], "Entry"]) -> "Entry":
+        """Changes each item of a list or a map, given its index or key. Any other entry stays as it is."""
+        if isinstance(self.value, list):
+            return self.holding([change(index, item) for index, item in enumerate(self.value)])
+        if self.fields:
+            return self.holding({key: change(key, item) for key, item in self.fields.items()})
+        return self
+
+    def plain(self, read: Callable[["Entry"], object] = lambda entry: entry.value) -> Any:
+        """Returns the value as plain maps and lists, with what `read` makes of each piece of text."""
+        if isinstance(self.value, dict):
+            return {key: item.plain(read) for key, item in self.value.items()}
+        if isinstance(self.value, list):
+            return [item.plain(read) for item in self.value]
+        return read(self) if isinstance(self.value, str) else self.value
 
     def walk(self) -> Iterator["Entry"]:
         """Yields this entry and all beneath it."""
@@ -203,15 +219,8 @@ class _Reader:
     def _copy(self, entry: Entry, origin: Origin, depth: int) -> Entry:
         """Copies an anchor's entry. The copy keeps the anchor's lines, and takes the alias's path."""
         self._count(entry.value, depth)
-        if isinstance(entry.value, list):
-            items = enumerate(entry.value)
-            copies = [self._copy(item, origin.at(i, item.origin.line), depth + 1) for i, item in items]
-            return replace(entry, value=copies, origin=origin)
-        fields = {
-            key: self._copy(item, origin.at(key, item.origin.line), depth + 1)
-            for key, item in entry.fields.items()
-        }
-        return replace(entry, value=fields or entry.value, origin=origin)
+        copy = entry.map(lambda key, item: self._copy(item, origin.at(key, item.origin.line), depth + 1))
+        return replace(entry, value=copy.value, origin=origin)
 
     def _fields(self, origin: Origin, depth: int) -> dict[str, Entry]:
         merged: dict[str, Entry] = {}

@@ -32,8 +32,7 @@ class Selector:
         if shape.is_native:
             return self._native(entry)
         if isinstance(entry.value, list):
-            items = enumerate(entry.value)
-            return entry.holding([self.select(item, shape.at(i), (*path, i), chain) for i, item in items])
+            return entry.map(lambda index, item: self.select(item, shape.at(index), (*path, index), chain))
         if isinstance(entry.value, str) and (shape.choices or shape.listed):
             return entry.holding(shape.choice(entry.value) or entry.value)
         if not entry.fields:
@@ -86,12 +85,9 @@ class Selector:
         return renamed
 
     def _native(self, entry: Entry) -> Entry:
-        if isinstance(entry.value, list):
-            return entry.holding([self._native(item) for item in entry.value])
         if list(entry.fields) == ["secure"]:
             return self._refuse_secure(entry)
-        fields = {key: self._native(item) for key, item in entry.fields.items()}
-        return entry.holding(fields) if fields else entry
+        return entry.map(lambda _, item: self._native(item))
 
     def _refuse_secure(self, entry: Entry) -> Entry:
         remedy = "`secure` is a reserved name. Keep secrets under `secrets`, and use them in a template."

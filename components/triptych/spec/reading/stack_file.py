@@ -10,7 +10,7 @@ from triptych.core.driver import all_drivers
 from triptych.core.errors import TriptychError
 from triptych.spec.reading.document import Entry, Origin, parse, read_yaml
 from triptych.spec.reading.engine_values import as_typed, decode, refuse_unreadable_numbers
-from triptych.spec.reading.project import Project
+from triptych.spec.reading.project import EXTENSIONS, Project
 from triptych.spec.reading.references import is_extension_key
 from triptych.spec.reading.round_trip import refuse_rewritten_values
 
@@ -50,7 +50,7 @@ class Source:
 
 def names_a_file(target: str | Path) -> bool:
     """Says whether a command's target is a file, and not the name of a stack."""
-    return Path(target).is_file() or Path(target).suffix in (".yaml", ".yml", ".json")
+    return Path(target).is_file() or Path(target).suffix in EXTENSIONS
 
 
 def from_target(target: str | Path) -> Source:

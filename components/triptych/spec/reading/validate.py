@@ -1,10 +1,9 @@
 """Turns what a user wrote into a `Spec`, and pydantic's errors into the user's words."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, reduce
-from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -42,7 +41,7 @@ def read_spec(top: Entry) -> tuple[Spec, Report]:
     """
     report = Report(top)
     report.root = flatten(top, report)
-    data = _plain(report.root, cache(SourceText))
+    data = _plain(report.root)
     while True:
         try:
             spec = Spec.model_validate(data)
@@ -68,7 +67,7 @@ def read_model(model: type[M], document: Entry) -> M:
         report.root = selector.select(document.holding(settings_of(document)), Shape(model), ())
     report.raise_problems()
     try:
-        return model.model_validate(_plain(report.root, SourceText))
+        return model.model_validate(_plain(report.root))
     except ValidationError as invalid:
         _report_errors(invalid, Shape(model), report)
         raise report.error() from None
@@ -98,15 +97,10 @@ def _beta_fields(value: object, shape: Shape, path: KeyPath) -> Iterator[KeyPath
         yield from _beta_fields(item, shape.at(key), (*path, key))
 
 
-def _plain(entry: Entry, make_text: Callable[[str, Path], SourceText]) -> Any:
-    match entry.value:
-        case dict():
-            return {key: _plain(item, make_text) for key, item in entry.fields.items()}
-        case list(items):
-            return [_plain(item, make_text) for item in items]
-        case str(text):
-            return make_text(text, entry.origin.folder)
-    return entry.value
+def _plain(root: Entry) -> Any:
+    """Returns the data to validate. Equal texts are one object, so that the file they name is read once."""
+    make_text = cache(SourceText)
+    return root.plain(lambda entry: make_text(entry.value, entry.origin.folder))
 
 
 def _value_to_drop(data: Any, path: KeyPath) -> tuple[Any, KeyPath]:
