@@ -7,7 +7,7 @@ from collections import Counter
 from importlib import import_module
 from ipaddress import IPv4Address, IPv4Network
 from pathlib import Path
-from typing import get_args, get_type_hints
+from typing import get_args, get_origin, get_type_hints
 
 import pulumi
 import pulumi_toy
@@ -204,7 +204,11 @@ def declared_parts():
 @pytest.mark.parametrize("cloud", ["aws", "gcp", "azure", "toy"])
 def test_every_part_of_a_driver_is_of_its_declared_class(cloud):
     for name, declared in declared_parts().items():
-        assert isinstance(getattr(driver.get_driver(cloud), name), declared), name
+        part = getattr(driver.get_driver(cloud), name)
+        if get_origin(declared) is type:
+            assert issubclass(part, *get_args(declared)), name
+        else:
+            assert isinstance(part, declared), name
 
 
 def test_no_field_has_a_default():
