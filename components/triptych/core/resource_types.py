@@ -45,6 +45,8 @@ class ResourceType:
     """The field without which a group has none of these, where `role` and `feature` do not tell."""
     private_ip: str | None = None
     """The property that holds a machine's private address, if this type has it under the machine's name."""
+    firewall_argument: str | None = None
+    """The argument in which an interface names its only firewall. `native` may not set it."""
     boot_disk_tags: str | None = None
     """The property of a machine that holds its boot disk's tags."""
     size_argument: str = ""

@@ -1,16 +1,17 @@
 """Physical names. Changing anything here replaces users' infrastructure: golden plans pin it."""
 
 import re
+from collections.abc import Collection
 
 from triptych.core.expressions import digest
 
 _MAX_LOCAL_LENGTH = 36  # A prefix of 26 and a hyphen make 63, the lowest limit of any cloud.
 
 
-def name_prefix(project: str, stack: str, owner: str) -> str:
+def name_prefix(project: str, stack: str, owner: str, avoided_words: Collection[str]) -> str:
     """Joins the project and the stack, shortened, to a hash that tells apart those that then look alike."""
     label = "-".join(filter(None, (_slug(project), _slug(stack))))
-    if not label[:1].isalpha() or label.split("-")[0] == "sg":  # AWS keeps `sg-` for its ids.
+    if not label[:1].isalpha() or label.split("-")[0] in avoided_words:
         label = f"t{label}"[:19].rstrip("-")
     return f"{label}-{digest(f'{project}/{stack}/{owner}', 6)}"
 

@@ -51,8 +51,7 @@ def plan_overrides(owner: Owner, native: Native, cloud: Cloud, path: KeyPath, re
         with report.at(*at):
             if part not in parts:
                 raise Refusal(f"there is no part {show(part)} here on {cloud}", suggest(part, parts))
-            # Where an interface has this argument, replacing it would switch off `allow`.
-            if part == "interface" and "network_security_group" in given.get(part, {}):
+            if types[part].firewall_argument in given.get(part, {}):
                 raise Refusal(
                     "an interface has one security group, and it holds the group's rules", "Use `allow`."
                 )

@@ -41,6 +41,7 @@ NETWORK = NetworkDriver(
     max_machines=10,
     subnets_are_zonal=False,
     subnets_refer_to_nat=False,
+    avoided_words=(),
     network_id=IdFormat("network on toy", r"network-\w+", "network-1a2b"),
     subnet_id=IdFormat("subnet on toy", r"subnet-\w+", "subnet-1a2b"),
     watcher_id=None,

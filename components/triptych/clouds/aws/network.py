@@ -189,6 +189,7 @@ NETWORK = NetworkDriver(
     max_machines=None,
     subnets_are_zonal=True,
     subnets_refer_to_nat=False,
+    avoided_words=("sg",),  # AWS keeps `sg-` for its ids.
     network_id=IdFormat("network on aws", r"vpc-[0-9a-z]+", "vpc-0123456789abcdef0"),
     subnet_id=IdFormat("subnet on aws", r"subnet-[0-9a-z]+", "subnet-0123456789abcdef0"),
     watcher_id=None,

@@ -128,6 +128,7 @@ NETWORK = NetworkDriver(
     max_machines=4_000,
     subnets_are_zonal=False,
     subnets_refer_to_nat=True,
+    avoided_words=("sg",),  # The word is legal here, but a stack has the same names as on AWS.
     network_id=id_format("network", "Microsoft.Network/virtualNetworks"),
     subnet_id=id_format("subnet", "Microsoft.Network/virtualNetworks", "subnets"),
     watcher_id=id_format("network watcher", "Microsoft.Network/networkWatchers"),

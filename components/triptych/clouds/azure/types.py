@@ -25,6 +25,7 @@ TYPES = ResourceTypes(
         role="interface",
         native="interface",
         private_ip="ipConfigurations.0.privateIPAddress",
+        firewall_argument="network_security_group",
     ),
     ResourceType(azure.network.PublicIPAddress, "addresses", "azurerm_public_ip", requested_by="public"),
     ResourceType(azure.network.get_public_ip_address, "addresses", "azurerm_public_ip"),

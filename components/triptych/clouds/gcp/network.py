@@ -84,6 +84,7 @@ NETWORK = NetworkDriver(
     max_machines=None,
     subnets_are_zonal=False,
     subnets_refer_to_nat=False,
+    avoided_words=("sg",),  # The word is legal here, but a stack has the same names as on AWS.
     network_id=IdFormat(
         "network on gcp", rf"({_PROJECT}/global/networks/)?{_NAME}", "projects/PROJECT/global/networks/NAME"
     ),

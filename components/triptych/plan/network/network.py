@@ -41,6 +41,8 @@ class NetworkDriver:
     """Whether a native subnet is in one zone, so that each of ours is cut into a slice for each zone."""
     subnets_refer_to_nat: bool
     """Whether a private subnet names its NAT gateway, and so cannot be made until NAT is decided."""
+    avoided_words: tuple[str, ...]
+    """The words that a default name prefix never starts with. A change here renames deployed resources."""
     network_id: IdFormat
     subnet_id: IdFormat
     watcher_id: IdFormat | None
@@ -62,7 +64,8 @@ def plan_network(name: str, owner: str, spec: Spec, source: Source, report: Repo
     network = NetworkPlan(
         name=name,
         region=region,
-        name_prefix=spec.name_prefix or name_prefix(source.project, source.stack, owner),
+        name_prefix=spec.name_prefix
+        or name_prefix(source.project, source.stack, owner, driver.avoided_words),
         cidr=None if existing and "cidr" not in spec.network.model_fields_set else spec.network.cidr,
         subnets=existing_subnets(spec, region, report) if existing else _subnets(spec, driver, report),
         nat="none" if existing else spec.network.nat or "undecided",
