@@ -44,7 +44,6 @@ class TreeEdit:
         self._title = get_driver(plan.cloud).title
         self._driver = plan.driver
         self._old = was["units"]
-        self._has_new_root = differs(was["root"], plan.root)
 
     def refusals(self) -> Iterator[TreeRefusal]:
         yield from self._move_refusals()
@@ -68,21 +67,22 @@ class TreeEdit:
                     yield f"'{unit}' leaves the stack but stays in the cloud, because '{id}' was left under it."
         yield from self._driver.edit_warnings(self)
 
-    def _old_parent(self, unit: Unit) -> str | None:
+    def _old_parent(self, id: str) -> str | None:
         """Returns its deployed parent, as the plan calls it. None if it is new, or was under another root."""
-        parent: str | None = self._old.get(unit.id, {}).get("parent")
-        return None if parent == ROOT and self._has_new_root else parent
+        parent: str | None = self._old.get(id, {}).get("parent")
+        return None if parent == ROOT and differs(self.was["root"], self.plan.root) else parent
 
     def is_deployed_as(self, unit: Unit, parent: str | None, name: str) -> bool:
         """Whether it is deployed under this parent already, with this name."""
-        return unit.id in self._old and (self._old_parent(unit), self._old[unit.id]["name"]) == (parent, name)
+        old = self._old.get(unit.id)
+        return old is not None and (self._old_parent(unit.id), old["name"]) == (parent, name)
 
     def _move_refusals(self) -> Iterator[TreeRefusal]:
         driver = self._driver
         moved = {
             id: unit
             for id, unit in self.units.items()
-            if id in self._old and self._old_parent(unit) != unit.parent_id
+            if id in self._old and self._old_parent(id) != unit.parent_id
         }
         if not driver.moves_units:
             article = "an" if driver.unit[0] in "aeiou" else "a"
@@ -122,12 +122,11 @@ class TreeEdit:
         # A provider may rename a unit and then move it, so it has its new name in both places.
         holders: defaultdict[tuple[str | None, str], set[str]] = defaultdict(set)
         for id, old in self._old.items():
-            is_elsewhere = old["parent"] == ROOT and self._has_new_root
-            holders[None if is_elsewhere else old["parent"], old["name"]].add(id)
+            holders[self._old_parent(id), old["name"]].add(id)
         for id, unit in self.units.items():
             holders[unit.parent_id, unit.name].add(id)
             if id in self._old:
-                holders[self._old_parent(unit), unit.name].add(id)
+                holders[self._old_parent(id), unit.name].add(id)
         for (parent, name), ids in holders.items():
             for unit in (self.units[id] for id in sorted(ids & self.units.keys())):
                 if len(ids) > 1 and not self.is_deployed_as(unit, parent, name):

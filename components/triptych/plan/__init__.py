@@ -28,9 +28,7 @@ def make_plan(source: Source, owner: str = _NETWORK_NAME) -> Plan:
     spec, report = read_spec(source.description)
     has_organization = "organization" in report.root.fields or report.is_discarded(("organization",))
     if has_organization and report.root.fields.keys().isdisjoint(_NEED_A_NETWORK):
-        tree = _organization(
-            spec, plan_tags({}, spec.tags, spec.cloud, ("tags",), report, on_logs=False), report
-        )
+        tree = _organization(spec, plan_tags({}, spec.tags, spec.cloud, ("tags",), report), report)
         report.raise_problems()
         return Plan(spec.cloud, None, (), (), tree, spec.secrets, report.root)
     planner = Planner(_NETWORK_NAME, owner, spec, source, report)

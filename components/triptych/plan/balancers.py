@@ -14,11 +14,12 @@ from triptych.plan.native import plan_overrides
 from triptych.plan.network.addresses import slice_number
 from triptych.plan.network.firewall import check_rules, make_rules
 from triptych.plan.network.network import find_subnet
-from triptych.plan.tags import plan_tags
+from triptych.plan.tags import plan_member_tags
 from triptych.spec.models import BalancerSpec, Spec
 from triptych.spec.report import Report
 from triptych.spec.values import MAX_PORT, Ports, show
 
+_MAX_PUBLIC_PORTS = 50  # This is AWS's limit. It holds on every cloud, so that a description can move.
 _HEALTH = re.compile(r"(?i:(tcp|https?)):([1-9][0-9]{0,4})(/[\w./~%=&?+-]*)?", re.ASCII)
 
 
@@ -26,7 +27,6 @@ _HEALTH = re.compile(r"(?i:(tcp|https?)):([1-9][0-9]{0,4})(/[\w./~%=&?+-]*)?", r
 class BalancerDriver:
     """A cloud's limits on load balancers, and its resources for them."""
 
-    max_public_ports: int
     max_internal_ports: int
     last_port: int
     ports_without_http_probes: tuple[int, ...]
@@ -54,7 +54,7 @@ def plan_balancer(
 
     listeners: tuple[Listener, ...] = ()
     with report.at(*path, "allow", given=[(*path, "allow")]):
-        limit = limits.max_public_ports if balancer.public else limits.max_internal_ports
+        limit = _MAX_PUBLIC_PORTS if balancer.public else limits.max_internal_ports
         listeners = _listeners((ports for listed in balancer.allow.values() for ports in listed), limit)
         if any(each.port > limits.last_port for each in listeners):
             raise Refusal(
@@ -76,8 +76,7 @@ def plan_balancer(
     with report.at(*path, "privateIp", given=[(*path, "public")]):
         _check_address(balancer, subnet, network)
 
-    tags = plan_tags(network.user_tags, balancer.tags, network.cloud, (*path, "tags"), report, on_logs=False)
-    tags = driver.tags.check_for_service(tags, balancer.tags, (*path, "tags"), "a load balancer", report)
+    tags = plan_member_tags(network, balancer.tags, (*path, "tags"), report, "a load balancer")
     plan = BalancerPlan(
         name=name,
         group=balancer.to,

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from triptych.core.driver import get_driver
-from triptych.core.expressions import Text
 from triptych.plan.balancers import check_backend, check_target, plan_balancer
 from triptych.plan.boot.templates import SharedInputs
 from triptych.plan.groups.groups import plan_group
@@ -84,7 +83,6 @@ class Planner:
                 group,
                 routes=routes_through(group, self.network, report),
                 after_addresses=tuple(self._addresses.fixed_in(group.subnet)),
-                user_tags=self._tags_of(group, report),
                 denies_outbound=self._driver.firewall.must_deny_outbound(group.subnet, self.network),
             )
         self.groups, self.balancers = {**self.groups, **groups}, {**self.balancers, **balancers}
@@ -125,14 +123,6 @@ class Planner:
                 ("instances",), f"{count:,} machines are too many", f"Keep a network to {MAX_MACHINES:,}."
             )
         return spec
-
-    def _tags_of(self, group: GroupPlan, report: Report) -> Mapping[str, Text]:
-        if not group.roles:
-            return group.user_tags
-        path = ("instances", group.name, "tags")
-        return self._driver.tags.check_for_service(
-            group.user_tags, group.own_tags, path, "a group with `roles`", report
-        )
 
     def _decide_nat(self, subnet: Subnet, report: Report) -> None:
         """Turns NAT on when a private subnet is first used, unless the description has a `nat`."""

@@ -4,14 +4,31 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 from triptych.core.driver import Cloud, get_driver
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Text
+from triptych.plan.model import NetworkPlan
 from triptych.spec.report import KeyPath, Report
 from triptych.spec.values import payload, show
 
 TagMap = Mapping[str, Text]
+
+
+class Characters(NamedTuple):
+    """The characters that a tag's key and value may have."""
+
+    categories: tuple[str, ...]
+    """Unicode categories, or their first letters."""
+    others: str
+    description: str
+
+    def spell(self, text: str) -> bool:
+        return all(
+            unicodedata.category(char).startswith(self.categories) or char in self.others for char in text
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,45 +42,69 @@ class TagDriver:
     max_key_length: int
     max_key_length_on_logs: int
     max_value_length: int
-    broken_rule: Callable[[str, bool], str | None]
-    """Says which characters to use, if a key or value has others. The flag is `on_logs`."""
+    characters: Characters | None
+    service_characters: Characters | None
+    """Those of tags that also reach flow logs, a load balancer or a role. None sets no limit."""
     check_key: Callable[[str, Collection[str]], None]
     """Refuses a key for reasons of the cloud's own, given the keys before it."""
-    check_for_service: Callable[[TagMap, Collection[str], KeyPath, str, Report], TagMap]
-    """Checks tags that also reach a load balancer or a role, and returns them with that check on each Output.
-
-    It is given the tags, the keys that are not inherited, where those are written, and what has the tags."""
 
 
 def plan_tags(
-    inherited: TagMap, own: TagMap, cloud: Cloud, path: KeyPath, report: Report, *, on_logs: bool
+    inherited: TagMap, own: TagMap, cloud: Cloud, path: KeyPath, report: Report, *, on_logs: bool = False
 ) -> TagMap:
     """Returns all the tags. `on_logs` says that they also reach flow log storage, which is stricter than compute."""
     driver = get_driver(cloud).tags
 
-    def check(what: str, text: str, limit: int) -> str:
-        rule: str | None
+    def check(what: str, limit: int, text: str) -> str:
         if len(text) > limit:
             rule = f"at most {limit} characters"
         elif any(unicodedata.category(char) in ("Cc", "Cs") for char in text):
             rule = "one line with no control characters"
+        elif driver.characters and not driver.characters.spell(text):
+            rule = driver.characters.description
+        elif on_logs and driver.service_characters and not driver.service_characters.spell(text):
+            rule = f"{driver.service_characters.description} while flowLogs is on"
         else:
-            rule = driver.broken_rule(text, on_logs)
-        if rule:
-            message = f"the tag {what} {show(text)} is not legal on {cloud}"
-            raise Refusal(message, f"Use {rule}, or give a value for each cloud.")
-        return text
+            return text
+        raise _illegal(what, text, cloud, rule)
 
     tags = dict(inherited)
     for key, value in own.items():
         with report.at(*path, key):
             if re.fullmatch(driver.reserved_keys, key) or key.lower().startswith("triptych-"):
                 raise Refusal(f"the tag {show(key)} is reserved", "Choose another key.")
-            check("key", key, driver.max_key_length_on_logs if on_logs else driver.max_key_length)
+            check("key", driver.max_key_length_on_logs if on_logs else driver.max_key_length, key)
             if not key.strip():
                 raise Refusal(f"the tag key {show(key)} does not start with a letter", "Choose another key.")
             driver.check_key(key, tags)
-            tags[key] = payload(lambda text: check("value", text, driver.max_value_length))(value)
+            tags[key] = payload(partial(check, "value", driver.max_value_length))(value)
     if own and len(tags) > driver.max_tags:
         report.add(path, f"{len(tags)} tags are too many on {cloud}", f"Use at most {driver.max_tags}.")
     return dict(sorted(tags.items()))
+
+
+def plan_member_tags(
+    network: NetworkPlan, own: TagMap, path: KeyPath, report: Report, holder: str | None
+) -> TagMap:
+    """Returns all the tags of a group or a load balancer. `holder` names it, if a service takes them too."""
+    tags = dict(plan_tags(network.user_tags, own, network.cloud, path, report))
+    allowed = get_driver(network.cloud).tags.service_characters
+    if not (holder and allowed):
+        return tags
+
+    def check(what: str, text: str) -> str:
+        if not allowed.spell(text):
+            raise _illegal(what, text, f"{network.cloud} for {holder}", allowed.description)
+        return text
+
+    for key, value in tags.items():
+        where = (*path, key) if key in own else ("tags", key)
+        with report.at(*where, given=[where]):
+            check("key", key)
+            tags[key] = payload(partial(check, "value"))(value)
+    return tags
+
+
+def _illegal(what: str, text: str, where: str, rule: str) -> Refusal:
+    message = f"the tag {what} {show(text)} is not legal on {where}"
+    return Refusal(message, f"Use {rule}, or give a value for each cloud.")

@@ -8,7 +8,7 @@ TAGS = TagDriver(
     max_key_length=64,
     max_key_length_on_logs=64,
     max_value_length=64,
-    broken_rule=lambda *_: None,
+    characters=None,
+    service_characters=None,
     check_key=lambda *_: None,
-    check_for_service=lambda tags, *_: tags,
 )

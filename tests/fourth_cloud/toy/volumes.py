@@ -26,8 +26,9 @@ def volume_nodes(group, machine):
 VOLUMES = VolumeDriver(
     sizes_gb={"flash": (1, 1_000)},
     max_boot_gb=1_000,
+    boots_from_hdd=True,
+    boot_disk_takes_iops=True,
     tunable=None,
-    check_boot_disk=lambda spec: None,
     check_disk=lambda *_: None,
     check_zones=lambda *_: None,
 )

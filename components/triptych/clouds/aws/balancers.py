@@ -131,7 +131,6 @@ def _check_zones(balancer: BalancerPlan, group: GroupPlan, network: NetworkPlan)
 
 
 BALANCERS = BalancerDriver(
-    max_public_ports=50,
     max_internal_ports=50,
     last_port=MAX_PORT,
     ports_without_http_probes=(),

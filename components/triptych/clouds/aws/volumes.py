@@ -4,21 +4,19 @@ from collections.abc import Iterator
 from math import inf
 
 from triptych.clouds.aws import aws
-from triptych.clouds.aws.keys import disk_key, machine_key
-from triptych.core.errors import Refusal
+from triptych.clouds.aws.keys import machine_key
 from triptych.core.expressions import Fact, Without, join
 from triptych.core.graph import Node, key
 from triptych.plan.groups.performance import TunableDisk
 from triptych.plan.groups.volumes import VolumeDriver
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Volume, zone_name
-from triptych.spec.models import DiskSpec
 
 _DISK_ARGUMENTS = ("size", "type", "iops", "throughput")
 _DEVICES = "/dev/disk/by-id/nvme-Amazon_Elastic_Block_Store_"
 
 
 def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volume: Volume) -> Iterator[Node]:
-    disk = disk_key(machine, volume)
+    disk = key(aws.ebs.Volume, machine.volume_name(volume))
     native = group.overrides.get(disk.type)
     iops, throughput = TUNABLE.volume_performance(volume.disk, native, _DISK_ARGUMENTS)
     yield Node(
@@ -52,11 +50,6 @@ def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volum
     )
 
 
-def _check_boot_disk(spec: DiskSpec) -> None:
-    if spec.type == "hdd":
-        raise Refusal("AWS cannot boot from an hdd", "Use `type: ssd`.")
-
-
 TUNABLE = TunableDisk(
     type="gp3",
     free_mibps=125,
@@ -69,8 +62,9 @@ TUNABLE = TunableDisk(
 VOLUMES = VolumeDriver(
     sizes_gb={"gp3": (1, 65_536), "st1": (125, 16_384)},
     max_boot_gb=16_384,
+    boots_from_hdd=False,
+    boot_disk_takes_iops=True,
     tunable=TUNABLE,
-    check_boot_disk=_check_boot_disk,
     check_disk=lambda disk, region: None,
     check_zones=lambda region, groups, report: None,
 )

@@ -122,7 +122,6 @@ def _check_return_path(balancer: BalancerPlan, group: GroupPlan, network: Networ
 # The ports are from the network API's `LoadBalancingRule`, and
 # learn.microsoft.com/azure/load-balancer/load-balancer-custom-probe-overview.
 BALANCERS = BalancerDriver(
-    max_public_ports=50,  # The number is AWS's limit.
     max_internal_ports=50,
     last_port=65534,
     ports_without_http_probes=(19, 21, 25, 70, 110, 119, 143, 220, 993),

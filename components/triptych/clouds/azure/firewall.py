@@ -21,12 +21,8 @@ _LAST_PRIORITY = 4096
 _MAX_RANGES, _MAX_GROUPS = 4_000, 100  # These are for one network security group.
 
 
-def network_firewall_nodes(network: NetworkPlan) -> Iterator[Node]:
-    yield _members(network, None, network.tags())
-
-
 def firewall_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
-    yield _members(network, group.name, group.tags())
+    yield members_node(network, group.name, group.tags())
     yield Node(
         rules_key(group),
         azure.network.NetworkSecurityGroupInitArgs(
@@ -40,7 +36,7 @@ def firewall_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
     )
 
 
-def _members(network: NetworkPlan, group: str | None, tags: Tags) -> Node:
+def members_node(network: NetworkPlan, group: str | None, tags: Tags) -> Node:
     members = members_key(network, group)
     return Node(
         members,

@@ -4,11 +4,12 @@ import re
 from typing import Any
 
 from triptych.clouds.azure import azure
-from triptych.core.expressions import Late, Text, join
+from triptych.core.expressions import Text, join
 from triptych.core.graph import Key, Ref, key
 from triptych.plan.model import BalancerPlan, GroupPlan, Holder, Machine, NetworkPlan, Subnet, Volume
 from triptych.plan.native_ids import IdFormat
 from triptych.spec.models import Access
+from triptych.spec.values import payload
 
 POOL = "machines"
 
@@ -83,10 +84,5 @@ def id_format(what: str, *types: str) -> IdFormat:
 
 def group_and_name(resource_id: Text) -> tuple[Any, Any]:
     """The resource group and the name in the id of something that exists already."""
-
-    def step(index: int) -> Text:
-        if isinstance(resource_id, Late):
-            return resource_id.then(lambda text: text.split("/")[index])
-        return str(resource_id).split("/")[index]
-
-    return step(4), step(-1)
+    group, name = payload(lambda text: text.split("/")[4]), payload(lambda text: text.split("/")[-1])
+    return group(resource_id), name(resource_id)

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from triptych.catalog.data import read_data
 from triptych.clouds.azure import azure
-from triptych.clouds.azure.firewall import network_firewall_nodes
+from triptych.clouds.azure.firewall import members_node
 from triptych.clouds.azure.flow_logs import flow_log_nodes
 from triptych.clouds.azure.keys import id_format, nat_key, network_key, resource_group, subnet_key, table_key
-from triptych.clouds.azure.resource_group import resource_group_node
 from triptych.core.expressions import Fact, Tags
 from triptych.core.graph import Key, Node, key
 from triptych.plan.model import NetworkPlan
@@ -16,9 +15,16 @@ from triptych.spec.report import Report
 
 
 def network_nodes(network: NetworkPlan) -> Iterator[Node]:
-    yield resource_group_node(network)
+    yield Node(
+        resource_group(network).key,
+        azure.resources.ResourceGroupArgs(
+            resource_group_name=network.physical(network.name),
+            location=network.region.name,
+            tags=network.tags(),
+        ),
+    )
     if network.existing:
-        yield from network_firewall_nodes(network)
+        yield members_node(network, None, network.tags())
         return
     yield Node(
         network_key(network),
@@ -32,7 +38,7 @@ def network_nodes(network: NetworkPlan) -> Iterator[Node]:
         ),
         outputs={Fact("network", network.name): network_key(network).ref()},
     )
-    yield from network_firewall_nodes(network)
+    yield members_node(network, None, network.tags())
     if network.routes:
         yield from _route_tables(network)
     yield from _subnets(network)

@@ -23,7 +23,7 @@ TAGS = TagDriver(
     max_key_length=512,
     max_key_length_on_logs=128,
     max_value_length=256,
-    broken_rule=lambda *_: None,
+    characters=None,
+    service_characters=None,
     check_key=_check_key,
-    check_for_service=lambda tags, *_: tags,
 )

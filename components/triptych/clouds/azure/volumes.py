@@ -13,7 +13,6 @@ from triptych.core.graph import Node
 from triptych.plan.groups.performance import TunableDisk
 from triptych.plan.groups.volumes import VolumeDriver
 from triptych.plan.model import Disk, GroupPlan, Machine, NetworkPlan, Volume
-from triptych.spec.models import DiskSpec
 from triptych.spec.report import Report
 
 PREMIUM_V2 = "PremiumV2_LRS"
@@ -46,12 +45,6 @@ def volume_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine, volum
         protect=group.protect_volumes,
         replace_on=["zones"],
     )
-
-
-def _check_boot_disk(spec: DiskSpec) -> None:
-    if spec.iops:
-        remedy = "Put the data on a volume, or use a larger disk."
-        raise Refusal("Azure cannot provision iops on a boot disk", remedy)
 
 
 def _check_region(disk: Disk, region: Region) -> None:
@@ -94,8 +87,9 @@ TUNABLE = TunableDisk(
 VOLUMES = VolumeDriver(
     sizes_gb={},
     max_boot_gb=4_095,
+    boots_from_hdd=True,
+    boot_disk_takes_iops=False,
     tunable=TUNABLE,
-    check_boot_disk=_check_boot_disk,
     check_disk=_check_region,
     check_zones=_check_zones,
 )

@@ -157,7 +157,6 @@ def pool_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
 
 
 BALANCERS = BalancerDriver(
-    max_public_ports=50,  # The number is AWS's limit.
     max_internal_ports=10,  # No more forwarding rules can share an address.
     last_port=MAX_PORT,
     ports_without_http_probes=(),

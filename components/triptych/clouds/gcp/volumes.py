@@ -57,8 +57,9 @@ TUNABLE = TunableDisk(
 VOLUMES = VolumeDriver(
     sizes_gb={"hyperdisk-balanced": (4, 65_536), "pd-balanced": (10, 65_536), "pd-standard": (10, 65_536)},
     max_boot_gb=65_536,
+    boots_from_hdd=True,
+    boot_disk_takes_iops=True,
     tunable=TUNABLE,
-    check_boot_disk=lambda spec: None,
     check_disk=_check_disk,
     check_zones=lambda region, groups, report: None,
 )

@@ -4,13 +4,13 @@ Changing how it is made replaces every user's machines: golden plans pin it.
 """
 
 import json
-from collections.abc import Callable
 
-from triptych.core.expressions import Digest, Late, Shared, Text, digest
+from triptych.core.expressions import Digest, Shared, Text, digest
 from triptych.plan.boot.login import without_label
 from triptych.plan.boot.templates import Template
 from triptych.plan.model import Subnet
 from triptych.spec.models import GroupSpec
+from triptych.spec.values import payload
 
 
 def fingerprints(
@@ -25,10 +25,10 @@ def fingerprints(
 
     They cover what the user wrote and nothing that Triptych or a cloud chose: no resolved image, secret or peer.
     """
-    source = _normalised(group.user_data.source if group.user_data else "", _same_line_endings)
+    source = payload(_same_line_endings)(group.user_data.source if group.user_data else "")
     variables = template and dict(template.vars)
     flags = [flag for flag in ("cloud_init", "secure_boot") if getattr(group.image, flag)]
-    key_parts = [part for key in keys for part in ("\0", _normalised(key, without_label))]
+    key_parts = [part for key in keys for part in ("\0", payload(without_label)(key))]
     gpu = group.gpu and f"{group.gpu.count} {group.gpu.name}"
     # These enter the fingerprint only when they are set, so that adding one here replaces no machine.
     optional = {
@@ -60,10 +60,6 @@ def replica_fingerprint(build: Text, rebuild: int) -> Text:
 
 def _digest(*parts: Text) -> Text:
     return digest("".join(map(str, parts))) if all(isinstance(part, str) for part in parts) else Digest(parts)
-
-
-def _normalised(value: Text, normalise: Callable[[str], str]) -> Text:
-    return value.then(normalise) if isinstance(value, Late) else normalise(str(value))
 
 
 def _same_line_endings(text: str) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from triptych.catalog import Image
 from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Shared, Text
@@ -12,13 +11,12 @@ from triptych.plan.boot.boot import Startup
 from triptych.plan.boot.login import plan_keys
 from triptych.plan.boot.templates import SharedInputs, Template
 from triptych.plan.groups.fingerprint import fingerprints, replica_fingerprint
-from triptych.plan.groups.images import plan_image
 from triptych.plan.groups.machines import MachinePlanner
-from triptych.plan.model import GroupPlan, Machine, NativeImage, NetworkPlan, Subnet
+from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Subnet
 from triptych.plan.native import first_boot_arguments, plan_overrides
 from triptych.plan.network.firewall import plan_rules
 from triptych.plan.network.network import find_subnet
-from triptych.plan.tags import plan_tags
+from triptych.plan.tags import plan_member_tags
 from triptych.spec.files import UserData
 from triptych.spec.models import GroupSpec, Spec
 from triptych.spec.report import Report
@@ -50,10 +48,7 @@ def plan_group(
         subnet = _checked_subnet(subnet_name, group, network)
 
     planner = MachinePlanner(name, group, subnet, network, report)
-    image: Image | NativeImage = NativeImage("", cloud_init=True, secure_boot=False)
-    with report.at(*path, "image"):
-        image = plan_image(group.image, cloud, planner.type.arch)
-    hardware = planner.hardware(planner.type, image)
+    image, hardware = planner.image, planner.hardware
 
     template, make_problem = None, report.origin_of((*path, "userData")).problem
     with report.at(*path, "userData", given=[("vars",), ("secrets",), (*path, "public")]):
@@ -64,7 +59,7 @@ def plan_group(
     build, built_from = fingerprints(
         name, group, subnet, keys, template, first_boot_arguments(group.native, cloud)
     )
-    machines = planner.machines(hardware, image)
+    machines = planner.machines()
     with report.at(*path, "userData", given=[(*path, "image"), (*path, "userData")]):
         source = _checked_source(group.user_data, template, inputs)
         was_gzipped = bool(group.user_data and group.user_data.was_gzipped)
@@ -83,6 +78,7 @@ def plan_group(
                 raise Refusal(message, "Keep `roles` or `identity`.")
             identity = payload(get_driver(cloud).identity.existing_id)(group.identity)
 
+    role_holder = "a group with `roles`" if roles else None
     return GroupPlan(
         name=name,
         size=planner.size,
@@ -106,7 +102,7 @@ def plan_group(
         rebuild=group.rebuild,
         build=build,
         built_from=built_from,
-        user_tags=plan_tags(network.user_tags, group.tags, cloud, (*path, "tags"), report, on_logs=False),
+        user_tags=plan_member_tags(network, group.tags, (*path, "tags"), report, role_holder),
         own_tags=dict(sorted(group.tags.items())),
         ansible_groups=tuple(sorted(set(group.ansible_groups))),
         ignore_drift=tuple(sorted(set(group.ignore_drift))),

@@ -12,6 +12,7 @@ from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Text
 from triptych.core.graph import Node
+from triptych.plan.groups.images import plan_image
 from triptych.plan.groups.volumes import DEFAULT_BOOT_GB, is_tuned, native_type, plan_boot_disk, plan_volumes
 from triptych.plan.model import Disk, GroupPlan, Machine, NativeImage, NetworkPlan, Subnet, Volume
 from triptych.plan.names import machine_name
@@ -63,6 +64,9 @@ class MachinePlanner:
         if group.zone:
             with report.at(*self._path, "zone", given=[("region",)]):
                 self._cycle = (self._region_zone(group.zone),)
+        self._names = [machine_name(name, index) for index in range(group.count)]
+        replicas = (group.replicas.get(each, _LIKE_THE_GROUP) for each in self._names)
+        self._enabled = {index: replica for index, replica in enumerate(replicas) if replica}
         overridden = native_size(group.native, network.cloud)
         is_known = isinstance(overridden, str) and find_type(network.cloud, overridden)
         self.size = str(overridden) if is_known else group.size
@@ -71,6 +75,10 @@ class MachinePlanner:
         with report.at(*self._path, "size", given=[(*self._path, "arch"), (*self._path, "gpu")]):
             self._types = self._types_by_zone()
             self.type = next(iter(self._types.values()))
+        self.image: Image | NativeImage = NativeImage("", cloud_init=True, secure_boot=False)
+        with report.at(*self._path, "image"):
+            self.image = plan_image(group.image, network.cloud, self.type.arch)
+        self.hardware = self._hardware(self.type)
 
     def other_sizes(self) -> dict[str, MachineType]:
         """Finds the named sizes that every machine of the group's own type can take in place."""
@@ -95,8 +103,8 @@ class MachinePlanner:
                     sizes[size] = other
         return sizes
 
-    def hardware(self, machine_type: MachineType, image: Image | NativeImage) -> Hardware:
-        group, region, path = self._group, self._network.region, self._path
+    def _hardware(self, machine_type: MachineType) -> Hardware:
+        group, image, region, path = self._group, self.image, self._network.region, self._path
         if isinstance(image, Image):
             with self._report.at(*path, "image", given=[(*path, "size")]):
                 self._driver.machines.check_image(image, machine_type)
@@ -107,27 +115,21 @@ class MachinePlanner:
         volumes = plan_volumes(group, machine_type, region, (*path, "volumes"), self._report)
         return Hardware(machine_type, disk, tuple(volumes))
 
-    def machines(self, usual: Hardware, image: Image | NativeImage) -> list[Machine]:
-        group, path, report = self._group, self._path, self._report
-        names = [machine_name(self._name, index) for index in range(group.count)]
+    def machines(self) -> list[Machine]:
+        group, names, path, report = self._group, self._names, self._path, self._report
         for name in group.replicas.keys() - names:
             remedy = f"Its machines are {names[0]} to {names[-1]}." if names else "Its count is 0."
             message = f"the group has no machine {show(name)}"
             report.add((*path, "replicas", name), message, remedy, given=[(*path, "count")])
         owned = self._owned_addresses()
         zones = {zone.number: zone for zone in self._network.zones_of(self._subnet)}
-        substituted = {
-            zone: self.hardware(each, image) for zone, each in self._types.items() if each != usual.type
-        }
+        substituted = {zone: self._hardware(each) for zone, each in self._types.items() if each != self.type}
         machines = []
-        for index, name in enumerate(names):
-            replica = group.replicas.get(name, _LIKE_THE_GROUP)
-            if not replica:
-                continue
+        for index, replica in self._enabled.items():
             zone = self._default_zone(index)
-            hardware = substituted.get(zone, usual)
+            hardware = substituted.get(zone, self.hardware)
             if replica.zone or replica.size:
-                zone, hardware = self._replica_zone_and_hardware(name, replica, zone, usual, image)
+                zone, hardware = self._zone_and_hardware(index, replica)
             if zone and zone.number not in zones:
                 remedy = (
                     f"Add `zone{zone.number}` to it. Or set `zone: {min(zones)}`, here or under `replicas`."
@@ -138,13 +140,13 @@ class MachinePlanner:
             address = group.private_ip and IPv4Address(min(int(group.private_ip) + index, 2**32 - 1))
             machines.append(
                 Machine(
-                    name=name,
+                    name=names[index],
                     index=index,
                     zone=zone and zones.get(zone.number, zone),
                     type=hardware.type,
                     disk=hardware.disk,
                     volumes=hardware.volumes,
-                    has_own_size=bool(replica.size) or hardware.type != usual.type,
+                    has_own_size=bool(replica.size) or hardware.type != self.type,
                     rebuild=replica.rebuild,
                     private_ip=replica.private_ip or address,
                     owned_ip=owned[index] if owned else None,
@@ -154,33 +156,23 @@ class MachinePlanner:
             self._check_spread(machines)
         return machines
 
-    def _replica_zone_and_hardware(
-        self, name: str, replica: ReplicaSpec, zone: Zone | None, usual: Hardware, image: Image | NativeImage
-    ) -> tuple[Zone | None, Hardware]:
-        path = (*self._path, "replicas", name)
+    def _zone_and_hardware(self, index: int, replica: ReplicaSpec) -> tuple[Zone | None, Hardware]:
+        path, zone = (*self._path, "replicas", self._names[index]), self._default_zone(index)
         if replica.zone:
             with self._report.at(*path, "zone", given=[("region",)]):
                 zone = self._region_zone(replica.zone)
         with self._report.at(*path, "size" if replica.size else "zone", given=[(*self._path, "size")]):
-            return zone, self.hardware(self._choose(replica.size or self.size, zone, like=usual.type), image)
-        return zone, usual
+            return zone, self._hardware(self._choose(replica.size or self.size, zone, like=self.type))
+        return zone, self.hardware
 
     def _default_zone(self, index: int) -> Zone | None:
         return self._cycle[index % len(self._cycle)] if self._cycle else None
 
     def _types_by_zone(self) -> dict[Zone | None, MachineType]:
         """Chooses a type for the group's size in each zone that needs one. The group's own type comes first."""
-        unpinned: dict[str, Zone | None] = {}
-        pinned = set()
-        for index in range(self._group.count):
-            name = machine_name(self._name, index)
-            replica = self._group.replicas.get(name, _LIKE_THE_GROUP)
-            if not replica or replica.size:
-                continue
-            if replica.zone:
-                pinned.add(replica.zone)
-            else:
-                unpinned[name] = self._default_zone(index)
+        usual = {index: replica for index, replica in self._enabled.items() if not replica.size}
+        pinned = {replica.zone for replica in usual.values() if replica.zone}
+        unpinned = {self._names[index]: self._default_zone(index) for index in usual if not usual[index].zone}
         try:
             types = {zone: self._choose(self.size, zone) for zone in dict.fromkeys(unpinned.values())}
         except Refusal as refusal:

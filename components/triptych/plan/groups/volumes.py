@@ -22,23 +22,28 @@ class VolumeDriver:
     sizes_gb: Mapping[str, tuple[int, int]]
     """The smallest and largest size of each native type that has such limits."""
     max_boot_gb: int
+    boots_from_hdd: bool
+    boot_disk_takes_iops: bool
     tunable: TunableDisk | None
     """This is None if no disk takes `iops` or `throughput`."""
-    check_boot_disk: Callable[[DiskSpec], None]
     check_disk: Callable[[Disk, Region], None]
     check_zones: Callable[[Region, Iterable[GroupPlan], Report], None]
     """Reports the volumes of a network's groups that cannot be in their machines' zones."""
 
 
 def plan_boot_disk(spec: DiskSpec, min_gb: int, machine: MachineType, region: Region) -> Disk:
-    limits = get_driver(region.cloud).volumes
+    title, limits = get_driver(region.cloud).title, get_driver(region.cloud).volumes
     size = spec.size or max(DEFAULT_BOOT_GB, min_gb)
     if size < min_gb:
         raise Refusal(f"{size}gb is smaller than the image", f"Use at least {min_gb}gb.")
     if size > limits.max_boot_gb:
         remedy = f"Use at most {limits.max_boot_gb}gb, and a volume."
         raise Refusal(f"{size}gb is too large to boot from", remedy)
-    limits.check_boot_disk(spec)
+    if spec.type == "hdd" and not limits.boots_from_hdd:
+        raise Refusal(f"{title} cannot boot from an hdd", "Use `type: ssd`.")
+    if spec.iops and not limits.boot_disk_takes_iops:
+        remedy = "Put the data on a volume, or use a larger disk."
+        raise Refusal(f"{title} cannot provision iops on a boot disk", remedy)
     return _plan_disk(spec, size, machine, region)
 
 

@@ -18,9 +18,9 @@ from triptych.plan.network.existing import default_access, existing_network, exi
 from triptych.plan.network.routes import plan_routes
 from triptych.plan.tags import plan_tags
 from triptych.spec.models import NetworkSpec, Spec, SubnetSpec
-from triptych.spec.reading.document import Entry, Origin
+from triptych.spec.reading.document import Entry
 from triptych.spec.reading.stack_file import Source
-from triptych.spec.report import KeyPath, Report
+from triptych.spec.report import Report
 
 _BUILT_IN_SUBNETS = ("public", "private")
 _UNUSABLE = [IPv4Network(cidr) for cidr in ("0.0.0.0/8", "127.0.0.0/8", "169.254.0.0/16", "224.0.0.0/3")]
@@ -96,17 +96,15 @@ def find_subnet(name: str, network: NetworkPlan) -> Subnet:
 def _region(spec: Spec, provider_config: Mapping[str, Entry], report: Report) -> Region:
     key = get_driver(spec.cloud).region_key
     configured = provider_config.get(key)
-    choices: list[tuple[object, KeyPath | Origin]] = []
-    if spec.region:
-        choices.append((spec.region, ("region",)))
-    if configured and configured.value:
-        choices.append((configured.value, configured.origin))
     regions = []
-    for name, where in choices:
+    if spec.region:
+        with report.at("region"):
+            regions.append(find_region(spec.cloud, spec.region))
+    if configured and configured.value:
         try:
-            regions.append(find_region(spec.cloud, str(name)))
+            regions.append(find_region(spec.cloud, str(configured.value)))
         except Refusal as refusal:
-            report.add(where, refusal.message, refusal.remedy)
+            report.add(configured.origin, refusal.message, refusal.remedy)
             report.discard(("region",))
     if not regions:
         report.add(

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from triptych.core.errors import Refusal
-from triptych.core.expressions import Text
 from triptych.core.graph import Node
 from triptych.plan.organization.model import OrganizationPlan
-from triptych.spec.values import payload, show
+from triptych.spec.values import show
 
 if TYPE_CHECKING:
     from triptych.changes.organization import TreeEdit, TreeRefusal
@@ -22,10 +21,7 @@ class Format(NamedTuple):
     pattern: str
     remedy: str
 
-    def check(self, value: Text) -> Text:
-        return payload(self._check)(value)
-
-    def _check(self, text: str) -> str:
+    def parse(self, text: str) -> str:
         if not text.isprintable():
             raise Refusal(f"{show(text)} holds a line break or an invisible character", "Retype it.")
         if not re.fullmatch(self.pattern, text):

@@ -11,7 +11,7 @@ from triptych.plan.organization.driver import Format, OrganizationDriver
 from triptych.plan.organization.model import Account, OrganizationPlan, Unit
 from triptych.spec.organization import AccountSpec, OrganizationSpec, UnitSpec
 from triptych.spec.report import KeyPath, Report
-from triptych.spec.values import show
+from triptych.spec.values import payload, show
 
 _TOP: KeyPath = ("organization",)
 _ANY_NAME = Format("a name", r".*", "")
@@ -49,7 +49,7 @@ class _Planner:
 
     def check(self, format: Format, value: Text, *path: str | int) -> Text:
         with self._report.at(*path):
-            return format.check(value)
+            return payload(format.parse)(value)
         return value
 
     def add_tree(self, spec: OrganizationSpec, level: int) -> None:
