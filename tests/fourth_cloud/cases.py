@@ -15,6 +15,7 @@ import pytest
 import yaml
 
 import triptych
+from tests.clouds.field_effects import EDITS, effect
 from tests.rig.tofu import Tofu
 from tests.support import check, cli, cloud_resources, deploy, refusal, run_on
 from triptych.core import driver
@@ -67,6 +68,14 @@ REFUSED = {
 @pytest.mark.parametrize("message", REFUSED)
 def test_it_refuses_what_passes_its_limits_and_what_it_lacks(message):
     assert refusal("toy", **REFUSED[message])["message"] == message
+
+
+def test_it_ignores_no_field_without_a_reason():
+    assert {field for field in EDITS if effect("toy", field) == "ignored"} == {
+        "GroupSpec.forwarding",  # Any machine may forward.
+        "ImageSpec.secureBoot",  # No type has secure boot.
+        "VolumeSpec.slot",  # A volume's device is named after its id.
+    }
 
 
 def test_a_program_cannot_make_a_load_balancer_before_its_group():

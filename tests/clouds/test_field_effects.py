@@ -1,0 +1,56 @@
+"""No driver ignores a field of the description without a stated reason."""
+
+from typing import get_args
+
+import pytest
+from pydantic import BaseModel
+
+from tests.clouds.field_effects import EDITS, effect
+from triptych.core.driver import CLOUDS
+from triptych.spec.models import BalancerSpec, GroupSpec, NetworkSpec
+
+EXCEPTIONS = {
+    "aws": {
+        "DiskSpec.type": "refused",
+        "ImageSpec.cloudInit": "refused",  # Nothing else would run the user data.
+        "ImageSpec.secureBoot": "ignored",  # It stands for Shielded VM or Trusted Launch.
+        "NetworkSpec.networkWatcher": "ignored",  # Only Azure has one.
+    },
+    "gcp": {
+        "NetworkSpec.networkWatcher": "ignored",
+        "VolumeSpec.slot": "ignored",  # A disk is attached by its name.
+    },
+    "azure": {
+        "DiskSpec.iops": "refused",
+        "ImageSpec.cloudInit": "refused",
+        "NetworkSpec.existing": "ignored",  # Its subnets' ids hold the network's.
+    },
+}
+NOT_FOR_A_DRIVERS_RESOURCES = {
+    "NetworkSpec.ruleQuota",  # a limit
+    "GroupSpec.ansibleGroups",  # for the inventory
+    "GroupSpec.ignoreDrift",  # applied by the engine
+    *(f"{model}.rebuild" for model in ("GroupSpec", "ReplicaSpec")),  # only in the fingerprint
+    *(f"{model}.native" for model in ("NetworkSpec", "GroupSpec", "BalancerSpec")),  # merged by the planner
+    *(f"ExistingSubnetSpec.{name}" for name in ("id", "zone1", "zone2", "zone3", "zone4")),  # edited as one
+}
+
+
+def fields_under(annotation):
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        for field in annotation.model_fields.values():
+            yield f"{annotation.__name__}.{field.alias}"
+            yield from fields_under(field.annotation)
+    for argument in get_args(annotation):
+        yield from fields_under(argument)
+
+
+def test_every_field_has_an_edit():
+    fields = set(fields_under(NetworkSpec | GroupSpec | BalancerSpec))
+    assert fields == EDITS.keys() | NOT_FOR_A_DRIVERS_RESOURCES
+
+
+@pytest.mark.parametrize("cloud", CLOUDS)
+def test_each_field_changes_a_resource(cloud):
+    effects = {field: effect(cloud, field) for field in EDITS}
+    assert {field: each for field, each in effects.items() if each != "changes"} == EXCEPTIONS.get(cloud, {})
