@@ -215,22 +215,27 @@ def test_edits_are_held_to_the_resources_themselves_after_an_update_that_did_onl
 
 
 @first_on("azure")
-def test_a_lost_tag_is_put_back_and_a_half_done_rebuild_is_undone(cloud, new_project, tmp_path):
-    live = LiveStack(new_project, cloud=cloud, region="frankfurt", instances={"app": {"count": 2}})
+def test_a_lost_or_edited_tag_is_put_back_and_a_half_done_rebuild_is_undone(cloud, new_project, tmp_path):
+    live = LiveStack(new_project, cloud=cloud, region="frankfurt", instances={"app": {"count": 3}})
     live.up()
-    # The state as a refresh leaves it after one machine lost its tags, and a failed rebuild after the other.
+    # The state after a refresh: the first lost its tag, a failed update rebuilt the second, a person edited the third.
     state = json.loads(pulumi("stack", "export", "--stack", cloud).stdout)
-    first, second = sorted(
+    first, second, third = sorted(
         (r for r in state["deployment"]["resources"] if r["type"] == MACHINE[cloud]), key=itemgetter("urn")
     )
     for side in ("inputs", "outputs"):
         tags = "labels" if cloud == "gcp" else "tags"
         del first[side][tags]["triptych-build"]
-        second[side][tags]["triptych-build"] = "another"
+        second[side][tags]["triptych-build"] = third[side][tags]["triptych-build"] = "another"
+    second["outputs"][{"aws": "id", "gcp": "instanceId", "azure": "vmId"}[cloud]] = "new"
     (file := tmp_path / "state.json").write_text(json.dumps(state))
     assert pulumi("stack", "import", "--stack", cloud, "--file", str(file)).returncode == 0
     changes = Stack(cloud, sandbox=True, policies=False).preview().changes
-    assert [(change.op, change.name) for change in changes] == [("update", "app-0"), ("replace", "app-1")]
+    assert {each.name: each.op for each in changes} == {
+        "app-0": "update",
+        "app-1": "replace",
+        "app-2": "update",
+    }
 
 
 def test_a_change_of_region_or_of_stack_name_is_refused_under_plain_pulumi_however_often_it_is_tried(

@@ -254,6 +254,9 @@ triptych:index:Instance::client:
     deployed:
       asked: {allow: 43d8b88b455e, disk: e777102b1a91, size: e00c212fe2f7, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: 2da9ae83b5ce
+      builds:
+        client-0: {build: 2da9ae83b5ce, uniqueId: i-0cc40d15532abcb4d}
+        client-1: {build: 2da9ae83b5ce, uniqueId: i-0c4579a61ed4e2265}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 89f4826cc2c8}
       disabled: []
@@ -278,6 +281,10 @@ triptych:index:Instance::server:
     deployed:
       asked: {allow: 4ee15203d679, disk: e777102b1a91, size: 40d91cd404a9, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: b0096f288be8
+      builds:
+        server-0: {build: b0096f288be8, uniqueId: i-070d0aeb81868cb0b}
+        server-1: {build: b0096f288be8, uniqueId: i-0bc8a018ab7a5b671}
+        server-2: {build: b0096f288be8, uniqueId: i-02f129268d5d1a039}
       builtFrom: {gpu: e3b0c44298fc, image: dbedc0f7caba, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 89f4826cc2c8}
       disabled: []

@@ -354,6 +354,9 @@ triptych:index:Instance::client:
     deployed:
       asked: {allow: 43d8b88b455e, disk: fa5cf024f3cb, size: 2e95a30759f6, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: 2da9ae83b5ce
+      builds:
+        client-0: {build: 2da9ae83b5ce, uniqueId: fa9e8903-1ad2-46ec-92b4-dc30ea5e8039}
+        client-1: {build: 2da9ae83b5ce, uniqueId: ffd8bb8d-23d9-4d6f-a8ed-8840686af2c9}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 89f4826cc2c8}
       disabled: []
@@ -378,6 +381,10 @@ triptych:index:Instance::server:
     deployed:
       asked: {allow: 4ee15203d679, disk: fa5cf024f3cb, size: 9d37427b49d0, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: b0096f288be8
+      builds:
+        server-0: {build: b0096f288be8, uniqueId: 3f948d0a-d15b-4aec-8563-dfb336fa29df}
+        server-1: {build: b0096f288be8, uniqueId: b305f79c-0e47-495f-a873-58b09080e9d5}
+        server-2: {build: b0096f288be8, uniqueId: 879d8f2c-3a9f-4b20-b7aa-22f40463cf33}
       builtFrom: {gpu: e3b0c44298fc, image: dbedc0f7caba, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 89f4826cc2c8}
       disabled: []

@@ -282,6 +282,9 @@ triptych:index:Instance::client:
     deployed:
       asked: {allow: 43d8b88b455e, disk: 1c58dae95f25, size: 31a0fb29099a, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: 2da9ae83b5ce
+      builds:
+        client-0: {build: 2da9ae83b5ce, uniqueId: '6310027589445229264'}
+        client-1: {build: 2da9ae83b5ce, uniqueId: '1140879607297043352'}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 89f4826cc2c8}
       disabled: []
@@ -306,6 +309,10 @@ triptych:index:Instance::server:
     deployed:
       asked: {allow: 4ee15203d679, disk: f99481573ade, size: c264ac8ce5ad, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: b0096f288be8
+      builds:
+        server-0: {build: b0096f288be8, uniqueId: '4715163257921395029'}
+        server-1: {build: b0096f288be8, uniqueId: '2670872110120732393'}
+        server-2: {build: b0096f288be8, uniqueId: '6558440060655730164'}
       builtFrom: {gpu: e3b0c44298fc, image: dbedc0f7caba, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 89f4826cc2c8}
       disabled: []

@@ -431,6 +431,8 @@ triptych:index:Instance::bastion:
     deployed:
       asked: {allow: ddca292a47e0, disk: e777102b1a91, size: 1d7e5e4558fb, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: 79236c407099
+      builds:
+        bastion-0: {build: 79236c407099, uniqueId: i-00312b1ece583c1aa}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: efa1f375d761, userData: 74234e98afe7}
       disabled: []
@@ -455,6 +457,10 @@ triptych:index:Instance::control:
     deployed:
       asked: {allow: 08b7a0205be5, disk: e777102b1a91, size: 413d2af0a3fa, tags: 74ecb56d4282, volumes: 66dfd55f2cb2}
       build: 52987165c41f
+      builds:
+        control-0: {build: 52987165c41f, uniqueId: i-0565cc1bf4f3bb9e4}
+        control-1: {build: 52987165c41f, uniqueId: i-0ee6235a8bdc750da}
+        control-2: {build: 52987165c41f, uniqueId: i-07f0bef15b4eb7aff}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: 9e266d3b5b54, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
@@ -480,6 +486,9 @@ triptych:index:Instance::node:
     deployed:
       asked: {allow: 9b5d6b35d951, disk: e777102b1a91, size: 413d2af0a3fa, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: c8460ce67653
+      builds:
+        node-0: {build: c8460ce67653, uniqueId: i-007f538050f8575c1}
+        node-1: {build: c8460ce67653, uniqueId: i-06345b0c4f7310487}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 80cf6fa4fc5d}
       disabled: []

@@ -591,6 +591,8 @@ triptych:index:Instance::bastion:
     deployed:
       asked: {allow: ddca292a47e0, disk: fa5cf024f3cb, size: 63ecb0846223, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: 79236c407099
+      builds:
+        bastion-0: {build: 79236c407099, uniqueId: 73d622ba-eb6b-4758-bbc0-451d926c7b75}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: efa1f375d761, userData: 74234e98afe7}
       disabled: []
@@ -615,6 +617,10 @@ triptych:index:Instance::control:
     deployed:
       asked: {allow: 08b7a0205be5, disk: fa5cf024f3cb, size: 06393576eb53, tags: 74ecb56d4282, volumes: 08f5e5e3d9e1}
       build: 52987165c41f
+      builds:
+        control-0: {build: 52987165c41f, uniqueId: f96729a5-b2d6-4c9d-86ec-e048fb3d82e9}
+        control-1: {build: 52987165c41f, uniqueId: 6de71194-358d-4e17-8bd0-be664aad2d66}
+        control-2: {build: 52987165c41f, uniqueId: 17498502-ac1e-4d69-84f4-fbe55e2cd07d}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: 9e266d3b5b54, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
@@ -643,6 +649,9 @@ triptych:index:Instance::node:
     deployed:
       asked: {allow: 9b5d6b35d951, disk: fa5cf024f3cb, size: 06393576eb53, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: c8460ce67653
+      builds:
+        node-0: {build: c8460ce67653, uniqueId: 68e0ed32-83bb-45d3-9def-cc5e8cb958db}
+        node-1: {build: c8460ce67653, uniqueId: 57f56112-4bfa-4726-b8f2-f59c5b9cc605}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 80cf6fa4fc5d}
       disabled: []

@@ -333,6 +333,8 @@ triptych:index:Instance::bastion:
     deployed:
       asked: {allow: ddca292a47e0, disk: f99481573ade, size: 2663670ab8a9, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: 79236c407099
+      builds:
+        bastion-0: {build: 79236c407099, uniqueId: '5994446168478760977'}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: efa1f375d761, userData: 74234e98afe7}
       disabled: []
@@ -357,6 +359,10 @@ triptych:index:Instance::control:
     deployed:
       asked: {allow: 08b7a0205be5, disk: 1c58dae95f25, size: bb026504fe94, tags: 74ecb56d4282, volumes: 66bb4d8443f2}
       build: 52987165c41f
+      builds:
+        control-0: {build: 52987165c41f, uniqueId: '1067449962727834658'}
+        control-1: {build: 52987165c41f, uniqueId: '5279328743608748921'}
+        control-2: {build: 52987165c41f, uniqueId: '2183309627219818728'}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: 9e266d3b5b54, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
@@ -384,6 +390,9 @@ triptych:index:Instance::node:
     deployed:
       asked: {allow: 9b5d6b35d951, disk: f99481573ade, size: 1fc4457b3658, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: c8460ce67653
+      builds:
+        node-0: {build: c8460ce67653, uniqueId: '5924253024731844813'}
+        node-1: {build: c8460ce67653, uniqueId: '7890883688184437460'}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 80cf6fa4fc5d}
       disabled: []

@@ -29,6 +29,8 @@ triptych:index:Instance::app:
     deployed:
       asked: {allow: fbe3ff21a200, disk: f99481573ade, size: c264ac8ce5ad, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: 45a31955d246
+      builds:
+        app-0: {build: 45a31955d246, uniqueId: '7714360264756232199'}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: e3b0c44298fc, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []

@@ -295,6 +295,10 @@ triptych:index:Instance::broker:
     deployed:
       asked: {allow: 5dab185a9cc1, disk: e777102b1a91, size: 8e4e82798c54, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: 98c4a7e90453
+      builds:
+        broker-0: {build: 98c4a7e90453, uniqueId: i-0042e052855e43d3f}
+        broker-1: {build: 98c4a7e90453, uniqueId: i-062babc88ccbd7085}
+        broker-2: {build: 98c4a7e90453, uniqueId: i-092ff6845b979396f}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: 5bd8372f8209, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: 9e266d3b5b54, sshKeys: e3b0c44298fc, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
@@ -325,6 +329,8 @@ triptych:index:Instance::console:
     deployed:
       asked: {allow: 195423ef57f7, disk: e777102b1a91, size: 40d91cd404a9, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: 03505817fa07
+      builds:
+        console-0: {build: 03505817fa07, uniqueId: i-0694deadc9bc2ec51}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: e3b0c44298fc, sshUser: a92c36e66a25,
         subnet: efa1f375d761, userData: 74234e98afe7}
       disabled: []
@@ -349,6 +355,9 @@ triptych:index:Instance::load:
     deployed:
       asked: {allow: fbe3ff21a200, disk: e777102b1a91, size: 413d2af0a3fa, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: d9ed22ab8d00
+      builds:
+        load-0: {build: d9ed22ab8d00, uniqueId: i-03421111f38f54739}
+        load-1: {build: d9ed22ab8d00, uniqueId: i-04c670dbee318f10c}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: 50c095fc9e74, spread: e3b0c44298fc, sshKeys: e3b0c44298fc, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []

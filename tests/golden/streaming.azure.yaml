@@ -400,6 +400,10 @@ triptych:index:Instance::broker:
     deployed:
       asked: {allow: 5dab185a9cc1, disk: fa5cf024f3cb, size: d87d0cc135e7, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: 98c4a7e90453
+      builds:
+        broker-0: {build: 98c4a7e90453, uniqueId: 54d2bd93-6eae-405f-b8dc-e04101a72194}
+        broker-1: {build: 98c4a7e90453, uniqueId: 1d25cd59-d2c1-46eb-ab21-fdac9e44a9b3}
+        broker-2: {build: 98c4a7e90453, uniqueId: 0dfbe34b-45e0-4548-958e-dd90a857fbc1}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: 5bd8372f8209, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: 9e266d3b5b54, sshKeys: e3b0c44298fc, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
@@ -431,6 +435,8 @@ triptych:index:Instance::console:
     deployed:
       asked: {allow: 195423ef57f7, disk: fa5cf024f3cb, size: 9d37427b49d0, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: 03505817fa07
+      builds:
+        console-0: {build: 03505817fa07, uniqueId: 6b31f7aa-cfda-4917-ab7e-63405f6a2409}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: e3b0c44298fc, sshUser: a92c36e66a25,
         subnet: efa1f375d761, userData: 74234e98afe7}
       disabled: []
@@ -455,6 +461,9 @@ triptych:index:Instance::load:
     deployed:
       asked: {allow: fbe3ff21a200, disk: fa5cf024f3cb, size: 06393576eb53, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: d9ed22ab8d00
+      builds:
+        load-0: {build: d9ed22ab8d00, uniqueId: 11a1dcf7-aec8-410e-bdfa-5cf52144e471}
+        load-1: {build: d9ed22ab8d00, uniqueId: 245dcb86-817e-4ff8-a7bc-43260d6f37e5}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: 50c095fc9e74, spread: e3b0c44298fc, sshKeys: e3b0c44298fc, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []

@@ -223,6 +223,10 @@ triptych:index:Instance::broker:
     deployed:
       asked: {allow: 5dab185a9cc1, disk: f99481573ade, size: e6fb3c03c5d9, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: 98c4a7e90453
+      builds:
+        broker-0: {build: 98c4a7e90453, uniqueId: '9383223743912933277'}
+        broker-1: {build: 98c4a7e90453, uniqueId: '6756058204057385166'}
+        broker-2: {build: 98c4a7e90453, uniqueId: '1023472787690372839'}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: 5bd8372f8209, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: 9e266d3b5b54, sshKeys: e3b0c44298fc, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
@@ -253,6 +257,8 @@ triptych:index:Instance::console:
     deployed:
       asked: {allow: 195423ef57f7, disk: f99481573ade, size: c264ac8ce5ad, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: 03505817fa07
+      builds:
+        console-0: {build: 03505817fa07, uniqueId: '6057841423323316716'}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: e3b0c44298fc, sshUser: a92c36e66a25,
         subnet: efa1f375d761, userData: 74234e98afe7}
       disabled: []
@@ -277,6 +283,9 @@ triptych:index:Instance::load:
     deployed:
       asked: {allow: fbe3ff21a200, disk: f99481573ade, size: 1fc4457b3658, tags: 74ecb56d4282, volumes: abbfc3e4c033}
       build: d9ed22ab8d00
+      builds:
+        load-0: {build: d9ed22ab8d00, uniqueId: '4754210315719876712'}
+        load-1: {build: d9ed22ab8d00, uniqueId: '5439211818397191370'}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: 50c095fc9e74, spread: e3b0c44298fc, sshKeys: e3b0c44298fc, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []

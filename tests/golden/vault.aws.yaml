@@ -170,6 +170,8 @@ triptych:index:Instance::bastion:
     deployed:
       asked: {allow: aaca3df6bf28, disk: e777102b1a91, size: 1d7e5e4558fb, tags: 74ecb56d4282, volumes: 3ed24fc02262}
       build: eef03feb3226
+      builds:
+        bastion-0: {build: eef03feb3226, uniqueId: i-00312b1ece583c1aa}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: efa1f375d761, userData: 34416f4fd52c}
       disabled: []
@@ -195,6 +197,8 @@ triptych:index:Instance::store:
     deployed:
       asked: {allow: 0225bf912237, disk: bdc5da17c42e, size: 8364416c5f80, tags: 74ecb56d4282, volumes: 8dd44568203d}
       build: bd5d26a75b83
+      builds:
+        store-0: {build: bd5d26a75b83, uniqueId: i-01b588d2ce2372766}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: e6f0a1fbb43c, userData: 74234e98afe7}
       disabled: []

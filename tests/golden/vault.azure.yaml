@@ -201,6 +201,8 @@ triptych:index:Instance::bastion:
     deployed:
       asked: {allow: aaca3df6bf28, disk: fa5cf024f3cb, size: 63ecb0846223, tags: 74ecb56d4282, volumes: bfa72c505760}
       build: eef03feb3226
+      builds:
+        bastion-0: {build: eef03feb3226, uniqueId: 73d622ba-eb6b-4758-bbc0-451d926c7b75}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: efa1f375d761, userData: 34416f4fd52c}
       disabled: []
@@ -226,6 +228,8 @@ triptych:index:Instance::store:
     deployed:
       asked: {allow: 4d7afd1a746f, disk: 9b960e3a2ac5, size: 7e03f7141cd2, tags: 74ecb56d4282, volumes: ea1344a4a803}
       build: bd5d26a75b83
+      builds:
+        store-0: {build: bd5d26a75b83, uniqueId: d62af725-dc56-487e-877f-6bb4edda49ac}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: e6f0a1fbb43c, userData: 74234e98afe7}
       disabled: []

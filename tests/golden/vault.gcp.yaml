@@ -94,6 +94,8 @@ triptych:index:Instance::bastion:
     deployed:
       asked: {allow: aaca3df6bf28, disk: f99481573ade, size: 2663670ab8a9, tags: 74ecb56d4282, volumes: 75eaa09ba9d8}
       build: eef03feb3226
+      builds:
+        bastion-0: {build: eef03feb3226, uniqueId: '5994446168478760977'}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: efa1f375d761, userData: 34416f4fd52c}
       disabled: []
@@ -119,6 +121,8 @@ triptych:index:Instance::store:
     deployed:
       asked: {allow: 0225bf912237, disk: fc3a9f2f7684, size: 87da0865756d, tags: 74ecb56d4282, volumes: ca92e6fa6385}
       build: bd5d26a75b83
+      builds:
+        store-0: {build: bd5d26a75b83, uniqueId: '5375349422238878013'}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: e6f0a1fbb43c, userData: 74234e98afe7}
       disabled: []

@@ -207,6 +207,8 @@ triptych:index:Instance::db:
     deployed:
       asked: {allow: db61b27bc13c, disk: e777102b1a91, size: eab791ea0161, tags: 7735be8e68ed, volumes: d5cda9646a4e}
       build: a4caa72ae289
+      builds:
+        db-0: {build: a4caa72ae289, uniqueId: i-02b4de08c879c7d2d}
       builtFrom: {gpu: e3b0c44298fc, image: 31658340ea61, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
@@ -232,6 +234,9 @@ triptych:index:Instance::web:
     deployed:
       asked: {allow: 60269eef03a4, disk: e777102b1a91, size: efa3a164bbc1, tags: 7735be8e68ed, volumes: abbfc3e4c033}
       build: 1d5fec7395c2
+      builds:
+        web-0: {build: 1d5fec7395c2, uniqueId: i-081bb93b3e57623c1}
+        web-1: {build: 1d5fec7395c2, uniqueId: i-05269b46fd2261bc5}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: efa1f375d761, userData: f865c2af4b2d}
       disabled: []

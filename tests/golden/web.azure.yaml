@@ -263,6 +263,8 @@ triptych:index:Instance::db:
     deployed:
       asked: {allow: db61b27bc13c, disk: fa5cf024f3cb, size: 90a13f8d85d0, tags: 7735be8e68ed, volumes: 79c10aafcdca}
       build: a4caa72ae289
+      builds:
+        db-0: {build: a4caa72ae289, uniqueId: 2732d91a-6e9f-4b23-b241-d2d6e51e0d93}
       builtFrom: {gpu: e3b0c44298fc, image: 31658340ea61, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
@@ -288,6 +290,9 @@ triptych:index:Instance::web:
     deployed:
       asked: {allow: 60269eef03a4, disk: fa5cf024f3cb, size: 9d37427b49d0, tags: 7735be8e68ed, volumes: abbfc3e4c033}
       build: 1d5fec7395c2
+      builds:
+        web-0: {build: 1d5fec7395c2, uniqueId: 5f711538-5623-4955-a3ab-9be540309ec7}
+        web-1: {build: 1d5fec7395c2, uniqueId: ab5bb126-92ef-4700-9dc8-c188aba93b23}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: efa1f375d761, userData: f865c2af4b2d}
       disabled: []

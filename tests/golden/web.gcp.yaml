@@ -159,6 +159,8 @@ triptych:index:Instance::db:
     deployed:
       asked: {allow: db61b27bc13c, disk: f99481573ade, size: a3d5f94d013c, tags: 7735be8e68ed, volumes: d6fa53c4045c}
       build: a4caa72ae289
+      builds:
+        db-0: {build: a4caa72ae289, uniqueId: '7203858746966867092'}
       builtFrom: {gpu: e3b0c44298fc, image: 31658340ea61, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
@@ -184,6 +186,9 @@ triptych:index:Instance::web:
     deployed:
       asked: {allow: 60269eef03a4, disk: f99481573ade, size: bfa0e66fe9b7, tags: 7735be8e68ed, volumes: abbfc3e4c033}
       build: 1d5fec7395c2
+      builds:
+        web-0: {build: 1d5fec7395c2, uniqueId: '4001846676438574281'}
+        web-1: {build: 1d5fec7395c2, uniqueId: '6724548298100785469'}
       builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
         subnet: efa1f375d761, userData: f865c2af4b2d}
       disabled: []

@@ -90,7 +90,7 @@ def causes(op: Op, step: StepEventMetadata, groups: GroupRecords) -> tuple[str, 
     parsed = map(_parse_path, paths or step.keys or step.diffs or ())
     own = (path for path in parsed if path and path[0] not in tag_copies(step.type))
     fields = {field_at(resource, path, groups) for path in own}
-    if op == "replace" and f"tags.{BUILD_TAG}" in fields:
+    if op == "replace" and fields & {"tags", f"tags.{BUILD_TAG}"}:
         # A new machine takes the newest image and peers too, but those are no cause.
         fields = {*groups.rebuild_causes(resource), *fields & {"disk", "size", "zone"}}
     return tuple(sorted(fields))

@@ -138,9 +138,9 @@ def check_lost_volumes(was: Record, found: Found, group: GroupPlan, report: Repo
 
 def check_group_edit(
     was: Record, found: Found, cloud: Cloud, group: GroupPlan, report: Report, *, under_pulumi: bool
-) -> set[str]:
-    """Checks each deployed machine's edit, and returns those known to be built from the present description."""
-    old, up_to_date = machine_records(group.name, was), set()
+) -> None:
+    """Checks each deployed machine's edit."""
+    old = machine_records(group.name, was)
     for machine in group.machines:
         if machine.name not in old and machine.name not in found.machines:
             continue
@@ -155,6 +155,3 @@ def check_group_edit(
         for field, message, remedy in edit.refusals():
             own = ("replicas", machine.name) if field == "size" and machine.has_own_size else ()
             report.add(("instances", group.name, *own, *field.split(".")), message, remedy)
-        if machine.name in found.machines and isinstance(machine.build, str) and not edit.rebuilds:
-            up_to_date.add(machine.name)
-    return up_to_date

@@ -18,7 +18,9 @@ _EXISTING = "an existing network"
 
 @dataclass(frozen=True)
 class FoundMachine:
+    unique_id: str | None = None
     build: str | None = None
+    """The fingerprint that it was built from: as recorded for this very machine, or else as its tag says."""
     type: str | None = None
     boot_gb: float | None = None
     boot_build: str | None = None

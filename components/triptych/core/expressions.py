@@ -30,6 +30,8 @@ class Fact(Expr):
     kind: Literal[
         "network",
         "machine",
+        "unique_id",
+        "tags",
         "volume",
         "device",
         "private_ip",

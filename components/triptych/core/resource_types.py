@@ -49,6 +49,8 @@ class ResourceType:
     """The argument in which an interface names its only firewall. `native` may not set it."""
     boot_disk_tags: str | None = None
     """The property of a machine that holds its boot disk's tags."""
+    unique_id: str = "id"
+    """The output, in the SDK's name, that changes whenever a machine is replaced. An id made of its name does not."""
     size_argument: str = ""
     """The argument in which a machine takes its type."""
     first_boot: tuple[str, ...] = ()

@@ -21,6 +21,7 @@ from triptych.core.resource_types import resource_type
 from triptych.engine import ignoring
 from triptych.engine.deployed import RECORD, Deployed, last_record
 from triptych.engine.providers import inherited_provider, require_same_region
+from triptych.engine.rebuilds import Rebuilds
 from triptych.engine.registrar import Owner, Registrar
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan
 from triptych.plan.nodes import balancer_nodes, group_nodes, network_nodes, organization_nodes
@@ -133,7 +134,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
     KIND = "Instance"
     is_sent = False
     """Once the program has waited for the engine, no load balancer can add to the group's rules."""
-    _up_to_date: Collection[str] = ()
+    _rebuilds: Rebuilds
     _rebuilt: Collection[str] = ()
     _unlabelled: Collection[str] = ()
     """The machines whose boot disks were made without their labels."""
@@ -165,12 +166,11 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
                 if str(exact).lower() == str(found.volume_ids.get(name)).lower()
             }
         # An update that failed half way leaves resources, and no record.
+        was = record or {**group_record(network, group), "zones": []}
         if record or found.machines:
-            was = record or {**group_record(network, group), "zones": []}
-            self._up_to_date = edits.check_group_edit(
-                was, found, network.cloud, group, report, under_pulumi=True
-            )
+            edits.check_group_edit(was, found, network.cloud, group, report, under_pulumi=True)
             self._rebuilt = rebuilt_machines(was, found, group)
+        self._rebuilds = Rebuilds(self.registrar, group, was, found)
 
     def adjust(self, nodes: list[Node]) -> Iterator[Node]:
         for node in nodes:
@@ -192,9 +192,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         if name in self._rebuilt:
             # An older engine would carry the old value at a nested path over to the new machine.
             ignored = [path for path in ignored if "." not in path]
-        node = replace(node, ignore_changes=ignored)
-        # A machine that is up to date gets a lost tag put back. Watching the tag would replace it instead.
-        return node if name in self._up_to_date else ignoring.replaced_on_new_fingerprint(node)
+        return self._rebuilds.watch(replace(node, ignore_changes=ignored))
 
     def close(self) -> None:
         if not self.plan:
@@ -211,10 +209,12 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
             **group_record(self.network.plan, self.plan),
             "asked": ignoring.field_digests(self.plan),
             "volumeIds": volume_ids,
+            "builds": self._rebuilds.record(),
         }
         # A stack file exports its machines. A Python program may not, and the inventory needs them.
         outputs = {} if self.network.is_stack_file else {"machines": machines}
         self._save(record, ids, **outputs)
+        self._rebuilds.check()
         if self.registrar.grows:
             compat.when_program_waits(partial(setattr, self, "is_sent", True))
 

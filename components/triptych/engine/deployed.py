@@ -1,6 +1,7 @@
 """What the stack held before this update."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import pulumi
@@ -10,7 +11,7 @@ from triptych.core import compat
 from triptych.core.driver import get_driver
 from triptych.core.graph import Key
 from triptych.core.resource_types import ResourceType
-from triptych.core.wire import Urn, dig, token
+from triptych.core.wire import Urn, camel_case, dig, token
 from triptych.plan.model import BUILD_TAG, GroupPlan, NetworkPlan
 
 RECORD = "deployed"
@@ -77,6 +78,7 @@ class Deployed:
             return Found()
         machine_type, volume_type = self._types.with_role("machine"), self._types.with_role("volume")
         paths = [
+            camel_case(machine_type.unique_id),
             f"{self._types.tags_path}.{BUILD_TAG}",
             machine_type.fields["size"][0],
             machine_type.fields["disk"][0],
@@ -86,10 +88,11 @@ class Deployed:
         # An `id` output can differ in case from the id that the engine knows, which the component kept.
         known_ids = set(self._outputs[member.urn].get("ids") or ())
         volume_gb = volume_type.fields["volumes"][0]
+        builds = (member.record or {}).get("builds", {})
         machines, sizes, ids = {}, {}, {}
         for machine in group.machines:
             if facts := self._read(group.name, machine_type, machine.name, *paths):
-                machines[machine.name] = FoundMachine(*facts)
+                machines[machine.name] = _as_built(FoundMachine(*facts), builds.get(machine.name))
             for name in map(machine.volume_name, machine.volumes):
                 if volume := self._read(group.name, volume_type, name, volume_gb, "id"):
                     sizes[name], ids[name] = volume
@@ -105,6 +108,13 @@ class Deployed:
         lineage = self._members["Instance"][group].urn.lineage
         outputs = self._outputs.get(Urn(f"{lineage}${kind.token}", self._prefix + name))
         return None if outputs is None else [dig(outputs, *path.split(".")) for path in paths]
+
+
+def _as_built(machine: FoundMachine, recorded: Record | None) -> FoundMachine:
+    """Prefers the record of this very machine to its tag, which a person or a provider may have changed."""
+    if recorded and machine.unique_id and recorded.get("uniqueId") == machine.unique_id:
+        return replace(machine, build=recorded.get("build") or machine.build)
+    return machine
 
 
 def _read_state() -> dict[Urn, Mapping[str, Any]]:

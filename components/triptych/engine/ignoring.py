@@ -10,6 +10,7 @@ from triptych.core.expressions import Tags, digest
 from triptych.core.graph import Args, Node
 from triptych.core.resource_types import resource_type
 from triptych.core.wire import camel_case
+from triptych.engine.rebuilds import fingerprint_path
 from triptych.plan.model import BUILD_TAG, GroupPlan, Overrides
 
 
@@ -86,20 +87,11 @@ def without_ignored_sizes(found: Found, fields: Collection[str]) -> Found:
     return replace(found, machines=machines, volume_gb=volume_gb)
 
 
-def replaced_on_new_fingerprint(machine: Node) -> Node:
-    """Has the engine replace a machine when the tag that holds its fingerprint changes."""
-    return replace(machine, replace_on=[_fingerprint_path(machine), *machine.replace_on])
-
-
-def _fingerprint_path(node: Node) -> str:
-    return f'{driver_of(node.key.type).types.tags_path}["{BUILD_TAG}"]'
-
-
 def ignore_fields(node: Node, fields: Collection[str]) -> Node:
     """Has the engine ignore the properties that hold the fields."""
     if not fields or node.lookup:
         return node
-    if _fingerprint_path(node) in node.replace_on and not _has_late_fingerprint(node):
+    if fingerprint_path(node) in node.replace_on and not _has_late_fingerprint(node):
         return node  # A machine that is about to be built takes everything from the description.
     declared = resource_type(node.key.type).fields
     paths = [path for field, held in declared.items() if field in fields for path in held]
@@ -118,7 +110,7 @@ def _tag_paths(node: Node, fields: Collection[str]) -> Iterator[str]:
     types = driver_of(node.key.type).types
     for path, tags in _tag_maps(node.own_args):
         maps = [path] if "." in path else [path, *types.tag_copies]
-        if "tags" in fields and _fingerprint_path(node) in node.replace_on and BUILD_TAG in tags.own:
+        if "tags" in fields and fingerprint_path(node) in node.replace_on and BUILD_TAG in tags.own:
             # The engine must see a new fingerprint in this map. The provider writes tags from the copies.
             yield from maps[1:]
             continue

@@ -20,8 +20,6 @@ class Bridge:
     """Lists of plain values whose names have no final `s` in Terraform."""
     lists_of_one: Collection[str] = ()
     """Lists that hold at most one item in Terraform, and so are single values in Pulumi."""
-    unique_id: str = "id"
-    """The attribute of a machine that changes whenever it is replaced."""
 
     def resources(self, graph: Graph) -> Iterator[TerraformResource]:
         for node in graph.nodes.values():
@@ -29,7 +27,8 @@ class Bridge:
             if template := resource_type(node.key.type).import_id:
                 resource = resource._replace(import_id=_fill_in(template, node.args))
             if machine := node.renewed_with:
-                resource = resource._replace(replace_triggered_by=[f"{address(machine)}.{self.unique_id}"])
+                unique_id = f"{address(machine)}.{resource_type(machine.type).unique_id}"
+                resource = resource._replace(replace_triggered_by=[unique_id])
             yield resource._replace(ignore_changes=[path.replace(".", "[0].") for path in node.create_only])
 
     def _body(self, args: Args) -> Body:

@@ -42,6 +42,7 @@ TYPES = ResourceTypes(
                 "storageProfile.osDisk.managedDisk.storageAccountType",
             ),
         },
+        unique_id="vm_id",
         size_argument="hardware_profile.vm_size",
         first_boot=("os_profile", "storage_profile.image_reference"),
     ),

@@ -26,6 +26,7 @@ TYPES = ResourceTypes(
         fields={"size": ("machineType",), "disk": ("bootDisk.initializeParams.size",)},
         private_ip="networkInterfaces.0.networkIp",
         boot_disk_tags="bootDisk.initializeParams.labels",
+        unique_id="instance_id",
         size_argument="machine_type",
         first_boot=("metadata", "boot_disk"),
     ),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from triptych.clouds.azure.standin.network import AVAILABILITY
 from triptych.core.wire import dig
-from triptych.sandbox.provider.request import Request, require, require_within
+from triptych.sandbox.provider.request import Request, guid, require, require_within
 from triptych.sandbox.provider.standin import TypeRules
 from triptych.sandbox.provider.store import Store, StoredResource
 from triptych.sandbox.provider.values import Properties, value_at
@@ -14,6 +14,7 @@ _FOUR_TIB = 4_096
 
 
 def _launch(request: Request) -> None:
+    request.computed["vmId"] = request.previous("vmId") or guid(request.seed)
     if not dig(request.inputs, "storageProfile", "osDisk", "managedDisk", "id"):
         request.computed["storageProfile"] = request.previous("storageProfile") or _create_os_disk(request)
     os_disk_gb = "storageProfile.osDisk.diskSizeGB"

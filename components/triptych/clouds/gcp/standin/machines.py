@@ -6,7 +6,7 @@ from pathlib import Path
 from triptych.clouds.gcp.standin.ids import API, service_account_id
 from triptych.clouds.gcp.standin.network import reservation, reserve, subnet_of
 from triptych.core.wire import dig
-from triptych.sandbox.provider.request import Request, require, require_within
+from triptych.sandbox.provider.request import Request, decimal_digits, require, require_within
 from triptych.sandbox.provider.standin import TypeRules
 from triptych.sandbox.provider.store import Store, StoredResource
 from triptych.sandbox.provider.values import Properties, value_at
@@ -16,6 +16,7 @@ _LACKING = tomllib.loads(Path(__file__).with_name("availability.toml").read_text
 
 
 def _launch(request: Request) -> None:
+    request.computed["instanceId"] = request.previous("instanceId") or decimal_digits(request.seed, 19)
     if not request.before or request.changes("machineType"):
         _require_offered(request.inputs["machineType"].rpartition("/")[2], request.context["zone"])
     if dig(request.inputs, "bootDisk", "source") is None:

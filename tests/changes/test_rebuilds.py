@@ -1,0 +1,62 @@
+"""A machine that must be rebuilt is replaced, or the update says that it was not."""
+
+import pytest
+
+from tests.changes.live import Live
+from tests.changes.rebuilding import remedy
+from tests.support import MACHINE, first_on
+
+pytestmark = pytest.mark.engine
+
+TRANSFORMATION = """
+import pulumi
+
+def transform(made):
+    made.opts.replace_on_changes = [path for path in made.opts.replace_on_changes or () if {keeps}]
+    return pulumi.ResourceTransformationResult(made.props, made.opts)
+
+pulumi.runtime.register_stack_transformation(transform)
+"""
+
+
+def let_the_engine_match(live, keeps):
+    """Leaves only the paths in `replaceOnChanges` for which the expression holds."""
+    program = live.project / "stacks/__main__.py"
+    program.write_text(TRANSFORMATION.format(keeps=keeps) + program.read_text())
+
+
+def machines(live):
+    return {each["name"]: each for each in live.state() if each["type"] == MACHINE[live.cloud]}
+
+
+@first_on("azure")
+def test_a_machine_that_is_only_retagged_fails_each_update_until_it_is_replaced(cloud, new_project):
+    live = Live(new_project, cloud, instances={"db": {"count": 2, "volumes": {"data": "10gb"}}})
+    let_the_engine_match(live, "False")
+    live.up()
+
+    live.groups["db"]["replicas"] = {"db-1": {"rebuild": 1}}
+    assert "instances.db: db-1 must be rebuilt" in live.failure()
+    assert live.machine_steps(live.steps) == {"db-1": "update"}
+
+    errors = live.failure()
+    assert live.steps == set()
+    assert live.machine_steps(live.preview(*remedy(errors))) == {"db-1": "replace"}
+    steps = live.up(*remedy(errors))
+    assert (live.machine_steps(steps), live.lost_volumes(steps)) == ({"db-1": "replace"}, set())
+    assert live.up() == set()
+
+
+@first_on("gcp")
+def test_a_rebuild_needs_no_diff_of_single_tags_and_outlasts_an_update_that_leaves_it_out(cloud, new_project):
+    live = Live(new_project, cloud, instances={"web": {"count": 2}})
+    let_the_engine_match(live, "'[' not in path")
+    live.up()
+
+    live.groups["web"]["rebuild"] = 1
+    done = live.pulumi("up", "--yes", "--skip-preview", "--target", machines(live)["web-0"]["urn"])
+    assert done.returncode == 0, done.stdout
+    assert "instances.web: web-1 must be rebuilt" in done.stdout
+
+    live.groups["web"]["tags"] = {"team": "a"}
+    assert live.machine_steps(live.up()) == {"web-0": "update", "web-1": "replace"}
