@@ -1,16 +1,14 @@
 """How to read what a cloud's provider reports."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from triptych.core.resource_types import Role
 
 Outputs = Mapping[str, Any]
 
 
-@dataclass(frozen=True, kw_only=True)
-class DriftDriver:
+class DriftDriver(NamedTuple):
     rule_lines: Callable[[Outputs, Mapping[str, str]], Iterable[str]]
     """Writes a firewall's rules as lines such as `tcp/22 from 0.0.0.0/0`, however the provider groups them.
     Its second argument has the names of the stack's resources, by their ids in lower case."""

@@ -1,7 +1,7 @@
 """Stock operating system images, under the same names on every cloud that has them."""
 
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from triptych.catalog.data import Arch, read_data
 from triptych.core.driver import Cloud
@@ -22,8 +22,7 @@ IMAGES: tuple[str, ...] = (
 )
 
 
-@dataclass(frozen=True)
-class Image:
+class Image(NamedTuple):
     """A stock image. `reference` names it as its cloud does: a pattern, a family or a marketplace offer."""
 
     name: str

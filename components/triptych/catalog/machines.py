@@ -17,7 +17,7 @@ Where hardware is attached on request, a series may also have:
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from triptych.catalog.data import Arch, read_data
 from triptych.core.driver import Cloud, get_driver
@@ -57,8 +57,7 @@ class MachineType:
         return f"{self.vcpus}cpu-{self.memory_gib:g}gb"
 
 
-@dataclass(frozen=True, kw_only=True)
-class CatalogDriver:
+class CatalogDriver(NamedTuple):
     """How a cloud names and resizes its machine types, beyond what its data files say."""
 
     family_of: Callable[[str], str]

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from triptych.catalog.availability import Topic, is_choosable, is_offered, zones_offering
 from triptych.catalog.data import Arch, read_data
@@ -14,8 +14,7 @@ from triptych.core.driver import Cloud
 from triptych.core.errors import Refusal
 
 
-@dataclass(frozen=True)
-class MinSize:
+class MinSize(NamedTuple):
     """The least that a neutral size asks for."""
 
     vcpus: int
@@ -27,8 +26,7 @@ class MinSize:
         return big_enough and (self.may_burst or not machine.burstable)
 
 
-@dataclass(frozen=True)
-class Placement:
+class Placement(NamedTuple):
     """Where a type must be offered: in `zones`, for a group whose machines may stand in any of `group_zones`."""
 
     region: Region

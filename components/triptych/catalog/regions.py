@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from triptych.catalog.data import read_data
 from triptych.core.driver import CLOUDS, Cloud
@@ -13,8 +13,7 @@ _MAX_ZONES = 4  # a subnet is cut into four slices
 _ZONE_CYCLE = 3
 
 
-@dataclass(frozen=True)
-class Zone:
+class Zone(NamedTuple):
     """A numbered zone. `id` is set where its name differs between accounts, and resources are placed by it."""
 
     number: int
@@ -22,8 +21,7 @@ class Zone:
     id: str | None = None
 
 
-@dataclass(frozen=True)
-class Region:
+class Region(NamedTuple):
     cloud: Cloud
     name: str
     zones: tuple[Zone, ...]

@@ -1,8 +1,9 @@
 """Why a size cannot be had, and what to write instead. Each remedy is tried before it is given."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from triptych.catalog.availability import is_offered, zones_offering
 from triptych.catalog.data import Arch
@@ -22,8 +23,7 @@ from triptych.core.driver import CLOUDS
 from triptych.core.errors import Refusal, closest
 
 
-@dataclass(frozen=True)
-class SizeRequest:
+class SizeRequest(NamedTuple):
     """A size as it was written, and the rest of what the group asks of its type."""
 
     size: str

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from triptych.catalog import MachineType, find_type, resize_obstacle
 from triptych.changes.records import (
@@ -24,8 +25,7 @@ EditRefusal = tuple[str, str, str]
 """A field, a message and a remedy."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class EditDriver:
+class EditDriver(NamedTuple):
     """The edits of a deployed machine that a cloud or its provider cannot make, beyond those that none can."""
 
     resizes_spot_machines: bool

@@ -1,8 +1,8 @@
 """The `compare` command."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -25,8 +25,7 @@ if TYPE_CHECKING:
     from triptych.spec.reading.stack_file import Source
 
 
-@dataclass(frozen=True)
-class _CloudResult:
+class _CloudResult(NamedTuple):
     """What one cloud makes of the description."""
 
     found: "Inspection | None"

@@ -1,7 +1,7 @@
 """How a cloud's Pulumi provider is named and set up."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from triptych.core.graph import Node
 
@@ -9,8 +9,7 @@ FindId = Callable[[object], str | None]
 """Runs a lookup, given as a call to the SDK, and returns the id of what there is to import."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class ProviderDriver:
+class ProviderDriver(NamedTuple):
     token: Callable[[str, str], str]
     """Forms a type token from an SDK's module and the name of a class, or that of a function in camel case."""
     version_alias: str | None

@@ -37,8 +37,7 @@ class MapOf:
     item: "Shape"
 
 
-@dataclass(frozen=True)
-class ArgsClass:
+class ArgsClass(NamedTuple):
     file: Path
     name: str
 

@@ -1,8 +1,7 @@
 """The monthly price of one machine, disk, address, NAT gateway or balancer in one region."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from triptych.catalog import MachineType, find_type
 from triptych.core.driver import Cloud, get_driver
@@ -13,8 +12,7 @@ from triptych.plan.model import GroupPlan
 HOURS_A_MONTH = 730
 
 
-@dataclass(frozen=True, kw_only=True)
-class PriceDriver:
+class PriceDriver(NamedTuple):
     """How a cloud bills, beyond what its price list says."""
 
     machine_price: Callable[[str, MachineType], Price]

@@ -18,9 +18,9 @@ A missing factor is estimated. The first of these that the region has stands in:
 import csv
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from triptych.catalog import MachineType
 from triptych.catalog.data import read_data
@@ -28,8 +28,7 @@ from triptych.core.driver import Cloud, get_driver
 from triptych.cost.price import Price
 
 
-@dataclass(frozen=True)
-class PriceList:
+class PriceList(NamedTuple):
     rates: dict[str, Any]
     factors: dict[str, dict[str, float]]
 

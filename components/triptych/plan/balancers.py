@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal, suggest
@@ -23,8 +22,7 @@ _MAX_PUBLIC_PORTS = 50  # This is AWS's limit. It holds on every cloud, so that 
 _HEALTH = re.compile(r"(?i:(tcp|https?)):([1-9][0-9]{0,4})(/[\w./~%=&?+-]*)?", re.ASCII)
 
 
-@dataclass(frozen=True, kw_only=True)
-class BalancerDriver:
+class BalancerDriver(NamedTuple):
     """A cloud's limits on load balancers, and its resources for them."""
 
     max_internal_ports: int

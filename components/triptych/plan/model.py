@@ -209,8 +209,7 @@ class Machine:
         return volume_name(self.name, volume.name)
 
 
-@dataclass(frozen=True)
-class NativeImage:
+class NativeImage(NamedTuple):
     reference: Text
     cloud_init: bool
     secure_boot: bool

@@ -4,7 +4,7 @@ Nothing here is refused, because an account's quotas cannot be seen and the diff
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from triptych.core.driver import get_driver
 from triptych.core.errors import first_few
@@ -14,8 +14,7 @@ from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Plan
 _MAX_NAMED = 3
 
 
-@dataclass(frozen=True, kw_only=True)
-class NoteDriver:
+class NoteDriver(NamedTuple):
     """A cloud's own notes."""
 
     on_stack: Callable[[Sequence[Plan]], Iterable[str]]

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -31,8 +30,7 @@ class Characters(NamedTuple):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
-class TagDriver:
+class TagDriver(NamedTuple):
     """Which tags a cloud accepts."""
 
     max_tags: int

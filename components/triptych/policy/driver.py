@@ -1,8 +1,7 @@
 """What a cloud must say so that the policies can read its resources."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from triptych.catalog import MachineType
 from triptych.policy.arguments import Arguments, Value
@@ -22,8 +21,7 @@ COMMON_FREE_TYPES = (
 """The part of `free_types` that is in words which several clouds use."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class PolicyDriver:
+class PolicyDriver(NamedTuple):
     """A cloud's readers, and what the rules need to know of its tags, images and Terraform plans."""
 
     providers: Collection[str]

@@ -7,11 +7,10 @@ No message quotes the text: it may be a secret.
 import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from email import message_from_string
 from email.message import Message
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -41,8 +40,7 @@ _BAD_SCALAR = (ValueError, LookupError, AttributeError, OverflowError)
 _CHECK_IT = "Check it with `cloud-init schema`."
 
 
-@dataclass(frozen=True)
-class Contents:
+class Contents(NamedTuple):
     """What cloud-init will find in some user data."""
 
     configs: tuple[Mapping[Any, Any], ...] = ()

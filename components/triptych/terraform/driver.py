@@ -52,8 +52,7 @@ class TagRule(NamedTuple):
     """The variables that it applies to, if not to all that hold tags."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class TerraformDriver:
+class TerraformDriver(NamedTuple):
     source: str
     """The provider's address in the registry, as `namespace/name`."""
     versions: str

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from triptych.core.driver import Cloud, get_driver
 from triptych.core.errors import Refusal
@@ -13,8 +14,7 @@ from triptych.plan.model import Boot
 from triptych.spec.formats import SCRIPT, UNKNOWN, Contents, contents_of, kind_of
 
 
-@dataclass(frozen=True, kw_only=True)
-class BootDriver:
+class BootDriver(NamedTuple):
     """How a cloud hands a machine its keys and its user data."""
 
     max_user_data_bytes: int

@@ -2,7 +2,7 @@
 
 import string
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from triptych.core.errors import Problem, Refusal
 from triptych.core.expressions import (
@@ -32,8 +32,7 @@ MakeProblem = Callable[[str, str], Problem]
 """Turns a message and a remedy into a problem at the line of `userData`, for what is found only at deployment."""
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     """A part of a MIME message. Its body must be ASCII: cloud-init damages any other that is not encoded."""
 
     headers: str

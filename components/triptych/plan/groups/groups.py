@@ -1,7 +1,8 @@
 """Decides everything about one group of machines."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal
@@ -23,8 +24,7 @@ from triptych.spec.report import Report
 from triptych.spec.values import payload
 
 
-@dataclass(frozen=True, kw_only=True)
-class IdentityDriver:
+class IdentityDriver(NamedTuple):
     """How a cloud gives a group's machines an identity."""
 
     native_roles: Callable[[list[str]], set[str]]

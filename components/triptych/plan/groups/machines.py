@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from ipaddress import IPv4Address
 from typing import NamedTuple
 
@@ -26,8 +25,7 @@ _MAX_MOVES_SHOWN = 4
 _LIKE_THE_GROUP = ReplicaSpec.model_construct()
 
 
-@dataclass(frozen=True, kw_only=True)
-class MachineDriver:
+class MachineDriver(NamedTuple):
     """A cloud's limits on machines, and its resources for them."""
 
     image_id: IdFormat

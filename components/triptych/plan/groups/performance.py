@@ -5,9 +5,9 @@ the description leaves out is sent too, as the baseline: what the cloud gives a 
 """
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, replace
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 from triptych.core.errors import Refusal
 from triptych.core.graph import Args, Override
@@ -22,8 +22,7 @@ Performance = tuple[int | None, int | None]
 """IOPS, and throughput in MiB/s."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class TunableDisk:
+class TunableDisk(NamedTuple):
     """The limits of a cloud's type of disk that takes `iops` and `throughput`."""
 
     type: str

@@ -1,7 +1,7 @@
 """Decides disk types and slots, and refuses what a cloud cannot provision."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from triptych.catalog import MachineType, Region
 from triptych.core.driver import get_driver
@@ -15,8 +15,7 @@ from triptych.spec.report import KeyPath, Report
 DEFAULT_BOOT_GB = 30
 
 
-@dataclass(frozen=True, kw_only=True)
-class VolumeDriver:
+class VolumeDriver(NamedTuple):
     """A cloud's limits on boot disks and volumes."""
 
     sizes_gb: Mapping[str, tuple[int, int]]

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
-from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network
+from typing import NamedTuple
 
 from triptych.catalog import Region, Zone
 from triptych.core.driver import get_driver
@@ -20,8 +20,7 @@ FIRST_RESERVED, _LAST_RESERVED = 4, 2
 FixedAddresses = Mapping[Holder, IPv4Address]
 
 
-@dataclass(frozen=True, kw_only=True)
-class AddressDriver:
+class AddressDriver(NamedTuple):
     """How a cloud hands out addresses."""
 
     public_ip_id: IdFormat

@@ -1,8 +1,7 @@
 """Turns `allow` into one rule for each source."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal, suggest
@@ -17,8 +16,7 @@ _BUILT_IN_SOURCES = ("internet", "network", "instances", "self")
 _MAX_SOURCES = 240  # Each makes up to four native rules, and no security group holds over 1,000.
 
 
-@dataclass(frozen=True, kw_only=True)
-class FirewallDriver:
+class FirewallDriver(NamedTuple):
     """A cloud's limits on firewall rules, and its resources for them."""
 
     check_quota: Callable[[GroupPlan | BalancerPlan, int], None]

@@ -1,9 +1,9 @@
 """Decides a network's region, subnets and NAT."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from ipaddress import IPv4Network
 from itertools import pairwise
+from typing import NamedTuple
 
 from triptych.catalog import Region, find_region, list_places, list_regions
 from triptych.core.driver import get_driver
@@ -28,8 +28,7 @@ _CIDR = ("network", "cidr")
 _EXISTING = ("network", "existing")
 
 
-@dataclass(frozen=True, kw_only=True)
-class NetworkDriver:
+class NetworkDriver(NamedTuple):
     """A cloud's limits on networks and subnets, and its resources for them."""
 
     shortest_prefix: int

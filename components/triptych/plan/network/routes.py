@@ -1,7 +1,7 @@
 """Routes that lead through a machine."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal, suggest
@@ -15,8 +15,7 @@ from triptych.spec.values import show
 _PATH = ("network", "routes")
 
 
-@dataclass(frozen=True, kw_only=True)
-class RouteDriver:
+class RouteDriver(NamedTuple):
     """A cloud's limits on routes, and its resources for them."""
 
     max_routes: int

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from triptych.core.errors import Refusal
@@ -29,8 +28,7 @@ class Format(NamedTuple):
         return text
 
 
-@dataclass(frozen=True, kw_only=True)
-class OrganizationDriver:
+class OrganizationDriver(NamedTuple):
     """A cloud's words for its hierarchy, its limits on it, and its resources for it."""
 
     unit: str

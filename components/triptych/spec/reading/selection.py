@@ -1,7 +1,7 @@
 """Reads one layer of a description for one cloud, in the spelling that the models know."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -20,8 +20,7 @@ REFUSED = object()
 _BOOLEAN = TypeAdapter(bool)
 
 
-@dataclass(frozen=True)
-class Selector:
+class Selector(NamedTuple):
     cloud: Cloud | None
     report: Report
     includes: IncludeReader
