@@ -4,7 +4,9 @@ import pytest
 
 from tests.changes.live import Live
 from tests.changes.rebuilding import remedy
-from tests.support import MACHINE, first_on
+from tests.released import SHOP, restore
+from tests.support import MACHINE, cli, first_on
+from triptych.sandbox import Sandbox
 
 pytestmark = pytest.mark.engine
 
@@ -19,9 +21,9 @@ pulumi.runtime.register_stack_transformation(transform)
 """
 
 
-def let_the_engine_match(live, keeps):
+def let_the_engine_match(project, keeps):
     """Leaves only the paths in `replaceOnChanges` for which the expression holds."""
-    program = live.project / "stacks/__main__.py"
+    program = Sandbox(project).project.program_folder / "__main__.py"
     program.write_text(TRANSFORMATION.format(keeps=keeps) + program.read_text())
 
 
@@ -32,7 +34,7 @@ def machines(live):
 @first_on("azure")
 def test_a_machine_that_is_only_retagged_fails_each_update_until_it_is_replaced(cloud, new_project):
     live = Live(new_project, cloud, instances={"db": {"count": 2, "volumes": {"data": "10gb"}}})
-    let_the_engine_match(live, "False")
+    let_the_engine_match(new_project, "False")
     live.up()
 
     live.groups["db"]["replicas"] = {"db-1": {"rebuild": 1}}
@@ -50,7 +52,7 @@ def test_a_machine_that_is_only_retagged_fails_each_update_until_it_is_replaced(
 @first_on("gcp")
 def test_a_rebuild_needs_no_diff_of_single_tags_and_outlasts_an_update_that_leaves_it_out(cloud, new_project):
     live = Live(new_project, cloud, instances={"web": {"count": 2}})
-    let_the_engine_match(live, "'[' not in path")
+    let_the_engine_match(new_project, "'[' not in path")
     live.up()
 
     live.groups["web"]["rebuild"] = 1
@@ -60,3 +62,14 @@ def test_a_rebuild_needs_no_diff_of_single_tags_and_outlasts_an_update_that_leav
 
     live.groups["web"]["tags"] = {"team": "a"}
     assert live.machine_steps(live.up()) == {"web-0": "update", "web-1": "replace"}
+
+
+@pytest.mark.thorough
+def test_the_update_that_fails_records_a_released_machine_as_outdated(here):
+    restore(SHOP, here)
+    let_the_engine_match(here, "False")
+    blueprint = here / "blueprint.yaml"
+    blueprint.write_text(blueprint.read_text().replace("rebuild: 1", "rebuild: 2"))
+    for _ in range(2):
+        result = cli("up", "aws", "--sandbox", "--yes")
+        assert (result.exit_code, "web-1 must be rebuilt" in result.stderr) == (1, True), result.output
