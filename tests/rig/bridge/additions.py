@@ -2,6 +2,7 @@
 
 from hashlib import sha256
 
+from tests.rig.bridge.defaults import DEFAULTS, old_default
 from tests.rig.bridge.values import UNKNOWN
 
 IRREGULAR_TYPES = {
@@ -10,6 +11,7 @@ IRREGULAR_TYPES = {
     "gcp:serviceaccount/account:Account": "google_service_account",
 }
 SECRET_ATTRIBUTES = ("effective_labels", "terraform_labels")  # pulumi-gcp's provider/labels.go
+_DELETED_FIRST = ("google_project_iam_member",)  # pulumi-gcp's provider/resources.go
 _NAME_PROPERTIES = {"google_service_account": "accountId"}
 
 
@@ -40,15 +42,15 @@ def with_name(inputs, olds, kind, urn, seed):
     """Names a resource that has no name after its URN. `__defaults` says so, and the name then lasts."""
     key = _name_property(kind)
     if not key or key in inputs or "namePrefix" in inputs:
-        return inputs | {"__defaults": []}
+        return inputs
     fresh = f"{urn.rpartition('::')[2]}-{sha256(seed).hexdigest()[:7]}"
-    return inputs | {key: olds[key] if key in olds.get("__defaults", ()) else fresh, "__defaults": [key]}
+    return inputs | {key: old_default(olds, key) or fresh, DEFAULTS: [key]}
 
 
-def has_fixed_name(inputs, kind):
-    """Whether the program chose the name, so that a replacement has to delete first."""
+def deletes_first(inputs, kind):
+    """Whether a replacement has to delete first, as it does if the program chose the name."""
     key = _name_property(kind)
-    return key in inputs and key not in inputs.get("__defaults", ())
+    return kind.name in _DELETED_FIRST or (key in inputs and key not in inputs.get(DEFAULTS, ()))
 
 
 def _name_property(kind):

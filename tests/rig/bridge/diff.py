@@ -3,6 +3,7 @@
 from difflib import SequenceMatcher
 from functools import reduce
 
+from tests.rig.bridge.defaults import DEFAULTS
 from tests.rig.bridge.planning import equal
 from tests.rig.bridge.values import UNKNOWN, child, pulumi_path, to_pulumi
 
@@ -70,7 +71,7 @@ def _set_changes(path, old, new, element, inputs):
 
     removed = {index: item for index, item in enumerate(old) if not is_in(new, item)}
     given, added = reduce(child, path, inputs), {}
-    unclaimed = dict(enumerate(given)) if isinstance(given, list) else {}
+    unclaimed = dict(enumerate(given)) if isinstance(given, list) and len(given) >= len(new) else {}
     for item in (item for item in new if not is_in(old, item)):
         index = next((index for index, each in unclaimed.items() if _is_part_of(each, item)), None)
         if index is None:
@@ -85,7 +86,7 @@ def _set_changes(path, old, new, element, inputs):
 def _is_part_of(given, planned):
     """Whether a planned value is the given one, with whatever the provider filled in."""
     if isinstance(given, dict) and isinstance(planned, dict):
-        return all(item is None or _is_part_of(item, planned.get(key)) for key, item in given.items())
+        return all(_is_part_of(item, planned.get(key)) for key, item in given.items() if key != DEFAULTS)
     if isinstance(given, list) and isinstance(planned, list):
         return len(given) == len(planned) and all(map(_is_part_of, given, planned))
     return given == planned

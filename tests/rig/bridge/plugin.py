@@ -5,9 +5,11 @@ Like the real bridge it accepts no secrets, so the engine sends them bare, and i
 
 import json
 import os
+import re
 import sys
 import traceback
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import wraps
 from pathlib import Path
 
@@ -19,6 +21,7 @@ from pulumi.runtime.proto import plugin_pb2, provider_pb2_grpc
 from pulumi.runtime.proto import provider_pb2 as wire
 
 from tests.rig.bridge import additions, sdk
+from tests.rig.bridge.defaults import with_defaults
 from tests.rig.bridge.diff import detailed_diff, forcing_paths
 from tests.rig.bridge.planning import equal, proposed, without_ignored
 from tests.rig.bridge.reading import imported_inputs, refreshed_inputs
@@ -81,11 +84,13 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
         inputs = additions.with_all_tags(inputs, kind.shape, self._config)
         inputs = additions.with_name(inputs, olds, kind, request.urn, request.randomSeed)
         try:
-            reasons = self._provider.validate(kind.name, to_terraform(inputs, kind.shape))
-        except ShapeError as error:
-            reasons = [str(error)]
-        failures = [wire.CheckFailure(reason=reason) for reason in reasons]
-        return wire.CheckResponse(inputs=with_secrets(inputs, kind.shape), failures=failures)
+            config = to_terraform(inputs, kind.shape)
+            self._provider.validate(kind.name, config)
+        except (ProviderError, ShapeError) as error:
+            return wire.CheckResponse(inputs=request.news, failures=[wire.CheckFailure(reason=str(error))])
+        with suppress(ProviderError):  # If the fault matters, Diff or Create meets it too.
+            inputs = with_defaults(inputs, olds, self._defaults(kind, config), kind.shape)
+        return wire.CheckResponse(inputs=with_secrets(inputs, kind.shape))
 
     @_reports_errors
     def Diff(self, request, context):
@@ -96,11 +101,12 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
             return wire.DiffResponse(changes="DIFF_NONE", hasDetailedDiff=True)
         kinds = detailed_diff(prior.values, planned.values, kind.shape, inputs, forcing)
         detailed = {format_path(path): wire.PropertyDiff(kind=each) for path, each in kinds.items()}
+        forced = {path[:1] if self._coarse_diffs else path for path in kinds if "REPLACE" in kinds[path]}
         return wire.DiffResponse(
             changes="DIFF_SOME",
             diffs=sorted({path[0] for path in kinds}),
-            replaces=sorted({path[0] for path, each in kinds.items() if each.endswith("_REPLACE")}),
-            deleteBeforeReplace=bool(forcing) and additions.has_fixed_name(inputs, kind),
+            replaces=sorted(map(format_path, forced)),
+            deleteBeforeReplace=bool(forcing) and additions.deletes_first(inputs, kind),
             detailedDiff=None if self._coarse_diffs else detailed,
             hasDetailedDiff=not self._coarse_diffs,
         )
@@ -158,6 +164,17 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
         kind = self._schema.function(request.tok)
         found = self._provider.look_up(kind.name, to_terraform(MessageToDict(request.args), kind.shape))
         return wire.InvokeResponse(**{"return": to_pulumi(found, kind.shape)})
+
+    def _defaults(self, kind, config):
+        """The plan to create the resource, less the defaults that conflict with the configuration."""
+        values = self._provider.plan(kind.name, _ABSENT, config, config)[0].values
+        fields = kind.shape.fields
+        unset = {name for name in fields if fields[name].can_have_default and config[name] is None}
+        try:
+            self._provider.validate(kind.name, config | {name: values[name] for name in unset})
+        except ProviderError as error:
+            values |= dict.fromkeys(unset.intersection(re.findall(r'"(\w+)": conflicts with', str(error))))
+        return to_pulumi(values, kind.shape)
 
     def _plan(self, kind, prior, config, ignored):
         """Returns the state after an update, and the paths of the changes that an update cannot make."""

@@ -2,12 +2,16 @@
 
 from itertools import product
 
+from tests.rig.bridge.defaults import DEFAULTS
+
 
 def refreshed_inputs(known, found, shape):
     """The found values of the inputs that are known. A key or an element that was added by hand is left out."""
     if isinstance(known, dict) and isinstance(found, dict):
         kept = (key for key in known if key in found)
-        return {key: refreshed_inputs(known[key], found[key], shape.child(key)) for key in kept}
+        inputs = {key: refreshed_inputs(known[key], found[key], shape.child(key)) for key in kept}
+        defaults = [key for key in known.get(DEFAULTS, ()) if inputs.get(key) == known.get(key)]
+        return inputs | ({DEFAULTS: defaults} if defaults else {})
     if isinstance(known, list) and isinstance(found, list):
         is_set_of_blocks = shape.shown.kind == "set" and shape.child(0).kind == "object"
         pairs = _likest_pairs(known, found) if is_set_of_blocks else zip(known, found, strict=False)

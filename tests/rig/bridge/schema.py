@@ -28,6 +28,7 @@ class Shape:
     is_input: bool = True
     is_computed: bool = False
     is_secret: bool = False
+    can_have_default: bool = False
 
     @property
     def shown(self):
@@ -85,6 +86,7 @@ def _block(block, properties):
             is_input=each.required or each.optional,
             is_computed=each.computed,
             is_secret=each.sensitive or each.name in SECRET_ATTRIBUTES,
+            can_have_default=not (each.computed or each.deprecated or each.type.startswith(b"[")),
         )
     for each in block.block_types:
         kind = _NESTING.get(each.nesting)

@@ -62,9 +62,8 @@ class Provider:
         _checked(self._stub.Configure(tf.Configure.Request(terraform_version="1.11.5", config=_pack(config))))
 
     def validate(self, name, config):
-        """Returns the reasons why the configuration is wrong."""
         request = tf.ValidateResourceTypeConfig.Request(type_name=name, config=_pack(config))
-        return _errors(self._stub.ValidateResourceTypeConfig(request))
+        _checked(self._stub.ValidateResourceTypeConfig(request))
 
     def plan(self, name, prior, proposed, config):
         """Returns the planned state, and the paths at which a change takes a replacement."""
