@@ -120,6 +120,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::client-0:
   inputs:
     region: us-east-1
     securityGroups: [sg-0e5903eb233230cef, sg-03b5df97ca379faae, sg-04b09a702a18e30a0]
+    sourceDestCheck: true
     subnetId: subnet-028af519a16f86308
     tags: {Name: shop-prod-02ed10-client-0}
   provider: aws main
@@ -128,6 +129,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::client-1:
   inputs:
     region: us-east-1
     securityGroups: [sg-0e5903eb233230cef, sg-03b5df97ca379faae, sg-04b09a702a18e30a0]
+    sourceDestCheck: true
     subnetId: subnet-0e011bc2aaa7d07cd
     tags: {Name: shop-prod-02ed10-client-1}
   provider: aws main
@@ -136,6 +138,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::server-0:
   inputs:
     region: us-east-1
     securityGroups: [sg-0e5903eb233230cef, sg-0bb0b9b860254d47c, sg-004b4c9a435066458]
+    sourceDestCheck: true
     subnetId: subnet-028af519a16f86308
     tags: {Name: shop-prod-02ed10-server-0}
   provider: aws main
@@ -144,6 +147,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::server-1:
   inputs:
     region: us-east-1
     securityGroups: [sg-0e5903eb233230cef, sg-0bb0b9b860254d47c, sg-004b4c9a435066458]
+    sourceDestCheck: true
     subnetId: subnet-0e011bc2aaa7d07cd
     tags: {Name: shop-prod-02ed10-server-1}
   provider: aws main
@@ -152,6 +156,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::server-2:
   inputs:
     region: us-east-1
     securityGroups: [sg-0e5903eb233230cef, sg-0bb0b9b860254d47c, sg-004b4c9a435066458]
+    sourceDestCheck: true
     subnetId: subnet-003d5f539b47cfaf3
     tags: {Name: shop-prod-02ed10-server-2}
   provider: aws main

@@ -84,6 +84,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::client-0:
         labels: {triptych-build: 2da9ae83b5ce}
         size: 30
         type: hyperdisk-balanced
+    canIpForward: false
     labels: {triptych-build: 2da9ae83b5ce}
     machineType: c4a-standard-2
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com', user-data: IyEvYmluL3NoCnVtYXNrIDA3NwpjYXQgPiAvZXRjL2NsdXN0ZXIuZW52IDw8J0VORCcKTk9ERT1jbGllbnQtMApaT05FPXVzLWVhc3Q0LWEKQUREUkVTUz0xMC4wLjI4LjU2CkRBVEFDRU5URVI9ZGMxClNFUlZFUlM9MTAuMC4yNC44MiwxMC4wLjIyLjQ5LDEwLjAuMTYuMjM0ClRPS0VOPWV4YW1wbGUKRU5ECg==,
@@ -109,6 +110,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::client-1:
         labels: {triptych-build: 2da9ae83b5ce}
         size: 30
         type: hyperdisk-balanced
+    canIpForward: false
     labels: {triptych-build: 2da9ae83b5ce}
     machineType: c4a-standard-2
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com', user-data: IyEvYmluL3NoCnVtYXNrIDA3NwpjYXQgPiAvZXRjL2NsdXN0ZXIuZW52IDw8J0VORCcKTk9ERT1jbGllbnQtMQpaT05FPXVzLWVhc3Q0LWIKQUREUkVTUz0xMC4wLjI4LjI1MwpEQVRBQ0VOVEVSPWRjMQpTRVJWRVJTPTEwLjAuMjQuODIsMTAuMC4yMi40OSwxMC4wLjE2LjIzNApUT0tFTj1leGFtcGxlCkVORAo=,
@@ -134,6 +136,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::server-0:
         labels: {triptych-build: b0096f288be8}
         size: 30
         type: pd-balanced
+    canIpForward: false
     labels: {triptych-build: b0096f288be8}
     machineType: e2-small
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com', startup-script: '#!/bin/sh
@@ -186,6 +189,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::server-1:
         labels: {triptych-build: b0096f288be8}
         size: 30
         type: pd-balanced
+    canIpForward: false
     labels: {triptych-build: b0096f288be8}
     machineType: e2-small
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com', startup-script: '#!/bin/sh
@@ -238,6 +242,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::server-2:
         labels: {triptych-build: b0096f288be8}
         size: 30
         type: pd-balanced
+    canIpForward: false
     labels: {triptych-build: b0096f288be8}
     machineType: e2-small
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com', startup-script: '#!/bin/sh

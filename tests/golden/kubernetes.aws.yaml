@@ -188,6 +188,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::bastion-0:
   inputs:
     region: eu-west-2
     securityGroups: [sg-0e5903eb233230cef, sg-01b1b83be8ddd8809, sg-098bc5f36598bb4fc]
+    sourceDestCheck: true
     subnetId: subnet-04250bb1786d55143
     tags: {Name: shop-prod-02ed10-bastion-0}
   provider: aws main
@@ -196,6 +197,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::control-0:
   inputs:
     region: eu-west-2
     securityGroups: [sg-0e5903eb233230cef, sg-07715b1458b958197, sg-007531a8411f69b99]
+    sourceDestCheck: true
     subnetId: subnet-028af519a16f86308
     tags: {Name: shop-prod-02ed10-control-0}
   provider: aws main
@@ -204,6 +206,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::control-1:
   inputs:
     region: eu-west-2
     securityGroups: [sg-0e5903eb233230cef, sg-07715b1458b958197, sg-007531a8411f69b99]
+    sourceDestCheck: true
     subnetId: subnet-0e011bc2aaa7d07cd
     tags: {Name: shop-prod-02ed10-control-1}
   provider: aws main
@@ -212,6 +215,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::control-2:
   inputs:
     region: eu-west-2
     securityGroups: [sg-0e5903eb233230cef, sg-07715b1458b958197, sg-007531a8411f69b99]
+    sourceDestCheck: true
     subnetId: subnet-003d5f539b47cfaf3
     tags: {Name: shop-prod-02ed10-control-2}
   provider: aws main

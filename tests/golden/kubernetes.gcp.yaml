@@ -111,6 +111,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::bastion-0:
         labels: {triptych-build: 79236c407099}
         size: 30
         type: pd-balanced
+    canIpForward: false
     labels: {triptych-build: 79236c407099}
     machineType: e2-micro
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com'}
@@ -139,6 +140,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::control-0:
         labels: {triptych-build: 52987165c41f}
         size: 30
         type: hyperdisk-balanced
+    canIpForward: false
     labels: {triptych-build: 52987165c41f}
     machineType: n4-standard-2
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com'}
@@ -165,6 +167,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::control-1:
         labels: {triptych-build: 52987165c41f}
         size: 30
         type: hyperdisk-balanced
+    canIpForward: false
     labels: {triptych-build: 52987165c41f}
     machineType: n4-standard-2
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com'}
@@ -191,6 +194,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::control-2:
         labels: {triptych-build: 52987165c41f}
         size: 30
         type: hyperdisk-balanced
+    canIpForward: false
     labels: {triptych-build: 52987165c41f}
     machineType: n4-standard-2
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com'}

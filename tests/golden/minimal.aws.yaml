@@ -26,6 +26,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::app-0:
   inputs:
     region: eu-west-2
     securityGroups: [sg-0e5903eb233230cef, sg-09455f8824bb7a834, sg-065172bff96822457]
+    sourceDestCheck: true
     subnetId: subnet-028af519a16f86308
     tags: {Name: shop-prod-02ed10-app-0}
   provider: aws main

@@ -14,6 +14,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::app-0:
         labels: {triptych-build: 45a31955d246}
         size: 30
         type: pd-balanced
+    canIpForward: false
     labels: {triptych-build: 45a31955d246}
     machineType: e2-small
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false'}

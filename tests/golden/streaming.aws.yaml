@@ -148,6 +148,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::broker-0:
   inputs:
     region: us-west-2
     securityGroups: [sg-0e5903eb233230cef, sg-0804d91359439d630, sg-04844fc87e147f35d]
+    sourceDestCheck: true
     subnetId: subnet-028af519a16f86308
     tags: {Name: shop-prod-02ed10-broker-0}
   provider: aws main
@@ -156,6 +157,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::broker-1:
   inputs:
     region: us-west-2
     securityGroups: [sg-0e5903eb233230cef, sg-0804d91359439d630, sg-04844fc87e147f35d]
+    sourceDestCheck: true
     subnetId: subnet-0e011bc2aaa7d07cd
     tags: {Name: shop-prod-02ed10-broker-1}
   provider: aws main
@@ -164,6 +166,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::broker-2:
   inputs:
     region: us-west-2
     securityGroups: [sg-0e5903eb233230cef, sg-0804d91359439d630, sg-04844fc87e147f35d]
+    sourceDestCheck: true
     subnetId: subnet-003d5f539b47cfaf3
     tags: {Name: shop-prod-02ed10-broker-2}
   provider: aws main
@@ -172,6 +175,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::console-0:
   inputs:
     region: us-west-2
     securityGroups: [sg-0e5903eb233230cef, sg-0e5aec57dd7081e49, sg-0f44ecbdcb62ba426]
+    sourceDestCheck: true
     subnetId: subnet-04250bb1786d55143
     tags: {Name: shop-prod-02ed10-console-0}
   provider: aws main
@@ -180,6 +184,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::load-0:
   inputs:
     region: us-west-2
     securityGroups: [sg-0e5903eb233230cef, sg-046a9a5a5634262a1, sg-030df101562b87dab]
+    sourceDestCheck: true
     subnetId: subnet-028af519a16f86308
     tags: {Name: shop-prod-02ed10-load-0}
   provider: aws main
@@ -188,6 +193,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::load-1:
   inputs:
     region: us-west-2
     securityGroups: [sg-0e5903eb233230cef, sg-046a9a5a5634262a1, sg-030df101562b87dab]
+    sourceDestCheck: true
     subnetId: subnet-0e011bc2aaa7d07cd
     tags: {Name: shop-prod-02ed10-load-1}
   provider: aws main

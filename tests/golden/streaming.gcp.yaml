@@ -64,6 +64,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::broker-0:
         labels: {triptych-build: 98c4a7e90453}
         size: 30
         type: pd-balanced
+    canIpForward: false
     labels: {triptych-build: 98c4a7e90453}
     machineType: n2d-highmem-4
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false'}
@@ -90,6 +91,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::broker-1:
         labels: {triptych-build: 98c4a7e90453}
         size: 30
         type: pd-balanced
+    canIpForward: false
     labels: {triptych-build: 98c4a7e90453}
     machineType: n2d-highmem-4
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false'}
@@ -116,6 +118,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::broker-2:
         labels: {triptych-build: 98c4a7e90453}
         size: 30
         type: pd-balanced
+    canIpForward: false
     labels: {triptych-build: 98c4a7e90453}
     machineType: n2d-highmem-8
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false'}
@@ -142,6 +145,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::console-0:
         labels: {triptych-build: 03505817fa07}
         size: 30
         type: pd-balanced
+    canIpForward: false
     labels: {triptych-build: 03505817fa07}
     machineType: e2-small
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false'}
@@ -168,6 +172,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::load-0:
         labels: {triptych-build: d9ed22ab8d00}
         size: 30
         type: pd-balanced
+    canIpForward: false
     labels: {triptych-build: d9ed22ab8d00}
     machineType: e2-standard-2
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false'}
@@ -192,6 +197,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::load-1:
         labels: {triptych-build: d9ed22ab8d00}
         size: 30
         type: pd-balanced
+    canIpForward: false
     labels: {triptych-build: d9ed22ab8d00}
     machineType: e2-standard-2
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false'}

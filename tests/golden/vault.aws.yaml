@@ -80,6 +80,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::bastion-0:
   inputs:
     region: ap-northeast-1
     securityGroups: [sg-0e5903eb233230cef, sg-01b1b83be8ddd8809, sg-098bc5f36598bb4fc]
+    sourceDestCheck: true
     subnetId: subnet-04250bb1786d55143
     tags: {Name: shop-prod-02ed10-bastion-0}
   provider: aws main
@@ -88,6 +89,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::store-0:
   inputs:
     region: ap-northeast-1
     securityGroups: [sg-0e5903eb233230cef, sg-0a8552a45b378e007, sg-05c26fc97caa544a5]
+    sourceDestCheck: true
     subnetId: subnet-0587fa57d8741bfcf
     tags: {Name: shop-prod-02ed10-store-0}
   provider: aws main

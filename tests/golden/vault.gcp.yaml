@@ -49,6 +49,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::bastion-0:
         labels: {triptych-build: eef03feb3226}
         size: 30
         type: pd-balanced
+    canIpForward: false
     labels: {triptych-build: eef03feb3226}
     machineType: e2-micro
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com', user-data: I2Nsb3VkLWNvbmZpZwpwYWNrYWdlX3VwZ3JhZGU6IHRydWUK,
@@ -78,6 +79,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::store-0:
         labels: {triptych-build: bd5d26a75b83}
         size: 50
         type: hyperdisk-balanced
+    canIpForward: false
     labels: {triptych-build: bd5d26a75b83}
     machineType: n4-highmem-2
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com'}

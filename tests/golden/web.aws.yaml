@@ -99,6 +99,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::db-0:
   inputs:
     region: eu-central-1
     securityGroups: [sg-0e5903eb233230cef, sg-093aa0817979c3c19, sg-0f024d182511ae6e7]
+    sourceDestCheck: true
     subnetId: subnet-028af519a16f86308
     tags: {Name: shop-prod-02ed10-db-0, team: storefront}
   provider: aws main
@@ -107,6 +108,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::web-0:
   inputs:
     region: eu-central-1
     securityGroups: [sg-0e5903eb233230cef, sg-048878e0b82365ed3, sg-03cc5f52996d2f7a9]
+    sourceDestCheck: true
     subnetId: subnet-04250bb1786d55143
     tags: {Name: shop-prod-02ed10-web-0, team: storefront}
   provider: aws main
@@ -115,6 +117,7 @@ triptych:index:Instance$aws:ec2/networkInterface:NetworkInterface::web-1:
   inputs:
     region: eu-central-1
     securityGroups: [sg-0e5903eb233230cef, sg-048878e0b82365ed3, sg-03cc5f52996d2f7a9]
+    sourceDestCheck: true
     subnetId: subnet-0c2ec0010f57d614e
     tags: {Name: shop-prod-02ed10-web-1, team: storefront}
   provider: aws main

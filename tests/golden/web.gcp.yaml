@@ -90,6 +90,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::db-0:
         labels: {team: storefront, triptych-build: a4caa72ae289}
         size: 30
         type: pd-balanced
+    canIpForward: false
     labels: {team: storefront, triptych-build: a4caa72ae289}
     machineType: e2-standard-4
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com'}
@@ -113,6 +114,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::web-0:
         labels: {team: storefront, triptych-build: 1d5fec7395c2}
         size: 30
         type: pd-balanced
+    canIpForward: false
     labels: {team: storefront, triptych-build: 1d5fec7395c2}
     machineType: e2-medium
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com', user-data: IyEvYmluL3NoCm1rZGlyIC1wIC9zcnYvaGVsbG8KZWNobyAiSGVsbG8gZnJvbSAkKGhvc3RuYW1lKSIgPiAvc3J2L2hlbGxvL2luZGV4Lmh0bWwKc3lzdGVtZC1ydW4gLS11bml0PWhlbGxvIHB5dGhvbjMgLW0gaHR0cC5zZXJ2ZXIgODAgLS1kaXJlY3RvcnkgL3Nydi9oZWxsbwo=,
@@ -140,6 +142,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::web-1:
         labels: {team: storefront, triptych-build: 1d5fec7395c2}
         size: 30
         type: pd-balanced
+    canIpForward: false
     labels: {team: storefront, triptych-build: 1d5fec7395c2}
     machineType: e2-medium
     metadata: {block-project-ssh-keys: 'true', enable-oslogin: 'false', ssh-keys: 'ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW ops@example.com', user-data: IyEvYmluL3NoCm1rZGlyIC1wIC9zcnYvaGVsbG8KZWNobyAiSGVsbG8gZnJvbSAkKGhvc3RuYW1lKSIgPiAvc3J2L2hlbGxvL2luZGV4Lmh0bWwKc3lzdGVtZC1ydW4gLS11bml0PWhlbGxvIHB5dGhvbjMgLW0gaHR0cC5zZXJ2ZXIgODAgLS1kaXJlY3RvcnkgL3Nydi9oZWxsbwo=,

@@ -17,8 +17,10 @@ from triptych.sandbox import Sandbox
 
 # Every property that today's code changes in a stack that a release deployed. None of them stops a machine.
 UPDATES = {
-    "aws": r"Volume\.(iops|throughput)|Instance\.rootBlockDevice\.iops|\w+\.tagsAll\b.*",
-    "gcp": r"Disk\.provisionedThroughput|RegionBackendService\.connectionDrainingTimeoutSec",
+    "aws": r"Volume\.(iops|throughput)|Instance\.rootBlockDevice\.iops|\w+\.tagsAll\b.*"
+    r"|NetworkInterface\.sourceDestCheck",
+    "gcp": r"Disk\.provisionedThroughput|RegionBackendService\.connectionDrainingTimeoutSec"
+    r"|Instance\.canIpForward",
     "azure": r"Disk\.diskMBpsReadWrite|NetworkSecurityGroup\.securityRules\b.*",
 }
 

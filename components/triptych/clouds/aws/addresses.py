@@ -22,7 +22,8 @@ def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> I
             region=network.region.name,
             subnet_id=subnet_id(network, group.subnet, machine.certain_zone),
             private_ips=[str(machine.private_ip)] if machine.private_ip else None,
-            source_dest_check=False if group.forwarding else None,
+            # If it were left out, the provider would keep the last value after a refresh.
+            source_dest_check=not group.forwarding,
             security_groups=[security_group.ref() for security_group in security_group_keys(network, group)],
             tags=tags,
         ),

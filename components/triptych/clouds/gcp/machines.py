@@ -91,7 +91,8 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
             machine_type=group.type_name(machine),
             allow_stopping_for_update=True,
             tags=[members_tag(network, None), members_tag(network, group.name), *routed],
-            can_ip_forward=group.forwarding or None,
+            # If it were left out, the provider would keep the last value after a refresh.
+            can_ip_forward=group.forwarding,
             # With no service account here the machine has none, rather than the project's default one.
             service_account=account if group.identity_id else None,
             resource_policies=_placement_key(group, machine).ref("self_link") if group.spread else None,
