@@ -1,45 +1,34 @@
 """Refuses the edits to a live deployment that would lose data, or that a cloud would reject half way."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from ipaddress import IPv4Network
 from itertools import pairwise
 
-from triptych.changes.machines import MachineEdit
-from triptych.changes.records import (
-    Found,
-    Record,
-    balancer_record,
-    machine_records,
-    network_record,
-    zone_number,
-)
-from triptych.core.driver import Cloud
+from triptych.changes.deployed import Deployed, DeployedGroup
+from triptych.changes.records import balancer_record, network_record, read_balancer, read_network
+from triptych.core.driver import get_driver
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan
 from triptych.plan.names import balancer_holder
 from triptych.spec.report import KeyPath, Report
 
-Holders = Callable[[], Mapping[str, str]]
-"""Finds who has each deployed address. It is lazy, because most descriptions fix none."""
 
-
-def check_network_edit(was: Record, network: NetworkPlan, report: Report) -> None:
-    now = network_record(network)
+def check_network_edit(deployed: Deployed, network: NetworkPlan, report: Report) -> None:
+    was, now = deployed.network, read_network(network_record(network))
+    if not was:
+        return
     for name in ("cloud", "region", "cidr", "existing"):
-        if was.get(name) and now[name] and was[name] != now[name]:
-            what = "network" if name == "existing" or network.existing or was.get("existing") else name
-            message = (
-                f"the deployed {what} is {was[name]}; changing it to {now[name]} would delete everything"
-            )
+        old, new = getattr(was, name), getattr(now, name)
+        if old and new and old != new:
+            what = "network" if name == "existing" or network.existing or was.existing else name
+            message = f"the deployed {what} is {old}; changing it to {new} would delete everything"
             path = (name,) if name in ("cloud", "region") else ("network", name)
             report.add(path, message, "Put it back and use a new stack, or destroy this one first.")
             return
-    if was["namePrefix"] != now["namePrefix"]:
-        message = f"every name would start with {now['namePrefix']}, which would replace everything"
-        report.add(
-            ("namePrefix",), message, f"Keep the deployed names with `namePrefix: {was['namePrefix']}`."
-        )
-    for name, subnet in now["subnets"].items():
-        old = was["subnets"].get(name, subnet)
+    if was.name_prefix != now.name_prefix:
+        message = f"every name would start with {now.name_prefix}, which would replace everything"
+        report.add(("namePrefix",), message, f"Keep the deployed names with `namePrefix: {was.name_prefix}`.")
+    for name, subnet in now.subnets.items():
+        old = was.subnets.get(name, subnet)
         # An existing zonal subnet is recorded as an id for each zone, and may gain or lose zones.
         pairs = [(old, subnet)] if isinstance(old, str) else [(old[z], subnet.get(z, old[z])) for z in old]
         for before, after in pairs:
@@ -50,7 +39,8 @@ def check_network_edit(was: Record, network: NetworkPlan, report: Report) -> Non
                     "Add a new subnet, and move the groups to it.",
                 )
     if not network.existing:
-        _check_reused_ranges(was["subnets"], now["subnets"], report)
+        _check_reused_ranges(was.subnets, now.subnets, report)
+    get_driver(network.cloud).routes.check_edit(network, deployed.holds, report)
 
 
 def _check_reused_ranges(was: Mapping[str, str], now: Mapping[str, str], report: Report) -> None:
@@ -69,10 +59,19 @@ def _check_reused_ranges(was: Mapping[str, str], now: Mapping[str, str], report:
             )
 
 
-def check_balancer_edit(was: Record, network: NetworkPlan, balancer: BalancerPlan, report: Report) -> None:
-    now = balancer_record(network, balancer)
-    changed = next((name for name in ("public", "privateIp", "subnet") if was.get(name) != now[name]), None)
-    if changed:
+def check_balancer_edit(
+    deployed: Deployed, network: NetworkPlan, balancer: BalancerPlan, report: Report
+) -> None:
+    if not (was := deployed.balancers.get(balancer.name)):
+        check_address_moves(deployed, balancer, report)
+        return
+    now = read_balancer(balancer_record(network, balancer))
+    differences = {
+        "public": was.is_public != now.is_public,
+        "privateIp": was.private_ip != now.private_ip,
+        "subnet": was.subnet != now.subnet,
+    }
+    if changed := next((name for name, differs in differences.items() if differs), None):
         report.add(
             ("loadBalancers", balancer.name, changed),
             f"a new `{changed}` would replace the load balancer '{balancer.name}' and its address",
@@ -80,10 +79,10 @@ def check_balancer_edit(was: Record, network: NetworkPlan, balancer: BalancerPla
         )
 
 
-def check_address_moves(holders: Holders, member: GroupPlan | BalancerPlan, report: Report) -> None:
+def check_address_moves(deployed: Deployed, member: GroupPlan | BalancerPlan, report: Report) -> None:
     """Refuses to pass an address to another holder in one update, because the engine creates before it deletes."""
     for path, address, holder in _claims(member):
-        old = holders().get(address.lower(), holder)
+        old = deployed.address_holders.get(address.lower(), holder)
         if old != holder:
             remedy = "Free it in one update, and use it in the next."
             report.add(path, f"{address} still belongs to {old}", remedy)
@@ -102,56 +101,33 @@ def _claims(member: GroupPlan | BalancerPlan) -> Iterator[tuple[KeyPath, str, st
             yield ("instances", member.name, "publicIp"), machine.owned_ip, machine.name
 
 
-def check_protected_volumes(was: Record, name: str, group: GroupPlan | None, report: Report) -> None:
+def check_protected_volumes(was: DeployedGroup, name: str, group: GroupPlan | None, report: Report) -> None:
     """Refuses to delete a protected volume. The engine would too, but only once it has deleted the machine."""
-    if not (was["protectVolumes"] and was["volumes"]):
+    if not was.protects_volumes:
         return
-    old = machine_records(name, was).keys()
     remedy = "First deploy `protect: false` with nothing else changed; then remove it."
     kept = {volume.name for volume in group.volumes} if group else set()
-    leaving = sorted(old - {machine.name for machine in group.machines}) if group else []
-    for volume in was["volumes"]:
-        message = f"this would delete the data in the protected volume '{volume}' of '{name}'"
-        if old and volume not in kept:
-            report.add(("instances", name, "volumes", volume), message, remedy)
-        elif group and leaving:
-            field = ("replicas", leaving[0]) if leaving[0] in group.disabled else ("count",)
-            report.add(("instances", name, *field), message, remedy)
+    staying = {machine.name for machine in group.machines} if group else set()
+    for machine, deployed in was.machines.items():
+        for volume in (volume for volume, each in deployed.volumes.items() if not each.is_lost):
+            message = f"this would delete the data in the protected volume '{volume}' of '{name}'"
+            if volume not in kept:
+                report.add(("instances", name, "volumes", volume), message, remedy)
+            elif group and machine not in staying:
+                field = ("replicas", machine) if machine in group.disabled else ("count",)
+                report.add(("instances", name, *field), message, remedy)
 
 
-def check_lost_volumes(was: Record, found: Found, group: GroupPlan, report: Report) -> None:
+def check_lost_volumes(was: DeployedGroup, group: GroupPlan, report: Report) -> None:
     """Refuses to go on if a refresh found a protected volume gone, because it would come back empty."""
-    if not (was["protectVolumes"] and group.protect_volumes and group.volumes):
+    if not (was.protects_volumes and group.protect_volumes and group.volumes):
         return
-    old = machine_records(group.name, was)
     for machine in group.machines:
-        if machine.name not in old:
-            continue
+        deployed = was.machines[machine.name].volumes if machine.name in was.machines else {}
         for volume in machine.volumes:
-            if volume.name in was["volumes"] and machine.volume_name(volume) not in found.volume_gb:
+            if volume.name in deployed and deployed[volume.name].is_lost:
                 report.add(
                     ("instances", group.name, "volumes", volume.name),
                     f"the volume '{volume.name}' of {machine.name} is gone, and would come back empty",
                     "Restore it and `pulumi import` it. To take an empty one, deploy once with `protect: false`.",
                 )
-
-
-def check_group_edit(
-    was: Record, found: Found, cloud: Cloud, group: GroupPlan, report: Report, *, under_pulumi: bool
-) -> None:
-    """Checks each deployed machine's edit."""
-    old = machine_records(group.name, was)
-    for machine in group.machines:
-        if machine.name not in old and machine.name not in found.machines:
-            continue
-        # A machine that a failed update made has no record of its own.
-        record = old.get(machine.name) or {
-            **was,
-            "zone": zone_number(machine),
-            "privateIp": None,
-            "public": False,
-        }
-        edit = MachineEdit(record, found, cloud, group, machine, under_pulumi)
-        for field, message, remedy in edit.refusals():
-            own = ("replicas", machine.name) if field == "size" and machine.has_own_size else ()
-            report.add(("instances", group.name, *own, *field.split(".")), message, remedy)

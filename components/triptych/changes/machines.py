@@ -1,21 +1,17 @@
-"""What cannot change about one deployed machine, its addresses and its volumes."""
+"""What an edit does to one deployed machine, and what cannot change about it, its addresses and its volumes."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from triptych.catalog import MachineType, find_type, resize_obstacle
-from triptych.changes.records import (
-    Found,
-    FoundMachine,
-    Record,
-    identity_record,
-    machine_records,
-    zone_number,
-)
+from triptych.changes.deployed import Deployed, DeployedMachine
+from triptych.changes.records import identity_record, zone_number
 from triptych.core.driver import Cloud, get_driver
+from triptych.core.graph import Key
 from triptych.plan.groups.performance import FREE_IOPS
-from triptych.plan.model import GroupPlan, Machine, Volume
+from triptych.plan.model import Disk, GroupPlan, Machine, Volume
 
 OR_REBUILD = "Or raise `rebuild` too, which replaces the machines and keeps their addresses and volumes."
 USE_A_NEW_VOLUME = "To change it, add a volume with another name, copy the data, then remove this one."
@@ -26,8 +22,13 @@ EditRefusal = tuple[str, str, str]
 
 
 class EditDriver(NamedTuple):
-    """The edits of a deployed machine that a cloud or its provider cannot make, beyond those that none can."""
+    """How a cloud and its provider take the edits of a deployed machine. Paths are of the machine's properties."""
 
+    zone_path: str
+    identity_path: str | None
+    """None if a new identity does not stop the machine, so that its record is enough."""
+    stopped_when: tuple[str, tuple[str, ...]] | None
+    """A path, and its values on a machine that is not running. None if the state does not say."""
     resizes_spot_machines: bool
     removes_identity: bool
     """Whether the provider can take the identity off a running machine."""
@@ -35,84 +36,92 @@ class EditDriver(NamedTuple):
     volume_refusals: Callable[["MachineEdit", Volume], Iterable[EditRefusal]]
     in_place_refusals: Callable[["MachineEdit"], Iterable[EditRefusal]]
     """These apply only if the edit does not replace the machine."""
-
-
-def rebuilt_machines(was: Record, found: Found, group: GroupPlan) -> set[str]:
-    """Names the machines that this edit is known to replace."""
-    old = machine_records(group.name, was)
-    return {each.name for each in group.machines if _rebuilds(old.get(each.name, was), found, group, each)}
-
-
-def _rebuilds(was: Record, found: Found, group: GroupPlan, machine: Machine) -> bool:
-    if isinstance(machine.build, str):
-        deployed = found.machines.get(machine.name) or FoundMachine()
-        return bool((deployed.build or was["build"]) != machine.build)
-    # The fingerprint waits on an Output, so only `rebuild` can tell.
-    return bool(was["rebuild"] != group.rebuild + machine.rebuild)
+    restart_causes: Callable[["MachineEdit"], Iterable[str]]
+    """Names the edited fields, other than `size`, for which the machine is stopped."""
+    held_resources: Callable[["MachineEdit"], Iterable[Key]]
+    """Names the resources whose change would cut the machine off, and so must wait for its turn."""
+    why_not_rolled: Callable[["MachineEdit"], str | None]
+    """Says why a move to another subnet or zone cannot wait for the machine's turn."""
 
 
 @dataclass(frozen=True)
 class MachineEdit:
-    """Compares a planned machine with its record, `was`, and with what its resources say, `found`."""
+    """Compares a planned machine with the deployed one, `was`."""
 
-    was: Record
-    found: Found
+    deployed: Deployed
+    was: DeployedMachine
     cloud: Cloud
     group: GroupPlan
     machine: Machine
     under_pulumi: bool
 
+    @cached_property
+    def has_new_build(self) -> bool:
+        was = self.was
+        if isinstance(self.machine.build, str):
+            return was.build not in (None, self.machine.build)
+        # The fingerprint waits on an Output, so only `rebuild` can tell, unless a failed update has acted on it.
+        is_as_recorded = not was.recorded or was.recorded.build == was.build
+        return is_as_recorded and was.rebuild not in (None, self.group.rebuild + self.machine.rebuild)
+
     @property
     def rebuilds(self) -> bool:
-        return _rebuilds(self.was, self.found, self.group, self.machine)
+        return self.has_new_build or not self.was.exists
 
     @property
     def changes_subnet(self) -> bool:
-        return bool(self.was.get("subnet", self.group.subnet.name) != self.group.subnet.name)
+        return self.was.subnet not in (None, self.group.subnet.name)
 
     @property
     def changes_zone(self) -> bool:
-        return bool(self.was["zone"] != zone_number(self.machine))
+        return self.was.zone not in (None, zone_number(self.machine))
+
+    @property
+    def moves(self) -> bool:
+        return self.changes_subnet or self.changes_zone
+
+    @property
+    def changes_identity(self) -> bool:
+        """One that waits on an Output counts as the same, if the machine has any."""
+        if self.was.identity and not isinstance(self.group.identity, str | None):
+            return self.was.identity == "roles"
+        return self.was.identity != identity_record(self.group)
 
     @property
     def has_allocated_address(self) -> bool:
         """Whether the machine stays public, and its deployed address is the stack's and not the user's own."""
-        stays_public = self.group.public and self.was.get("public", True)
-        return stays_public and self.machine.name not in self.was.get("ownedIps", ())
+        return self.group.public and self.was.is_public and not self.was.owned_ip
 
     @property
     def removed_volumes(self) -> set[str]:
-        return set(self.was["volumes"]) - {volume.name for volume in self.machine.volumes}
+        return self.was.volumes.keys() - {volume.name for volume in self.machine.volumes}
 
     @property
-    def old_boot_gb(self) -> float:
-        return self._deployed.boot_gb or float(self.was["disk"]["sizeGb"])
-
-    def old_volume_gb(self, volume: Volume) -> float:
-        found_gb = self.found.volume_gb.get(self.machine.volume_name(volume))
-        return found_gb or float(self.was["volumes"][volume.name]["sizeGb"])
+    def old_disk(self) -> Disk:
+        return self.was.disk or self.machine.disk
 
     def has_local_data(self, machine_type: MachineType) -> bool:
         return self.group.local_ssd or get_driver(self.cloud).machines.has_storage_ssd(machine_type)
 
     def boot_disk_refusal(self, message: str) -> EditRefusal:
-        return "disk", message, f"Keep it as it is deployed, at {self.old_boot_gb:.0f}gb. {OR_REBUILD}"
+        return "disk", message, f"Keep it as it is deployed, at {self.old_disk.size_gb}gb. {OR_REBUILD}"
 
     def refusals(self) -> Iterator[EditRefusal]:
-        yield from self._address_refusals()
-        old, new = self.was["volumes"], self.machine.type
+        if self.was.exists or self.was.assigned_ip:
+            yield from self._address_refusals()
+        old, new = self.was.volumes, self.machine.type
         kept = [volume for volume in self.machine.volumes if volume.name in old]
         if kept and self.changes_zone:
             yield "zone", "volumes cannot move to another zone", "Put it back, or add a new group."
-        unsupported = {old[volume.name]["type"] for volume in kept} - {new.ssd, new.hdd, new.tunable_ssd}
-        if unsupported:
+        types = {old_type for volume in kept if (old_type := old[volume.name].type)}
+        if unsupported := types - {new.ssd, new.hdd, new.tunable_ssd}:
             message = f"{new.name} cannot attach the volumes that are deployed"
             remedy = "Choose another size, or add a new group and copy the data."
             yield "size", message, remedy + self._how_to_keep(min(unsupported))
             return
         for volume in kept:
             yield from self._volume_refusals(volume)
-        leaving = {old[name]["slot"]: name for name in self.removed_volumes}
+        leaving = {old[name].slot: name for name in self.removed_volumes}
         for volume in self.machine.volumes:
             if volume.name not in old and volume.slot in leaving:
                 message = f"its slot is still taken by '{leaving[volume.slot]}'"
@@ -120,13 +129,9 @@ class MachineEdit:
         if not self.rebuilds:
             yield from self._in_place_refusals()
 
-    @property
-    def _deployed(self) -> FoundMachine:
-        return self.found.machines.get(self.machine.name) or FoundMachine()
-
     def _address_refusals(self) -> Iterator[EditRefusal]:
         name = self.machine.name
-        old, new = self.found.private_ips.get(name) or self.was["privateIp"], self.machine.private_ip
+        old, new = self.was.assigned_ip or self.was.fixed_ip, self.machine.private_ip
         if new and old != str(new) and not self.changes_subnet:
             message = f"{name} keeps {old or 'the address that it was assigned'} for as long as it exists"
             yield "privateIp", message, "Put it back. To move it, disable it under `replicas` for one update."
@@ -135,18 +140,16 @@ class MachineEdit:
             yield "publicIp", f"this would release the public address that {name} has now", KEEP_THE_ADDRESS
 
     def _volume_refusals(self, volume: Volume) -> Iterator[EditRefusal]:
-        field, old, disk = f"volumes.{volume.name}", self.was["volumes"][volume.name], volume.disk
-        old_gb = self.old_volume_gb(volume)
-        if disk.size_gb < old_gb:
-            message = f"a volume cannot shrink from {old_gb:.0f}gb to {disk.size_gb}gb"
-            yield field, message, f"Keep it at {old_gb:.0f}gb. {USE_A_NEW_VOLUME}"
+        field, old, disk = f"volumes.{volume.name}", self.was.volumes[volume.name], volume.disk
+        if disk.size_gb < old.size_gb:
+            message = f"a volume cannot shrink from {old.size_gb}gb to {disk.size_gb}gb"
+            yield field, message, f"Keep it at {old.size_gb}gb. {USE_A_NEW_VOLUME}"
         yield from get_driver(self.cloud).edits.volume_refusals(self, volume)
-        if disk.type != old["type"]:
-            message = f"a volume cannot change from {old['type']} to {disk.type}"
-            yield field, message, f"Put it back. {USE_A_NEW_VOLUME}{self._how_to_keep(old['type'])}"
-        if volume.slot != old["slot"]:
-            message = "an attached volume cannot move to another slot"
-            yield field, message, f"Keep it at `slot: {old['slot']:.0f}`."
+        if old.type and old.type != disk.type:
+            message = f"a volume cannot change from {old.type} to {disk.type}"
+            yield field, message, f"Put it back. {USE_A_NEW_VOLUME}{self._how_to_keep(old.type)}"
+        if old.slot not in (None, volume.slot):
+            yield field, "an attached volume cannot move to another slot", f"Keep it at `slot: {old.slot}`."
 
     def _how_to_keep(self, disk_type: str) -> str:
         """Ends a remedy with how to keep a type of volume that only `iops` or `throughput` would choose."""
@@ -164,13 +167,13 @@ class MachineEdit:
         for field, message, remedy in edits.in_place_refusals(self):
             if not (hardware and field == "disk"):  # One refusal covers both the size and the boot disk.
                 yield field, message, remedy
-        if self.was.get("identity") and not identity_record(self.group) and not edits.removes_identity:
+        if self.was.identity and not identity_record(self.group) and not edits.removes_identity:
             message = f"on {self.cloud} the provider would leave the old identity on a running machine"
             yield "roles", message, f"Put it back. {OR_REBUILD}"
 
     def _size_refusal(self) -> EditRefusal | None:
-        old, new = find_type(self.cloud, self._deployed.type or self.was["type"]), self.machine.type
-        if not old or old.name == new.name:
+        new = self.machine.type
+        if self.was.type in (None, new.name) or not (old := find_type(self.cloud, str(self.was.type))):
             return None
         driver, obstacle = get_driver(self.cloud), resize_obstacle(self.cloud, old, new)
         if self.has_local_data(old):
@@ -181,9 +184,11 @@ class MachineEdit:
         return ("size", message, f"Choose another size. {OR_REBUILD}") if obstacle else None
 
     def _disk_refusal(self) -> EditRefusal | None:
-        old_type, old_gb, new = self.was["disk"]["type"], self.old_boot_gb, self.machine.disk
-        if old_type != new.type:
-            return self.boot_disk_refusal(f"a boot disk cannot change from {old_type} to {new.type} in place")
-        if new.size_gb < old_gb:
-            return self.boot_disk_refusal(f"a boot disk cannot shrink from {old_gb:.0f}gb to {new.size_gb}gb")
+        old, new = self.old_disk, self.machine.disk
+        if old.type and old.type != new.type:
+            return self.boot_disk_refusal(f"a boot disk cannot change from {old.type} to {new.type} in place")
+        if new.size_gb < old.size_gb:
+            return self.boot_disk_refusal(
+                f"a boot disk cannot shrink from {old.size_gb}gb to {new.size_gb}gb"
+            )
         return None

@@ -1,45 +1,52 @@
 """What is remembered of a deployment: in each component's outputs, and in an export's manifest.
 
-Later releases must read these records, so a key that was added may be missing.
+A record is of the last update that finished. Later releases must read it, so it has a format, and
+`_migrated` brings an older one up to date.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from triptych.changes.deployed import (
+    Deployed,
+    DeployedBalancer,
+    DeployedGroup,
+    DeployedMachine,
+    DeployedNetwork,
+    DeployedVolume,
+)
+from triptych.core.errors import Problem, TriptychError
 from triptych.core.expressions import Text
-from triptych.plan.model import BalancerPlan, GroupPlan, Machine, NetworkPlan, Subnet
-from triptych.plan.names import balancer_holder, machine_name
+from triptych.core.graph import Key
+from triptych.plan.model import BalancerPlan, Disk, GroupPlan, Machine, NetworkPlan, Subnet
+from triptych.plan.names import machine_name
+from triptych.plan.native import machine_arguments_digest
 
 Record = Mapping[str, Any]
+FORMAT = 2
+AN_OUTPUT = "an Output"
 _DISABLED = -1
 _EXISTING = "an existing network"
-
-
-@dataclass(frozen=True)
-class FoundMachine:
-    unique_id: str | None = None
-    build: str | None = None
-    """The fingerprint that it was built from: as recorded for this very machine, or else as its tag says."""
-    type: str | None = None
-    boot_gb: float | None = None
-    boot_build: str | None = None
-    """The fingerprint among its boot disk's tags, on a cloud that puts it there."""
-
-
-@dataclass(frozen=True)
-class Found:
-    """What a group's resources themselves say, by name. After a failed update or a refresh, a record is behind."""
-
-    machines: Mapping[str, FoundMachine] = field(default_factory=dict)
-    private_ips: Mapping[str, str] = field(default_factory=dict)
-    volume_gb: Mapping[str, float] = field(default_factory=dict)
-    volume_ids: Mapping[str, str] = field(default_factory=dict)
+# These are the keys that a record of format 1 may lack, each with the value that stands for "not known".
+_ADDED_KEYS: Record = {
+    "existing": None,
+    "subnet": None,
+    "public": True,
+    "privateIp": None,
+    "identity": None,
+    "native": None,
+    "builtFrom": {},
+    "asked": {},
+    "ownedIps": {},
+    "privateIps": {},
+    "replicas": {},
+}
 
 
 def network_record(network: NetworkPlan) -> Record:
     existing = network.existing
     return {
+        "format": FORMAT,
         "cloud": network.cloud,
         "region": network.region.name,
         "namePrefix": network.name_prefix,
@@ -58,12 +65,14 @@ def _subnet_record(subnet: Subnet) -> object:
 def group_record(network: NetworkPlan, group: GroupPlan) -> Record:
     zones = {machine.index: zone_number(machine) for machine in group.machines}
     return {
+        "format": FORMAT,
         "namePrefix": network.name_prefix,
         "rebuild": group.rebuild,
         "zones": [zones.get(index, _DISABLED) for index in range(max(zones, default=-1) + 1)],
         "protectVolumes": group.protect_volumes,
         "subnet": group.subnet.name,
         "builtFrom": dict(group.built_from),
+        "native": machine_arguments_digest(group.overrides),
         "ignoreDrift": list(group.ignore_drift),
         "ownedIps": {m.name: _known(m.owned_ip) for m in group.machines if m.owned_ip},
         "disabled": sorted(group.disabled),
@@ -87,8 +96,12 @@ def identity_record(group: GroupPlan) -> str | None:
     return _known(group.identity) if group.identity else None
 
 
+def zone_number(machine: Machine) -> int:
+    return machine.zone.number if machine.zone else 0
+
+
 def _known(value: Text) -> str:
-    return value if isinstance(value, str) else "an Output"
+    return value if isinstance(value, str) else AN_OUTPUT
 
 
 def _hardware_record(plan: GroupPlan | Machine) -> dict[str, Any]:
@@ -102,20 +115,9 @@ def _hardware_record(plan: GroupPlan | Machine) -> dict[str, Any]:
     }
 
 
-def machine_records(name: str, group: Record) -> dict[str, Record]:
-    """Splits the record of the group `name` into one for each of its machines."""
-    zones = {
-        machine_name(name, index): zone for index, zone in enumerate(group["zones"]) if zone != _DISABLED
-    }
-    own, addresses = group.get("replicas", {}), group.get("privateIps", {})
-    return {
-        machine: {**group, **own.get(machine, {}), "zone": zone, "privateIp": addresses.get(machine)}
-        for machine, zone in zones.items()
-    }
-
-
 def balancer_record(network: NetworkPlan, balancer: BalancerPlan) -> Record:
     return {
+        "format": FORMAT,
         "namePrefix": network.name_prefix,
         "public": balancer.public,
         "subnet": balancer.subnet and balancer.subnet.name,
@@ -123,16 +125,78 @@ def balancer_record(network: NetworkPlan, balancer: BalancerPlan) -> Record:
     }
 
 
-def address_holders(groups: Mapping[str, Record], balancers: Mapping[str, Record]) -> dict[str, str]:
-    """Maps each fixed or owned address to the machine or load balancer that has it."""
-    holders = {
-        each["privateIp"]: balancer_holder(name) for name, each in balancers.items() if each.get("privateIp")
-    }
-    for group in groups.values():
-        for kind in ("privateIps", "ownedIps"):
-            holders |= {address.lower(): machine for machine, address in group.get(kind, {}).items()}
-    return holders
+def read_records(
+    network: Record | None,
+    groups: Mapping[str, Record],
+    balancers: Mapping[str, Record],
+    organization: Record | None,
+    holds: Callable[[Key], bool],
+) -> Deployed:
+    """Returns what is deployed, if all is as the records say."""
+    return Deployed(
+        read_network(network) if network else None,
+        {name: read_group(name, record) for name, record in groups.items()},
+        {name: read_balancer(record) for name, record in balancers.items()},
+        organization,
+        holds,
+    )
 
 
-def zone_number(machine: Machine) -> int:
-    return machine.zone.number if machine.zone else 0
+def read_network(record: Record) -> DeployedNetwork:
+    keys = ("cloud", "region", "namePrefix", "cidr", "existing", "subnets")
+    return DeployedNetwork(*map(_migrated(record).__getitem__, keys))
+
+
+def read_balancer(record: Record) -> DeployedBalancer:
+    record = _migrated(record)
+    return DeployedBalancer(record["public"], record["subnet"], record["privateIp"])
+
+
+def read_group(name: str, record: Record) -> DeployedGroup:
+    record = _migrated(record)
+    usual = _read_machine(record)
+    machines = {}
+    for index, zone in enumerate(record["zones"]):
+        if zone == _DISABLED:
+            continue
+        machine = machine_name(name, index)
+        own = record["replicas"].get(machine)
+        found = _read_machine({**record, **own}) if own else usual
+        machines[machine] = found._replace(
+            zone=int(zone),
+            fixed_ip=record["privateIps"].get(machine),
+            owned_ip=record["ownedIps"].get(machine),
+        )
+    return DeployedGroup(
+        machines,
+        record["protectVolumes"],
+        usual.build,
+        record["builtFrom"],
+        record["native"],
+        record["asked"],
+    )
+
+
+def _read_machine(record: Record) -> DeployedMachine:
+    """Reads what a group's machines have in common. The engine gives every number back as a float."""
+    disk, iops = record["disk"], record["disk"].get("iops")
+    return DeployedMachine(
+        build=record["build"] if isinstance(record["build"], str) else None,
+        rebuild=int(record["rebuild"]),
+        type=record["type"],
+        disk=Disk(int(disk["sizeGb"]), disk["type"], iops and int(iops)),
+        volumes={
+            name: DeployedVolume(int(each["sizeGb"]), each["type"], int(each["slot"]))
+            for name, each in record["volumes"].items()
+        },
+        subnet=record["subnet"],
+        is_public=record["public"],
+        identity=record["identity"],
+    )
+
+
+def _migrated(record: Record) -> Record:
+    if record.get("format", 1) > FORMAT:
+        raise TriptychError(Problem("a newer Triptych deployed this", "Upgrade Triptych."))
+    # The engine also leaves out a key whose value is None.
+    return {**_ADDED_KEYS, **record}

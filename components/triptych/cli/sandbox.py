@@ -36,10 +36,11 @@ def set_(
     machine: str,
     changes: Annotated[list[str], typer.Argument(metavar="KEY=VALUE...", show_default=False)],
 ) -> None:
-    """Change a machine by hand, to rehearse drift.
+    """Change a machine by hand, to rehearse drift or a failed rollout.
 
-    For example: size=large, disk=50gb, volumes.data=200gb, tags.owner=ann, allow.internet=3389 or
-    allow.203.0.113.0/24=22.
+    For example: size=large, disk=50gb, volumes.data=200gb, tags.owner=ann, allow.internet=3389,
+    allow.203.0.113.0/24=22 or healthy=false. With `new` for the machine, healthy=false holds for each one that is
+    made from now on, as after a bad image.
     """
     from triptych.sandbox import Console, Sandbox
 

@@ -13,8 +13,8 @@ from triptych.catalog import Arch
 from triptych.components.arguments import call_site, given
 from triptych.components.member import Member, assembler_of, member_fields
 from triptych.components.network import Native, Network, PerCloud, Ports
-from triptych.engine.assemblies import GroupAssembly
 from triptych.engine.errors import refusing
+from triptych.engine.group_assembly import GroupAssembly
 
 Key = pulumi.Input[str] | os.PathLike[str]
 
@@ -80,6 +80,7 @@ class Instance(Member):
         gpu: PerCloud[str | Mapping[str, Any]] | None = None,
         replicas: Mapping[str, Mapping[str, Any]] | None = None,
         rebuild: PerCloud[int] | None = None,
+        rollout: Mapping[str, Any] | None = None,
         tags: Mapping[str, PerCloud[pulumi.Input[str]]] | None = None,
         ansible_groups: PerCloud[str | Sequence[str]] | None = None,
         ignore_drift: PerCloud[str | Sequence[str]] | None = None,

@@ -10,7 +10,8 @@ from triptych.components.base import Component
 from triptych.components.network import Network
 from triptych.core.errors import TriptychError
 from triptych.engine.assembler import GrowingAssembler
-from triptych.engine.assemblies import GroupAssembly, MemberAssembly
+from triptych.engine.assemblies import MemberAssembly
+from triptych.engine.group_assembly import GroupAssembly
 from triptych.spec.reading.document import Entry, Origin
 
 

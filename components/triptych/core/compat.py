@@ -101,6 +101,12 @@ def last_outputs(urn: object) -> Mapping[str, Any]:
     return _ask_engine("getResource", "state", urn=urn)
 
 
+async def present_outputs(urn: object) -> Mapping[str, Any]:
+    """Returns all the outputs of a resource that this update is done with, in the form that `stack_outputs` has."""
+    answer = await _runtime().invoke_async("pulumi:pulumi:getResource", {"urn": urn})
+    return _field_of(answer, "getResource", "state")
+
+
 def stack_outputs(stack: str) -> dict[str, Mapping[str, Any]]:
     """Returns the outputs of each resource in a stack's state, by its URN. The stack must have a state."""
     resources = _ask_engine("readStackResourceOutputs", "outputs", stackName=stack)
@@ -118,6 +124,10 @@ def _ask_engine(function: str, field: str, **arguments: object) -> Mapping[str, 
         if "unrecognized function name" not in str(error):
             raise
         raise _unsupported(f"this Pulumi CLI has no function {function}") from None
+    return _field_of(answer, function, field)
+
+
+def _field_of(answer: object, function: str, field: str) -> Mapping[str, Any]:
     found = answer.get(field) if isinstance(answer, Mapping) else None
     if not isinstance(found, Mapping):
         raise _unsupported(f"this Pulumi CLI's answer to {function} has no `{field}`")

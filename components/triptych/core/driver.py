@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from triptych.core.provider import ProviderDriver
     from triptych.core.resource_types import ResourceTypes
     from triptych.cost.items import PriceDriver
+    from triptych.engine.health import HealthDriver
     from triptych.plan.balancers import BalancerDriver
     from triptych.plan.boot.boot import BootDriver
     from triptych.plan.groups.groups import IdentityDriver
@@ -91,6 +92,7 @@ class Driver:
     boot: ClassVar[_Part[BootDriver]] = _Part()
     organization: ClassVar[_Part[OrganizationDriver | None]] = _Part()
     edits: ClassVar[_Part[EditDriver]] = _Part()
+    health: ClassVar[_Part[HealthDriver]] = _Part()
     notes: ClassVar[_Part[NoteDriver]] = _Part()
     prices: ClassVar[_Part[PriceDriver]] = _Part()
     readers: ClassVar[_Part[PolicyDriver]] = _Part()

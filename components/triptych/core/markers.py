@@ -1,4 +1,4 @@
-"""The markers with which Pulumi sends a secret, and a value that a preview cannot know yet."""
+"""The markers with which Pulumi sends a secret and a value that a preview cannot know yet, and that of the sandbox."""
 
 import json
 from collections.abc import Callable
@@ -9,6 +9,8 @@ from triptych.core.wire import SECRET, SIGNATURE
 UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 MASK = "[secret]"
 SHOWN_UNKNOWN = "[unknown]"
+SANDBOX_VARIABLE = "TRIPTYCH_SANDBOX"
+"""Tells a program that it runs in the sandbox, where a rollout does not really wait."""
 
 
 def is_secret(value: object) -> bool:

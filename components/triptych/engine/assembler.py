@@ -10,17 +10,17 @@ from itertools import chain
 
 import pulumi
 
-from triptych.changes.edits import check_protected_volumes
+from triptych.changes.transition import group_transition
 from triptych.core import compat
 from triptych.core.graph import Node
 from triptych.engine.assemblies import (
     Assembly,
     BalancerAssembly,
-    GroupAssembly,
     NetworkAssembly,
     TreeAssembly,
 )
 from triptych.engine.builders import BareBuilder, SdkBuilder
+from triptych.engine.group_assembly import GroupAssembly, announce
 from triptych.engine.providers import explicit_provider
 from triptych.engine.registrar import Registrar
 from triptych.engine.run import Description, collect_garbage_rarely, this_run
@@ -104,11 +104,15 @@ class PlanAssembler(Assembler):
 
     def register(self) -> None:
         """Also checks the deployed groups that the plan has dropped, which have no assembly to do so."""
+        dropped = []
         if self.network:
-            for name, record in self.network.deployed.records(GroupAssembly.KIND).items():
-                if name not in self.groups:
-                    check_protected_volumes(record, name, None, self._report)
+            deployed, cloud = self.network.state.deployed, self.network.plan.cloud
+            for name in sorted(deployed.groups.keys() - self.groups.keys()):
+                was = deployed.groups[name]
+                dropped.append(group_transition(deployed, was, cloud, name, None, self._report, True))
         super().register()
+        for change in dropped:
+            announce(change)
 
     def _choose_providers(self) -> None:
         """Also makes the providers that need a region, which a stack file gives in its own way."""

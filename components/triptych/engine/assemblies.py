@@ -1,8 +1,7 @@
-"""What each kind of component does in an update."""
+"""What each kind of component does in an update. A group does the most, and is in group_assembly.py."""
 
-import os
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar, Generic, TypeVar, cast
@@ -10,21 +9,15 @@ from typing import ClassVar, Generic, TypeVar, cast
 import pulumi
 
 from triptych.changes import edits
-from triptych.changes.machines import rebuilt_machines
 from triptych.changes.organization import TreeEdit, check_organization_edit
 from triptych.changes.organization_records import left_behind, organization_record
-from triptych.changes.records import Record, balancer_record, group_record, network_record
-from triptych.core import compat
-from triptych.core.expressions import Fact
-from triptych.core.graph import Args, Node, walk
-from triptych.core.resource_types import resource_type
-from triptych.engine import ignoring
-from triptych.engine.deployed import RECORD, Deployed, last_record
+from triptych.changes.records import balancer_record, network_record
+from triptych.core.graph import Args, Node
 from triptych.engine.providers import inherited_provider, require_same_region
-from triptych.engine.rebuilds import Rebuilds
 from triptych.engine.registrar import Owner, Registrar
+from triptych.engine.state import RECORD, State, last_record
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan
-from triptych.plan.nodes import balancer_nodes, group_nodes, network_nodes, organization_nodes
+from triptych.plan.nodes import balancer_nodes, network_nodes, organization_nodes
 from triptych.plan.organization.model import OrganizationPlan
 from triptych.spec.report import Report
 
@@ -67,15 +60,15 @@ class Assembly(ABC):
     def close(self) -> None:
         """Registers the component's outputs."""
 
-    def _save(self, record: Record, ids: object, **outputs: object) -> None:
+    def _save(self, record: object, ids: object, **outputs: object) -> None:
         # The ids hold the record back until the resources really are as it says.
-        resolved = self.registrar.resolve({RECORD: dict(record), "ids": ids, **outputs})
+        resolved = self.registrar.resolve({RECORD: record, "ids": ids, **outputs})
         self.owner.component.register_outputs(resolved)
 
 
 class NetworkAssembly(Assembly):
     KIND = "Network"
-    deployed: Deployed
+    state: State
 
     def __init__(self, registrar: Registrar, report: Report, plan: NetworkPlan, is_stack_file: bool) -> None:
         super().__init__(registrar, report)
@@ -86,12 +79,8 @@ class NetworkAssembly(Assembly):
         return network_nodes(self.plan)
 
     def _check_edit(self) -> None:
-        record = last_record(self.owner.component)
-        if record:
-            edits.check_network_edit(record, self.plan, self._report)
-        self._report.raise_problems()
-        self.deployed = Deployed(self.plan, is_live=record is not None)
-        self._driver.routes.check_edit(self.plan, self.deployed.holds, self._report)
+        self.state = State(self.plan, last_record(self.owner.component))
+        edits.check_network_edit(self.state.deployed, self.plan, self._report)
         self._report.raise_problems()
 
     def choose_provider(self) -> None:
@@ -105,7 +94,7 @@ class NetworkAssembly(Assembly):
             yield node
 
     def _find_unmanaged(self, node: Node, lookup: object) -> str | None:
-        if self.owner.resources or self.deployed.holds(node.key):
+        if self.owner.resources or self.state.deployed.holds(node.key):
             return None
         return self.registrar.find_id(cast(Args, lookup), self.owner)
 
@@ -130,95 +119,6 @@ class MemberAssembly(Assembly, Generic[P]):
             require_same_region(self.owner.provider, self._driver, self.network.plan)
 
 
-class GroupAssembly(MemberAssembly[GroupPlan]):
-    KIND = "Instance"
-    is_sent = False
-    """Once the program has waited for the engine, no load balancer can add to the group's rules."""
-    _rebuilds: Rebuilds
-    _rebuilt: Collection[str] = ()
-    _unlabelled: Collection[str] = ()
-    """The machines whose boot disks were made without their labels."""
-    _ignored_fields: Set[str] = frozenset()
-    _volume_ids: Mapping[str, str] = {}
-
-    def nodes(self) -> Iterable[Node]:
-        return group_nodes(self.network.plan, self.plan) if self.plan else ()
-
-    def _check_edit(self) -> None:
-        network, deployed, group, report = self.network.plan, self.network.deployed, self.plan, self._report
-        record = deployed.record(self.KIND, self.name)
-        if record:
-            edits.check_protected_volumes(record, self.name, group, report)
-        if not group:
-            return
-        self._ignored_fields = ignoring.fields_to_ignore(record, group)
-        found = ignoring.without_ignored_sizes(deployed.found(group), self._ignored_fields)
-        if self._driver.provider.labels_boot_disk_once:
-            self._unlabelled = {name for name, each in found.machines.items() if not each.boot_build}
-        edits.check_address_moves(deployed.address_holders, group, report)
-        # `reconcile --recreate-volumes` sets this variable.
-        if record and not os.environ.get("TRIPTYCH_RECREATE_VOLUMES"):
-            edits.check_lost_volumes(record, found, group, report)
-            # The engine compares ids exactly, and Azure changes their case in a resource's outputs.
-            self._volume_ids = {
-                name: exact
-                for name, exact in record.get("volumeIds", {}).items()
-                if str(exact).lower() == str(found.volume_ids.get(name)).lower()
-            }
-        # An update that failed half way leaves resources, and no record.
-        was = record or {**group_record(network, group), "zones": []}
-        if record or found.machines:
-            edits.check_group_edit(was, found, network.cloud, group, report, under_pulumi=True)
-            self._rebuilt = rebuilt_machines(was, found, group)
-        self._rebuilds = Rebuilds(self.registrar, group, was, found)
-
-    def adjust(self, nodes: list[Node]) -> Iterator[Node]:
-        for node in nodes:
-            if node.role == "machine":
-                node = self._adjust_machine(node)
-            if node.protect and node.role == "volume":
-                node = replace(node, import_id=self._volume_ids.get(node.key.name))
-            # A load balancer that a Python program has yet to make may still add to these rules.
-            may_grow = node.open_argument and self.registrar.grows
-            fields = self._ignored_fields - {"allow"} if may_grow else self._ignored_fields
-            yield ignoring.ignore_fields(node, fields)
-
-    def _adjust_machine(self, node: Node) -> Node:
-        name, ignored = node.key.name, list(node.ignored)
-        boot_labels = resource_type(node.key.type).boot_disk_tags
-        if boot_labels and name in self._unlabelled:
-            # The provider writes the whole map, so it would remove labels that no preview has seen.
-            ignored.append(boot_labels)
-        if name in self._rebuilt:
-            # An older engine would carry the old value at a nested path over to the new machine.
-            ignored = [path for path in ignored if "." not in path]
-        return self._rebuilds.watch(replace(node, ignore_changes=ignored))
-
-    def close(self) -> None:
-        if not self.plan:
-            self.owner.component.register_outputs({})
-            return
-        machines = self.plan.outputs()
-        facts = [fact for fact in walk(machines) if isinstance(fact, Fact)]
-        ids: list[object] = [fact for fact in facts if fact.kind in ("machine", "volume")]
-        if self.plan.ignore_drift:
-            # An edit that fails must not be recorded, or `ignoreDrift` would pass over it from then on.
-            ids += [resource.id for resource in self.owner.resources]
-        volume_ids = {fact.subject: fact for fact in facts if fact.kind == "volume"}
-        record = {
-            **group_record(self.network.plan, self.plan),
-            "asked": ignoring.field_digests(self.plan),
-            "volumeIds": volume_ids,
-            "builds": self._rebuilds.record(),
-        }
-        # A stack file exports its machines. A Python program may not, and the inventory needs them.
-        outputs = {} if self.network.is_stack_file else {"machines": machines}
-        self._save(record, ids, **outputs)
-        self._rebuilds.check()
-        if self.registrar.grows:
-            compat.when_program_waits(partial(setattr, self, "is_sent", True))
-
-
 class BalancerAssembly(MemberAssembly[BalancerPlan]):
     KIND = "LoadBalancer"
     group: GroupPlan | None = None
@@ -228,12 +128,8 @@ class BalancerAssembly(MemberAssembly[BalancerPlan]):
         return balancer_nodes(self.network.plan, self.plan, self.group) if self.plan else ()
 
     def _check_edit(self) -> None:
-        if not self.plan:
-            return
-        if record := self.network.deployed.record(self.KIND, self.name):
-            edits.check_balancer_edit(record, self.network.plan, self.plan, self._report)
-        else:
-            edits.check_address_moves(self.network.deployed.address_holders, self.plan, self._report)
+        if self.plan:
+            edits.check_balancer_edit(self.network.state.deployed, self.network.plan, self.plan, self._report)
 
     def close(self) -> None:
         if self.plan:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from triptych.changes.records import Found, Record
+from triptych.changes.deployed import DeployedGroup, DeployedMachine
 from triptych.core.driver import driver_of
 from triptych.core.errors import Problem
 from triptych.core.expressions import Tags, digest
@@ -46,13 +46,13 @@ def _digests(group: GroupPlan, overrides: Overrides) -> dict[str, str]:
     return {field: digest(repr((value, overrides))) for field, value in fields.items()}
 
 
-def fields_to_ignore(record: Record | None, group: GroupPlan) -> set[str]:
+def fields_to_ignore(was: DeployedGroup, group: GroupPlan) -> set[str]:
     """Returns the names in `ignoreDrift` that hold for this update."""
-    if not (record and group.ignore_drift):
+    if not (was.asked and group.ignore_drift):
         return set()
     # Version 0.2.0 recorded the digests with the overrides whole.
     digests = {*field_digests(group).items(), *_digests(group, group.overrides).items()}
-    unedited = {field for field, _ in record.get("asked", {}).items() & digests}
+    unedited = {field for field, _ in was.asked.items() & digests}
     return {
         name
         for name in group.ignore_drift
@@ -73,18 +73,25 @@ def _is_foreign_tag(name: str, group: GroupPlan) -> bool:
     return all(key not in tags for tags in (group.user_tags, *native))
 
 
-def without_ignored_sizes(found: Found, fields: Collection[str]) -> Found:
-    """Drops the sizes that `ignoreDrift` covers, so that an edit is checked against the record's instead."""
-    machines = {
-        name: replace(
-            each,
-            type=None if "size" in fields else each.type,
-            boot_gb=None if "disk" in fields else each.boot_gb,
+def without_ignored_sizes(was: DeployedGroup, fields: Collection[str]) -> DeployedGroup:
+    """Takes the sizes that `ignoreDrift` covers from the record, so that an edit is checked against those."""
+
+    def as_recorded(machine: DeployedMachine) -> DeployedMachine:
+        if not (recorded := machine.recorded):
+            return machine
+        volumes = dict(machine.volumes)
+        if "volumes" in fields:
+            for name in volumes.keys() & recorded.volumes.keys():
+                volumes[name] = volumes[name]._replace(size_gb=recorded.volumes[name].size_gb)
+        return machine._replace(
+            type=recorded.type if "size" in fields else machine.type,
+            disk=recorded.disk if "disk" in fields else machine.disk,
+            volumes=volumes,
         )
-        for name, each in found.machines.items()
-    }
-    volume_gb = dict.fromkeys(found.volume_gb, 0.0) if "volumes" in fields else found.volume_gb
-    return replace(found, machines=machines, volume_gb=volume_gb)
+
+    if not fields:
+        return was
+    return replace(was, machines={name: as_recorded(each) for name, each in was.machines.items()})
 
 
 def ignore_fields(node: Node, fields: Collection[str]) -> Node:

@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 
 import pulumi
 
-from triptych.changes.records import Found, Record, machine_records
+from triptych.changes.deployed import DeployedGroup
+from triptych.changes.transition import GroupTransition
 from triptych.core.driver import driver_of
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.expressions import Fact
@@ -41,26 +42,22 @@ class _Deployed(NamedTuple):
 class Rebuilds:
     """Follows one group's machines through an update."""
 
-    def __init__(self, registrar: Registrar, group: GroupPlan, was: Record, found: Found) -> None:
+    def __init__(
+        self, registrar: Registrar, group: GroupPlan, was: DeployedGroup, change: GroupTransition
+    ) -> None:
         self._registrar, self._group = registrar, group
         self._keys: dict[str, Key] = {}
         self._up_to_date: set[str] = set()
         self._in_question: dict[str, _Deployed] = {}
-        records = machine_records(group.name, was) if found.machines else {}
         for machine in group.machines:
-            if not (deployed := found.machines.get(machine.name)):
+            deployed = was.machines.get(machine.name)
+            if not (deployed and deployed.exists and deployed.build):
                 continue
-            record = records.get(machine.name, was)
-            build = deployed.build or record["build"]
-            if not isinstance(build, str):
-                continue  # It has neither a tag nor a record.
-            if build == machine.build:
+            if deployed.build == machine.build:
                 self._up_to_date.add(machine.name)
-                continue
-            # A failed update may have replaced the machine since its count was recorded.
-            is_recounted = build == record["build"] and record["rebuild"] != group.rebuild + machine.rebuild
-            is_outdated = isinstance(machine.build, str) or is_recounted
-            self._in_question[machine.name] = _Deployed(deployed.unique_id, build, is_outdated)
+            else:
+                is_outdated = change.machines[machine.name].has_new_build
+                self._in_question[machine.name] = _Deployed(deployed.unique_id, deployed.build, is_outdated)
 
     def watch(self, node: Node) -> Node:
         """Returns a machine with the paths whose changes replace it, and the outputs that will tell if they did."""

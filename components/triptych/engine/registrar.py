@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
@@ -74,6 +74,11 @@ class Registrar:
         self._wanted: defaultdict[Key, set[str]] = defaultdict(set)
         self._registered: dict[Key, Any] = {}
         self._values: dict[Ref | Shared, Any] = {}
+        self._users: defaultdict[Key, set[Key]] = defaultdict(set)
+        self._by_origin: defaultdict[tuple[str, str | None], list[Key]] = defaultdict(list)
+        self._unindexed: list[Node] = []
+        self.turns: dict[Key, Awaitable[None]] = {}
+        """What each resource waits for before it is sent to the engine, if anything."""
 
     def register(self, owned_nodes: Iterable[tuple[Owner, Iterable[Node]]]) -> None:
         """Registers each owner's nodes, which may refer to each other and to anything registered before.
@@ -85,6 +90,7 @@ class Registrar:
             added = self.graph.add(list(self._new_nodes(owner, owned)))
             self._owners.update(dict.fromkeys((node.key for node in added), owner))
             nodes += added
+        self._unindexed += nodes
         if len(self.graph.nodes) > _MANY_RESOURCES:
             compat.drop_debug_lines()  # They take a third of a large preview.
         for ref in self.graph.references([[node.args, list(node.outputs.values())] for node in nodes]):
@@ -105,6 +111,25 @@ class Registrar:
             node, owner = self.graph.nodes[key], self._owners[key]
             self._registered[key] = self._look_up(node, owner) if node.lookup else self._create(node, owner)
         return self._registered[key]
+
+    def users(self, key: Key) -> set[Key]:
+        """Returns the resources whose arguments refer to this one."""
+        self._index()
+        return self._users[key]
+
+    def keys_of(self, section: str, name: str) -> list[Key]:
+        """Returns the resources of one group or load balancer."""
+        self._index()
+        return self._by_origin[section, name]
+
+    def _index(self) -> None:
+        """Indexes the nodes that are new since the last time. Only a rollout pays for this."""
+        for node in self._unindexed:
+            if not node.lookup:
+                self._by_origin[node.origin.section, node.origin.name].append(node.key)
+                for ref in self.graph.references(node.args):
+                    self._users[ref.key].add(node.key)
+        self._unindexed = []
 
     def resolve(self, value: object, builder: Builder | None = None) -> Any:
         """Turns a value into a Pulumi input: plain where it can be, an Output where it must be."""
@@ -150,11 +175,14 @@ class Registrar:
         return value
 
     def _create(self, node: Node, owner: Owner) -> pulumi.CustomResource:
+        depends_on = [self.resource(key) for key in node.after]
+        if turn := self.turns.get(node.key):
+            depends_on.append(pulumi.Output.from_input(turn))  # It gives None, so no dependency is recorded.
         options = pulumi.ResourceOptions(
             parent=owner.component,
             provider=owner.provider,
             version=self._version,
-            depends_on=[self.resource(key) for key in node.after],
+            depends_on=depends_on,
             protect=node.protect or None,  # None inherits the component's.
             ignore_changes=_wire_paths(node, node.ignored),
             replace_on_changes=_wire_paths(node, node.replace_on),

@@ -1,4 +1,4 @@
-"""What the components of one run of a program share: its conventions, and its garbage collector."""
+"""What the components of one run of a program share: its conventions, its rollouts, and its garbage collector."""
 
 import gc
 import os
@@ -9,6 +9,7 @@ import pulumi
 
 from triptych.core import compat
 from triptych.engine.errors import refusing
+from triptych.engine.rollouts import Rollouts
 from triptych.plan.model import Plan
 from triptych.policy.conventions import Conventions, read_conventions
 from triptych.policy.description import refuse
@@ -38,6 +39,7 @@ class Run:
     def __init__(self, conventions: Conventions) -> None:
         self.judge = ProgramJudge(conventions, self.report)
         self.descriptions: list[Description] = []
+        self.rollouts = Rollouts()
         self._warned: set[tuple[str, str]] = set()
 
     def watch(self, output: pulumi.Output[Any]) -> pulumi.Output[Any]:

@@ -1,7 +1,7 @@
 """Every decision about a deployment, as frozen values."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from ipaddress import IPv4Address, IPv4Network
 from typing import Literal, NamedTuple
@@ -265,6 +265,15 @@ class BalancerPlan:
         return {"host": str(self.private_ip) if self.private_ip else Fact("host", self.name)}
 
 
+class Rollout(NamedTuple):
+    batch: int
+    """The most machines that are down at once."""
+    pause_seconds: int
+    health: bool | Callable[..., object] | None
+    """None stands for true where there is a load balancer."""
+    timeout_seconds: int
+
+
 @dataclass(frozen=True)
 class GroupPlan:
     name: str
@@ -289,6 +298,7 @@ class GroupPlan:
     spot: bool
     local_ssd: bool
     rebuild: int
+    rollout: Rollout
     build: Text
     """A fingerprint of what the user asked the machines to start from. A new one replaces them."""
     built_from: Mapping[str, Text]

@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from triptych.core.driver import Cloud, get_driver
+from triptych.core.driver import Cloud, driver_of, get_driver
 from triptych.core.errors import Problem, Refusal, suggest
-from triptych.core.expressions import Late
+from triptych.core.expressions import Late, digest
 from triptych.core.graph import Args, Override
 from triptych.core.sdk_types import ArgsClass, ListOf, MapOf, Shape, find_args, find_sdk
 from triptych.core.wire import dig
@@ -78,6 +78,20 @@ def first_boot_arguments(native: Native, cloud: Cloud) -> str | None:
     paths = get_driver(cloud).types.with_role("machine").first_boot
     found = [dig(native, cloud, "instance", *path.split(".")) for path in paths]
     return json.dumps(found, sort_keys=True, default=lambda _: "") if any(found) else None
+
+
+def machine_arguments_digest(overrides: Overrides) -> str:
+    """Returns a digest of the arguments for machines and their interfaces, but for tags, which stop nothing.
+
+    Only the provider knows which of the others it can change on a running machine.
+    """
+    written = {}
+    for sdk_class, override in overrides.items():
+        types = driver_of(sdk_class).types
+        fields = {name: value for name, value in override.args.fields.items() if name != types.tags_path}
+        if fields and types[sdk_class].role != "volume":
+            written[types[sdk_class].native] = fields
+    return digest(json.dumps(written, sort_keys=True, default=lambda each: getattr(each, "fields", "")))
 
 
 class _Checker:

@@ -92,6 +92,10 @@ class Planner:
             check_next_hops(self.network, self.groups, spec, report)
             for balancer in balancers.values():
                 check_target(balancer, spec, report)
+            for name, group in self.groups.items():
+                if group.rollout.health is True and not group.balancers:
+                    message = f"no load balancer leads to '{name}', so its health cannot be read"
+                    report.add(("instances", name, "rollout", "health"), message, "Remove this, or add one.")
 
     def _merge_spec(self, new: Spec, report: Report) -> Spec:
         old = self._spec

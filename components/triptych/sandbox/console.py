@@ -4,11 +4,14 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
+from pydantic import TypeAdapter, ValidationError
+
 from triptych.catalog import choose_type, find_region, find_type, resize_obstacle
 from triptych.core.driver import Cloud, all_drivers
 from triptych.core.errors import Problem, Refusal, TriptychError, suggest
 from triptych.core.wire import Urn
 from triptych.sandbox.home import Sandbox
+from triptych.sandbox.provider import health
 from triptych.sandbox.provider.console import ANYWHERE, CloudConsole
 from triptych.sandbox.provider.faults import POLL_SECONDS, InjectedFault
 from triptych.sandbox.provider.request import require
@@ -18,7 +21,8 @@ from triptych.sandbox.provider.values import value_at
 from triptych.spec import values
 from triptych.spec.reading.project import short_stack_name
 
-_KEYS = ("size", "type", "disk", "volumes.NAME", "tags.KEY", "allow.internet", "allow.CIDR")
+_KEYS = ("size", "type", "disk", "volumes.NAME", "tags.KEY", "allow.internet", "allow.CIDR", "healthy")
+_NEW_MACHINES = "new"
 
 
 class Console:
@@ -39,10 +43,17 @@ class Console:
         self._types = self._machine_types + self._volume_types
 
     def set(self, machine: str, changes: Mapping[str, object]) -> list[str]:
-        """Makes all of the changes or none, and says what each one did."""
+        """Makes all of the changes or none, and says what each one did.
+
+        The name `new` stands for every machine that is made from now on. It takes only `healthy`.
+        """
         done = []
         with self._sandbox.open_cloud() as store, store.transaction():
             for key, value in changes.items():
+                if machine == _NEW_MACHINES:
+                    with errors_at(f"{machine}: {key}"):
+                        done.append(self._change_new_machines(store, key, str(value)))
+                    continue
                 resource = self._find(store, machine, "machine", self._machine_types)
                 with errors_at(f"{machine}: {key}"):
                     done.append(f"{machine}: {self._change(store, machine, resource, key, str(value))}")
@@ -85,6 +96,13 @@ class Console:
             finally:
                 fault.set_stage(None)
 
+    def _change_new_machines(self, store: Store, key: str, value: str) -> str:
+        if key != "healthy":
+            raise Refusal("this cannot be set for new machines", "Write healthy=false or healthy=true.")
+        self._state()  # This refuses a stack that does not exist.
+        health.set_new_machines(store, self._stack, is_healthy := _boolean(value))
+        return f"new machines will be {'healthy' if is_healthy else 'unhealthy'}"
+
     def _change(self, store: Store, name: str, machine: StoredResource, key: str, value: str) -> str:
         cloud, console_class = self._consoles[_package(machine)]
         console = console_class(store)
@@ -103,6 +121,9 @@ class Console:
                 cidr = ANYWHERE if source == "internet" else str(values.cidr(source))
                 holders = [console.allow(machine, cidr, values.ports(each)) for each in value.split(",")]
                 return f"{holders[0].id} now allows {value} from {source}"
+            case "healthy", "", "":
+                health.set_machine(store, machine.id, is_healthy := _boolean(value))
+                return f"it is now {'healthy' if is_healthy else 'unhealthy'}"
         raise Refusal("this cannot be set", suggest(key, _KEYS))
 
     def _find(self, store: Store, name: str, what: str, tokens: list[str]) -> StoredResource:
@@ -119,6 +140,13 @@ class Console:
         if not (resources := self._sandbox.deployment(self._stack).get("resources")):
             self._sandbox.project.require_stack_file(self._stack)
         return [each for each in resources or () if not each.get("delete")]
+
+
+def _boolean(typed: str) -> bool:
+    try:
+        return TypeAdapter(bool).validate_python(typed)
+    except ValidationError:
+        raise Refusal(f"{values.show(typed)} is not true or false", "Write one of the two.") from None
 
 
 def _package(resource: StoredResource) -> str:

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from triptych.core.driver import all_drivers
+from triptych.core.markers import SANDBOX_VARIABLE
 from triptych.sandbox.engine import ENGINE_VARIABLE
 from triptych.sandbox.mirror import PASSPHRASE
 from triptych.sandbox.storage import cache_folder
@@ -30,6 +31,7 @@ def environment(home: Path, engine: Path, python: Path) -> dict[str, str]:
         variables |= driver.sandbox_environment(home)
     return variables | {
         ENGINE_VARIABLE: str(engine),
+        SANDBOX_VARIABLE: "1",
         "PATH": os.pathsep.join([str(home / "bin"), str(python.parent), os.environ.get("PATH", os.defpath)]),
         "PYTHONPYCACHEPREFIX": str(cache_folder() / "bytecode"),
         "PULUMI_HOME": str(home / "pulumi"),

@@ -33,6 +33,7 @@ from triptych.spec.fields import (
     short_for,
 )
 from triptych.spec.organization import OrganizationSpec
+from triptych.spec.rollout import RolloutSpec
 
 MAX_MACHINES = 10_000
 SLOTS = 20
@@ -205,6 +206,11 @@ class GroupSpec(Model):
         {}, description="Differences for single machines, by name, such as `web-1`."
     )
     rebuild: int = Field(0, ge=0, description="Raise it to recreate the machines from the newest image.")
+    rollout: Map[RolloutSpec] = Field(
+        {},
+        validate_default=True,
+        description="How an edit that stops or replaces machines goes through them.",
+    )
     tags: Map[dict[str, Payload]] = Field(
         {}, description="Added to the top-level tags, for this group's resources."
     )

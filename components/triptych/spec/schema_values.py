@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from triptych.catalog import IMAGES, NAMED_SIZES
-from triptych.spec import values
+from triptych.spec import rollout, values
 from triptych.spec.fields import ImageId, SecretValue
 from triptych.spec.shapes import Shape
 
@@ -57,6 +57,11 @@ _BY_VALIDATOR: dict[object, list[Schema]] = {
         {"type": "integer", "minimum": 1, "maximum": values.MAX_PORT},
         _like(rf"^[\s,]*{_PORT}(\s*,[\s,]*{_PORT})*[\s,]*$", "2379-2380", "udp/53", "icmp", "esp", "all"),
     ],
+    rollout.batch: [
+        {"type": "integer", "minimum": 1},
+        _like(any_case(["all", r"[1-9][0-9]*\s*%?"]), "25%", "all"),
+    ],
+    rollout.duration: [{"const": 0}, _like(any_case(["0", rf"({rollout.DURATION_PART})+"]), "30s", "5m")],
     Shape(ImageId).validator: [_TEXT | {"examples": list(IMAGES)}],
     Shape(SecretValue).validator: [_TEXT, one_key(["secure"], _TEXT)],
 }

@@ -2,20 +2,12 @@
 
 import re
 from dataclasses import replace
-from functools import cache, partial
 from pathlib import Path
 
-from triptych.changes.edits import (
-    check_address_moves,
-    check_balancer_edit,
-    check_group_edit,
-    check_network_edit,
-    check_protected_volumes,
-)
-from triptych.changes.organization import check_organization_edit
 from triptych.changes.organization_records import organization_record
-from triptych.changes.records import Found, address_holders, balancer_record, group_record, network_record
-from triptych.core.driver import all_drivers, get_driver
+from triptych.changes.records import balancer_record, group_record, network_record, read_records
+from triptych.changes.transition import transition
+from triptych.core.driver import all_drivers
 from triptych.core.errors import Problem, TriptychError
 from triptych.spec.report import Report
 from triptych.terraform.folder import MANIFEST, Manifest
@@ -56,27 +48,13 @@ def _may_be_applied(folder: Path, old: Manifest) -> bool:
 
 def _check_edits(old: Manifest, module: Module, folder: Path) -> None:
     plan = module.plan
-    report = Report(plan.written)
-    if old.organization and plan.organization:
-        check_organization_edit(old.organization, plan.organization, report, under_pulumi=False)
-    groups = {group.name: group for group in plan.groups}
-    for name, was in old.groups.items():
-        check_protected_volumes(was, name, groups.get(name), report)
+    report, exported = Report(plan.written), _read_resources(folder)
+    deployed = read_records(
+        old.network, old.groups, old.balancers, old.organization, lambda key: address(key) in exported
+    )
+    report.include(TriptychError(*transition(deployed, plan, under_pulumi=False).problems))
     if old.network and plan.network:
-        check_network_edit(old.network, plan.network, report)
-        exported = _read_resources(folder)
-        get_driver(plan.cloud).routes.check_edit(plan.network, lambda key: address(key) in exported, report)
         _check_order_of_deletion(exported, module, report)
-        for group in plan.groups:
-            record = old.groups.get(group.name)
-            if record and old.network["cloud"] == plan.cloud:
-                check_group_edit(record, Found(), plan.cloud, group, report, under_pulumi=False)
-        for balancer in plan.balancers:
-            if record := old.balancers.get(balancer.name):
-                check_balancer_edit(record, plan.network, balancer, report)
-        holders = cache(partial(address_holders, old.groups, old.balancers))
-        for member in plan.groups + plan.balancers:
-            check_address_moves(holders, member, report)
     if problems := report.error().problems:
         otherwise = "If the last export was never applied, pass --force."
         raise TriptychError(*(replace(each, remedy=f"{each.remedy} {otherwise}") for each in problems))

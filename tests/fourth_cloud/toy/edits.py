@@ -3,9 +3,15 @@
 from triptych.changes.machines import EditDriver
 
 EDITS = EditDriver(
+    zone_path="zone",
+    identity_path=None,
+    stopped_when=None,
     resizes_spot_machines=True,
     removes_identity=True,
     address_refusals=lambda edit: (),
     volume_refusals=lambda edit, volume: (),
     in_place_refusals=lambda edit: (),
+    restart_causes=lambda edit: (),
+    held_resources=lambda edit: (),
+    why_not_rolled=lambda edit: None,
 )

@@ -1,25 +1,23 @@
-"""The edits of a deployed instance that AWS or its provider cannot make."""
+"""The edits of a deployed instance that AWS or its provider cannot make, or that stop it."""
 
 from collections.abc import Iterator
 
 from triptych.changes.machines import KEEP_THE_ADDRESS, OR_REBUILD, EditDriver, EditRefusal, MachineEdit
+from triptych.clouds.aws import aws
+from triptych.core.graph import Key, key
 from triptych.plan.groups.performance import FREE_IOPS
 from triptych.plan.model import NativeImage
 
 
 def _address_refusals(edit: MachineEdit) -> Iterator[EditRefusal]:
     # The fault is issue 30028 of terraform-provider-aws.
-    if (
-        edit.has_allocated_address
-        and not edit.machine.owned_ip
-        and (edit.changes_subnet or edit.changes_zone)
-    ):
+    if edit.has_allocated_address and not edit.machine.owned_ip and edit.moves:
         message = f"AWS's provider would leave the public address of {edit.machine.name} with the old machine"
         yield "subnet" if edit.changes_subnet else "zone", message, KEEP_THE_ADDRESS
 
 
 def _in_place_refusals(edit: MachineEdit) -> Iterator[EditRefusal]:
-    drops_iops = (edit.was["disk"].get("iops") or 0) > FREE_IOPS and not edit.machine.disk.iops
+    drops_iops = (edit.old_disk.iops or 0) > FREE_IOPS and not edit.machine.disk.iops
     if drops_iops and isinstance(edit.group.image, NativeImage):
         message = "AWS would keep the boot disk's iops, and the baseline of a native image is not known"
         yield "disk", message, f"Write `iops: {FREE_IOPS}`, which costs nothing extra. {OR_REBUILD}"
@@ -28,10 +26,25 @@ def _in_place_refusals(edit: MachineEdit) -> Iterator[EditRefusal]:
         yield "volumes", message, f"Put it back. {OR_REBUILD}"
 
 
+def _restart_causes(edit: MachineEdit) -> Iterator[str]:
+    return (f"volumes.{name}" for name in edit.removed_volumes)
+
+
+def _held_resources(edit: MachineEdit) -> Iterator[Key]:
+    if edit.machine.owned_ip:
+        yield key(aws.ec2.EipAssociation, edit.machine.name)
+
+
 EDITS = EditDriver(
+    zone_path="availabilityZone",
+    identity_path=None,
+    stopped_when=("instanceState", ("stopping", "stopped")),
     resizes_spot_machines=False,
     removes_identity=False,
     address_refusals=_address_refusals,
     volume_refusals=lambda edit, volume: (),
     in_place_refusals=_in_place_refusals,
+    restart_causes=_restart_causes,
+    held_resources=_held_resources,
+    why_not_rolled=lambda edit: None,
 )

@@ -1,29 +1,34 @@
-"""The edits of a deployed virtual machine that Azure or its providers cannot make."""
+"""The edits of a deployed virtual machine that Azure or its providers cannot make, or that stop it."""
 
 from collections.abc import Iterator
 
 from triptych.changes.machines import USE_A_NEW_VOLUME, EditDriver, EditRefusal, MachineEdit
+from triptych.clouds.azure.keys import address_key
 from triptych.clouds.azure.volumes import PREMIUM_V2
+from triptych.core.expressions import Fact
+from triptych.core.graph import Key, walk
 from triptych.plan.model import Volume
+from triptych.plan.names import group_of
 
 # Microsoft's how-to rounds this to 4 TiB. Azure's error has it exactly, as has azurerm's no_downtime_resize.go.
 _MAX_GROWTH_GB = 4_095
 
 
 def _address_refusals(edit: MachineEdit) -> Iterator[EditRefusal]:
-    if edit.was["privateIp"] and not edit.machine.private_ip and not edit.changes_subnet:
+    if edit.was.fixed_ip and not edit.machine.private_ip and not edit.changes_subnet:
         message = f"Azure could give {edit.machine.name} another address once it is not fixed"
         yield "privateIp", message, "Put it back."
 
 
 def _volume_refusals(edit: MachineEdit, volume: Volume) -> Iterator[EditRefusal]:
-    if volume.disk.type != PREMIUM_V2 and edit.old_volume_gb(volume) <= _MAX_GROWTH_GB < volume.disk.size_gb:
+    old_gb = edit.was.volumes[volume.name].size_gb
+    if volume.disk.type != PREMIUM_V2 and old_gb <= _MAX_GROWTH_GB < volume.disk.size_gb:
         message = f"Azure cannot grow an attached volume past {_MAX_GROWTH_GB}gb"
         yield f"volumes.{volume.name}", message, f"Use at most {_MAX_GROWTH_GB}gb. {USE_A_NEW_VOLUME}"
 
 
 def _in_place_refusals(edit: MachineEdit) -> Iterator[EditRefusal]:
-    grows = edit.machine.disk.size_gb > edit.old_boot_gb
+    grows = edit.machine.disk.size_gb > edit.old_disk.size_gb
     if grows and edit.under_pulumi:
         yield edit.boot_disk_refusal("Azure cannot grow the boot disk of a running machine")
     elif grows and edit.has_local_data(edit.machine.type):
@@ -32,10 +37,38 @@ def _in_place_refusals(edit: MachineEdit) -> Iterator[EditRefusal]:
         yield edit.boot_disk_refusal(message)
 
 
+def _restart_causes(edit: MachineEdit) -> Iterator[str]:
+    if edit.machine.disk.size_gb > edit.old_disk.size_gb:
+        yield "disk"
+
+
+def _held_resources(edit: MachineEdit) -> Iterator[Key]:
+    """Holds an interface that may change its subnet. It moves in place, and takes the old machine's address along."""
+    if (edit.changes_subnet or edit.was.is_ahead) and not _why_it_needs_others(edit):
+        yield address_key(edit.machine.name)
+
+
+def _why_it_needs_others(edit: MachineEdit) -> str | None:
+    """Finds whether the machine needs another's interface, which might itself be waiting for its turn."""
+    name, boot = edit.machine.name, edit.machine.boot
+    facts = [each for each in walk(boot.document if boot else ()) if isinstance(each, Fact)]
+    if any(each.kind == "private_ip" and each.subject != name for each in facts):
+        return "their user data names private addresses, which Azure changes on the running machines"
+    if any(group_of(holder.name) == edit.group.name for holder in edit.group.waits_for(edit.machine)):
+        return "Azure must give out the group's fixed addresses before the others"
+    return None
+
+
 EDITS = EditDriver(
+    zone_path="zones.0",
+    identity_path=None,
+    stopped_when=None,
     resizes_spot_machines=True,
     removes_identity=False,
     address_refusals=_address_refusals,
     volume_refusals=_volume_refusals,
     in_place_refusals=_in_place_refusals,
+    restart_causes=_restart_causes,
+    held_resources=_held_resources,
+    why_not_rolled=lambda edit: _why_it_needs_others(edit) if edit.changes_subnet else None,
 )

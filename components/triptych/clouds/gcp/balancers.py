@@ -136,6 +136,10 @@ def _pool_keys(group: GroupPlan) -> dict[Zone, Key]:
     }
 
 
+def membership_key(machine: str) -> Key:
+    return key(gcp.compute.InstanceGroupMembership, machine)
+
+
 def pool_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
     for zone, pool in _pool_keys(group).items():
         yield Node(
@@ -147,7 +151,7 @@ def pool_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
         )
         for instance in (machine_key(each.name) for each in group.machines if each.zone == zone):
             yield Node(
-                key(gcp.compute.InstanceGroupMembership, instance.name),
+                membership_key(instance.name),
                 gcp.compute.InstanceGroupMembershipArgs(
                     zone=zone.name, instance_group=pool.ref("name"), instance=instance.ref("self_link")
                 ),

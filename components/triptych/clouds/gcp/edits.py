@@ -1,27 +1,53 @@
-"""The edits of a deployed instance that GCP or its provider cannot make."""
+"""The edits of a deployed instance that GCP or its provider cannot make, or that stop it."""
 
 from collections.abc import Iterator
 
 from triptych.changes.machines import OR_REBUILD, EditDriver, EditRefusal, MachineEdit
-from triptych.changes.records import identity_record
+from triptych.clouds.gcp.balancers import membership_key
 from triptych.plan.model import NativeImage
 
 
 def _in_place_refusals(edit: MachineEdit) -> Iterator[EditRefusal]:
     disk = edit.machine.disk
-    if edit.was["disk"].get("iops") != disk.iops:
+    if edit.old_disk.type and edit.old_disk.iops != disk.iops:
         yield edit.boot_disk_refusal("on GCP, changing a boot disk's iops would replace the machine")
-    elif disk.size_gb > edit.old_boot_gb and edit.under_pulumi and isinstance(edit.group.image, NativeImage):
+    elif (
+        disk.size_gb > edit.old_disk.size_gb
+        and edit.under_pulumi
+        and isinstance(edit.group.image, NativeImage)
+    ):
         yield edit.boot_disk_refusal("on GCP, a boot disk made from a native image is left as it was created")
-    if edit.was.get("identity") != identity_record(edit.group) and edit.machine.type.scratch_disks:
+    if edit.changes_identity and edit.machine.type.scratch_disks:
         message = "GCP stops a machine to change its identity, which local SSD forbids"
         yield "roles", message, f"Put it back. {OR_REBUILD}"
 
 
+def _restart_causes(edit: MachineEdit) -> Iterator[str]:
+    if edit.changes_identity:
+        yield "identity" if edit.group.identity else "roles"
+
+
+def _why_not_rolled(edit: MachineEdit) -> str | None:
+    # A Python program may have yet to make the load balancer that is deployed.
+    is_balanced = edit.group.balancers or edit.deployed.holds(membership_key(edit.machine.name))
+    keeps_pool = not edit.changes_subnet and any(
+        each.certain_zone.number == edit.was.zone for each in edit.group.machines
+    )
+    if is_balanced and not keeps_pool:
+        return "GCP's load balancer would drop their old instance groups at the start"
+    return None
+
+
 EDITS = EditDriver(
+    zone_path="zone",
+    identity_path="serviceAccount.email",
+    stopped_when=("currentStatus", ("STOPPING", "SUSPENDING", "SUSPENDED", "TERMINATED")),
     resizes_spot_machines=True,
     removes_identity=True,
     address_refusals=lambda edit: (),
     volume_refusals=lambda edit, volume: (),
     in_place_refusals=_in_place_refusals,
+    restart_causes=_restart_causes,
+    held_resources=lambda edit: (),
+    why_not_rolled=_why_not_rolled,
 )

@@ -13,7 +13,7 @@ from triptych.plan.boot.login import plan_keys
 from triptych.plan.boot.templates import SharedInputs, Template
 from triptych.plan.groups.fingerprint import fingerprints, replica_fingerprint
 from triptych.plan.groups.machines import MachinePlanner
-from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Subnet
+from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Rollout, Subnet
 from triptych.plan.native import first_boot_arguments, plan_overrides
 from triptych.plan.network.firewall import plan_rules
 from triptych.plan.network.network import find_subnet
@@ -21,6 +21,7 @@ from triptych.plan.tags import plan_member_tags
 from triptych.spec.files import UserData
 from triptych.spec.models import GroupSpec, Spec
 from triptych.spec.report import Report
+from triptych.spec.rollout import RolloutSpec
 from triptych.spec.values import payload
 
 
@@ -100,6 +101,7 @@ def plan_group(
         spot=group.spot,
         local_ssd=group.local_ssd,
         rebuild=group.rebuild,
+        rollout=_plan_rollout(group.rollout, len(machines)),
         build=build,
         built_from=built_from,
         user_tags=plan_member_tags(network, group.tags, (*path, "tags"), report, role_holder),
@@ -110,6 +112,12 @@ def plan_group(
         machines=tuple(machines),
         disabled=group.disabled,
     )
+
+
+def _plan_rollout(spec: RolloutSpec, machines: int) -> Rollout:
+    amount, is_percentage = spec.batch
+    batch = max(1, machines * amount // 100) if is_percentage else amount
+    return Rollout(batch, spec.pause, spec.health, spec.timeout)
 
 
 def _checked_subnet(name: str, group: GroupSpec, network: NetworkPlan) -> Subnet:

@@ -8,6 +8,7 @@ from pathlib import Path
 from triptych.core.markers import MASK, mask, reveal
 from triptych.core.sdk_types import find_args
 from triptych.core.wire import Urn
+from triptych.sandbox.provider import health
 from triptych.sandbox.provider.diff import Difference, Ignored, differences, touches
 from triptych.sandbox.provider.request import Request, hex_digits, require
 from triptych.sandbox.provider.schema import CheckFailure, Schema, check_failures, schema_of
@@ -96,6 +97,8 @@ class Provider:
             request.id = (self._standin.rules(request.type).make_id or self._standin.make_id)(request)
             require(not self._store.get(request.id), f"{request.id} already exists")
             request.add_alias(request.id)
+            if self._standin.CONSOLE and request.type == self._standin.CONSOLE.MACHINE:
+                health.note_new_machine(self._store, urn, request.id)
             return self._standin.pulumi_id(request), self._save(request, inputs)
 
     def update(
@@ -138,6 +141,8 @@ class Provider:
     def invoke(self, token: str, args: Properties) -> Properties:
         args, function = reveal(args), self._standin.FUNCTIONS.get(token)
         with self._store.transaction():
+            if self._standin.CONSOLE and token.endswith(health.FUNCTION):
+                return health.healthy(self._store, self._standin.CONSOLE.MACHINE, args["ids"])
             if function and (found := function(self._store, self._standin.context(args), args)):
                 return self.unmodelled.completed(token, args, found)
             return self.unmodelled.look_up(token, args, lambda each: self._outputs(each, each.inputs))

@@ -1,0 +1,121 @@
+"""What exists, as typed values. It is read from a stack's state, an export's manifest or an older description."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from triptych.core.driver import Cloud
+from triptych.core.graph import Key
+from triptych.plan.model import Disk
+from triptych.plan.names import balancer_holder
+
+
+class DeployedVolume(NamedTuple):
+    """Its type and slot are None if the update that made it did not finish."""
+
+    size_gb: int
+    type: str | None = None
+    slot: int | None = None
+    id: str | None = None
+    """The id exactly as the engine knows it."""
+    is_lost: bool = False
+    """Whether it was made, and a refresh has since found it gone."""
+
+
+class DeployedMachine(NamedTuple):
+    """A machine, or what is left of one. A field is None if neither its resources nor a record say."""
+
+    build: str | None = None
+    """The fingerprint that it was built from."""
+    rebuild: int | None = None
+    type: str | None = None
+    disk: Disk | None = None
+    volumes: Mapping[str, DeployedVolume] = {}
+    zone: int | None = None
+    subnet: str | None = None
+    is_public: bool = False
+    fixed_ip: str | None = None
+    owned_ip: str | None = None
+    identity: str | None = None
+    """`roles` for the group's own identity, or else the id of another."""
+    exists: bool = True
+    """False if only its volumes or its address are there, as after `destroy` or a failed replacement."""
+    is_stopped: bool = False
+    id: str | None = None
+    unique_id: str | None = None
+    assigned_ip: str | None = None
+    boot_build: str | None = None
+    """The fingerprint among its boot disk's tags, on a cloud that puts it there."""
+    recorded: "DeployedMachine | None" = None
+    """The machine as the last finished update left it, if the fields above come from its resources."""
+
+    @property
+    def is_ahead(self) -> bool:
+        """Whether an update that did not finish has stopped or replaced it."""
+        old = self.recorded
+        if not old:
+            return False
+        compared = ("build", "type", "zone", "identity")
+        return not self.exists or any(getattr(self, name) != getattr(old, name) for name in compared)
+
+
+@dataclass(frozen=True)
+class DeployedGroup:
+    machines: Mapping[str, DeployedMachine]
+    protects_volumes: bool = False
+    build: str | None = None
+    built_from: Mapping[str, str] = field(default_factory=dict)
+    """A fingerprint of each field that `build` covers."""
+    native: str | None = None
+    """A digest of the `native` arguments of its machines. None if it was not recorded."""
+    asked: Mapping[str, str] = field(default_factory=dict)
+    """A digest of each field that `ignoreDrift` can name."""
+
+    def without_lost_volumes(self) -> "DeployedGroup":
+        """Forgets the volumes that are gone, and the ids of the others, so that any may be made again."""
+        machines = {
+            name: machine._replace(
+                volumes={
+                    key: each._replace(id=None) for key, each in machine.volumes.items() if not each.is_lost
+                }
+            )
+            for name, machine in self.machines.items()
+        }
+        return replace(self, machines=machines)
+
+
+class DeployedNetwork(NamedTuple):
+    cloud: Cloud
+    region: str
+    name_prefix: str
+    cidr: str
+    existing: str | None
+    subnets: Mapping[str, Any]
+    """Each subnet's range. An existing subnet has its id under each zone's number instead."""
+
+
+class DeployedBalancer(NamedTuple):
+    is_public: bool
+    subnet: str | None
+    private_ip: str | None
+
+
+@dataclass(frozen=True)
+class Deployed:
+    network: DeployedNetwork | None = None
+    groups: Mapping[str, DeployedGroup] = field(default_factory=dict)
+    balancers: Mapping[str, DeployedBalancer] = field(default_factory=dict)
+    organization: Mapping[str, Any] | None = None
+    """The tree's record."""
+    holds: Callable[[Key], bool] = lambda key: False
+    """Tells whether a resource is deployed."""
+
+    @cached_property
+    def address_holders(self) -> Mapping[str, str]:
+        """Maps each address to the machine or load balancer that has it."""
+        holders = {each.private_ip: balancer_holder(name) for name, each in self.balancers.items()}
+        for group in self.groups.values():
+            for name, machine in group.machines.items():
+                holders |= dict.fromkeys((machine.fixed_ip, machine.owned_ip, machine.assigned_ip), name)
+        return {address.lower(): holder for address, holder in holders.items() if address}

@@ -1,0 +1,214 @@
+"""What an edit does: each machine's and volume's fate, why, in what order, and what is refused.
+
+Pulumi, the export, the preview and `triptych diff` all ask here. Nothing is read or changed.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from triptych.changes import edits
+from triptych.changes.deployed import Deployed, DeployedGroup, DeployedMachine
+from triptych.changes.machines import MachineEdit
+from triptych.changes.organization import check_organization_edit
+from triptych.core.driver import Cloud, get_driver
+from triptych.core.errors import Problem
+from triptych.core.graph import Key
+from triptych.plan.model import GroupPlan, Plan
+from triptych.plan.names import volume_name
+from triptych.plan.native import machine_arguments_digest
+from triptych.spec.report import Report
+
+Fate = Literal["unchanged", "create", "update", "restart", "replace", "delete"]
+"""An `update` leaves the machine running. A `replace` deletes it first, with its boot disk."""
+_NOT_DEPLOYED = DeployedGroup({})
+
+
+class MachineChange(NamedTuple):
+    fate: Fate
+    because: tuple[str, ...] = ()
+    """The fields of the description that cause it."""
+    has_new_build: bool = False
+    moves: bool = False
+    """Whether it goes to another subnet or zone, and so may get new addresses."""
+    held: tuple[Key, ...] = ()
+    """The other resources that must wait for its turn."""
+
+
+@dataclass(frozen=True)
+class GroupTransition:
+    name: str
+    machines: Mapping[str, MachineChange]
+    """Every machine that is planned or deployed, in the order of their numbers and with those that leave last."""
+    volumes: Mapping[str, Fate]
+    """Every volume that is planned or deployed, by the name `MACHINE-VOLUME`."""
+    batch: int
+
+    def with_fate(self, *fates: Fate) -> list[str]:
+        return [name for name, change in self.machines.items() if change.fate in fates]
+
+    @property
+    def going_down(self) -> list[str]:
+        return self.with_fate("restart", "replace")
+
+    @property
+    def is_wholly_down(self) -> bool:
+        """Whether every deployed machine that stays is down at the same time."""
+        return 0 < len(self.going_down) <= self.batch and not self.with_fate("unchanged", "update")
+
+    def batches(self, down_already: Collection[str] = ()) -> list[list[str]]:
+        """Returns the order in which machines go down. Those that are down already go first, and apart."""
+        first = [name for name in self.going_down if name in down_already]
+        rest = [name for name in self.going_down if name not in down_already]
+        size = self.batch
+        return [
+            names[start : start + size] for names in (first, rest) for start in range(0, len(names), size)
+        ]
+
+
+class Transition(NamedTuple):
+    groups: Mapping[str, GroupTransition]
+    problems: tuple[Problem, ...]
+    """Why the edit is refused, if it is."""
+
+
+def transition(deployed: Deployed, plan: Plan, *, under_pulumi: bool) -> Transition:
+    """Compares a whole plan with what is deployed. The components take the same steps, one member at a time."""
+    report, groups = Report(plan.written), {}
+    if deployed.organization and plan.organization:
+        check_organization_edit(deployed.organization, plan.organization, report, under_pulumi=under_pulumi)
+    if plan.network:
+        edits.check_network_edit(deployed, plan.network, report)
+        if deployed.network and deployed.network.cloud != plan.cloud:
+            return Transition({}, report.error().problems)  # Two clouds' machines cannot be compared.
+        for balancer in plan.balancers:
+            edits.check_balancer_edit(deployed, plan.network, balancer, report)
+    planned = {group.name: group for group in plan.groups}
+    for name in sorted(planned.keys() | deployed.groups.keys()):
+        was, group = deployed.groups.get(name), planned.get(name)
+        groups[name] = group_transition(deployed, was, plan.cloud, name, group, report, under_pulumi)
+    return Transition(groups, report.error().problems)
+
+
+def group_transition(
+    deployed: Deployed,
+    was: DeployedGroup | None,
+    cloud: Cloud,
+    name: str,
+    group: GroupPlan | None,
+    report: Report,
+    under_pulumi: bool,
+) -> GroupTransition:
+    """Compares one group with the deployed one, `was`, and reports what is refused. Either may be missing."""
+    was, machines = was or _NOT_DEPLOYED, {}
+    edits.check_protected_volumes(was, name, group, report)
+    if group:
+        edits.check_lost_volumes(was, group, report)
+        edits.check_address_moves(deployed, group, report)
+        machine_edits = {
+            each.name: MachineEdit(deployed, was.machines[each.name], cloud, group, each, under_pulumi)
+            for each in group.machines
+            if each.name in was.machines
+        }
+        _report_refusals(group, machine_edits.values(), report)
+        has_new_native = was.native not in (None, machine_arguments_digest(group.overrides))
+        for machine in group.machines:
+            edit = machine_edits.get(machine.name)
+            machines[machine.name] = _change(was, edit, has_new_native) if edit else _creation(was)
+    for machine_name, each in was.machines.items():
+        if machine_name not in machines and each.exists:
+            machines[machine_name] = MachineChange("delete", _why_deleted(group, machine_name))
+    return GroupTransition(
+        name, machines, dict(_volume_fates(was, group)), group.rollout.batch if group else 1
+    )
+
+
+def _report_refusals(group: GroupPlan, machine_edits: Collection[MachineEdit], report: Report) -> None:
+    unrolled = []
+    for edit in machine_edits:
+        for field, message, remedy in edit.refusals():
+            own = ("replicas", edit.machine.name) if field == "size" and edit.machine.has_own_size else ()
+            report.add(("instances", group.name, *own, *field.split(".")), message, remedy)
+        if edit.moves and edit.was.exists and (why := get_driver(edit.cloud).edits.why_not_rolled(edit)):
+            unrolled.append(("subnet" if edit.changes_subnet else "zone", why))
+    if len(unrolled) > group.rollout.batch:
+        field, why = unrolled[0]
+        report.add(
+            ("instances", group.name, field),
+            f"{len(unrolled)} machines of '{group.name}' would be down at once, because {why}",
+            "Add a group in the new place, and then remove this one. Or accept the outage with"
+            " `rollout: {batch: all}`.",
+        )
+
+
+def _creation(was: DeployedGroup) -> MachineChange:
+    return MachineChange("create", ("count",) if was.machines else ())
+
+
+def _why_deleted(group: GroupPlan | None, machine: str) -> tuple[str, ...]:
+    if not group:
+        return ()
+    return ("replicas",) if machine in group.disabled else ("count",)
+
+
+def _change(was: DeployedGroup, edit: MachineEdit, has_new_native: bool) -> MachineChange:
+    if not edit.was.exists:
+        return MachineChange("create")
+    driver = get_driver(edit.cloud).edits
+    replacing = [*_build_causes(was, edit)] if edit.has_new_build else []
+    if edit.changes_zone:
+        replacing.append("zone")
+    stopping = [*driver.restart_causes(edit)]
+    if edit.was.type not in (None, edit.machine.type.name):
+        stopping.append("size")
+    if has_new_native:
+        stopping.append("native")
+    if replacing or stopping:
+        fate: Fate = "replace" if replacing else "restart"
+        because = tuple(sorted(set(replacing or stopping)))
+        return MachineChange(
+            fate, because, edit.has_new_build, edit.moves, tuple(driver.held_resources(edit))
+        )
+    updating = tuple(_update_causes(edit))
+    return MachineChange("update" if updating else "unchanged", updating)
+
+
+def _build_causes(was: DeployedGroup, edit: MachineEdit) -> list[str]:
+    """Names the fields for which a machine's fingerprint differs."""
+    new = edit.group.built_from
+    causes = [
+        name for name, old in was.built_from.items() if isinstance(new.get(name), str) and new[name] != old
+    ]
+    if causes:
+        return causes
+    if edit.was.rebuild not in (None, edit.group.rebuild + edit.machine.rebuild):
+        return ["rebuild"]
+    if edit.was.is_ahead:
+        return ["an edit that was taken back"]
+    return ["image, userData, sshKeys or rebuild"]  # No record has a fingerprint for each.
+
+
+def _update_causes(edit: MachineEdit) -> Iterator[str]:
+    if edit.machine.disk.size_gb != edit.old_disk.size_gb:
+        yield "disk"
+    if edit.changes_identity:
+        yield "identity" if edit.group.identity else "roles"
+    if edit.was.volumes.keys() != {volume.name for volume in edit.machine.volumes}:
+        yield "volumes"
+
+
+def _volume_fates(was: DeployedGroup, group: GroupPlan | None) -> Iterator[tuple[str, Fate]]:
+    """Yields every deployed volume as deleted, and then each planned one again with its fate."""
+    for machine_name, deployed in was.machines.items():
+        for name, old in deployed.volumes.items():
+            if not old.is_lost:
+                yield volume_name(machine_name, name), "delete"
+    for machine in group.machines if group else ():
+        deployed = was.machines.get(machine.name) or DeployedMachine()
+        for volume in machine.volumes:
+            found = deployed.volumes.get(volume.name)
+            if not found or found.is_lost:
+                yield machine.volume_name(volume), "create"
+            else:
+                is_same = found.size_gb == volume.disk.size_gb
+                yield machine.volume_name(volume), "unchanged" if is_same else "update"

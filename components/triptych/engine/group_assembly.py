@@ -1,0 +1,167 @@
+"""What a group of machines does in an update."""
+
+import os
+from collections.abc import Awaitable, Iterable, Iterator, Set
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pulumi
+
+from triptych.changes.deployed import DeployedGroup
+from triptych.changes.records import group_record
+from triptych.changes.summary import summary
+from triptych.changes.transition import GroupTransition, group_transition
+from triptych.core import compat
+from triptych.core.expressions import Fact
+from triptych.core.graph import Node, walk
+from triptych.core.resource_types import resource_type
+from triptych.engine import ignoring
+from triptych.engine.assemblies import MemberAssembly
+from triptych.engine.progress import Progress, waits_on_outputs, with_outputs_known
+from triptych.engine.rebuilds import Rebuilds
+from triptych.engine.rollouts import GroupRollout
+from triptych.engine.run import this_run
+from triptych.plan.model import GroupPlan
+from triptych.plan.nodes import group_nodes
+from triptych.spec.report import Report
+
+# These parts of a record hold even if the update has left machines out.
+_ALWAYS_RECORDED = ("builds", "volumeIds", "protectVolumes", "ignoreDrift")
+
+
+def announce(change: GroupTransition, component: pulumi.ComponentResource | None = None) -> None:
+    if line := summary(change):
+        pulumi.log.info(line, component)
+
+
+class GroupAssembly(MemberAssembly[GroupPlan]):
+    KIND = "Instance"
+    is_sent = False
+    """Once the program has waited for the engine, no load balancer can add to the group's rules."""
+    _was: DeployedGroup
+    _change: GroupTransition
+    _rebuilds: Rebuilds
+    _rollout: GroupRollout | None = None
+    _ignored_fields: Set[str] = frozenset()
+
+    def nodes(self) -> Iterable[Node]:
+        return group_nodes(self.network.plan, self.plan) if self.plan else ()
+
+    @property
+    def _group(self) -> GroupPlan:
+        assert self.plan, "a group that is disabled has no resources"
+        return self.plan
+
+    def _check_edit(self) -> None:
+        was = self.network.state.deployed.groups.get(self.name) or DeployedGroup({})
+        if self.plan:
+            self._ignored_fields = ignoring.fields_to_ignore(was, self.plan)
+        self._was = ignoring.without_ignored_sizes(was, self._ignored_fields)
+        if os.environ.get("TRIPTYCH_RECREATE_VOLUMES"):  # `reconcile --recreate-volumes` sets this.
+            self._was = self._was.without_lost_volumes()
+        self._change = self._transition(self.plan, self._report)
+        if self.plan:
+            self._rebuilds = Rebuilds(self.registrar, self.plan, self._was, self._change)
+
+    def _transition(self, group: GroupPlan | None, report: Report) -> GroupTransition:
+        deployed, cloud = self.network.state.deployed, self.network.plan.cloud
+        return group_transition(deployed, self._was, cloud, self.name, group, report, under_pulumi=True)
+
+    def adjust(self, nodes: list[Node]) -> Iterator[Node]:
+        if self.plan and not self._rollout:
+            self._rollout = self._hold_machines(nodes)
+        for node in nodes:
+            if node.role == "machine":
+                node = self._adjust_machine(node)
+            if node.protect and node.role == "volume":
+                node = replace(node, import_id=self._volume_id(node))
+            # A load balancer that a Python program has yet to make may still add to these rules.
+            may_grow = node.open_argument and self.registrar.grows
+            fields = self._ignored_fields - {"allow"} if may_grow else self._ignored_fields
+            yield ignoring.ignore_fields(node, fields)
+
+    def _hold_machines(self, nodes: list[Node]) -> GroupRollout | None:
+        """Has each machine that may go down wait for its turn. A preview never waits."""
+        change, group = self._change, self._group
+        held = change.going_down
+        if waits_on_outputs(group):
+            held += change.with_fate("unchanged", "update")
+        if not held or pulumi.runtime.is_dry_run():
+            return None
+        state, network = self.network.state, self.network.plan
+        progress = Progress(self.registrar, self.owner, state, network, lambda: self._group, change)
+        rollout = GroupRollout(this_run().rollouts, progress, group.rollout, self._was.machines, held)
+        for node in nodes:
+            if node.role == "machine" and (turn := rollout.turns.get(node.key.name)):
+                self.registrar.turns |= dict.fromkeys([node.key, *change.machines[node.key.name].held], turn)
+        return rollout
+
+    def _volume_id(self, node: Node) -> str | None:
+        machine = self._was.machines.get(str(node.origin.machine))
+        volume = machine.volumes.get(str(node.origin.field).removeprefix("volumes.")) if machine else None
+        return volume.id if volume else None
+
+    def _adjust_machine(self, node: Node) -> Node:
+        name, ignored = node.key.name, list(node.ignored)
+        was, boot_labels = self._was.machines.get(name), resource_type(node.key.type).boot_disk_tags
+        labels_once = self._driver.provider.labels_boot_disk_once
+        if boot_labels and labels_once and was and was.exists and not was.boot_build:
+            # The provider writes the whole map, so it would remove labels that no preview has seen.
+            ignored.append(boot_labels)
+        if self._change.machines[name].has_new_build:
+            # An older engine would carry the old value at a nested path over to the new machine.
+            ignored = [path for path in ignored if "." not in path]
+        return self._rebuilds.watch(replace(node, ignore_changes=ignored))
+
+    def close(self) -> None:
+        if not self.plan:
+            announce(self._change, self.owner.component)
+            self.owner.component.register_outputs({})
+            return
+        machines = self.plan.outputs()
+        facts = [fact for fact in walk(machines) if isinstance(fact, Fact)]
+        ids: list[object] = [fact for fact in facts if fact.kind in ("machine", "volume")]
+        if self.plan.ignore_drift:
+            # An edit that fails must not be recorded, or `ignoreDrift` would pass over it from then on.
+            ids += [resource.id for resource in self.owner.resources]
+        record = {
+            **group_record(self.network.plan, self.plan),
+            "asked": ignoring.field_digests(self.plan),
+            "volumeIds": {fact.subject: fact for fact in facts if fact.kind == "volume"},
+            "builds": self._rebuilds.record(),
+        }
+        # A stack file exports its machines. A Python program may not, and the inventory needs them.
+        outputs = {} if self.network.is_stack_file else {"machines": machines}
+        self._save(self._once_rolled_out(record), ids, **outputs)
+        self._rebuilds.check()
+        if self.registrar.grows:
+            compat.when_program_waits(partial(setattr, self, "is_sent", True))
+
+    def _once_rolled_out(self, record: dict[str, Any]) -> object:
+        """Starts the rollout, and returns the record for when it is over."""
+        if self._rollout:
+            running: Awaitable[set[str]] = self._rollout.run(self._decide())
+            left_out = pulumi.Output.from_input(running)
+            return left_out.apply(lambda names: self.registrar.resolve(self._record_after(record, names)))
+        if waits_on_outputs(self._group) and self._was.machines:
+            deciding: Awaitable[GroupTransition] = self._decide()
+            pulumi.Output.from_input(deciding)  # The program waits for every Output before it ends.
+        else:
+            announce(self._change, self.owner.component)
+        return record
+
+    async def _decide(self) -> GroupTransition:
+        """Settles each machine's fate, once the Outputs that it depends on have come, and announces it."""
+        if waits_on_outputs(self._group):
+            known = await with_outputs_known(self.registrar, self._group)
+            self._change = self._transition(known, Report(self._report.root))
+        announce(self._change, self.owner.component)
+        return self._change
+
+    def _record_after(self, record: dict[str, Any], left_out: Iterable[str]) -> dict[str, Any]:
+        """Keeps the old record if machines were left out, as by `--target`, so that the next update knows why."""
+        old = self.network.state.group_record(self.name)
+        # An edit under `native` may rightly change nothing.
+        is_unfinished = any(self._change.machines[name].because != ("native",) for name in left_out)
+        return {**old, **{key: record[key] for key in _ALWAYS_RECORDED}} if old and is_unfinished else record

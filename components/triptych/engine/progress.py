@@ -1,0 +1,111 @@
+"""Follows a group's machines through an update, by what the engine answers."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import pulumi
+
+from triptych.changes.deployed import DeployedMachine
+from triptych.changes.transition import GroupTransition
+from triptych.core import compat
+from triptych.core.expressions import Fact
+from triptych.core.graph import Key
+from triptych.engine.health import CheckedMachine, Health
+from triptych.engine.registrar import Owner, Registrar
+from triptych.engine.state import State
+from triptych.plan.model import GroupPlan, NetworkPlan
+
+
+class Progress:
+    def __init__(
+        self,
+        registrar: Registrar,
+        owner: Owner,
+        state: State,
+        network: NetworkPlan,
+        group: Callable[[], GroupPlan],
+        change: GroupTransition,
+    ) -> None:
+        """`group` gives the plan as it stands, since a Python program may add load balancers to it."""
+        self.component = owner.component
+        self._registrar, self._owner, self._state, self._network = registrar, owner, state, network
+        self._group, self._change = group, change
+        self._deployed: Mapping[str, DeployedMachine] = state.deployed.groups[change.name].machines
+        self._machine_type = str(registrar.driver.types.with_role("machine").sdk_class)
+        self._done: set[str] = set()
+
+    async def is_back(self, name: str) -> bool:
+        machine = Key(self._machine_type, name)
+        has_machine = await self._has_id(machine)
+        self._done.add(name)
+        # Only now is it certain that the program has made the load balancers that come after the group.
+        keys = [*self._registrar.users(machine), *self._change.machines[name].held]
+        has_the_rest = all(await asyncio.gather(*map(self._has_id, keys)))
+        return has_machine and (has_the_rest or not await self.was_changed(name))
+
+    async def _has_id(self, key: Key) -> bool:
+        return bool(await self._registrar.resource(key).id.future())
+
+    async def was_changed(self, name: str) -> bool:
+        for key in (Key(self._machine_type, name), *self._change.machines[name].held):
+            resource = self._registrar.resource(key)
+            if await self._has_id(key) and await compat.present_outputs(resource.urn) != self._state.outputs(
+                key
+            ):
+                return True
+        return False
+
+    def checks_health(self) -> bool:
+        asked = self._group().rollout.health
+        return bool(self._deployed_balancers() if asked is None else asked)
+
+    async def healthy(self, since: float) -> set[str]:
+        asked = self._group().rollout.health
+        health = Health(
+            self._network, self._owner, asked if callable(asked) else None, self._deployed_balancers()
+        )
+        machines = [await self._as_it_is(machine.name) for machine in self._group().machines]
+        return await health.read([machine for machine in machines if machine], since)
+
+    def _deployed_balancers(self) -> list[dict[Key, Mapping[str, Any]]]:
+        """Returns the outputs of the resources that each deployed load balancer of the group keeps."""
+        names = [each.name for each in self._group().balancers if each.name in self._state.deployed.balancers]
+        keys = [self._registrar.keys_of("loadBalancers", name) for name in names]
+        return [{key: outputs for key in each if (outputs := self._state.outputs(key))} for each in keys]
+
+    async def _as_it_is(self, name: str) -> CheckedMachine | None:
+        old = self._deployed.get(name, DeployedMachine())
+        machine_id, private_ip = old.id, old.assigned_ip
+        if name in self._done:
+            machine_id, private_ip = [
+                await self._value(Fact(kind, name)) for kind in ("machine", "private_ip")
+            ]
+        if not machine_id:
+            return None
+        public_ip = await self._value(Fact("public_ip", name)) if self._group().public else None
+        return CheckedMachine(name, machine_id, private_ip or "", public_ip)
+
+    async def _value(self, fact: Fact) -> Any:
+        return await pulumi.Output.from_input(self._registrar.resolve(fact)).future()
+
+
+def waits_on_outputs(group: GroupPlan) -> bool:
+    """Whether the fate of its machines depends on values that arrive later."""
+    return not (isinstance(group.build, str) and isinstance(group.identity, str | None))
+
+
+async def with_outputs_known(registrar: Registrar, group: GroupPlan) -> GroupPlan:
+    """Returns the plan with the values of the Outputs that decide its machines' fate. A preview may lack some."""
+
+    async def known(value: Any) -> Any:
+        return await pulumi.Output.from_input(registrar.resolve(value)).future() or value
+
+    return replace(
+        group,
+        build=await known(group.build),
+        built_from={field: await known(value) for field, value in group.built_from.items()},
+        identity=await known(group.identity),
+        machines=tuple([replace(machine, build=await known(machine.build)) for machine in group.machines]),
+    )

@@ -1,0 +1,209 @@
+"""Takes a group's machines down a batch at a time, within one update.
+
+A machine is not sent to the engine until its turn. It waits on an Output that names no resource, so the state
+records no dependency between machines: a chain of those would have `--target` follow it, and can leave the state
+of an older engine unsound after a failure.
+"""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Collection, Iterable, Mapping, Sequence
+from typing import NoReturn, Protocol
+
+import pulumi
+
+from triptych.changes.deployed import DeployedMachine
+from triptych.changes.transition import GroupTransition
+from triptych.core.errors import Problem, Refusal, TriptychError, first_few
+from triptych.engine.errors import refusing
+from triptych.engine.health import is_sandbox
+from triptych.plan.model import PROBE_SECONDS, Rollout
+from triptych.spec.rollout import show_duration
+
+_MOST_NAMED = 10
+_WITHOUT_HEALTH = "To go on with only the pause between batches, give the group `rollout: {health: false}`."
+
+
+class Machines(Protocol):
+    """What a rollout needs to know of a group during an update."""
+
+    component: pulumi.ComponentResource
+
+    def checks_health(self) -> bool: ...
+
+    async def healthy(self, since: float) -> set[str]:
+        """Names the healthy machines, or raises a `Refusal`."""
+
+    async def is_back(self, name: str) -> bool:
+        """Waits until the engine is done with a machine, its volumes and its balancers, and says if all are there."""
+
+    async def was_changed(self, name: str) -> bool:
+        """Says whether the engine changed a machine that it is done with. `--target` may have left it out."""
+
+
+class Rollouts:
+    """What the rollouts of one program share, so that one that fails cuts no other's batch short."""
+
+    def __init__(self) -> None:
+        self.failure: TriptychError | None = None
+        self.batches_down: set[asyncio.Future[list[bool]]] = set()
+
+
+class GroupRollout:
+    def __init__(
+        self,
+        shared: Rollouts,
+        machines: Machines,
+        settings: Rollout,
+        deployed: Mapping[str, DeployedMachine],
+        held: Iterable[str],
+    ) -> None:
+        """`held` names the machines that may have to wait for their turn."""
+        self._shared, self._machines, self._settings, self._deployed = shared, machines, settings, deployed
+        self.turns: dict[str, asyncio.Future[None]] = {
+            name: asyncio.get_event_loop().create_future() for name in held
+        }
+        self._skipped_seconds = 0.0
+        self._back_at = 0.0
+
+    async def run(self, decided: Awaitable[GroupTransition]) -> set[str]:
+        """Gives each machine its turn, and names those that had to change and were left out."""
+        try:
+            self._change = await decided
+            self._release(self.turns.keys() - set(self._change.going_down))
+            return await self._roll()
+        except Exception as error:
+            if isinstance(error, TriptychError):
+                self._shared.failure = self._shared.failure or error
+            if self._shared.batches_down:
+                await asyncio.wait(self._shared.batches_down, timeout=self._settings.timeout_seconds)
+            for turn in self.turns.values():
+                if not turn.done():
+                    turn.set_exception(error)
+            raise
+
+    async def _roll(self) -> set[str]:
+        change, deployed = self._change, self._deployed
+        pending = change.going_down
+        others = change.with_fate("create", "update", "unchanged")
+        # An update that did not finish has taken these down, and nobody has seen them healthy since.
+        resumed = [name for name in others if name in deployed and deployed[name].is_ahead]
+        if not pending or (len(pending) <= change.batch and not resumed):
+            return set(pending) - await self._take_down(pending)
+
+        before = await self._first_reading()
+        stopped = {name for name in pending if deployed[name].is_stopped}
+        down_already = stopped if before is None else set(pending) - before
+        await self._wait_until_back(others, resumed)
+        needed: set[str] = set()
+        left_out: set[str] = set()
+        last: Collection[str] = resumed
+        for batch in change.batches(down_already):
+            if last:
+                await self._pause(last)
+            if batch[0] not in down_already:
+                needed.update(resumed)
+            if before is not None and (last or needed - before):
+                await self._wait_for_health(needed, len(before))
+            last = await self._take_down(batch)
+            left_out |= set(batch) - last
+            # A machine that was sick for reasons of its own need not recover.
+            needed |= {name for name in last if name not in down_already or deployed[name].is_ahead}
+        if last and before is not None:
+            await self._wait_for_health(needed, len(before))
+        return left_out
+
+    def _release(self, names: Iterable[str]) -> None:
+        for name in names:
+            self.turns[name].set_result(None)
+
+    async def _take_down(self, batch: Sequence[str]) -> set[str]:
+        """Lets the engine have the machines, waits until they are back, and names those that it changed."""
+        if batch and self._shared.failure:
+            raise self._shared.failure
+        self._release(batch)
+        down = asyncio.gather(*map(self._machines.is_back, batch))
+        self._shared.batches_down.add(down)
+        try:
+            are_back = await down
+        finally:
+            self._shared.batches_down.remove(down)
+        self._back_at = time.time()
+        self._require_back(batch, are_back)
+        return {name for name in batch if await self._machines.was_changed(name)}
+
+    async def _wait_until_back(self, names: Sequence[str], required: Collection[str]) -> None:
+        """Waits for the machines that do not go down. A new one may be left out, as by `--target`."""
+        are_back = await asyncio.gather(*map(self._machines.is_back, names))
+        self._back_at = time.time()
+        self._require_back(
+            names, [back or name not in required for name, back in zip(names, are_back, strict=True)]
+        )
+
+    def _require_back(self, names: Sequence[str], are_back: Sequence[bool]) -> None:
+        missing = [name for name, is_back in zip(names, are_back, strict=True) if not is_back]
+        if missing and not all(turn.done() for turn in self.turns.values()):
+            message = f"the rollout stopped, because this update did not bring back all of {_listed(missing)}"
+            self._stop(message, "Mend the cause and run `up` again, with no `--target`.")
+
+    async def _first_reading(self) -> set[str] | None:
+        if not self._machines.checks_health():
+            return None
+        try:
+            return await self._machines.healthy(since=0)
+        except Refusal as refusal:
+            message = (
+                f"no machine was taken down, because the group's health cannot be read: {refusal.message}"
+            )
+            self._stop(message, f"{refusal.remedy} {_WITHOUT_HEALTH}".strip())
+
+    async def _pause(self, after: Collection[str]) -> None:
+        if seconds := self._settings.pause_seconds:
+            self._say(f"pausing {show_duration(seconds)} after {_listed(after)}")
+            await self._sleep(seconds)
+
+    async def _wait_for_health(self, needed: set[str], count: int) -> None:
+        deadline, said = self._now() + self._settings.timeout_seconds, ""
+        while True:
+            try:
+                healthy = await self._machines.healthy(self._back_at)
+                if needed <= healthy and len(healthy) >= count:
+                    return
+                sick = needed - healthy or self._deployed.keys() - healthy
+                trouble = f"{_listed(sick)} {'is' if len(sick) == 1 else 'are'} not healthy"
+            except Refusal as refusal:  # One that could be read before may only be failing for a moment.
+                trouble = f"the group's health cannot be read: {refusal.message}"
+            if self._now() >= deadline:
+                waited = show_duration(self._settings.timeout_seconds)
+                message = f"the rollout stopped after {waited}, because {trouble}"
+                remedy = "Mend the cause and run `up` again to go on, or take the edit back."
+                self._stop(message, f"{remedy} {_WITHOUT_HEALTH}")
+            if trouble != said:
+                self._say(f"waiting, because {(said := trouble)}")
+            await self._sleep(PROBE_SECONDS)
+
+    def _now(self) -> float:
+        return time.monotonic() + self._skipped_seconds
+
+    async def _sleep(self, seconds: float) -> None:
+        """Waits, unless another rollout fails meanwhile. The sandbox only moves its clock on."""
+        until = self._now() + seconds
+        if is_sandbox():
+            self._skipped_seconds += seconds
+        while self._now() < until and not self._shared.failure:
+            await asyncio.sleep(min(1, until - self._now()))
+        if self._shared.failure:
+            raise self._shared.failure
+
+    def _say(self, message: str) -> None:
+        pulumi.log.info(f"{self._change.name}: {message}", self._machines.component)
+
+    def _stop(self, message: str, remedy: str) -> NoReturn:
+        if untouched := [name for name, turn in self.turns.items() if not turn.done()]:
+            message += f". It has not touched {_listed(untouched)}"
+        with refusing():
+            raise TriptychError(Problem(message, remedy, f"instances.{self._change.name}"))
+
+
+def _listed(names: Iterable[str]) -> str:
+    return first_few(sorted(names, key=lambda name: (len(name), name)), _MOST_NAMED)

@@ -1,0 +1,198 @@
+"""Reads what is deployed from the stack's state. Resources say what they can, and records add the rest."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import pulumi
+
+from triptych.changes.deployed import Deployed, DeployedGroup, DeployedMachine, DeployedVolume
+from triptych.changes.records import Record, read_balancer, read_group, read_network
+from triptych.core import compat
+from triptych.core.driver import get_driver
+from triptych.core.graph import Key
+from triptych.core.wire import Urn, camel_case, dig, token
+from triptych.plan.model import BUILD_TAG, Disk, NetworkPlan
+from triptych.plan.names import group_of, volume_name
+
+RECORD = "deployed"
+"""The output in which a component keeps its record."""
+Outputs = Mapping[str, Any]
+_BEFORE_VOLUME = re.compile(r"(?<=[0-9])-(?=[a-z])")
+
+
+def last_record(component: pulumi.ComponentResource) -> Record | None:
+    return compat.last_outputs(component.urn).get(RECORD)
+
+
+class _Member(NamedTuple):
+    urn: Urn
+    record: Record | None
+    """None if its first update failed half way."""
+
+
+class State:
+    """A network and its members, as they were before this update. A new network's state is not read."""
+
+    def __init__(self, network: NetworkPlan, record: Record | None) -> None:
+        self._network, self._driver = network, get_driver(network.cloud)
+        self._outputs = _read_state() if record else {}
+        self._members: dict[str, dict[str, _Member]] = {"Instance": {}, "LoadBalancer": {}}
+        ours = []
+        for urn, outputs in self._outputs.items():
+            if urn.token.startswith("triptych:"):
+                found = outputs.get(RECORD)
+                if not found or found.get("namePrefix") == network.name_prefix:
+                    ours.append((urn.token.removeprefix("triptych:index:"), _Member(urn, found)))
+        # A Deployment puts its own name before those of its parts.
+        names = (member.urn.name for kind, member in ours if kind == "Network" and member.record)
+        self._prefix = next(names, network.name).removesuffix(network.name)
+        for kind, member in sorted(ours, key=lambda pair: pair[1].record is not None):
+            if kind in self._members and member.urn.name.startswith(self._prefix):
+                self._members[kind][member.urn.name.removeprefix(self._prefix)] = member
+        self._groups, balancers = self._members["Instance"], self._members["LoadBalancer"]
+        self.deployed = Deployed(
+            read_network(record) if record else None,
+            self._read_groups(),
+            {name: read_balancer(member.record) for name, member in balancers.items() if member.record},
+            holds=lambda key: self.outputs(key) is not None,
+        )
+
+    def group_record(self, name: str) -> Record | None:
+        return self._groups[name].record if name in self._groups else None
+
+    def outputs(self, key: Key) -> Outputs | None:
+        """Returns the outputs of one of the network's resources, if the state has it."""
+        return self._by_name.get((token(key.type), self._prefix + key.name))
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, str], Outputs]:
+        return {(urn.token, urn.name): outputs for urn, outputs in self._outputs.items()}
+
+    def _read_groups(self) -> dict[str, DeployedGroup]:
+        types = self._driver.types
+        machines = self._by_machine(types.with_role("machine").token)
+        holder, path = next((each, each.private_ip) for each in types if each.private_ip)
+        addresses = self._by_machine(holder.token)
+        volumes: defaultdict[str, dict[str, Outputs]] = defaultdict(dict)
+        for machine, volume, outputs in self._volumes():
+            volumes[machine][volume] = outputs
+        names: defaultdict[str, list[str]] = defaultdict(list)
+        for machine in sorted({*machines, *addresses, *volumes}):
+            names[group_of(machine)].append(machine)
+
+        groups = {}
+        for name, member in self._groups.items():
+            record = member.record or {}
+            recorded = read_group(name, record) if record else DeployedGroup({})
+            # An update that left a machine out, as `--target` does, recorded no id for it.
+            builds = record.get("builds")
+            made = [each for each in recorded.machines if builds is None or dig(builds, each, "uniqueId")]
+            found = {}
+            for machine in dict.fromkeys([*made, *names[name]]):
+                was = recorded.machines.get(machine) or DeployedMachine()
+                found[machine] = self._read_machine(machine, was, machines.get(machine))._replace(
+                    volumes=self._read_volumes(machine, was, volumes.get(machine, {})),
+                    assigned_ip=dig(addresses.get(machine), *path.split(".")),
+                    recorded=recorded.machines.get(machine),
+                )
+            groups[name] = replace(recorded, machines=found)
+        return groups
+
+    def _of_type(self, type_token: str) -> Iterator[tuple[str, str, Outputs]]:
+        """Yields each resource of a type with its parent's lineage, and its name as the graph has it."""
+        for urn, outputs in self._outputs.items():
+            lineage, _, own = urn.lineage.rpartition("$")
+            if own == type_token and urn.name.startswith(self._prefix):
+                yield lineage, urn.name.removeprefix(self._prefix), outputs
+
+    def _is_machine(self, lineage: str, name: str) -> bool:
+        group = self._groups.get(group_of(name))
+        return bool(group and group.urn.lineage == lineage and name.rpartition("-")[2].isdecimal())
+
+    def _by_machine(self, type_token: str) -> dict[str, Outputs]:
+        found = self._of_type(type_token)
+        return {name: outputs for lineage, name, outputs in found if self._is_machine(lineage, name)}
+
+    def _volumes(self) -> Iterator[tuple[str, str, Outputs]]:
+        """Yields each volume with its machine's name and its own. Where a name has two readings, a record decides."""
+        for lineage, name, outputs in self._of_type(self._driver.types.with_role("volume").token):
+            splits = ((name[: cut.start()], name[cut.end() :]) for cut in _BEFORE_VOLUME.finditer(name))
+            readings = [(machine, volume) for machine, volume in splits if self._is_machine(lineage, machine)]
+            if readings:
+                yield *max(readings, key=lambda each: self._is_recorded(*each)), outputs
+
+    def _is_recorded(self, machine: str, volume: str) -> bool:
+        return volume in (self.group_record(group_of(machine)) or {}).get("volumes", ())
+
+    def _read_machine(self, name: str, was: DeployedMachine, outputs: Outputs | None) -> DeployedMachine:
+        if outputs is None:
+            return was._replace(exists=False)
+        types, edits = self._driver.types, self._driver.edits
+        declared = types.with_role("machine")
+
+        def read(path: str) -> Any:
+            return dig(outputs, *path.split("."))
+
+        unique_id = read(camel_case(declared.unique_id))
+        # The record of this very machine is better than its tag, which a person or a provider may have changed.
+        built = dig(self.group_record(group_of(name)), "builds", name) or {}
+        build = built.get("build") if unique_id and built.get("uniqueId") == unique_id else None
+        boot_gb, disk = read(declared.fields["disk"][0]), was.disk
+        if boot_gb and not (disk and disk.size_gb == boot_gb):
+            disk = replace(disk, size_gb=int(boot_gb)) if disk else Disk(int(boot_gb), type="")
+        return was._replace(
+            build=build or read(f"{types.tags_path}.{BUILD_TAG}") or was.build,
+            type=read(declared.fields["size"][0]) or was.type,
+            disk=disk,
+            zone=self._zone_numbers.get(read(edits.zone_path), was.zone),
+            identity=self._identity(name, read(edits.identity_path)) if edits.identity_path else was.identity,
+            is_stopped=bool(edits.stopped_when and read(edits.stopped_when[0]) in edits.stopped_when[1]),
+            id=read("id"),
+            unique_id=unique_id,
+            boot_build=declared.boot_disk_tags and read(f"{declared.boot_disk_tags}.{BUILD_TAG}"),
+        )
+
+    @cached_property
+    def _zone_numbers(self) -> dict[str, int]:
+        """Maps the zones' names to their numbers. It is empty if only the account knows some of those names."""
+        network = self._network
+        zones = {zone for subnet in network.subnets.values() for zone in network.zones_of(subnet)}
+        return {} if any(zone.id for zone in zones) else {zone.name: zone.number for zone in zones}
+
+    def _identity(self, machine: str, identity: str | None) -> str | None:
+        """Returns `roles` for the identity that was made for the machine's group, and otherwise the same."""
+        kinds = (each for each in self._driver.types if each.feature == "identities")
+        own = (self.outputs(Key(str(each.sdk_class), group_of(machine))) or {} for each in kinds)
+        return "roles" if identity and any(identity in each.values() for each in own) else identity or None
+
+    def _read_volumes(
+        self, machine: str, was: DeployedMachine, found: Mapping[str, Outputs]
+    ) -> dict[str, DeployedVolume]:
+        # The first release recorded no ids. An update that left a volume out recorded none for it.
+        ids = (self.group_record(group_of(machine)) or {}).get("volumeIds")
+        volumes = {
+            name: volume._replace(is_lost=True)
+            for name, volume in was.volumes.items()
+            if ids is None or isinstance(ids.get(volume_name(machine, name)), str)
+        }
+        for name, outputs in found.items():
+            recorded = was.volumes.get(name) or DeployedVolume(0)
+            size_gb = dig(outputs, *self._driver.types.with_role("volume").fields["volumes"][0].split("."))
+            # The engine compares ids exactly, and Azure changes their case in a resource's outputs.
+            exact = (ids or {}).get(volume_name(machine, name))
+            is_same = isinstance(exact, str) and exact.lower() == str(outputs.get("id")).lower()
+            volumes[name] = recorded._replace(
+                size_gb=int(size_gb or recorded.size_gb), id=exact if is_same else None
+            )
+        return volumes
+
+
+def _read_state() -> dict[Urn, Outputs]:
+    organization, stack = pulumi.get_organization(), pulumi.get_stack()
+    # Self-managed backends call themselves "organization", and the older ones take only the bare name.
+    name = stack if organization == "organization" else f"{organization}/{pulumi.get_project()}/{stack}"
+    return {Urn.of(urn): outputs for urn, outputs in compat.stack_outputs(name).items()}

@@ -1,0 +1,41 @@
+"""Reads from the engine's events which machines were down together. It knows nothing of how Triptych orders them."""
+
+import re
+
+# A machine is of no use without these.
+_PARTS = (
+    "Instance",
+    "VirtualMachine",
+    "VolumeAttachment",
+    "TargetGroupAttachment",
+    "InstanceGroupMembership",
+    "InstanceState",
+)
+
+
+def outages(events, group):
+    """For each machine, the places in `events` where its first step starts and where it has everything back.
+
+    Every update of a machine counts as an outage. One that never came back ends after the last event.
+    """
+    spans = {}
+    for place, event in enumerate(events):
+        found = re.search(rf"\b{group}-\d+", event.name)
+        if not (found and event.type.rpartition(":")[2] in _PARTS):
+            continue
+        name, is_deletion = found[0], event.op.startswith("delete")
+        if event.phase == "start":
+            spans[name] = (spans.get(name, (place,))[0], len(events))
+        elif event.phase == "done" and not is_deletion:
+            spans[name] = (spans[name][0], place)
+    return spans
+
+
+def most_down(events, group):
+    spans = outages(events, group).values()
+    return max((sum(start <= place <= end for start, end in spans) for place, _ in spans), default=0)
+
+
+def order(events, group):
+    """The machines, in the order in which they went down."""
+    return list(outages(events, group))
