@@ -31,6 +31,8 @@ NOT_FOR_A_DRIVERS_RESOURCES = {
     "GroupSpec.ansibleGroups",  # for the inventory
     "GroupSpec.ignoreDrift",  # applied by the engine
     *(f"{model}.rebuild" for model in ("GroupSpec", "ReplicaSpec")),  # only in the fingerprint
+    "GroupSpec.rollout",  # only the order of an update
+    *(f"RolloutSpec.{field}" for field in ("batch", "pause", "health", "timeout")),
     *(f"{model}.native" for model in ("NetworkSpec", "GroupSpec", "BalancerSpec")),  # merged by the planner
     *(f"ExistingSubnetSpec.{name}" for name in ("id", "zone1", "zone2", "zone3", "zone4")),  # edited as one
 }

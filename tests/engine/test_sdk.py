@@ -17,7 +17,7 @@ from triptych.core.expressions import Fact
 from triptych.core.graph import Args
 from triptych.core.sdk_types import ArgsClass, ListOf, MapOf, find_args, find_outputs, find_sdk, sdk_module
 from triptych.core.wire import fold, token
-from triptych.engine import assemblies, sdk
+from triptych.engine import group_assembly, sdk
 from triptych.engine.builders import BareBuilder
 from triptych.testing import run
 from triptych.testing.monitor import Monitor
@@ -131,7 +131,7 @@ def test_a_name_that_the_sdk_lacks_is_refused():
 @on_each_cloud
 @pytest.mark.parametrize("in_python", [False, True])
 def test_an_output_that_a_type_lacks_never_reaches_user_data(cloud, in_python, monkeypatch):
-    planned = assemblies.group_nodes
+    planned = group_assembly.group_nodes
 
     def with_a_wrong_output(network, group):
         for node in planned(network, group):
@@ -140,7 +140,7 @@ def test_an_output_that_a_type_lacks_never_reaches_user_data(cloud, in_python, m
             }
             yield replace(node, outputs={**node.outputs, **wrong})
 
-    monkeypatch.setattr(assemblies, "group_nodes", with_a_wrong_output)
+    monkeypatch.setattr(group_assembly, "group_nodes", with_a_wrong_output)
     with pytest.raises(TriptychError, match="lacks the output no_such"):
         if in_python:
             run_on(cloud, lambda: Deployment("blue", {"instances": {"db": {}}}))

@@ -266,9 +266,11 @@ triptych:index:Instance::client:
         subnet: 715dc8493c36, userData: 89f4826cc2c8}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: gp3}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -294,9 +296,11 @@ triptych:index:Instance::server:
         subnet: 715dc8493c36, userData: 89f4826cc2c8}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: gp3}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -550,6 +554,7 @@ triptych:index:Network::main:
       cidr: 10.0.0.0/16
       cloud: aws
       existing: null
+      format: 2
       namePrefix: shop-prod-02ed10
       region: us-east-1
       subnets: {private: 10.0.16.0/20, public: 10.0.0.0/20}

@@ -294,9 +294,11 @@ triptych:index:Instance::client:
         subnet: 715dc8493c36, userData: 89f4826cc2c8}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: hyperdisk-balanced}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -322,9 +324,11 @@ triptych:index:Instance::server:
         subnet: 715dc8493c36, userData: 89f4826cc2c8}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -367,6 +371,7 @@ triptych:index:Network::main:
       cidr: 10.0.0.0/16
       cloud: gcp
       existing: null
+      format: 2
       namePrefix: shop-prod-02ed10
       region: us-east4
       subnets: {private: 10.0.16.0/20, public: 10.0.0.0/20}

@@ -441,9 +441,11 @@ triptych:index:Instance::bastion:
         subnet: efa1f375d761, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: gp3}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -469,9 +471,11 @@ triptych:index:Instance::control:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: gp3}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -497,9 +501,11 @@ triptych:index:Instance::node:
         subnet: 715dc8493c36, userData: 80cf6fa4fc5d}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: gp3}
+      format: 2
       identity: roles
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {node-0: 10.0.16.20, node-1: 10.0.16.21}
       protectVolumes: true
@@ -702,11 +708,11 @@ triptych:index:LoadBalancer$aws:lb/targetGroupAttachment:TargetGroupAttachment::
   provider: aws main
 triptych:index:LoadBalancer::api:
   outputs:
-    deployed: {namePrefix: shop-prod-02ed10, privateIp: null, public: false, subnet: private}
+    deployed: {format: 2, namePrefix: shop-prod-02ed10, privateIp: null, public: false, subnet: private}
     ids: [lb-api-cd2c5009c3c0-91f9ca9622234a70.elb.eu-west-2.amazonaws.com]
 triptych:index:LoadBalancer::ingress:
   outputs:
-    deployed: {namePrefix: shop-prod-02ed10, privateIp: null, public: true, subnet: public}
+    deployed: {format: 2, namePrefix: shop-prod-02ed10, privateIp: null, public: true, subnet: public}
     ids: [lb-ingress-e533e3f68d4e-ddd600b987fde96d.elb.eu-west-2.amazonaws.com]
 triptych:index:Network$aws:ec2/defaultSecurityGroup:DefaultSecurityGroup::main:
   dependencies: [Vpc main]
@@ -884,6 +890,7 @@ triptych:index:Network::main:
       cidr: 10.0.0.0/16
       cloud: aws
       existing: null
+      format: 2
       namePrefix: shop-prod-02ed10
       region: eu-west-2
       subnets: {private: 10.0.16.0/20, public: 10.0.0.0/20}

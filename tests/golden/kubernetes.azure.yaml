@@ -597,9 +597,11 @@ triptych:index:Instance::bastion:
         subnet: efa1f375d761, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: Premium_LRS}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -625,9 +627,11 @@ triptych:index:Instance::control:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: Premium_LRS}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -656,9 +660,11 @@ triptych:index:Instance::node:
         subnet: 715dc8493c36, userData: 80cf6fa4fc5d}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: Premium_LRS}
+      format: 2
       identity: roles
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {node-0: 10.0.16.20, node-1: 10.0.16.21}
       protectVolumes: true
@@ -747,11 +753,11 @@ triptych:index:LoadBalancer$azure-native:network:PublicIPAddress::ingress-lb:
     zones: ['1', '2', '3']
 triptych:index:LoadBalancer::api:
   outputs:
-    deployed: {namePrefix: shop-prod-02ed10, privateIp: null, public: false, subnet: private}
+    deployed: {format: 2, namePrefix: shop-prod-02ed10, privateIp: null, public: false, subnet: private}
     ids: [10.0.26.156]
 triptych:index:LoadBalancer::ingress:
   outputs:
-    deployed: {namePrefix: shop-prod-02ed10, privateIp: null, public: true, subnet: null}
+    deployed: {format: 2, namePrefix: shop-prod-02ed10, privateIp: null, public: true, subnet: null}
     ids: [198.18.181.248]
 triptych:index:Network$azure-native:network:ApplicationSecurityGroup::main-all:
   dependencies: [ResourceGroup main]
@@ -822,6 +828,7 @@ triptych:index:Network::main:
       cidr: 10.0.0.0/16
       cloud: azure
       existing: null
+      format: 2
       namePrefix: shop-prod-02ed10
       region: uksouth
       subnets: {private: 10.0.16.0/20, public: 10.0.0.0/20}

@@ -343,9 +343,11 @@ triptych:index:Instance::bastion:
         subnet: efa1f375d761, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -371,9 +373,11 @@ triptych:index:Instance::control:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: hyperdisk-balanced}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -401,9 +405,11 @@ triptych:index:Instance::node:
         subnet: 715dc8493c36, userData: 80cf6fa4fc5d}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      format: 2
       identity: roles
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {node-0: 10.0.16.20, node-1: 10.0.16.21}
       protectVolumes: true
@@ -595,11 +601,11 @@ triptych:index:LoadBalancer$gcp:compute/regionHealthCheck:RegionHealthCheck::ing
     unhealthyThreshold: 2
 triptych:index:LoadBalancer::api:
   outputs:
-    deployed: {namePrefix: shop-prod-02ed10, privateIp: null, public: false, subnet: private}
+    deployed: {format: 2, namePrefix: shop-prod-02ed10, privateIp: null, public: false, subnet: private}
     ids: [10.0.27.22]
 triptych:index:LoadBalancer::ingress:
   outputs:
-    deployed: {namePrefix: shop-prod-02ed10, privateIp: null, public: true, subnet: null}
+    deployed: {format: 2, namePrefix: shop-prod-02ed10, privateIp: null, public: true, subnet: null}
     ids: [198.18.108.253]
 triptych:index:Network$gcp:compute/network:Network::main:
   inputs: {autoCreateSubnetworks: false, name: shop-prod-02ed10-main}
@@ -631,6 +637,7 @@ triptych:index:Network::main:
       cidr: 10.0.0.0/16
       cloud: gcp
       existing: null
+      format: 2
       namePrefix: shop-prod-02ed10
       region: europe-west2
       subnets: {private: 10.0.16.0/20, public: 10.0.0.0/20}

@@ -68,9 +68,11 @@ triptych:index:Instance::app:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: gp3}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -259,6 +261,7 @@ triptych:index:Network::main:
       cidr: 10.0.0.0/16
       cloud: aws
       existing: null
+      format: 2
       namePrefix: shop-prod-02ed10
       region: eu-west-2
       subnets: {private: 10.0.16.0/20, public: 10.0.0.0/20}

@@ -36,9 +36,11 @@ triptych:index:Instance::app:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -81,6 +83,7 @@ triptych:index:Network::main:
       cidr: 10.0.0.0/16
       cloud: gcp
       existing: null
+      format: 2
       namePrefix: shop-prod-02ed10
       region: europe-west2
       subnets: {private: 10.0.16.0/20, public: 10.0.0.0/20}

@@ -408,9 +408,11 @@ triptych:index:Instance::broker:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: Premium_LRS}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -441,9 +443,11 @@ triptych:index:Instance::console:
         subnet: efa1f375d761, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: Premium_LRS}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -468,9 +472,11 @@ triptych:index:Instance::load:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: Premium_LRS}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -538,6 +544,7 @@ triptych:index:Network::main:
       cidr: 10.0.0.0/16
       cloud: azure
       existing: null
+      format: 2
       namePrefix: shop-prod-02ed10
       region: westus2
       subnets: {private: 10.0.16.0/20, public: 10.0.0.0/20}

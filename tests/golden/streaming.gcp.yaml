@@ -237,9 +237,11 @@ triptych:index:Instance::broker:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -269,9 +271,11 @@ triptych:index:Instance::console:
         subnet: efa1f375d761, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -296,9 +300,11 @@ triptych:index:Instance::load:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -341,6 +347,7 @@ triptych:index:Network::main:
       cidr: 10.0.0.0/16
       cloud: gcp
       existing: null
+      format: 2
       namePrefix: shop-prod-02ed10
       region: us-west1
       subnets: {private: 10.0.16.0/20, public: 10.0.0.0/20}

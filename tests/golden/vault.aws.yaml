@@ -178,9 +178,11 @@ triptych:index:Instance::bastion:
         subnet: efa1f375d761, userData: 34416f4fd52c}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: gp3}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -205,9 +207,11 @@ triptych:index:Instance::store:
         subnet: e6f0a1fbb43c, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 50, type: gp3}
+      format: 2
       identity: null
       ignoreDrift: []
       namePrefix: shop-prod-02ed10
+      native: 44136fa355b3
       ownedIps: {}
       privateIps: {}
       protectVolumes: true
@@ -440,6 +444,7 @@ triptych:index:Network::main:
       cidr: 10.40.0.0/16
       cloud: aws
       existing: null
+      format: 2
       namePrefix: shop-prod-02ed10
       region: ap-northeast-1
       subnets: {private: 10.40.16.0/20, public: 10.40.0.0/20, vault: 10.40.32.0/20}

@@ -31,6 +31,7 @@ instances:
     sshKeys: [ops.pub]
     userData: {template: boot.sh}
     rebuild: 1
+    rollout: {batch: 50%, pause: 30s, health: false, timeout: 1h30m}
     tags: {role: web}
     ansibleGroups: [front]
     ignoreDrift: [size, tags.role]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from pulumi.automation import OpType, StepEventMetadata, StepEventStateMetadata
 
 from triptych.automation.results import Op
-from triptych.changes.records import read_group
+from triptych.changes.records import recorded_zones
 from triptych.core.markers import mask
 from triptych.core.resource_types import driver_of_token, type_of_token
 from triptych.core.wire import Urn
@@ -155,7 +155,7 @@ def _owners(resource: StepEventStateMetadata, record: dict[str, Any]) -> dict[st
     driver, owners = driver_of_token(resource.type), dict[str, _Owner]()
     if not (driver and record):
         return owners
-    for machine in read_group(Urn.of(resource.parent).name, record).machines:
+    for machine in recorded_zones(Urn.of(resource.parent).name, record):
         addresses = driver.drift.address_names(machine, record.get("subnet", ""))
         owners |= dict.fromkeys([machine, *addresses], _Owner(machine))
         owners |= {volume_name(machine, each): _Owner(machine, each) for each in record["volumes"]}

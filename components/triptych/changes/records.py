@@ -156,14 +156,11 @@ def read_group(name: str, record: Record) -> DeployedGroup:
     record = _migrated(record)
     usual = _read_machine(record)
     machines = {}
-    for index, zone in enumerate(record["zones"]):
-        if zone == _DISABLED:
-            continue
-        machine = machine_name(name, index)
+    for machine, zone in recorded_zones(name, record).items():
         own = record["replicas"].get(machine)
         found = _read_machine({**record, **own}) if own else usual
         machines[machine] = found._replace(
-            zone=int(zone),
+            zone=zone,
             fixed_ip=record["privateIps"].get(machine),
             owned_ip=record["ownedIps"].get(machine),
         )
@@ -175,6 +172,12 @@ def read_group(name: str, record: Record) -> DeployedGroup:
         record["native"],
         record["asked"],
     )
+
+
+def recorded_zones(name: str, record: Record) -> dict[str, int]:
+    """Returns the zone of each machine in the record of the group `name`."""
+    zones = enumerate(record["zones"])
+    return {machine_name(name, index): int(zone) for index, zone in zones if zone != _DISABLED}
 
 
 def _read_machine(record: Record) -> DeployedMachine:
