@@ -53,6 +53,7 @@ class EngineStack:
         self.config = deepcopy({"cloud": cloud, "region": "frankfurt"} | description)
         self.outputs = {}
         self.steps = Steps()  # those of the last run, even if it failed
+        self.notes = []  # what the program said in that run
 
     @property
     def groups(self):
@@ -120,10 +121,12 @@ class EngineStack:
 
     def _run(self, *command):
         done = self.pulumi(*command, "--yes", "--skip-preview", "--json")
-        events, errors = [], [done.stderr]
+        events, errors, self.notes = [], [done.stderr], []
         for event in (json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")):
             if event.get("diagnosticEvent", {}).get("severity") == "error":
                 errors.append(event["diagnosticEvent"]["message"])
+            if event.get("diagnosticEvent", {}).get("severity") == "info":
+                self.notes.append(event["diagnosticEvent"]["message"].strip())
             for key in event.keys() & _PHASES:
                 step = event[key]["metadata"]
                 events += _events(_PHASES[key], step)

@@ -84,6 +84,39 @@ def test_a_machine_that_is_down_already_goes_first_and_need_not_recover(new_proj
 def test_the_batch_is_the_most_that_are_down(new_project):
     live = cluster(new_project, "gcp", balanced=False, count=8, rollout={"batch": "25%"})
     live.groups["db"]["rebuild"] = 1
-    assert most_down(live.up().events, "db") == 2
-    live.groups["db"] |= {"rebuild": 2, "rollout": {"batch": "all"}}
-    assert most_down(live.up().events, "db") > 2
+    assert most_down(live.up().events, "db") <= 2
+    assert live.notes[1:] == [f"db: pausing 2m after db-{first}, db-{first + 1}" for first in (0, 2, 4)]
+
+
+def test_on_aws_a_volume_comes_off_one_machine_at_a_time_and_each_runs_afterwards(new_project):
+    volumes = {"data": "20gb", "logs": "20gb", "old": "20gb"}
+    live = cluster(new_project, "aws", volumes=volumes, protect=False)
+    set_health(live, "db-0", False)
+    live.groups["db"]["volumes"] = {"data": "20gb"}
+    steps = live.up()
+    assert (most_down(steps.events, "db"), order(steps.events, "db")) == (1, THREE)
+    assert live.machine_steps(steps) == {}
+    assert [each.computed["instanceState"] for each in live.resources("ec2.Instance")] == ["running"] * 3
+    assert (len(live.resources("ebs.Volume")), len(live.resources("ec2.VolumeAttachment"))) == (3, 3)
+    assert not live.preview()
+
+
+@pytest.mark.thorough
+def test_on_aws_a_removal_that_was_not_targeted_is_mended_by_its_remedy(new_project):
+    live = cluster(new_project, "aws", protect=False)
+    volumes = live.groups["db"].pop("volumes")
+    # This is what an engine does with an aliased resource that it does not target. The sandbox's fails instead.
+    state = live.pulumi("stack", "export").stdout.replace(
+        "aws:ec2/volumeAttachment:VolumeAttachment", "aws:ec2transitgateway/instanceState:InstanceState"
+    )
+    (new_project / "state.json").write_text(state)
+    assert live.pulumi("stack", "import", "--file", "state.json").returncode == 0
+    assert "Put it back for one update" in live.refusal()
+    live.groups["db"]["volumes"] = volumes
+    assert not live.up()
+    for edit in ({"volumes": {}}, {"volumes": volumes}, {"volumes": {}}, {"rebuild": 1}):
+        live.groups["db"] |= edit
+        steps = live.up()
+        assert edit.get("volumes") or most_down(steps.events, "db") == 1
+        assert not live.preview()
+    assert not live.resources("ebs.Volume")

@@ -111,6 +111,8 @@ class DriftAnalysis:
     def _drift_of(self, refreshed: Refreshed) -> Iterator[Drift]:
         stored, found = refreshed
         step, name = self._preview.steps.get(stored.urn), Urn.of(stored.urn).name
+        if role_of_token(stored.type) == "detachment":
+            return
         if not found:
             if step or not self._is_complete:  # Otherwise the description has dropped it too.
                 yield Drift(name, stored.type, GONE, "present", "deleted")

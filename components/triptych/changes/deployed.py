@@ -47,6 +47,8 @@ class DeployedMachine(NamedTuple):
     assigned_ip: str | None = None
     boot_build: str | None = None
     """The fingerprint among its boot disk's tags, on a cloud that puts it there."""
+    detachments: Mapping[str, Mapping[str, Any]] = {}
+    """The outputs of each resource that took a volume off it, by the volume's name."""
     recorded: "DeployedMachine | None" = None
     """The machine as the last finished update left it, if the fields above come from its resources."""
 
@@ -56,6 +58,8 @@ class DeployedMachine(NamedTuple):
         old = self.recorded
         if not old:
             return False
+        if self.detachments.keys() & self.volumes.keys():
+            return True
         compared = ("build", "type", "zone", "identity")
         return not self.exists or any(getattr(self, name) != getattr(old, name) for name in compared)
 

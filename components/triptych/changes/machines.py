@@ -9,9 +9,9 @@ from triptych.catalog import MachineType, find_type, resize_obstacle
 from triptych.changes.deployed import Deployed, DeployedMachine
 from triptych.changes.records import identity_record, zone_number
 from triptych.core.driver import Cloud, get_driver
-from triptych.core.graph import Key
+from triptych.core.graph import Key, Node
 from triptych.plan.groups.performance import FREE_IOPS
-from triptych.plan.model import Disk, GroupPlan, Machine, Volume
+from triptych.plan.model import Disk, GroupPlan, Machine, NetworkPlan, Volume
 
 OR_REBUILD = "Or raise `rebuild` too, which replaces the machines and keeps their addresses and volumes."
 USE_A_NEW_VOLUME = "To change it, add a volume with another name, copy the data, then remove this one."
@@ -40,6 +40,8 @@ class EditDriver(NamedTuple):
     """Names the edited fields, other than `size`, for which the machine is stopped."""
     held_resources: Callable[["MachineEdit"], Iterable[Key]]
     """Names the resources whose change would cut the machine off, and so must wait for its turn."""
+    revise_nodes: Callable[[NetworkPlan, "MachineEdit", list[Node]], Iterable[Node]] | None
+    """Changes the nodes of a machine that loses a volume, or once did, for Pulumi. None if they need no change."""
     why_not_rolled: Callable[["MachineEdit"], str | None]
     """Says why a move to another subnet or zone cannot wait for the machine's turn."""
 

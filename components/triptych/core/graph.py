@@ -84,6 +84,8 @@ class Node:
     """When it leaves the description it is forgotten, and stays in the cloud."""
     import_id: str | None = None
     """The id that it is deployed with. If a refresh has found it gone, the engine fails and makes no other."""
+    formerly: Key | None = None
+    """The resource of the state whose place it takes."""
     untyped: bool = False
     """The SDK's class lacks an argument that the provider reads, so it is registered without that class."""
     lock: Key | None = None

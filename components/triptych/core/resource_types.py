@@ -19,8 +19,9 @@ Feature = Literal[
     "flow_logs",
     "organization",
 ]
-Role = Literal["machine", "volume", "interface", "firewall", "resource_group"]
-"""A `resource_group` holds the other resources, and may hold a user's own, so it outlives its stack."""
+Role = Literal["machine", "volume", "interface", "firewall", "resource_group", "detachment"]
+"""A `resource_group` holds the other resources, and may hold a user's own, so it outlives its stack.
+A `detachment` took a volume off a machine. It is in no plan, and stands for nothing in the cloud."""
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,10 @@ class BareBuilder:
         """Registers a resource. `outputs` are the engine's names for those that will be read."""
         added = sdk.class_options(symbol)
         opts.additional_secret_outputs = added.secret_outputs or None
-        opts.aliases = [pulumi.Alias(type_=alias) for alias in added.aliases] or None
+        opts.aliases = [
+            *(opts.aliases or ()),
+            *(pulumi.Alias(type_=alias) for alias in added.aliases),
+        ] or None
         secrets = {key: pulumi.Output.secret(args[key]) for key in added.secret_outputs if key in args}
         wanted = [output for output in outputs if output != "id"]
         with compat.with_outputs(args | secrets, wanted, opts.parent) as properties:

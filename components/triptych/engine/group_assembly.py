@@ -1,6 +1,7 @@
 """What a group of machines does in an update."""
 
 import os
+from collections import defaultdict
 from collections.abc import Awaitable, Iterable, Iterator, Set
 from dataclasses import replace
 from functools import partial
@@ -9,12 +10,13 @@ from typing import Any
 import pulumi
 
 from triptych.changes.deployed import DeployedGroup
+from triptych.changes.machines import MachineEdit
 from triptych.changes.records import group_record
 from triptych.changes.summary import summary
 from triptych.changes.transition import GroupTransition, group_transition
 from triptych.core import compat
 from triptych.core.expressions import Fact
-from triptych.core.graph import Node, walk
+from triptych.core.graph import Key, Node, walk
 from triptych.core.resource_types import resource_type
 from triptych.engine import ignoring
 from triptych.engine.assemblies import MemberAssembly
@@ -33,6 +35,11 @@ _ALWAYS_RECORDED = ("builds", "volumeIds", "protectVolumes", "ignoreDrift")
 def announce(change: GroupTransition, component: pulumi.ComponentResource | None = None) -> None:
     if line := summary(change):
         pulumi.log.info(line, component)
+
+
+def _start(work: Awaitable[Any]) -> pulumi.Output[Any]:
+    """Runs the work beside the program, which waits for every Output before it ends."""
+    return pulumi.Output.from_input(work)
 
 
 class GroupAssembly(MemberAssembly[GroupPlan]):
@@ -69,6 +76,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         return group_transition(deployed, self._was, cloud, self.name, group, report, under_pulumi=True)
 
     def adjust(self, nodes: list[Node]) -> Iterator[Node]:
+        nodes = self._with_detachments(nodes)
         if self.plan and not self._rollout:
             self._rollout = self._hold_machines(nodes)
         for node in nodes:
@@ -80,6 +88,22 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
             may_grow = node.open_argument and self.registrar.grows
             fields = self._ignored_fields - {"allow"} if may_grow else self._ignored_fields
             yield ignoring.ignore_fields(node, fields)
+
+    def _with_detachments(self, nodes: list[Node]) -> list[Node]:
+        """Lets the cloud revise the nodes of each machine that loses a volume, or once did."""
+        revise, network = self._driver.edits.revise_nodes, self.network.plan
+        if not (revise and self.plan and self._was.machines):
+            return nodes
+        by_machine: defaultdict[str | None, list[Node]] = defaultdict(list)
+        for node in nodes:
+            by_machine[node.origin.machine].append(node)
+        revised: dict[Key, Node] = {}
+        for machine in self.plan.machines:
+            if was := self._was.machines.get(machine.name):
+                edit = MachineEdit(self.network.state.deployed, was, network.cloud, self.plan, machine, True)
+                if was.detachments or edit.removed_volumes:
+                    revised |= {node.key: node for node in revise(network, edit, by_machine[machine.name])}
+        return list(({node.key: node for node in nodes} | revised).values()) if revised else nodes
 
     def _hold_machines(self, nodes: list[Node]) -> GroupRollout | None:
         """Has each machine that may go down wait for its turn. A preview never waits."""
@@ -141,12 +165,10 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
     def _once_rolled_out(self, record: dict[str, Any]) -> object:
         """Starts the rollout, and returns the record for when it is over."""
         if self._rollout:
-            running: Awaitable[set[str]] = self._rollout.run(self._decide())
-            left_out = pulumi.Output.from_input(running)
+            left_out = _start(self._rollout.run(self._decide()))
             return left_out.apply(lambda names: self.registrar.resolve(self._record_after(record, names)))
         if waits_on_outputs(self._group) and self._was.machines:
-            deciding: Awaitable[GroupTransition] = self._decide()
-            pulumi.Output.from_input(deciding)  # The program waits for every Output before it ends.
+            _start(self._decide())
         else:
             announce(self._change, self.owner.component)
         return record

@@ -190,6 +190,8 @@ class Registrar:
             retain_on_delete=node.retain or None,
             delete_before_replace=node.delete_first or None,
         )
+        if node.formerly:
+            options.aliases = [pulumi.Alias(self.prefix + node.formerly.name, token(node.formerly.type))]
         if owner.depends_on:
             options = options.merge(pulumi.ResourceOptions(depends_on=owner.depends_on))
         builder, name = self._builder_for(node), self.prefix + node.key.name

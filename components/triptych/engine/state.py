@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import pulumi
@@ -14,6 +15,7 @@ from triptych.changes.records import Record, read_balancer, read_group, read_net
 from triptych.core import compat
 from triptych.core.driver import get_driver
 from triptych.core.graph import Key
+from triptych.core.resource_types import Role
 from triptych.core.wire import Urn, camel_case, dig, token
 from triptych.plan.model import BUILD_TAG, Disk, NetworkPlan
 from triptych.plan.names import group_of, volume_name
@@ -77,9 +79,7 @@ class State:
         machines = self._by_machine(types.with_role("machine").token)
         holder, path = next((each, each.private_ip) for each in types if each.private_ip)
         addresses = self._by_machine(holder.token)
-        volumes: defaultdict[str, dict[str, Outputs]] = defaultdict(dict)
-        for machine, volume, outputs in self._volumes():
-            volumes[machine][volume] = outputs
+        volumes, detachments = self._by_volume("volume"), self._by_volume("detachment")
         names: defaultdict[str, list[str]] = defaultdict(list)
         for machine in sorted({*machines, *addresses, *volumes}):
             names[group_of(machine)].append(machine)
@@ -97,6 +97,7 @@ class State:
                 found[machine] = self._read_machine(machine, was, machines.get(machine))._replace(
                     volumes=self._read_volumes(machine, was, volumes.get(machine, {})),
                     assigned_ip=dig(addresses.get(machine), *path.split(".")),
+                    detachments=detachments.get(machine, {}),
                     recorded=recorded.machines.get(machine),
                 )
             groups[name] = replace(recorded, machines=found)
@@ -117,13 +118,17 @@ class State:
         found = self._of_type(type_token)
         return {name: outputs for lineage, name, outputs in found if self._is_machine(lineage, name)}
 
-    def _volumes(self) -> Iterator[tuple[str, str, Outputs]]:
-        """Yields each volume with its machine's name and its own. Where a name has two readings, a record decides."""
-        for lineage, name, outputs in self._of_type(self._driver.types.with_role("volume").token):
+    def _by_volume(self, role: Role) -> dict[str, dict[str, Outputs]]:
+        """Finds resources by their machine's name and their volume's. A record decides between two readings."""
+        found: dict[str, dict[str, Outputs]] = {}
+        tokens = (each.token for each in self._driver.types if each.role == role)
+        for lineage, name, outputs in chain.from_iterable(map(self._of_type, tokens)):
             splits = ((name[: cut.start()], name[cut.end() :]) for cut in _BEFORE_VOLUME.finditer(name))
             readings = [(machine, volume) for machine, volume in splits if self._is_machine(lineage, machine)]
             if readings:
-                yield *max(readings, key=lambda each: self._is_recorded(*each)), outputs
+                machine, volume = max(readings, key=lambda each: self._is_recorded(*each))
+                found.setdefault(machine, {})[volume] = outputs
+        return found
 
     def _is_recorded(self, machine: str, volume: str) -> bool:
         return volume in (self.group_record(group_of(machine)) or {}).get("volumes", ())

@@ -8,6 +8,7 @@ from triptych.core.errors import Problem, TriptychError
 from triptych.core.expressions import Fact, Join, Setting, Tags
 from triptych.core.graph import Args, Key, Node, Ref
 from triptych.core.markers import MASK
+from triptych.core.resource_types import role_of_token
 from triptych.core.wire import get_property, token
 from triptych.terraform.module import Module
 
@@ -17,7 +18,11 @@ _REMEDY = "Run `triptych up` first, so that the stack is what the description sa
 
 def import_ids(module: Module, deployed: Iterable[Resource]) -> dict[str, str]:
     """Returns each id by address. Refuses a stack that differs from the description, as Terraform would change it."""
-    state = {(resource.type, resource.name): resource for resource in deployed}
+    state = {
+        (resource.type, resource.name): resource
+        for resource in deployed
+        if role_of_token(resource.type) != "detachment"
+    }
     if not state:
         remedy = "Name a deployed stack, or leave out --import."
         raise TriptychError(Problem("the stack has nothing deployed", remedy))

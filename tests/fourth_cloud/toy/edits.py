@@ -13,5 +13,6 @@ EDITS = EditDriver(
     in_place_refusals=lambda edit: (),
     restart_causes=lambda edit: (),
     held_resources=lambda edit: (),
+    revise_nodes=None,
     why_not_rolled=lambda edit: None,
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from triptych.changes.machines import KEEP_THE_ADDRESS, OR_REBUILD, EditDriver, EditRefusal, MachineEdit
-from triptych.clouds.aws import aws
+from triptych.clouds.aws import aws, detaching
 from triptych.core.graph import Key, key
 from triptych.plan.groups.performance import FREE_IOPS
 from triptych.plan.model import NativeImage
@@ -24,13 +24,16 @@ def _in_place_refusals(edit: MachineEdit) -> Iterator[EditRefusal]:
     if edit.machine.type.local_ssd_gb and edit.removed_volumes:
         message = "on AWS, detaching a volume stops the machine, which would wipe its local SSD"
         yield "volumes", message, f"Put it back. {OR_REBUILD}"
+    yield from detaching.refusals(edit)
 
 
 def _restart_causes(edit: MachineEdit) -> Iterator[str]:
-    return (f"volumes.{name}" for name in edit.removed_volumes)
+    return (f"volumes.{name}" for name in detaching.attached_and_removed(edit))
 
 
 def _held_resources(edit: MachineEdit) -> Iterator[Key]:
+    if not (edit.rebuilds or edit.changes_zone):
+        yield from detaching.detachment_keys(edit)
     if edit.machine.owned_ip:
         yield key(aws.ec2.EipAssociation, edit.machine.name)
 
@@ -46,5 +49,6 @@ EDITS = EditDriver(
     in_place_refusals=_in_place_refusals,
     restart_causes=_restart_causes,
     held_resources=_held_resources,
+    revise_nodes=detaching.with_detachments,
     why_not_rolled=lambda edit: None,
 )

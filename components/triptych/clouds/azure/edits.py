@@ -70,5 +70,6 @@ EDITS = EditDriver(
     in_place_refusals=_in_place_refusals,
     restart_causes=_restart_causes,
     held_resources=_held_resources,
+    revise_nodes=None,
     why_not_rolled=lambda edit: _why_it_needs_others(edit) if edit.changes_subnet else None,
 )

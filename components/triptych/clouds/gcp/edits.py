@@ -49,5 +49,6 @@ EDITS = EditDriver(
     in_place_refusals=_in_place_refusals,
     restart_causes=_restart_causes,
     held_resources=lambda edit: (),
+    revise_nodes=None,
     why_not_rolled=_why_not_rolled,
 )

@@ -5,7 +5,7 @@ from triptych.clouds.aws.standin.network import join_subnet
 from triptych.core.wire import dig
 from triptych.sandbox.provider.request import Request, hex_digits, require, require_within
 from triptych.sandbox.provider.standin import Function, TypeRules
-from triptych.sandbox.provider.store import Store
+from triptych.sandbox.provider.store import Store, StoredResource
 from triptych.sandbox.provider.values import Properties, value_at
 
 _MAX_SPREAD_IN_A_ZONE = 7
@@ -13,6 +13,11 @@ _AMAZON_LINUX_ACCOUNT = "137112412989"
 
 
 def _launch(request: Request) -> None:
+    # The provider starts an instance that it has resized, even one that was stopped before.
+    is_started = request.changes("instanceType")
+    request.computed["instanceState"] = (
+        "running" if is_started else request.previous("instanceState") or "running"
+    )
     if interface_id := dig(request.inputs, "primaryNetworkInterface", "networkInterfaceId"):
         interface = request.attach(interface_id)
         request.computed |= {name: interface.computed.get(name) for name in ("privateIp", "availabilityZone")}
@@ -69,6 +74,22 @@ def _attach_volume(request: Request) -> None:
     volume, instance = request.attach(request.inputs["volumeId"]), request.refer(request.inputs["instanceId"])
     zones = volume.inputs.get("availabilityZone"), instance.computed.get("availabilityZone")
     require(None in zones or zones[0] == zones[1], f"{volume.id} is in {zones[0]}, and {instance.id} is not")
+
+
+def _detach_volume(store: Store, attachment: StoredResource) -> None:
+    instance = store.get(attachment.inputs["instanceId"])
+    if instance and attachment.inputs.get("stopInstanceBeforeDetaching"):
+        _put_in_state(store, instance, "stopped")
+    store.remove(attachment.id)
+
+
+def _set_state(request: Request) -> None:
+    _put_in_state(request.store, request.refer(request.inputs["instanceId"]), request.inputs["state"])
+
+
+def _put_in_state(store: Store, instance: StoredResource, state: str) -> None:
+    if not instance.is_external:
+        store.put(instance._replace(computed=instance.computed | {"instanceState": state}))
 
 
 def _get_image(store: Store, context: dict[str, str], args: Properties) -> Properties:
@@ -128,7 +149,7 @@ RULES = {
             "subnetId",
         ],
         optional_computed=["privateIp", "placementGroup"],
-        cascades_to=["ec2.VolumeAttachment", "lb.TargetGroupAttachment"],
+        cascades_to=["ec2.VolumeAttachment", "ec2transitgateway.InstanceState", "lb.TargetGroupAttachment"],
     ),
     "ec2.PlacementGroup": TypeRules(
         max_name_length=255, replaced_by=["partitionCount", "spreadLevel", "strategy"]
@@ -137,7 +158,9 @@ RULES = {
         apply=_attach_volume,
         unique=["instanceId", "deviceName"],
         replaced_by=["deviceName", "instanceId", "volumeId"],
+        delete=_detach_volume,
     ),
+    "ec2transitgateway.InstanceState": TypeRules(apply=_set_state, replaced_by=["instanceId"]),
 }
 FUNCTIONS: dict[str, Function] = {
     "aws:ec2/getAmi:getAmi": _get_image,
