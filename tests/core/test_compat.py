@@ -191,6 +191,7 @@ def test_the_cli_still_holds_the_words_that_are_matched():
     words = [
         compat.PENDING_OPERATIONS.removesuffix("with"),
         compat.MARKED_FOR_PROTECTION,
+        compat.HAS_IMPORT_ID,
         "created by %v@%v (pid %v) at %v",
     ]
     words += ["exited with non-zero exit code: %d", "unrecognized function name"]

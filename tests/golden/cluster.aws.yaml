@@ -255,6 +255,7 @@ triptych:index:Instance$aws:ec2/securityGroup:SecurityGroup::server-rules:
     vpcId: vpc-06da45395d5789ede
   provider: aws main
 triptych:index:Instance::client:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 43d8b88b455e, disk: e777102b1a91, size: e00c212fe2f7, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -276,14 +277,17 @@ triptych:index:Instance::client:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: us-east-1
       replicas: {}
       subnet: private
       type: m7g.large
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2]
     ids: [i-0c4579a61ed4e2265, i-0cc40d15532abcb4d]
 triptych:index:Instance::server:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 4ee15203d679, disk: e777102b1a91, size: 40d91cd404a9, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -306,10 +310,12 @@ triptych:index:Instance::server:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: us-east-1
       replicas: {}
       subnet: private
       type: t3.small
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2, 3]
     ids: [i-02f129268d5d1a039, i-0bc8a018ab7a5b671, i-070d0aeb81868cb0b]
@@ -549,6 +555,7 @@ triptych:index:Network$aws:ec2/vpc:Vpc::main:
     tags: {Name: shop-prod-02ed10-main}
   provider: aws main
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.0.0.0/16

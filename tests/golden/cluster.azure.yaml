@@ -350,6 +350,7 @@ triptych:index:Instance$azure-native:network:NetworkSecurityGroup::server-rules:
       sourcePortRange: '*'
     - {access: Deny, destinationAddressPrefix: '*', destinationPortRange: '*', direction: Inbound, name: deny-the-rest, priority: 4096, protocol: '*', sourceAddressPrefix: '*', sourcePortRange: '*'}
 triptych:index:Instance::client:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 43d8b88b455e, disk: fa5cf024f3cb, size: 2e95a30759f6, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -371,14 +372,17 @@ triptych:index:Instance::client:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: eastus
       replicas: {}
       subnet: private
       type: Standard_D2ps_v5
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2]
     ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-client-1, /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-client-0]
 triptych:index:Instance::server:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 4ee15203d679, disk: fa5cf024f3cb, size: 9d37427b49d0, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -401,10 +405,12 @@ triptych:index:Instance::server:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: eastus
       replicas: {}
       subnet: private
       type: Standard_B2als_v2
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2, 3]
     ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-server-2, /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-server-1,
@@ -460,6 +466,7 @@ triptych:index:Network$azure-native:resources:ResourceGroup::main:
   inputs: {location: eastus, resourceGroupName: shop-prod-02ed10-main}
   retain_on_delete: true
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.0.0.0/16

@@ -283,6 +283,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::server-2:
   replace_on_changes: ['labels["triptych-build"]']
   secret_inputs: [metadata]
 triptych:index:Instance::client:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 43d8b88b455e, disk: 1c58dae95f25, size: 31a0fb29099a, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -304,14 +305,17 @@ triptych:index:Instance::client:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: us-east4
       replicas: {}
       subnet: private
       type: c4a-standard-2
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2]
     ids: [projects/sandbox/zones/us-east4-b/instances/shop-prod-02ed10-client-1, projects/sandbox/zones/us-east4-a/instances/shop-prod-02ed10-client-0]
 triptych:index:Instance::server:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 4ee15203d679, disk: f99481573ade, size: c264ac8ce5ad, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -334,10 +338,12 @@ triptych:index:Instance::server:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: us-east4
       replicas: {}
       subnet: private
       type: e2-small
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2, 3]
     ids: [projects/sandbox/zones/us-east4-c/instances/shop-prod-02ed10-server-2, projects/sandbox/zones/us-east4-b/instances/shop-prod-02ed10-server-1, projects/sandbox/zones/us-east4-a/instances/shop-prod-02ed10-server-0]
@@ -366,6 +372,7 @@ triptych:index:Network$gcp:compute/subnetwork:Subnetwork::main-public:
   dependencies: [Network main]
   inputs: {ipCidrRange: 10.0.0.0/20, name: shop-prod-02ed10-main-public, network: projects/sandbox/global/networks/shop-prod-02ed10-main, privateIpGoogleAccess: true, region: us-east4}
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.0.0.0/16

@@ -431,6 +431,7 @@ triptych:index:Instance$aws:iam/rolePolicyAttachment:RolePolicyAttachment::node-
   inputs: {policyArn: 'arn:aws:iam::aws:policy/AmazonEC2ContainerRegistryReadOnly', role: shop-prod-02ed10-node-identity}
   provider: aws main
 triptych:index:Instance::bastion:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: ddca292a47e0, disk: e777102b1a91, size: 1d7e5e4558fb, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -451,14 +452,17 @@ triptych:index:Instance::bastion:
       protectVolumes: true
       public: true
       rebuild: 0
+      region: eu-west-2
       replicas: {}
       subnet: public
       type: t3.micro
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1]
     ids: [i-00312b1ece583c1aa]
 triptych:index:Instance::control:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 08b7a0205be5, disk: e777102b1a91, size: 413d2af0a3fa, tags: 74ecb56d4282, volumes: 66dfd55f2cb2}
@@ -481,15 +485,18 @@ triptych:index:Instance::control:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: eu-west-2
       replicas: {}
       subnet: private
       type: m6a.large
       volumeIds: {control-0-etcd: vol-0eafecc4eea883874, control-1-etcd: vol-0c1be65a94984b3a1, control-2-etcd: vol-0fde31b13bc16a1aa}
+      volumeNative: 4f53cda18c2b
       volumes:
         etcd: {sizeGb: 20, slot: 0, type: gp3}
       zones: [1, 2, 3]
     ids: [vol-0fde31b13bc16a1aa, i-07f0bef15b4eb7aff, vol-0c1be65a94984b3a1, i-0ee6235a8bdc750da, vol-0eafecc4eea883874, i-0565cc1bf4f3bb9e4]
 triptych:index:Instance::node:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 9b5d6b35d951, disk: e777102b1a91, size: 413d2af0a3fa, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -511,10 +518,12 @@ triptych:index:Instance::node:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: eu-west-2
       replicas: {}
       subnet: private
       type: m6a.large
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 1]
     ids: [i-06345b0c4f7310487, i-007f538050f8575c1]
@@ -707,10 +716,12 @@ triptych:index:LoadBalancer$aws:lb/targetGroupAttachment:TargetGroupAttachment::
   inputs: {port: 443, region: eu-west-2, targetGroupArn: 'arn:aws:elasticloadbalancing:eu-west-2:123456789012:targetgroup/ingress-lb-tcp-udp-41ebfb3fa70e/1e4ca65756a24a61', targetId: i-06345b0c4f7310487}
   provider: aws main
 triptych:index:LoadBalancer::api:
+  ignore_changes: ['*']
   outputs:
     deployed: {format: 2, namePrefix: shop-prod-02ed10, privateIp: null, public: false, subnet: private}
     ids: [lb-api-cd2c5009c3c0-91f9ca9622234a70.elb.eu-west-2.amazonaws.com]
 triptych:index:LoadBalancer::ingress:
+  ignore_changes: ['*']
   outputs:
     deployed: {format: 2, namePrefix: shop-prod-02ed10, privateIp: null, public: true, subnet: public}
     ids: [lb-ingress-e533e3f68d4e-ddd600b987fde96d.elb.eu-west-2.amazonaws.com]
@@ -885,6 +896,7 @@ triptych:index:Network$aws:ec2/vpc:Vpc::main:
     tags: {Name: shop-prod-02ed10-main}
   provider: aws main
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.0.0.0/16

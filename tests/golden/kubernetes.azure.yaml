@@ -587,6 +587,7 @@ triptych:index:Instance$azure-native:network:Route::main-public-to-10-200-1-0-24
   dependencies: [NetworkInterface node-1, Route main-public-to-10-200-0-0-24, RouteTable main-public, ResourceGroup main]
   inputs: {addressPrefix: 10.200.1.0/24, nextHopIpAddress: 10.0.16.21, nextHopType: VirtualAppliance, resourceGroupName: shop-prod-02ed10-main, routeName: to-10-200-1-0-24, routeTableName: shop-prod-02ed10-main-public}
 triptych:index:Instance::bastion:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: ddca292a47e0, disk: fa5cf024f3cb, size: 63ecb0846223, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -607,14 +608,17 @@ triptych:index:Instance::bastion:
       protectVolumes: true
       public: true
       rebuild: 0
+      region: uksouth
       replicas: {}
       subnet: public
       type: Standard_B2ats_v2
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1]
     ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-bastion-0]
 triptych:index:Instance::control:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 08b7a0205be5, disk: fa5cf024f3cb, size: 06393576eb53, tags: 74ecb56d4282, volumes: 08f5e5e3d9e1}
@@ -637,11 +641,13 @@ triptych:index:Instance::control:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: uksouth
       replicas: {}
       subnet: private
       type: Standard_D2as_v5
       volumeIds: {control-0-etcd: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-control-0-etcd-disk, control-1-etcd: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-control-1-etcd-disk,
         control-2-etcd: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-control-2-etcd-disk}
+      volumeNative: 4f53cda18c2b
       volumes:
         etcd: {sizeGb: 20, slot: 0, type: PremiumV2_LRS}
       zones: [1, 2, 3]
@@ -649,6 +655,7 @@ triptych:index:Instance::control:
       /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-control-1-etcd-disk, /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-control-1,
       /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-control-0-etcd-disk, /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-control-0]
 triptych:index:Instance::node:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 9b5d6b35d951, disk: fa5cf024f3cb, size: 06393576eb53, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -670,10 +677,12 @@ triptych:index:Instance::node:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: uksouth
       replicas: {}
       subnet: private
       type: Standard_D2as_v5
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 1]
     ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-node-1, /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-node-0]
@@ -752,10 +761,12 @@ triptych:index:LoadBalancer$azure-native:network:PublicIPAddress::ingress-lb:
     sku: {name: Standard}
     zones: ['1', '2', '3']
 triptych:index:LoadBalancer::api:
+  ignore_changes: ['*']
   outputs:
     deployed: {format: 2, namePrefix: shop-prod-02ed10, privateIp: null, public: false, subnet: private}
     ids: [10.0.26.156]
 triptych:index:LoadBalancer::ingress:
+  ignore_changes: ['*']
   outputs:
     deployed: {format: 2, namePrefix: shop-prod-02ed10, privateIp: null, public: true, subnet: null}
     ids: [198.18.181.248]
@@ -823,6 +834,7 @@ triptych:index:Network$azure-native:resources:ResourceGroup::main:
   inputs: {location: uksouth, resourceGroupName: shop-prod-02ed10-main}
   retain_on_delete: true
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.0.0.0/16

@@ -333,6 +333,7 @@ triptych:index:Instance$gcp:projects/iAMMember:IAMMember::node-artifactregistry-
 triptych:index:Instance$gcp:serviceaccount/account:Account::node-identity:
   inputs: {accountId: node-eb92098890b4, displayName: shop-prod-02ed10-node-identity}
 triptych:index:Instance::bastion:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: ddca292a47e0, disk: f99481573ade, size: 2663670ab8a9, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -353,14 +354,17 @@ triptych:index:Instance::bastion:
       protectVolumes: true
       public: true
       rebuild: 0
+      region: europe-west2
       replicas: {}
       subnet: public
       type: e2-micro
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1]
     ids: [projects/sandbox/zones/europe-west2-a/instances/shop-prod-02ed10-bastion-0]
 triptych:index:Instance::control:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 08b7a0205be5, disk: 1c58dae95f25, size: bb026504fe94, tags: 74ecb56d4282, volumes: 66bb4d8443f2}
@@ -383,17 +387,20 @@ triptych:index:Instance::control:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: europe-west2
       replicas: {}
       subnet: private
       type: n4-standard-2
       volumeIds: {control-0-etcd: projects/sandbox/zones/europe-west2-a/disks/shop-prod-02ed10-control-0-etcd-disk, control-1-etcd: projects/sandbox/zones/europe-west2-b/disks/shop-prod-02ed10-control-1-etcd-disk,
         control-2-etcd: projects/sandbox/zones/europe-west2-c/disks/shop-prod-02ed10-control-2-etcd-disk}
+      volumeNative: 4f53cda18c2b
       volumes:
         etcd: {sizeGb: 20, slot: 0, type: hyperdisk-balanced}
       zones: [1, 2, 3]
     ids: [projects/sandbox/zones/europe-west2-c/disks/shop-prod-02ed10-control-2-etcd-disk, projects/sandbox/zones/europe-west2-c/instances/shop-prod-02ed10-control-2, projects/sandbox/zones/europe-west2-b/disks/shop-prod-02ed10-control-1-etcd-disk,
       projects/sandbox/zones/europe-west2-b/instances/shop-prod-02ed10-control-1, projects/sandbox/zones/europe-west2-a/disks/shop-prod-02ed10-control-0-etcd-disk, projects/sandbox/zones/europe-west2-a/instances/shop-prod-02ed10-control-0]
 triptych:index:Instance::node:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 9b5d6b35d951, disk: f99481573ade, size: 1fc4457b3658, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -415,10 +422,12 @@ triptych:index:Instance::node:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: europe-west2
       replicas: {}
       subnet: private
       type: e2-standard-2
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 1]
     ids: [projects/sandbox/zones/europe-west2-a/instances/shop-prod-02ed10-node-1, projects/sandbox/zones/europe-west2-a/instances/shop-prod-02ed10-node-0]
@@ -600,10 +609,12 @@ triptych:index:LoadBalancer$gcp:compute/regionHealthCheck:RegionHealthCheck::ing
     region: europe-west2
     unhealthyThreshold: 2
 triptych:index:LoadBalancer::api:
+  ignore_changes: ['*']
   outputs:
     deployed: {format: 2, namePrefix: shop-prod-02ed10, privateIp: null, public: false, subnet: private}
     ids: [10.0.27.22]
 triptych:index:LoadBalancer::ingress:
+  ignore_changes: ['*']
   outputs:
     deployed: {format: 2, namePrefix: shop-prod-02ed10, privateIp: null, public: true, subnet: null}
     ids: [198.18.108.253]
@@ -632,6 +643,7 @@ triptych:index:Network$gcp:compute/subnetwork:Subnetwork::main-public:
   dependencies: [Network main]
   inputs: {ipCidrRange: 10.0.0.0/20, name: shop-prod-02ed10-main-public, network: projects/sandbox/global/networks/shop-prod-02ed10-main, privateIpGoogleAccess: true, region: europe-west2}
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.0.0.0/16

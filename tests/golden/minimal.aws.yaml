@@ -58,6 +58,7 @@ triptych:index:Instance$aws:ec2/securityGroup:SecurityGroup::app-rules:
     vpcId: vpc-06da45395d5789ede
   provider: aws main
 triptych:index:Instance::app:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: fbe3ff21a200, disk: e777102b1a91, size: 40d91cd404a9, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -78,10 +79,12 @@ triptych:index:Instance::app:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: eu-west-2
       replicas: {}
       subnet: private
       type: t3.small
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1]
     ids: [i-0f998f2f8ee4eacae]
@@ -256,6 +259,7 @@ triptych:index:Network$aws:ec2/vpc:Vpc::main:
     tags: {Name: shop-prod-02ed10-main}
   provider: aws main
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.0.0.0/16

@@ -61,6 +61,7 @@ triptych:index:Instance$azure-native:network:NetworkSecurityGroup::app-rules:
     securityRules:
     - {access: Deny, destinationAddressPrefix: '*', destinationPortRange: '*', direction: Inbound, name: deny-the-rest, priority: 4096, protocol: '*', sourceAddressPrefix: '*', sourcePortRange: '*'}
 triptych:index:Instance::app:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: fbe3ff21a200, disk: fa5cf024f3cb, size: 9d37427b49d0, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -81,10 +82,12 @@ triptych:index:Instance::app:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: uksouth
       replicas: {}
       subnet: private
       type: Standard_B2als_v2
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1]
     ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-app-0]
@@ -138,6 +141,7 @@ triptych:index:Network$azure-native:resources:ResourceGroup::main:
   inputs: {location: uksouth, resourceGroupName: shop-prod-02ed10-main}
   retain_on_delete: true
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.0.0.0/16

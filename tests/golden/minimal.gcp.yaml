@@ -26,6 +26,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::app-0:
     zone: europe-west2-a
   replace_on_changes: ['labels["triptych-build"]']
 triptych:index:Instance::app:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: fbe3ff21a200, disk: f99481573ade, size: c264ac8ce5ad, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -46,10 +47,12 @@ triptych:index:Instance::app:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: europe-west2
       replicas: {}
       subnet: private
       type: e2-small
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1]
     ids: [projects/sandbox/zones/europe-west2-a/instances/shop-prod-02ed10-app-0]
@@ -78,6 +81,7 @@ triptych:index:Network$gcp:compute/subnetwork:Subnetwork::main-public:
   dependencies: [Network main]
   inputs: {ipCidrRange: 10.0.0.0/20, name: shop-prod-02ed10-main-public, network: projects/sandbox/global/networks/shop-prod-02ed10-main, privateIpGoogleAccess: true, region: europe-west2}
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.0.0.0/16

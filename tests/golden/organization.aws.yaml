@@ -34,6 +34,7 @@ triptych:index:Organization$aws:organizations/organizationalUnit:OrganizationalU
   inputs: {name: Workloads, parentId: r-ab12}
   provider: aws organization
 triptych:index:Organization::organization:
+  ignore_changes: ['*']
   outputs:
     deployed:
       accounts:

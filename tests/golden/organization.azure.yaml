@@ -50,6 +50,7 @@ triptych:index:Organization$azure-native:management:ManagementGroupSubscription:
   inputs: {groupId: security, subscriptionId: 11111111-2222-3333-4444-555555555555}
   replace_on_changes: [groupId, subscriptionId]
 triptych:index:Organization::organization:
+  ignore_changes: ['*']
   outputs:
     deployed:
       accounts:

@@ -23,6 +23,7 @@ triptych:index:Organization$gcp:organizations/project:Project::audit-logs:
   inputs: {autoCreateNetwork: false, billingAccount: 012345-6789AB-CDEF01, deletionPolicy: ABANDON, folderId: '528061518702', name: Audit logs, projectId: audit-logs}
   retain_on_delete: true
 triptych:index:Organization::organization:
+  ignore_changes: ['*']
   outputs:
     deployed:
       accounts:

@@ -297,6 +297,7 @@ triptych:index:Instance$aws:ec2/securityGroup:SecurityGroup::load-rules:
     vpcId: vpc-06da45395d5789ede
   provider: aws main
 triptych:index:Instance::broker:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 5dab185a9cc1, disk: e777102b1a91, size: 8e4e82798c54, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -319,6 +320,7 @@ triptych:index:Instance::broker:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: us-west-2
       replicas:
         broker-2:
           build: 98c4a7e90453
@@ -329,10 +331,12 @@ triptych:index:Instance::broker:
       subnet: private
       type: r6id.xlarge
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2, 3]
     ids: [i-092ff6845b979396f, i-062babc88ccbd7085, i-0042e052855e43d3f]
 triptych:index:Instance::console:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 195423ef57f7, disk: e777102b1a91, size: 40d91cd404a9, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -353,14 +357,17 @@ triptych:index:Instance::console:
       protectVolumes: true
       public: true
       rebuild: 0
+      region: us-west-2
       replicas: {}
       subnet: public
       type: t3.small
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1]
     ids: [i-0694deadc9bc2ec51]
 triptych:index:Instance::load:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: fbe3ff21a200, disk: e777102b1a91, size: 413d2af0a3fa, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -382,10 +389,12 @@ triptych:index:Instance::load:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: us-west-2
       replicas: {}
       subnet: private
       type: m6a.large
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2]
     ids: [i-04c670dbee318f10c, i-03421111f38f54739]
@@ -597,6 +606,7 @@ triptych:index:Network$aws:ec2/vpc:Vpc::main:
     tags: {Name: shop-prod-02ed10-main}
   provider: aws main
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.0.0.0/16

@@ -396,6 +396,7 @@ triptych:index:Instance$azure-native:network:PublicIPAddress::console-0:
     sku: {name: Standard}
     zones: ['1', '2', '3']
 triptych:index:Instance::broker:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 5dab185a9cc1, disk: fa5cf024f3cb, size: d87d0cc135e7, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -418,6 +419,7 @@ triptych:index:Instance::broker:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: westus2
       replicas:
         broker-2:
           build: 98c4a7e90453
@@ -428,11 +430,13 @@ triptych:index:Instance::broker:
       subnet: private
       type: Standard_E4ads_v6
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2, 3]
     ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-broker-2, /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-broker-1,
       /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-broker-0]
 triptych:index:Instance::console:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 195423ef57f7, disk: fa5cf024f3cb, size: 9d37427b49d0, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -453,14 +457,17 @@ triptych:index:Instance::console:
       protectVolumes: true
       public: true
       rebuild: 0
+      region: westus2
       replicas: {}
       subnet: public
       type: Standard_B2als_v2
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1]
     ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-console-0]
 triptych:index:Instance::load:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: fbe3ff21a200, disk: fa5cf024f3cb, size: 06393576eb53, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -482,10 +489,12 @@ triptych:index:Instance::load:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: westus2
       replicas: {}
       subnet: private
       type: Standard_D2as_v5
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2]
     ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-load-1, /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-load-0]
@@ -539,6 +548,7 @@ triptych:index:Network$azure-native:resources:ResourceGroup::main:
   inputs: {location: westus2, resourceGroupName: shop-prod-02ed10-main}
   retain_on_delete: true
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.0.0.0/16

@@ -225,6 +225,7 @@ triptych:index:Instance$gcp:compute/resourcePolicy:ResourcePolicy::broker-spread
     name: shop-prod-02ed10-broker-spread-3
     region: us-west1
 triptych:index:Instance::broker:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 5dab185a9cc1, disk: f99481573ade, size: e6fb3c03c5d9, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -247,6 +248,7 @@ triptych:index:Instance::broker:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: us-west1
       replicas:
         broker-2:
           build: 98c4a7e90453
@@ -257,10 +259,12 @@ triptych:index:Instance::broker:
       subnet: private
       type: n2d-highmem-4
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2, 3]
     ids: [projects/sandbox/zones/us-west1-c/instances/shop-prod-02ed10-broker-2, projects/sandbox/zones/us-west1-b/instances/shop-prod-02ed10-broker-1, projects/sandbox/zones/us-west1-a/instances/shop-prod-02ed10-broker-0]
 triptych:index:Instance::console:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 195423ef57f7, disk: f99481573ade, size: c264ac8ce5ad, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -281,14 +285,17 @@ triptych:index:Instance::console:
       protectVolumes: true
       public: true
       rebuild: 0
+      region: us-west1
       replicas: {}
       subnet: public
       type: e2-small
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1]
     ids: [projects/sandbox/zones/us-west1-a/instances/shop-prod-02ed10-console-0]
 triptych:index:Instance::load:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: fbe3ff21a200, disk: f99481573ade, size: 1fc4457b3658, tags: 74ecb56d4282, volumes: abbfc3e4c033}
@@ -310,10 +317,12 @@ triptych:index:Instance::load:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: us-west1
       replicas: {}
       subnet: private
       type: e2-standard-2
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2]
     ids: [projects/sandbox/zones/us-west1-b/instances/shop-prod-02ed10-load-1, projects/sandbox/zones/us-west1-a/instances/shop-prod-02ed10-load-0]
@@ -342,6 +351,7 @@ triptych:index:Network$gcp:compute/subnetwork:Subnetwork::main-public:
   dependencies: [Network main]
   inputs: {ipCidrRange: 10.0.0.0/20, name: shop-prod-02ed10-main-public, network: projects/sandbox/global/networks/shop-prod-02ed10-main, privateIpGoogleAccess: true, region: us-west1}
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.0.0.0/16

@@ -168,6 +168,7 @@ triptych:index:Instance$aws:ec2/volumeAttachment:VolumeAttachment::store-0-data:
   inputs: {deviceName: /dev/sdw, instanceId: i-01b588d2ce2372766, region: ap-northeast-1, stopInstanceBeforeDetaching: true, volumeId: vol-0b06946296f96ea4a}
   provider: aws main
 triptych:index:Instance::bastion:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: aaca3df6bf28, disk: e777102b1a91, size: 1d7e5e4558fb, tags: 74ecb56d4282, volumes: 3ed24fc02262}
@@ -188,15 +189,18 @@ triptych:index:Instance::bastion:
       protectVolumes: true
       public: true
       rebuild: 0
+      region: ap-northeast-1
       replicas: {}
       subnet: public
       type: t3.micro
       volumeIds: {bastion-0-sessions: vol-02ab0728b8823e8a9}
+      volumeNative: 4f53cda18c2b
       volumes:
         sessions: {sizeGb: 200, slot: 18, type: st1}
       zones: [1]
     ids: [vol-02ab0728b8823e8a9, i-00312b1ece583c1aa]
 triptych:index:Instance::store:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 0225bf912237, disk: bdc5da17c42e, size: 8364416c5f80, tags: 74ecb56d4282, volumes: 8dd44568203d}
@@ -217,10 +221,12 @@ triptych:index:Instance::store:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: ap-northeast-1
       replicas: {}
       subnet: vault
       type: r6i.large
       volumeIds: {store-0-data: vol-0b06946296f96ea4a}
+      volumeNative: 4f53cda18c2b
       volumes:
         data: {sizeGb: 500, slot: 17, type: gp3}
       zones: [2]
@@ -439,6 +445,7 @@ triptych:index:Network$aws:iam/rolePolicy:RolePolicy::main-flow-logs:
       \ ]\n}\n", role: shop-prod-02ed10-main-flow-logs}
   provider: aws main
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.40.0.0/16

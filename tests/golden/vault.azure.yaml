@@ -197,6 +197,7 @@ triptych:index:Instance$azure-native:network:PublicIPAddress::bastion-0:
     sku: {name: Standard}
     zones: ['1', '2', '3']
 triptych:index:Instance::bastion:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: aaca3df6bf28, disk: fa5cf024f3cb, size: 63ecb0846223, tags: 74ecb56d4282, volumes: bfa72c505760}
@@ -217,15 +218,18 @@ triptych:index:Instance::bastion:
       protectVolumes: true
       public: true
       rebuild: 0
+      region: japaneast
       replicas: {}
       subnet: public
       type: Standard_B2ats_v2
       volumeIds: {bastion-0-sessions: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-bastion-0-sessions-disk}
+      volumeNative: 4f53cda18c2b
       volumes:
         sessions: {sizeGb: 200, slot: 18, type: Standard_LRS}
       zones: [1]
     ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-bastion-0-sessions-disk, /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-bastion-0]
 triptych:index:Instance::store:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 4d7afd1a746f, disk: 9b960e3a2ac5, size: 7e03f7141cd2, tags: 74ecb56d4282, volumes: ea1344a4a803}
@@ -246,10 +250,12 @@ triptych:index:Instance::store:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: japaneast
       replicas: {}
       subnet: vault
       type: Standard_E2as_v5
       volumeIds: {store-0-data: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-store-0-data-disk}
+      volumeNative: 4f53cda18c2b
       volumes:
         data: {sizeGb: 500, slot: 17, type: PremiumV2_LRS}
       zones: [2]
@@ -308,6 +314,7 @@ triptych:index:Network$azure-native:storage:StorageAccount::main-flow-logs:
     resourceGroupName: shop-prod-02ed10-main
     sku: {name: Standard_LRS}
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.40.0.0/16

@@ -92,6 +92,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::store-0:
   protect: true
   replace_on_changes: ['labels["triptych-build"]']
 triptych:index:Instance::bastion:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: aaca3df6bf28, disk: f99481573ade, size: 2663670ab8a9, tags: 74ecb56d4282, volumes: 75eaa09ba9d8}
@@ -112,15 +113,18 @@ triptych:index:Instance::bastion:
       protectVolumes: true
       public: true
       rebuild: 0
+      region: asia-northeast1
       replicas: {}
       subnet: public
       type: e2-micro
       volumeIds: {bastion-0-sessions: projects/sandbox/zones/asia-northeast1-a/disks/shop-prod-02ed10-bastion-0-sessions-disk}
+      volumeNative: 4f53cda18c2b
       volumes:
         sessions: {sizeGb: 200, slot: 18, type: pd-standard}
       zones: [1]
     ids: [projects/sandbox/zones/asia-northeast1-a/disks/shop-prod-02ed10-bastion-0-sessions-disk, projects/sandbox/zones/asia-northeast1-a/instances/shop-prod-02ed10-bastion-0]
 triptych:index:Instance::store:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 0225bf912237, disk: fc3a9f2f7684, size: 87da0865756d, tags: 74ecb56d4282, volumes: ca92e6fa6385}
@@ -141,10 +145,12 @@ triptych:index:Instance::store:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: asia-northeast1
       replicas: {}
       subnet: vault
       type: n4-highmem-2
       volumeIds: {store-0-data: projects/sandbox/zones/asia-northeast1-b/disks/shop-prod-02ed10-store-0-data-disk}
+      volumeNative: 4f53cda18c2b
       volumes:
         data: {sizeGb: 500, slot: 17, type: hyperdisk-balanced}
       zones: [2]
@@ -179,6 +185,7 @@ triptych:index:Network$gcp:compute/subnetwork:Subnetwork::main-vault:
     privateIpGoogleAccess: false
     region: asia-northeast1
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.40.0.0/16

@@ -206,6 +206,7 @@ triptych:index:Instance$aws:ec2/volumeAttachment:VolumeAttachment::db-0-data:
   inputs: {deviceName: /dev/sdw, instanceId: i-02b4de08c879c7d2d, region: eu-central-1, stopInstanceBeforeDetaching: true, volumeId: vol-0bf6b05da0d06d63d}
   provider: aws main
 triptych:index:Instance::db:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: db61b27bc13c, disk: e777102b1a91, size: eab791ea0161, tags: 7735be8e68ed, volumes: d5cda9646a4e}
@@ -226,15 +227,18 @@ triptych:index:Instance::db:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: eu-central-1
       replicas: {}
       subnet: private
       type: m6a.xlarge
       volumeIds: {db-0-data: vol-0bf6b05da0d06d63d}
+      volumeNative: 4f53cda18c2b
       volumes:
         data: {sizeGb: 100, slot: 17, type: gp3}
       zones: [1]
     ids: [vol-0bf6b05da0d06d63d, i-02b4de08c879c7d2d]
 triptych:index:Instance::web:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 60269eef03a4, disk: e777102b1a91, size: efa3a164bbc1, tags: 7735be8e68ed, volumes: abbfc3e4c033}
@@ -256,10 +260,12 @@ triptych:index:Instance::web:
       protectVolumes: true
       public: true
       rebuild: 0
+      region: eu-central-1
       replicas: {}
       subnet: public
       type: t3.medium
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2]
     ids: [i-05269b46fd2261bc5, i-081bb93b3e57623c1]
@@ -434,6 +440,7 @@ triptych:index:Network$aws:ec2/vpc:Vpc::main:
     tags: {Name: shop-prod-02ed10-main, team: storefront}
   provider: aws main
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.0.0.0/16

@@ -259,6 +259,7 @@ triptych:index:Instance$azure-native:network:PublicIPAddress::web-1:
     tags: {team: storefront}
     zones: ['1', '2', '3']
 triptych:index:Instance::db:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: db61b27bc13c, disk: fa5cf024f3cb, size: 90a13f8d85d0, tags: 7735be8e68ed, volumes: 79c10aafcdca}
@@ -279,15 +280,18 @@ triptych:index:Instance::db:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: germanywestcentral
       replicas: {}
       subnet: private
       type: Standard_D4as_v5
       volumeIds: {db-0-data: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-db-0-data-disk}
+      volumeNative: 4f53cda18c2b
       volumes:
         data: {sizeGb: 100, slot: 17, type: Premium_LRS}
       zones: [1]
     ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-db-0-data-disk, /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-db-0]
 triptych:index:Instance::web:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 60269eef03a4, disk: fa5cf024f3cb, size: 9d37427b49d0, tags: 7735be8e68ed, volumes: abbfc3e4c033}
@@ -309,10 +313,12 @@ triptych:index:Instance::web:
       protectVolumes: true
       public: true
       rebuild: 0
+      region: germanywestcentral
       replicas: {}
       subnet: public
       type: Standard_B2als_v2
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2]
     ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-web-1, /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-web-0]
@@ -376,6 +382,7 @@ triptych:index:Network$azure-native:resources:ResourceGroup::main:
     tags: {team: storefront}
   retain_on_delete: true
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.0.0.0/16

@@ -158,6 +158,7 @@ triptych:index:Instance$gcp:compute/instance:Instance::web-1:
     zone: europe-west3-b
   replace_on_changes: ['labels["triptych-build"]']
 triptych:index:Instance::db:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: db61b27bc13c, disk: f99481573ade, size: a3d5f94d013c, tags: 7735be8e68ed, volumes: d6fa53c4045c}
@@ -178,15 +179,18 @@ triptych:index:Instance::db:
       protectVolumes: true
       public: false
       rebuild: 0
+      region: europe-west3
       replicas: {}
       subnet: private
       type: e2-standard-4
       volumeIds: {db-0-data: projects/sandbox/zones/europe-west3-a/disks/shop-prod-02ed10-db-0-data-disk}
+      volumeNative: 4f53cda18c2b
       volumes:
         data: {sizeGb: 100, slot: 17, type: pd-balanced}
       zones: [1]
     ids: [projects/sandbox/zones/europe-west3-a/disks/shop-prod-02ed10-db-0-data-disk, projects/sandbox/zones/europe-west3-a/instances/shop-prod-02ed10-db-0]
 triptych:index:Instance::web:
+  ignore_changes: ['*']
   outputs:
     deployed:
       asked: {allow: 60269eef03a4, disk: f99481573ade, size: bfa0e66fe9b7, tags: 7735be8e68ed, volumes: abbfc3e4c033}
@@ -208,10 +212,12 @@ triptych:index:Instance::web:
       protectVolumes: true
       public: true
       rebuild: 0
+      region: europe-west3
       replicas: {}
       subnet: public
       type: e2-medium
       volumeIds: {}
+      volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2]
     ids: [projects/sandbox/zones/europe-west3-b/instances/shop-prod-02ed10-web-1, projects/sandbox/zones/europe-west3-a/instances/shop-prod-02ed10-web-0]
@@ -240,6 +246,7 @@ triptych:index:Network$gcp:compute/subnetwork:Subnetwork::main-public:
   dependencies: [Network main]
   inputs: {ipCidrRange: 10.0.0.0/20, name: shop-prod-02ed10-main-public, network: projects/sandbox/global/networks/shop-prod-02ed10-main, privateIpGoogleAccess: true, region: europe-west3}
 triptych:index:Network::main:
+  ignore_changes: ['*']
   outputs:
     deployed:
       cidr: 10.0.0.0/16

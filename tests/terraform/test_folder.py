@@ -150,9 +150,7 @@ def test_a_folder_with_state_keeps_its_cloud_and_region(export_shop, out):
         ({"instances": {"db": {"disk": {"iops": 4000}}}}, "would replace the machine"),
     ],
 )
-def test_an_edit_that_pulumi_refuses_is_refused_once_the_module_may_have_been_applied(
-    export_shop, out, edit, says
-):
+def test_an_edit_that_pulumi_refuses_is_refused(export_shop, out, edit, says):
     export_shop(cloud="gcp", options=["--child"])
     before = contents(out)
     assert says in export_shop(edit, cloud="gcp", status=1)
@@ -181,7 +179,7 @@ def test_the_stacks_account_is_carried_over_and_other_provider_settings_are_name
 
 def test_a_retained_volume_cannot_come_back_unnoticed(export_shop, out):
     export_shop()
-    assert "retained.tf" in export_shop(WITHOUT_BATCH)
+    assert "retained.tf" in export_shop(WITHOUT_BATCH, options=["--force"])
     assert "aws_ebs_volume.batch_0_scratch is back" in export_shop(status=1)
     (out / "retained.tf").unlink()
     export_shop()
@@ -199,8 +197,8 @@ def test_a_protected_machine_cannot_leave_the_blueprint(export_shop, out):
 
 def test_a_protected_volume_is_retained_until_the_file_is_deleted(export_shop, out):
     export_shop()
-    for _ in range(2):
-        export_shop(WITHOUT_BATCH)
+    for options in (["--force"], []):
+        export_shop(WITHOUT_BATCH, options=options)
         assert "aws_ebs_volume.batch_0_scratch" in (out / "retained.tf").read_text()
     (out / "retained.tf").unlink()
     export_shop(WITHOUT_BATCH)
@@ -273,7 +271,7 @@ def test_a_failure_at_any_step_leaves_the_old_export_whole(export_shop, out, tmp
     while True:
         moves_left = failures
         try:
-            export(file, out)
+            export(file, out, force=True)
             break
         except TriptychError as error:
             assert "no space left" in str(error)

@@ -19,9 +19,9 @@ NEW = {"region": "london", "instances": {"app": {"userData": "#cloud-config\n"}}
 MOVES = ("os.rename", "os.remove", "os.rmdir")
 
 
-def export_as(description, folder, cloud="aws"):
+def export_as(description, folder, cloud="aws", force=True):
     Path("a.json").write_text(json.dumps(description))
-    return export("a.json", folder, cloud=cloud)
+    return export("a.json", folder, cloud=cloud, force=force)
 
 
 def is_killed(moves, description, cloud="aws"):
@@ -82,7 +82,7 @@ def test_a_refused_export_repairs_it_as_well(here):
     expected = contents(Path("out"))
     assert is_killed(3, OLD | {"tags": {"a": "b"}, "network": {"flowLogs": True}})
     with pytest.raises(TriptychError, match="would delete everything"):
-        export_as(NEW, "out")
+        export_as(NEW, "out", force=False)
     assert contents(Path("out")) == expected
 
 

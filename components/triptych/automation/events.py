@@ -134,7 +134,7 @@ def _problem(message: str, urn: str | None) -> Problem:
         return Problem(message[frames[-1].end() :].strip(), "", file=file, line=int(line))
     token = Urn.of(urn).token if urn else "pulumi:"
     place = f"{token} '{Urn.of(urn).name}'" if urn and is_cloud_type(token) else None
-    remedies = {compat.MARKED_FOR_PROTECTION: _PROTECTED}
+    remedies = dict.fromkeys((compat.MARKED_FOR_PROTECTION, compat.HAS_IMPORT_ID), _PROTECTED)
     for driver in all_drivers():
         remedies |= driver.drift.remedies
     return Problem(message, next((remedies[text] for text in remedies if text in message), ""), place)

@@ -75,6 +75,10 @@ class DeployedGroup:
     """A digest of the `native` arguments of its machines. None if it was not recorded."""
     asked: Mapping[str, str] = field(default_factory=dict)
     """A digest of each field that `ignoreDrift` can name."""
+    volume_native: str | None = None
+    """A digest of the `native` arguments of its volumes. None if it was not recorded."""
+    region: str | None = None
+    """None if it was not recorded. Its volumes may outlive the network, and the network's record."""
 
     def without_lost_volumes(self) -> "DeployedGroup":
         """Forgets the volumes that are gone, and the ids of the others, so that any may be made again."""

@@ -9,12 +9,14 @@ from triptych.changes.records import balancer_record, network_record, read_balan
 from triptych.core.driver import get_driver
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan
 from triptych.plan.names import balancer_holder
+from triptych.plan.native import volume_arguments_digest
 from triptych.spec.report import KeyPath, Report
 
 
 def check_network_edit(deployed: Deployed, network: NetworkPlan, report: Report) -> None:
     was, now = deployed.network, read_network(network_record(network))
     if not was:
+        _check_kept_volumes(deployed, now.region, report)
         return
     for name in ("cloud", "region", "cidr", "existing"):
         old, new = getattr(was, name), getattr(now, name)
@@ -41,6 +43,14 @@ def check_network_edit(deployed: Deployed, network: NetworkPlan, report: Report)
     if not network.existing:
         _check_reused_ranges(was.subnets, now.subnets, report)
     get_driver(network.cloud).routes.check_edit(network, deployed.holds, report)
+
+
+def _check_kept_volumes(deployed: Deployed, region: str, report: Report) -> None:
+    """Refuses to leave the region in which `destroy` has kept volumes."""
+    for name, group in deployed.groups.items():
+        if group.region not in (None, region):
+            message = f"the volumes of '{name}' are kept in {group.region}, and cannot move to {region}"
+            report.add(("region",), message, "Put it back, or delete them with `destroy --delete-protected`.")
 
 
 def _check_reused_ranges(was: Mapping[str, str], now: Mapping[str, str], report: Report) -> None:
@@ -106,6 +116,8 @@ def check_protected_volumes(was: DeployedGroup, name: str, group: GroupPlan | No
     if not was.protects_volumes:
         return
     remedy = "First deploy `protect: false` with nothing else changed; then remove it."
+    if group and not group.protect_volumes:  # Otherwise the engine and Terraform refuse to replace them.
+        _check_volume_arguments(was, group, report)
     kept = {volume.name for volume in group.volumes} if group else set()
     staying = {machine.name for machine in group.machines} if group else set()
     for machine, deployed in was.machines.items():
@@ -116,6 +128,16 @@ def check_protected_volumes(was: DeployedGroup, name: str, group: GroupPlan | No
             elif group and machine not in staying:
                 field = ("replicas", machine) if machine in group.disabled else ("count",)
                 report.add(("instances", name, *field), message, remedy)
+
+
+def _check_volume_arguments(was: DeployedGroup, group: GroupPlan, report: Report) -> None:
+    is_edited = was.volume_native not in (None, volume_arguments_digest(group.overrides))
+    if is_edited and any(machine.volumes for machine in was.machines.values()):
+        report.add(
+            ("instances", group.name, "native"),
+            f"new `native` arguments could replace the protected volumes of '{group.name}' with empty ones",
+            "First deploy `protect: false` with nothing else changed; then change them.",
+        )
 
 
 def check_lost_volumes(was: DeployedGroup, group: GroupPlan, report: Report) -> None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
 
+from triptych.changes import record_shapes
 from triptych.changes.organization_records import deployed_homes, deployed_lineage, known
 from triptych.changes.records import Record
 from triptych.core.driver import get_driver
@@ -19,6 +20,7 @@ TreeRefusal = tuple[KeyPath, str, str]
 def check_organization_edit(
     was: Record, plan: OrganizationPlan, report: Report, *, under_pulumi: bool
 ) -> None:
+    record_shapes.require(was, record_shapes.ORGANIZATION, "the organization")
     if was["cloud"] != plan.cloud:
         message = f"the deployed cloud is {was['cloud']}; changing it to {plan.cloud} would delete everything"
         report.add(("cloud",), message, "Put it back and use a new stack, or destroy this one first.")

@@ -7,6 +7,7 @@ A record is of the last update that finished. Later releases must read it, so it
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from triptych.changes import record_shapes
 from triptych.changes.deployed import (
     Deployed,
     DeployedBalancer,
@@ -20,7 +21,7 @@ from triptych.core.expressions import Text
 from triptych.core.graph import Key
 from triptych.plan.model import BalancerPlan, Disk, GroupPlan, Machine, NetworkPlan, Subnet
 from triptych.plan.names import machine_name
-from triptych.plan.native import machine_arguments_digest
+from triptych.plan.native import machine_arguments_digest, volume_arguments_digest
 
 Record = Mapping[str, Any]
 FORMAT = 2
@@ -35,6 +36,8 @@ _ADDED_KEYS: Record = {
     "privateIp": None,
     "identity": None,
     "native": None,
+    "volumeNative": None,
+    "region": None,
     "builtFrom": {},
     "asked": {},
     "ownedIps": {},
@@ -73,6 +76,8 @@ def group_record(network: NetworkPlan, group: GroupPlan) -> Record:
         "subnet": group.subnet.name,
         "builtFrom": dict(group.built_from),
         "native": machine_arguments_digest(group.overrides),
+        "volumeNative": volume_arguments_digest(group.overrides),
+        "region": network.region.name,
         "ignoreDrift": list(group.ignore_drift),
         "ownedIps": {m.name: _known(m.owned_ip) for m in group.machines if m.owned_ip},
         "disabled": sorted(group.disabled),
@@ -144,16 +149,16 @@ def read_records(
 
 def read_network(record: Record) -> DeployedNetwork:
     keys = ("cloud", "region", "namePrefix", "cidr", "existing", "subnets")
-    return DeployedNetwork(*map(_migrated(record).__getitem__, keys))
+    return DeployedNetwork(*map(_migrated(record, record_shapes.NETWORK, "the network").__getitem__, keys))
 
 
 def read_balancer(record: Record) -> DeployedBalancer:
-    record = _migrated(record)
+    record = _migrated(record, record_shapes.BALANCER, "a load balancer")
     return DeployedBalancer(record["public"], record["subnet"], record["privateIp"])
 
 
 def read_group(name: str, record: Record) -> DeployedGroup:
-    record = _migrated(record)
+    record = _migrated(record, record_shapes.GROUP, f"the group '{name}'")
     usual = _read_machine(record)
     machines = {}
     for machine, zone in recorded_zones(name, record).items():
@@ -171,6 +176,8 @@ def read_group(name: str, record: Record) -> DeployedGroup:
         record["builtFrom"],
         record["native"],
         record["asked"],
+        volume_native=record["volumeNative"],
+        region=record["region"],
     )
 
 
@@ -184,7 +191,7 @@ def _read_machine(record: Record) -> DeployedMachine:
     """Reads what a group's machines have in common. The engine gives every number back as a float."""
     disk, iops = record["disk"], record["disk"].get("iops")
     return DeployedMachine(
-        build=record["build"] if isinstance(record["build"], str) else None,
+        build=record["build"] if isinstance(record.get("build"), str) else None,
         rebuild=int(record["rebuild"]),
         type=record["type"],
         disk=Disk(int(disk["sizeGb"]), disk["type"], iops and int(iops)),
@@ -198,8 +205,11 @@ def _read_machine(record: Record) -> DeployedMachine:
     )
 
 
-def _migrated(record: Record) -> Record:
-    if record.get("format", 1) > FORMAT:
+def _migrated(record: Record, shape: record_shapes.Shape, whose: str) -> Record:
+    record_shapes.require(record, {"format": (int, None)}, whose)
+    if (record.get("format") or 1) > FORMAT:
         raise TriptychError(Problem("a newer Triptych deployed this", "Upgrade Triptych."))
     # The engine also leaves out a key whose value is None.
-    return {**_ADDED_KEYS, **record}
+    record = {**_ADDED_KEYS, **record}
+    record_shapes.require(record, shape, whose)
+    return record

@@ -14,7 +14,9 @@ class Component(pulumi.ComponentResource):
     """The provider's own resources, in the order that they were registered."""
 
     def __init__(self, name: str, assembly: Assembly, opts: pulumi.ResourceOptions | None) -> None:
-        super().__init__(f"triptych:index:{assembly.KIND}", name, None, opts)
+        # The engine would drop the component's outputs, and so its record, if a transformation changed its inputs.
+        keeping = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(ignore_changes=["*"]))
+        super().__init__(f"triptych:index:{assembly.KIND}", name, None, keeping)
         assembly.open(self, opts)
         self.resources = assembly.owner.resources
 

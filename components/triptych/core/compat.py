@@ -56,6 +56,7 @@ LOCK_HOLDER = re.compile(r"created by (\S*@(\S+) \(pid (\d+)\) at \S+)")
 PROGRAM_EXITED = re.compile(r".*[Pp]rogram exited with non-zero exit code: \d+")
 PENDING_OPERATIONS = "Attempting to deploy or update resources with"
 MARKED_FOR_PROTECTION = "marked for protection"
+HAS_IMPORT_ID = "that still specify an ID may not be replaced"
 OPERATION_FAILED = ("preview failed", "update failed")
 
 # The Automation API has a CLI of this version write its events to a file, which keeps their order. Every

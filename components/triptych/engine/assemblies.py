@@ -1,9 +1,9 @@
 """What each kind of component does in an update. A group does the most, and is in group_assembly.py."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Awaitable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import ClassVar, Generic, TypeVar, cast
 
 import pulumi
@@ -12,10 +12,13 @@ from triptych.changes import edits
 from triptych.changes.organization import TreeEdit, check_organization_edit
 from triptych.changes.organization_records import left_behind, organization_record
 from triptych.changes.records import balancer_record, network_record
+from triptych.core import compat
 from triptych.core.graph import Args, Node
+from triptych.core.wire import dig
+from triptych.engine.errors import refusing
 from triptych.engine.providers import inherited_provider, require_same_region
 from triptych.engine.registrar import Owner, Registrar
-from triptych.engine.state import RECORD, State, last_record
+from triptych.engine.state import RECORD, State, has_stack_outputs, last_record, read_state
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan
 from triptych.plan.nodes import balancer_nodes, network_nodes, organization_nodes
 from triptych.plan.organization.model import OrganizationPlan
@@ -79,9 +82,16 @@ class NetworkAssembly(Assembly):
         return network_nodes(self.plan)
 
     def _check_edit(self) -> None:
-        self.state = State(self.plan, last_record(self.owner.component))
+        self._record = last_record(self.owner.component)
+        has_state = self._record is not None or has_stack_outputs()
+        self.state = State(self.plan, self.registrar.prefix, self._record, read_state() if has_state else {})
         edits.check_network_edit(self.state.deployed, self.plan, self._report)
         self._report.raise_problems()
+
+    @cached_property
+    def late_state(self) -> State:
+        """The state, for when only a member has shown that there is one."""
+        return State(self.plan, self.registrar.prefix, self._record, read_state())
 
     def choose_provider(self) -> None:
         require_same_region(self.owner.provider, self._driver, self.plan)
@@ -110,6 +120,38 @@ class MemberAssembly(Assembly, Generic[P]):
         self.network = network
         self.name = name
         self.plan: P | None = plan
+
+    def open(self, component: pulumi.ComponentResource, opts: pulumi.ResourceOptions | None) -> None:
+        super().open(component, opts)
+        if not (self.network.state.has_record(self.KIND, self.name) or compat.is_mocked()):
+            checking: Awaitable[None] = self._check_that_it_is_new()
+            self.owner.cleared = pulumi.Output.from_input(checking)
+
+    async def _check_that_it_is_new(self) -> None:
+        """Asks for the member's own record, which is there if it was in another network or outlived this one.
+
+        The program must not wait for the answer, because that would send the rules of its earlier groups.
+        """
+        record = (await compat.present_outputs(self.owner.component.urn)).get(RECORD)
+        if record is None:
+            return
+        with refusing():
+            network, old = self.network.plan, dig(record, "namePrefix")
+            if isinstance(old, str) and old != network.name_prefix:
+                self._report.add(
+                    ("namePrefix",),
+                    f"'{self.name}' is deployed in the network {old}; {network.name_prefix} would replace all of it",
+                    f"Put back the network and its name, or `namePrefix: {old}`. To move '{self.name}', add one"
+                    " with another name, then remove this one.",
+                )
+            else:
+                edits.check_network_edit(self.network.late_state.deployed, network, self._report)
+                self._report.raise_problems()
+                self._check_late(self.network.late_state)
+            self._report.raise_problems()
+
+    def _check_late(self, state: State) -> None:
+        """Checks the edit again, against a state that was not known of when the component was opened."""
 
     def choose_provider(self) -> None:
         """Falls back on the network's provider, or the member could land in another account."""

@@ -24,6 +24,7 @@ from triptych.engine.progress import Progress, waits_on_outputs, with_outputs_kn
 from triptych.engine.rebuilds import Rebuilds
 from triptych.engine.rollouts import GroupRollout
 from triptych.engine.run import this_run
+from triptych.engine.state import State
 from triptych.plan.model import GroupPlan
 from triptych.plan.nodes import group_nodes
 from triptych.spec.report import Report
@@ -71,6 +72,11 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         if self.plan:
             self._rebuilds = Rebuilds(self.registrar, self.plan, self._was, self._change)
 
+    def _check_late(self, state: State) -> None:
+        was = state.deployed.groups.get(self.name)
+        cloud = self.network.plan.cloud
+        group_transition(state.deployed, was, cloud, self.name, self.plan, self._report, under_pulumi=True)
+
     def _transition(self, group: GroupPlan | None, report: Report) -> GroupTransition:
         deployed, cloud = self.network.state.deployed, self.network.plan.cloud
         return group_transition(deployed, self._was, cloud, self.name, group, report, under_pulumi=True)
@@ -82,7 +88,8 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         for node in nodes:
             if node.role == "machine":
                 node = self._adjust_machine(node)
-            if node.protect and node.role == "volume":
+            if node.role == "volume" and (node.protect or self._was.protects_volumes):
+                # The engine replaces nothing that has an import id, not even in the update that unprotects it.
                 node = replace(node, import_id=self._volume_id(node))
             # A load balancer that a Python program has yet to make may still add to these rules.
             may_grow = node.open_argument and self.registrar.grows

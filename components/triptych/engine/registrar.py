@@ -50,6 +50,8 @@ class Owner:
     provider: pulumi.ProviderResource | None
     depends_on: Any
     resources: list[pulumi.CustomResource]
+    cleared: pulumi.Output[None] | None = None
+    """A check that must pass before any of them is sent to the engine."""
 
 
 class Registrar:
@@ -178,6 +180,8 @@ class Registrar:
         depends_on = [self.resource(key) for key in node.after]
         if turn := self.turns.get(node.key):
             depends_on.append(pulumi.Output.from_input(turn))  # It gives None, so no dependency is recorded.
+        if owner.cleared is not None:
+            depends_on.append(owner.cleared)
         options = pulumi.ResourceOptions(
             parent=owner.component,
             provider=owner.provider,

@@ -1,19 +1,22 @@
 """Reads what is deployed from the stack's state. Resources say what they can, and records add the rest."""
 
+import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any, NamedTuple
 
 import pulumi
 
 from triptych.changes.deployed import Deployed, DeployedGroup, DeployedMachine, DeployedVolume
+from triptych.changes.record_shapes import DamagedRecordError
 from triptych.changes.records import Record, read_balancer, read_group, read_network
 from triptych.core import compat
 from triptych.core.driver import get_driver
+from triptych.core.errors import Problem, TriptychError
 from triptych.core.graph import Key
 from triptych.core.resource_types import Role
 from triptych.core.wire import Urn, camel_case, dig, token
@@ -23,11 +26,19 @@ from triptych.plan.names import group_of, volume_name
 RECORD = "deployed"
 """The output in which a component keeps its record."""
 Outputs = Mapping[str, Any]
+_WITHOUT_RECORDS = "TRIPTYCH_REWRITE_RECORDS"
+_TO_GO_ON = f"If the description is the one that is deployed, run `up` once with {_WITHOUT_RECORDS}=1."
 _BEFORE_VOLUME = re.compile(r"(?<=[0-9])-(?=[a-z])")
 
 
 def last_record(component: pulumi.ComponentResource) -> Record | None:
     return compat.last_outputs(component.urn).get(RECORD)
+
+
+def has_stack_outputs() -> bool:
+    """Whether the last update exported anything, which proves that the stack has a state to read."""
+    root = None if compat.is_mocked() else pulumi.runtime.get_root_resource()
+    return bool(root and compat.last_outputs(root.urn))
 
 
 class _Member(NamedTuple):
@@ -37,21 +48,25 @@ class _Member(NamedTuple):
 
 
 class State:
-    """A network and its members, as they were before this update. A new network's state is not read."""
+    """A network and its members, as they were before this update."""
 
-    def __init__(self, network: NetworkPlan, record: Record | None) -> None:
-        self._network, self._driver = network, get_driver(network.cloud)
-        self._outputs = _read_state() if record else {}
+    def __init__(
+        self, network: NetworkPlan, prefix: str, record: Record | None, outputs: Mapping[Urn, Outputs]
+    ) -> None:
+        """Takes what starts the resources' names now, the network's own record, and every resource's outputs."""
+        self._network, self._driver, self._outputs = network, get_driver(network.cloud), outputs
+        record = _usable(record, read_network)
         self._members: dict[str, dict[str, _Member]] = {"Instance": {}, "LoadBalancer": {}}
         ours = []
-        for urn, outputs in self._outputs.items():
+        for urn, held in outputs.items():
             if urn.token.startswith("triptych:"):
-                found = outputs.get(RECORD)
-                if not found or found.get("namePrefix") == network.name_prefix:
-                    ours.append((urn.token.removeprefix("triptych:index:"), _Member(urn, found)))
-        # A Deployment puts its own name before those of its parts.
+                kind, found = urn.token.removeprefix("triptych:index:"), held.get(RECORD)
+                home = dig(found, "namePrefix")
+                if home == network.name_prefix or not isinstance(home, str):
+                    ours.append((kind, _Member(urn, _usable_in(kind, urn.name, found))))
+        # A Deployment puts its own name before those of its parts, and an alias may have changed that name.
         names = (member.urn.name for kind, member in ours if kind == "Network" and member.record)
-        self._prefix = next(names, network.name).removesuffix(network.name)
+        self._prefix = next(names, prefix + network.name).removesuffix(network.name) if prefix else ""
         for kind, member in sorted(ours, key=lambda pair: pair[1].record is not None):
             if kind in self._members and member.urn.name.startswith(self._prefix):
                 self._members[kind][member.urn.name.removeprefix(self._prefix)] = member
@@ -62,6 +77,25 @@ class State:
             {name: read_balancer(member.record) for name, member in balancers.items() if member.record},
             holds=lambda key: self.outputs(key) is not None,
         )
+
+        if not record:
+            self._require_no_machines()
+
+    def _require_no_machines(self) -> None:
+        """Refuses to take a network that has machines for a new one. Its record is saved before any is made."""
+        for name, group in self.deployed.groups.items():
+            has_machines = any(machine.exists for machine in group.machines.values())
+            if has_machines and self.group_record(name) and not os.environ.get(_WITHOUT_RECORDS):
+                message = f"'{name}' has machines, but the network '{self._network.name}' has no record"
+                remedy = (
+                    "If it has a new name or parent, put that back, or give it an alias. A transformation must"
+                    f" keep its `ignore_changes`. {_TO_GO_ON}"
+                )
+                raise TriptychError(Problem(message, remedy))
+
+    def has_record(self, kind: str, name: str) -> bool:
+        member = self._members[kind].get(name)
+        return bool(member and member.record)
 
     def group_record(self, name: str) -> Record | None:
         return self._groups[name].record if name in self._groups else None
@@ -196,7 +230,30 @@ class State:
         return volumes
 
 
-def _read_state() -> dict[Urn, Outputs]:
+def _usable_in(kind: str, name: str, record: Record | None) -> Record | None:
+    readers: dict[str, Callable[[Record], object]] = {
+        "Instance": partial(read_group, name),
+        "LoadBalancer": read_balancer,
+    }
+    return _usable(record, readers[kind]) if kind in readers else record
+
+
+def _usable(record: Record | None, read: Callable[[Record], object]) -> Record | None:
+    """Refuses a damaged record, unless the user has asked to go on without."""
+    if record is None:
+        return None
+    try:
+        read(record)
+    except DamagedRecordError as error:
+        if os.environ.get(_WITHOUT_RECORDS):
+            return None
+        remedy = f"Restore the state from a copy, with `pulumi stack import`. {_TO_GO_ON}"
+        raise TriptychError(replace(error.problems[0], remedy=remedy)) from None
+    return record
+
+
+def read_state() -> dict[Urn, Outputs]:
+    """Call this only for a stack that is known to have a state. The engine may crash on any other."""
     organization, stack = pulumi.get_organization(), pulumi.get_stack()
     # Self-managed backends call themselves "organization", and the older ones take only the bare name.
     name = stack if organization == "organization" else f"{organization}/{pulumi.get_project()}/{stack}"

@@ -94,6 +94,16 @@ def machine_arguments_digest(overrides: Overrides) -> str:
     return digest(json.dumps(written, sort_keys=True, default=lambda each: getattr(each, "fields", "")))
 
 
+def volume_arguments_digest(overrides: Overrides) -> str:
+    """Returns a digest of the arguments for volumes. Only the provider knows for which it replaces one."""
+    written = [
+        [override.args, {} if isinstance(override.twin, Problem) else override.twin]
+        for sdk_class, override in overrides.items()
+        if driver_of(sdk_class).types[sdk_class].role == "volume"
+    ]
+    return digest(json.dumps(written, sort_keys=True, default=lambda each: getattr(each, "fields", "")))
+
+
 class _Checker:
     def __init__(self, module: str, report: Report) -> None:
         self._module = module

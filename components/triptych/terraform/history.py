@@ -10,7 +10,7 @@ from triptych.changes.transition import transition
 from triptych.core.driver import all_drivers
 from triptych.core.errors import Problem, TriptychError
 from triptych.spec.report import Report
-from triptych.terraform.folder import MANIFEST, Manifest
+from triptych.terraform.folder import Manifest
 from triptych.terraform.module import RETAINED_FILE, Module
 from triptych.terraform.resource import address
 
@@ -22,7 +22,7 @@ def next_manifest(
     module: Module, folder: Path, old: Manifest | None, child: bool | None, force: bool
 ) -> Manifest:
     plan, network = module.plan, module.plan.network
-    if old and not force and _may_be_applied(folder, old):
+    if old and not force:
         _check_edits(old, module, folder)
     new = Manifest(
         child=bool(old and old.child) if child is None else child,
@@ -38,12 +38,6 @@ def next_manifest(
         module.driver.check_child_module(plan, report)
         report.raise_problems()
     return new
-
-
-def _may_be_applied(folder: Path, old: Manifest) -> bool:
-    """Whether the last export may be in use. A used root module has state, a lock file or a backend beside it."""
-    own = {MANIFEST, *(name.partition("/")[0] for name in old.files)}
-    return old.child or any(entry.name not in own for entry in folder.iterdir())
 
 
 def _check_edits(old: Manifest, module: Module, folder: Path) -> None:

@@ -1,0 +1,81 @@
+"""What a record must hold, so that a damaged one is refused and never misread."""
+
+from collections.abc import Mapping
+from typing import TypeAlias
+
+from triptych.core.errors import Problem, TriptychError
+
+Shape: TypeAlias = "type | dict[str, Shape] | list[Shape] | tuple[Shape, ...] | None"
+"""A type; a map's shapes by key, where `*` stands for every key; a list's one shape; or a tuple of choices."""
+
+
+class DamagedRecordError(TriptychError):
+    pass
+
+
+_TEXT: Shape = (str, None)
+_HARDWARE: dict[str, Shape] = {
+    "type": str,
+    "rebuild": int,
+    "disk": {"sizeGb": int, "type": str, "iops": (int, None)},
+    "volumes": {"*": {"sizeGb": int, "type": str, "slot": int}},
+}
+NETWORK: Shape = {
+    **dict.fromkeys(("cloud", "region", "namePrefix", "cidr"), str),
+    "existing": _TEXT,
+    "subnets": {"*": (str, {"*": str})},
+}
+GROUP: Shape = {
+    **_HARDWARE,
+    **dict.fromkeys(("subnet", "identity", "native", "volumeNative", "region"), _TEXT),
+    **{key: {"*": str} for key in ("ownedIps", "privateIps")},
+    "asked": {"*": str},
+    "builtFrom": {},
+    "namePrefix": str,
+    "zones": [int],
+    "protectVolumes": bool,
+    "public": bool,
+    "replicas": {"*": _HARDWARE | {"rebuild": (int, None)}},
+    "builds": ({"*": {}}, None),
+    "volumeIds": ({}, None),
+}
+BALANCER: Shape = {"namePrefix": str, "public": bool, "subnet": _TEXT, "privateIp": _TEXT}
+ORGANIZATION: Shape = {
+    "cloud": str,
+    "root": str,
+    **{key: {"*": str} for key in ("tags", "leftBehind")},
+    "units": {"*": {"parent": str, "name": str}},
+    "accounts": {"*": {**dict.fromkeys(("parent", "name", "handle", "billing"), str), "isNew": bool}},
+}
+
+
+def require(record: object, shape: Shape, whose: str) -> None:
+    if (path := _misfit(record, shape)) is not None:
+        where = f", at `{'.'.join(path)}`" if path else ""
+        remedy = "Restore the state, or an export's manifest, from a copy."
+        raise DamagedRecordError(Problem(f"the record of {whose} is damaged{where}", remedy))
+
+
+def _misfit(value: object, shape: Shape) -> tuple[str, ...] | None:
+    """Returns the path of the first value that does not fit."""
+    if isinstance(shape, dict) and isinstance(value, Mapping):
+        parts = [
+            (key, value.get(key), shape.get(key, shape.get("*")))
+            for key in (value if "*" in shape else shape)
+        ]
+    elif isinstance(shape, list) and isinstance(value, list):
+        parts = [(index, item, shape[0]) for index, item in enumerate(value)]
+    else:
+        return None if _fits(value, shape) else ()
+    for key, part, part_shape in parts:
+        if (path := _misfit(part, part_shape)) is not None:
+            return str(key), *path
+    return None
+
+
+def _fits(value: object, shape: Shape) -> bool:
+    if isinstance(shape, tuple):
+        return any(_misfit(value, choice) is None for choice in shape)
+    if shape is int:  # The engine gives every number back as a float.
+        return isinstance(value, int) or (isinstance(value, float) and value.is_integer())
+    return isinstance(value, shape) if isinstance(shape, type) else shape is None and value is None
