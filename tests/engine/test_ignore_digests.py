@@ -1,9 +1,19 @@
 """The digests by which `ignoreDrift` tells that a field is unedited.
 
-Deployed stacks hold them. If one moved, the next update would undo what another tool has done to that field.
+Deployed stacks hold them, and the golden files pin this release's.
+ If one moved, the next update would undo what another tool has done to that field.
 """
 
-from tests.support import deploy, on_each_cloud
+from copy import deepcopy
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.support import on_each_cloud
+from triptych.changes.field_digests import field_digests, unedited_fields
+from triptych.plan import make_plan
+from triptych.spec.reading.stack_file import from_target
 
 DESCRIPTION = {
     "addresses": {"office": "203.0.113.0/24"},
@@ -64,11 +74,52 @@ RELEASED = {
         "web": "016a033eda80 1631c6a8325b f83ed646b903 f1333957a36b abbfc3e4c033",
     },
 }
+RELEASED_WITH_NO_TWIN = {
+    "allow": "5e22b47bdade",
+    "disk": "1347a5b2de81",
+    "size": "a5d365163c98",
+    "tags": "bb9e6bfda449",
+    "volumes": "1b0a675e52f8",
+}
+
+
+def groups_of(cloud, description, folder, comment=""):
+    (file := folder / "a.yaml").write_text(comment + yaml.safe_dump(description, sort_keys=False))
+    plan = make_plan(from_target(file).overriding(cloud=cloud, region="frankfurt"))
+    return {group.name: group for group in plan.groups}
 
 
 @on_each_cloud
-def test_an_unedited_description_has_the_digests_that_were_released(cloud):
-    groups = deploy(cloud, **DESCRIPTION).of_type("triptych:index:Instance")
-    assert {group.name: group.outputs["deployed"]["asked"] for group in groups} == {
-        name: dict(zip(FIELDS, digests.split(), strict=True)) for name, digests in RELEASED[cloud].items()
-    }
+def test_the_digests_that_were_released_still_tell_what_is_edited(cloud, tmp_path):
+    edited = deepcopy(DESCRIPTION)
+    edited["instances"]["web"]["allow"]["db"] = 444
+    edited["instances"]["db"]["volumes"]["data"] = "101gb"
+    for description, edits in ((DESCRIPTION, {}), (edited, {"web": "allow", "db": "volumes"})):
+        for name, group in groups_of(cloud, description, tmp_path).items():
+            recorded = dict(zip(FIELDS, RELEASED[cloud][name].split(), strict=True))
+            assert unedited_fields(recorded, group) == set(FIELDS) - {edits.get(name)}
+
+
+@pytest.mark.parametrize("release", ["0.2.0", "this"])
+def test_a_comment_above_an_override_with_no_twin_is_no_edit(release, here):
+    description = {"instances": {"db": {"native": {"azure": {"instance": {"license_type": "RHEL_BYOS"}}}}}}
+    recorded = field_digests(groups_of("azure", description, Path())["db"])
+    if release == "0.2.0":
+        recorded = RELEASED_WITH_NO_TWIN
+    commented = groups_of("azure", description, Path(), "# one\n# two\n")["db"]
+    assert unedited_fields(recorded, commented) == set(FIELDS)
+
+
+def test_a_native_argument_edits_only_the_field_that_it_sets(tmp_path):
+    def with_native(**parts):
+        group = {"volumes": {"data": "20gb"}, "native": {"aws": parts}}
+        return groups_of("aws", {"instances": {"db": group}}, tmp_path)["db"]
+
+    recorded = field_digests(with_native())
+    for parts, field in (
+        ({"instance": {"monitoring": True}}, None),
+        ({"instance": {"root_block_device": {"volume_size": 50}}}, "disk"),
+        ({"instance": {"tags": {"Name": None}}}, "tags"),
+        ({"volume": {"iops": 4000}}, "volumes"),
+    ):
+        assert unedited_fields(recorded, with_native(**parts)) == set(FIELDS) - {field}

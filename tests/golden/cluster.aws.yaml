@@ -258,7 +258,7 @@ triptych:index:Instance::client:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 43d8b88b455e, disk: e777102b1a91, size: e00c212fe2f7, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:b64f033e0f3a', disk: '2:8b06afb9689f', size: '2:18953654fea0', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: 2da9ae83b5ce
       builds:
         client-0: {build: 2da9ae83b5ce, uniqueId: i-0cc40d15532abcb4d}
@@ -290,7 +290,7 @@ triptych:index:Instance::server:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 4ee15203d679, disk: e777102b1a91, size: 40d91cd404a9, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:c6aa1f1f826f', disk: '2:8b06afb9689f', size: '2:f117c16482e6', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: b0096f288be8
       builds:
         server-0: {build: b0096f288be8, uniqueId: i-070d0aeb81868cb0b}

@@ -353,7 +353,7 @@ triptych:index:Instance::client:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 43d8b88b455e, disk: fa5cf024f3cb, size: 2e95a30759f6, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:b64f033e0f3a', disk: '2:fe411c6e7f0f', size: '2:5248bb5aaa6c', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: 2da9ae83b5ce
       builds:
         client-0: {build: 2da9ae83b5ce, uniqueId: fa9e8903-1ad2-46ec-92b4-dc30ea5e8039}
@@ -385,7 +385,7 @@ triptych:index:Instance::server:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 4ee15203d679, disk: fa5cf024f3cb, size: 9d37427b49d0, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:c6aa1f1f826f', disk: '2:fe411c6e7f0f', size: '2:35699c2b7c91', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: b0096f288be8
       builds:
         server-0: {build: b0096f288be8, uniqueId: 3f948d0a-d15b-4aec-8563-dfb336fa29df}

@@ -286,7 +286,7 @@ triptych:index:Instance::client:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 43d8b88b455e, disk: 1c58dae95f25, size: 31a0fb29099a, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:b64f033e0f3a', disk: '2:9f7d7128ab64', size: '2:836ceba2d8dc', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: 2da9ae83b5ce
       builds:
         client-0: {build: 2da9ae83b5ce, uniqueId: '6310027589445229264'}
@@ -318,7 +318,7 @@ triptych:index:Instance::server:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 4ee15203d679, disk: f99481573ade, size: c264ac8ce5ad, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:c6aa1f1f826f', disk: '2:47e2c355230c', size: '2:d4294da1fad8', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: b0096f288be8
       builds:
         server-0: {build: b0096f288be8, uniqueId: '4715163257921395029'}

@@ -434,7 +434,7 @@ triptych:index:Instance::bastion:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: ddca292a47e0, disk: e777102b1a91, size: 1d7e5e4558fb, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:24ddbef6085b', disk: '2:8b06afb9689f', size: '2:04b76859797b', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: 79236c407099
       builds:
         bastion-0: {build: 79236c407099, uniqueId: i-00312b1ece583c1aa}
@@ -465,7 +465,7 @@ triptych:index:Instance::control:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 08b7a0205be5, disk: e777102b1a91, size: 413d2af0a3fa, tags: 74ecb56d4282, volumes: 66dfd55f2cb2}
+      asked: {allow: '2:ef8d1cd5316d', disk: '2:8b06afb9689f', size: '2:018e90051ccb', tags: '2:44136fa355b3', volumes: '2:3f79378a9503'}
       build: 52987165c41f
       builds:
         control-0: {build: 52987165c41f, uniqueId: i-0565cc1bf4f3bb9e4}
@@ -499,7 +499,7 @@ triptych:index:Instance::node:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 9b5d6b35d951, disk: e777102b1a91, size: 413d2af0a3fa, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:f11cd1b327f0', disk: '2:8b06afb9689f', size: '2:018e90051ccb', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: c8460ce67653
       builds:
         node-0: {build: c8460ce67653, uniqueId: i-007f538050f8575c1}

@@ -590,7 +590,7 @@ triptych:index:Instance::bastion:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: ddca292a47e0, disk: fa5cf024f3cb, size: 63ecb0846223, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:24ddbef6085b', disk: '2:fe411c6e7f0f', size: '2:5bd4296e196d', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: 79236c407099
       builds:
         bastion-0: {build: 79236c407099, uniqueId: 73d622ba-eb6b-4758-bbc0-451d926c7b75}
@@ -621,7 +621,7 @@ triptych:index:Instance::control:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 08b7a0205be5, disk: fa5cf024f3cb, size: 06393576eb53, tags: 74ecb56d4282, volumes: 08f5e5e3d9e1}
+      asked: {allow: '2:ef8d1cd5316d', disk: '2:fe411c6e7f0f', size: '2:932f00ed357a', tags: '2:44136fa355b3', volumes: '2:b568469c66e6'}
       build: 52987165c41f
       builds:
         control-0: {build: 52987165c41f, uniqueId: f96729a5-b2d6-4c9d-86ec-e048fb3d82e9}
@@ -658,7 +658,7 @@ triptych:index:Instance::node:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 9b5d6b35d951, disk: fa5cf024f3cb, size: 06393576eb53, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:f11cd1b327f0', disk: '2:fe411c6e7f0f', size: '2:932f00ed357a', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: c8460ce67653
       builds:
         node-0: {build: c8460ce67653, uniqueId: 68e0ed32-83bb-45d3-9def-cc5e8cb958db}

@@ -336,7 +336,7 @@ triptych:index:Instance::bastion:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: ddca292a47e0, disk: f99481573ade, size: 2663670ab8a9, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:24ddbef6085b', disk: '2:47e2c355230c', size: '2:7d3291b61b57', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: 79236c407099
       builds:
         bastion-0: {build: 79236c407099, uniqueId: '5994446168478760977'}
@@ -367,7 +367,7 @@ triptych:index:Instance::control:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 08b7a0205be5, disk: 1c58dae95f25, size: bb026504fe94, tags: 74ecb56d4282, volumes: 66bb4d8443f2}
+      asked: {allow: '2:ef8d1cd5316d', disk: '2:9f7d7128ab64', size: '2:a197593b2464', tags: '2:44136fa355b3', volumes: '2:c3ad8aec7c75'}
       build: 52987165c41f
       builds:
         control-0: {build: 52987165c41f, uniqueId: '1067449962727834658'}
@@ -403,7 +403,7 @@ triptych:index:Instance::node:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 9b5d6b35d951, disk: f99481573ade, size: 1fc4457b3658, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:f11cd1b327f0', disk: '2:47e2c355230c', size: '2:b5a49b6b47af', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: c8460ce67653
       builds:
         node-0: {build: c8460ce67653, uniqueId: '5924253024731844813'}

@@ -61,7 +61,7 @@ triptych:index:Instance::app:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: fbe3ff21a200, disk: e777102b1a91, size: 40d91cd404a9, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:44136fa355b3', disk: '2:8b06afb9689f', size: '2:f117c16482e6', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: 45a31955d246
       builds:
         app-0: {build: 45a31955d246, uniqueId: i-0f998f2f8ee4eacae}

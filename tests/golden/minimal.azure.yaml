@@ -64,7 +64,7 @@ triptych:index:Instance::app:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: fbe3ff21a200, disk: fa5cf024f3cb, size: 9d37427b49d0, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:44136fa355b3', disk: '2:fe411c6e7f0f', size: '2:35699c2b7c91', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: 45a31955d246
       builds:
         app-0: {build: 45a31955d246, uniqueId: 81a91291-1ebc-40a5-a8ca-f5832df9e933}

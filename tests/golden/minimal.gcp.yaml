@@ -29,7 +29,7 @@ triptych:index:Instance::app:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: fbe3ff21a200, disk: f99481573ade, size: c264ac8ce5ad, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:44136fa355b3', disk: '2:47e2c355230c', size: '2:d4294da1fad8', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: 45a31955d246
       builds:
         app-0: {build: 45a31955d246, uniqueId: '7714360264756232199'}

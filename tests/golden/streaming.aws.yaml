@@ -300,7 +300,7 @@ triptych:index:Instance::broker:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 5dab185a9cc1, disk: e777102b1a91, size: 8e4e82798c54, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:334a3ffc2a9d', disk: '2:8b06afb9689f', size: '2:96617f809296', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: 98c4a7e90453
       builds:
         broker-0: {build: 98c4a7e90453, uniqueId: i-0042e052855e43d3f}
@@ -339,7 +339,7 @@ triptych:index:Instance::console:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 195423ef57f7, disk: e777102b1a91, size: 40d91cd404a9, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:25611b0ae039', disk: '2:8b06afb9689f', size: '2:f117c16482e6', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: 03505817fa07
       builds:
         console-0: {build: 03505817fa07, uniqueId: i-0694deadc9bc2ec51}
@@ -370,7 +370,7 @@ triptych:index:Instance::load:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: fbe3ff21a200, disk: e777102b1a91, size: 413d2af0a3fa, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:44136fa355b3', disk: '2:8b06afb9689f', size: '2:018e90051ccb', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: d9ed22ab8d00
       builds:
         load-0: {build: d9ed22ab8d00, uniqueId: i-03421111f38f54739}

@@ -399,7 +399,7 @@ triptych:index:Instance::broker:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 5dab185a9cc1, disk: fa5cf024f3cb, size: d87d0cc135e7, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:334a3ffc2a9d', disk: '2:fe411c6e7f0f', size: '2:7f6adf506d0b', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: 98c4a7e90453
       builds:
         broker-0: {build: 98c4a7e90453, uniqueId: 54d2bd93-6eae-405f-b8dc-e04101a72194}
@@ -439,7 +439,7 @@ triptych:index:Instance::console:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 195423ef57f7, disk: fa5cf024f3cb, size: 9d37427b49d0, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:25611b0ae039', disk: '2:fe411c6e7f0f', size: '2:35699c2b7c91', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: 03505817fa07
       builds:
         console-0: {build: 03505817fa07, uniqueId: 6b31f7aa-cfda-4917-ab7e-63405f6a2409}
@@ -470,7 +470,7 @@ triptych:index:Instance::load:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: fbe3ff21a200, disk: fa5cf024f3cb, size: 06393576eb53, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:44136fa355b3', disk: '2:fe411c6e7f0f', size: '2:932f00ed357a', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: d9ed22ab8d00
       builds:
         load-0: {build: d9ed22ab8d00, uniqueId: 11a1dcf7-aec8-410e-bdfa-5cf52144e471}

@@ -228,7 +228,7 @@ triptych:index:Instance::broker:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 5dab185a9cc1, disk: f99481573ade, size: e6fb3c03c5d9, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:334a3ffc2a9d', disk: '2:47e2c355230c', size: '2:eac564618f68', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: 98c4a7e90453
       builds:
         broker-0: {build: 98c4a7e90453, uniqueId: '9383223743912933277'}
@@ -267,7 +267,7 @@ triptych:index:Instance::console:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 195423ef57f7, disk: f99481573ade, size: c264ac8ce5ad, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:25611b0ae039', disk: '2:47e2c355230c', size: '2:d4294da1fad8', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: 03505817fa07
       builds:
         console-0: {build: 03505817fa07, uniqueId: '6057841423323316716'}
@@ -298,7 +298,7 @@ triptych:index:Instance::load:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: fbe3ff21a200, disk: f99481573ade, size: 1fc4457b3658, tags: 74ecb56d4282, volumes: abbfc3e4c033}
+      asked: {allow: '2:44136fa355b3', disk: '2:47e2c355230c', size: '2:b5a49b6b47af', tags: '2:44136fa355b3', volumes: '2:44136fa355b3'}
       build: d9ed22ab8d00
       builds:
         load-0: {build: d9ed22ab8d00, uniqueId: '4754210315719876712'}

@@ -171,7 +171,7 @@ triptych:index:Instance::bastion:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: aaca3df6bf28, disk: e777102b1a91, size: 1d7e5e4558fb, tags: 74ecb56d4282, volumes: 3ed24fc02262}
+      asked: {allow: '2:7a0ee4d4199c', disk: '2:8b06afb9689f', size: '2:04b76859797b', tags: '2:44136fa355b3', volumes: '2:74c019b0066a'}
       build: eef03feb3226
       builds:
         bastion-0: {build: eef03feb3226, uniqueId: i-00312b1ece583c1aa}
@@ -203,7 +203,7 @@ triptych:index:Instance::store:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 0225bf912237, disk: bdc5da17c42e, size: 8364416c5f80, tags: 74ecb56d4282, volumes: 8dd44568203d}
+      asked: {allow: '2:b277c639c398', disk: '2:b4e3915cb4ef', size: '2:7c743fb7cd83', tags: '2:44136fa355b3', volumes: '2:ac1e33f97bdf'}
       build: bd5d26a75b83
       builds:
         store-0: {build: bd5d26a75b83, uniqueId: i-01b588d2ce2372766}

@@ -200,7 +200,7 @@ triptych:index:Instance::bastion:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: aaca3df6bf28, disk: fa5cf024f3cb, size: 63ecb0846223, tags: 74ecb56d4282, volumes: bfa72c505760}
+      asked: {allow: '2:7a0ee4d4199c', disk: '2:fe411c6e7f0f', size: '2:5bd4296e196d', tags: '2:44136fa355b3', volumes: '2:907cf3cad602'}
       build: eef03feb3226
       builds:
         bastion-0: {build: eef03feb3226, uniqueId: 73d622ba-eb6b-4758-bbc0-451d926c7b75}
@@ -232,7 +232,7 @@ triptych:index:Instance::store:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 4d7afd1a746f, disk: 9b960e3a2ac5, size: 7e03f7141cd2, tags: 74ecb56d4282, volumes: ea1344a4a803}
+      asked: {allow: '2:788a934ec1a2', disk: '2:b24a639410ab', size: '2:e45820c5472f', tags: '2:44136fa355b3', volumes: '2:7fbb8d69fb88'}
       build: bd5d26a75b83
       builds:
         store-0: {build: bd5d26a75b83, uniqueId: d62af725-dc56-487e-877f-6bb4edda49ac}

@@ -95,7 +95,7 @@ triptych:index:Instance::bastion:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: aaca3df6bf28, disk: f99481573ade, size: 2663670ab8a9, tags: 74ecb56d4282, volumes: 75eaa09ba9d8}
+      asked: {allow: '2:7a0ee4d4199c', disk: '2:47e2c355230c', size: '2:7d3291b61b57', tags: '2:44136fa355b3', volumes: '2:18c43e264499'}
       build: eef03feb3226
       builds:
         bastion-0: {build: eef03feb3226, uniqueId: '5994446168478760977'}
@@ -127,7 +127,7 @@ triptych:index:Instance::store:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 0225bf912237, disk: fc3a9f2f7684, size: 87da0865756d, tags: 74ecb56d4282, volumes: ca92e6fa6385}
+      asked: {allow: '2:b277c639c398', disk: '2:57f405ce87a8', size: '2:c0894578daa1', tags: '2:44136fa355b3', volumes: '2:1ea1d3bf66a7'}
       build: bd5d26a75b83
       builds:
         store-0: {build: bd5d26a75b83, uniqueId: '5375349422238878013'}

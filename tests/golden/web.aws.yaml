@@ -209,7 +209,7 @@ triptych:index:Instance::db:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: db61b27bc13c, disk: e777102b1a91, size: eab791ea0161, tags: 7735be8e68ed, volumes: d5cda9646a4e}
+      asked: {allow: '2:b81d0d9f011f', disk: '2:8b06afb9689f', size: '2:ae6156f2580f', tags: '2:520729749d51', volumes: '2:39cf6965df90'}
       build: a4caa72ae289
       builds:
         db-0: {build: a4caa72ae289, uniqueId: i-02b4de08c879c7d2d}
@@ -241,7 +241,7 @@ triptych:index:Instance::web:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 60269eef03a4, disk: e777102b1a91, size: efa3a164bbc1, tags: 7735be8e68ed, volumes: abbfc3e4c033}
+      asked: {allow: '2:befaa138ed3a', disk: '2:8b06afb9689f', size: '2:acb2204b78e2', tags: '2:520729749d51', volumes: '2:44136fa355b3'}
       build: 1d5fec7395c2
       builds:
         web-0: {build: 1d5fec7395c2, uniqueId: i-081bb93b3e57623c1}

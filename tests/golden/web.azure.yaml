@@ -262,7 +262,7 @@ triptych:index:Instance::db:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: db61b27bc13c, disk: fa5cf024f3cb, size: 90a13f8d85d0, tags: 7735be8e68ed, volumes: 79c10aafcdca}
+      asked: {allow: '2:b81d0d9f011f', disk: '2:fe411c6e7f0f', size: '2:287c37a6d5ce', tags: '2:520729749d51', volumes: '2:7af046a9dddf'}
       build: a4caa72ae289
       builds:
         db-0: {build: a4caa72ae289, uniqueId: 2732d91a-6e9f-4b23-b241-d2d6e51e0d93}
@@ -294,7 +294,7 @@ triptych:index:Instance::web:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 60269eef03a4, disk: fa5cf024f3cb, size: 9d37427b49d0, tags: 7735be8e68ed, volumes: abbfc3e4c033}
+      asked: {allow: '2:befaa138ed3a', disk: '2:fe411c6e7f0f', size: '2:35699c2b7c91', tags: '2:520729749d51', volumes: '2:44136fa355b3'}
       build: 1d5fec7395c2
       builds:
         web-0: {build: 1d5fec7395c2, uniqueId: 5f711538-5623-4955-a3ab-9be540309ec7}

@@ -161,7 +161,7 @@ triptych:index:Instance::db:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: db61b27bc13c, disk: f99481573ade, size: a3d5f94d013c, tags: 7735be8e68ed, volumes: d6fa53c4045c}
+      asked: {allow: '2:b81d0d9f011f', disk: '2:47e2c355230c', size: '2:f7dfc0cfe1df', tags: '2:520729749d51', volumes: '2:6992e9e0b85c'}
       build: a4caa72ae289
       builds:
         db-0: {build: a4caa72ae289, uniqueId: '7203858746966867092'}
@@ -193,7 +193,7 @@ triptych:index:Instance::web:
   ignore_changes: ['*']
   outputs:
     deployed:
-      asked: {allow: 60269eef03a4, disk: f99481573ade, size: bfa0e66fe9b7, tags: 7735be8e68ed, volumes: abbfc3e4c033}
+      asked: {allow: '2:befaa138ed3a', disk: '2:47e2c355230c', size: '2:73d6cbde626e', tags: '2:520729749d51', volumes: '2:44136fa355b3'}
       build: 1d5fec7395c2
       builds:
         web-0: {build: 1d5fec7395c2, uniqueId: '4001846676438574281'}

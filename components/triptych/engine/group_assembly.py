@@ -10,6 +10,7 @@ from typing import Any
 import pulumi
 
 from triptych.changes.deployed import DeployedGroup
+from triptych.changes.field_digests import field_digests, unedited_fields
 from triptych.changes.machines import MachineEdit
 from triptych.changes.records import group_record
 from triptych.changes.summary import summary
@@ -20,6 +21,7 @@ from triptych.core.graph import Key, Node, walk
 from triptych.core.resource_types import resource_type
 from triptych.engine import ignoring
 from triptych.engine.assemblies import MemberAssembly
+from triptych.engine.outcomes import Outcomes
 from triptych.engine.progress import Progress, waits_on_outputs, with_outputs_known
 from triptych.engine.rebuilds import Rebuilds
 from triptych.engine.rollouts import GroupRollout
@@ -30,7 +32,9 @@ from triptych.plan.nodes import group_nodes
 from triptych.spec.report import Report
 
 # These parts of a record hold even if the update has left machines out.
-_ALWAYS_RECORDED = ("builds", "volumeIds", "protectVolumes", "ignoreDrift")
+_ALWAYS_RECORDED = ("builds", "volumeIds", "protectVolumes", "ignoreDrift", "asked")
+_UNFINISHED = "unfinished"
+"""Stands for a digest while an edit has reached only some machines. It matches no description."""
 
 
 def announce(change: GroupTransition, component: pulumi.ComponentResource | None = None) -> None:
@@ -40,7 +44,7 @@ def announce(change: GroupTransition, component: pulumi.ComponentResource | None
 
 def _start(work: Awaitable[Any]) -> pulumi.Output[Any]:
     """Runs the work beside the program, which waits for every Output before it ends."""
-    return pulumi.Output.from_input(work)
+    return pulumi.Output.from_input(work).apply(pulumi.Output.from_input)  # Its result may hold Outputs.
 
 
 class GroupAssembly(MemberAssembly[GroupPlan]):
@@ -158,7 +162,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
             ids += [resource.id for resource in self.owner.resources]
         record = {
             **group_record(self.network.plan, self.plan),
-            "asked": ignoring.field_digests(self.plan),
+            "asked": self._asked(),
             "volumeIds": {fact.subject: fact for fact in facts if fact.kind == "volume"},
             "builds": self._rebuilds.record(),
         }
@@ -169,11 +173,32 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         if self.registrar.grows:
             compat.when_program_waits(partial(setattr, self, "is_sent", True))
 
+    def _asked(self) -> dict[str, object]:
+        """Returns each field's digest for the record. That of an edited field waits until the edit is applied."""
+        old, digests = self._was.asked, field_digests(self._group)
+        if not old:
+            return {**digests}
+        unedited = digests.keys() if old == digests else unedited_fields(old, self._group)
+        if pulumi.runtime.is_dry_run():
+            # `drift` compares the two records, and an older release's digests are spelt differently.
+            return {**digests, **{field: old[field] for field in unedited}}
+
+        async def once_applied(field: str) -> str:
+            outcomes = await self._outcomes.of_field(field)
+            if "left out" not in outcomes:
+                return digests[field]
+            return _UNFINISHED if "changed" in outcomes else old.get(field, _UNFINISHED)
+
+        return {**digests, **{field: _start(once_applied(field)) for field in digests.keys() - unedited}}
+
+    @property
+    def _outcomes(self) -> Outcomes:
+        return Outcomes(self.registrar, self.network.state, self._group)
+
     def _once_rolled_out(self, record: dict[str, Any]) -> object:
         """Starts the rollout, and returns the record for when it is over."""
         if self._rollout:
-            left_out = _start(self._rollout.run(self._decide()))
-            return left_out.apply(lambda names: self.registrar.resolve(self._record_after(record, names)))
+            return _start(self._record_after(record, self._rollout.run(self._decide())))
         if waits_on_outputs(self._group) and self._was.machines:
             _start(self._decide())
         else:
@@ -188,9 +213,16 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         announce(self._change, self.owner.component)
         return self._change
 
-    def _record_after(self, record: dict[str, Any], left_out: Iterable[str]) -> dict[str, Any]:
+    async def _record_after(self, record: dict[str, Any], rollout: Awaitable[set[str]]) -> object:
         """Keeps the old record if machines were left out, as by `--target`, so that the next update knows why."""
-        old = self.network.state.group_record(self.name)
+        unchanged, old = await rollout, self.network.state.group_record(self.name)
         # An edit under `native` may rightly change nothing.
-        is_unfinished = any(self._change.machines[name].because != ("native",) for name in left_out)
-        return {**old, **{key: record[key] for key in _ALWAYS_RECORDED}} if old and is_unfinished else record
+        native_only = {name for name in unchanged if self._change.machines[name].because == ("native",)}
+        if not old or (
+            unchanged == native_only and "left out" not in await self._outcomes.of_native(unchanged)
+        ):
+            return self.registrar.resolve(record)
+        kept = {**old, **{key: record[key] for key in _ALWAYS_RECORDED}}
+        if old.get("native") != record["native"] and unchanged != set(self._change.going_down):
+            kept["native"] = _UNFINISHED  # Taking the edit back must roll too.
+        return self.registrar.resolve(kept)

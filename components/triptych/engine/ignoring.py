@@ -4,55 +4,21 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from triptych.changes.deployed import DeployedGroup, DeployedMachine
+from triptych.changes.field_digests import unedited_fields
 from triptych.core.driver import driver_of
-from triptych.core.errors import Problem
-from triptych.core.expressions import Tags, digest
+from triptych.core.expressions import Tags
 from triptych.core.graph import Args, Node
 from triptych.core.resource_types import resource_type
 from triptych.core.wire import camel_case
 from triptych.engine.rebuilds import fingerprint_path
-from triptych.plan.model import BUILD_TAG, GroupPlan, Overrides
-
-
-def field_digests(group: GroupPlan) -> dict[str, str]:
-    """Returns a digest of what the description says of each field. One that holds an Output never matches.
-
-    Deployed stacks hold these, so the `repr` of what goes into them must stay as it is. A test pins them.
-    """
-    # Such a problem names a file and a line, which move while the description stays the same.
-    overrides = {
-        resource: replace(override, twin={}) if isinstance(override.twin, Problem) else override
-        for resource, override in group.overrides.items()
-    }
-    return _digests(group, overrides)
-
-
-def _digests(group: GroupPlan, overrides: Overrides) -> dict[str, str]:
-    fields: dict[str, object] = {
-        "allow": (
-            group.rules,
-            [(each.name, each.rules, each.listeners, each.health) for each in group.balancers],
-        ),
-        "disk": group.disk,
-        "size": (
-            group.type.name,
-            [(each.name, each.type.name) for each in group.machines if each.has_own_size],
-        ),
-        "tags": dict(group.user_tags),
-        "volumes": group.volumes,
-    }
-    if group.denies_outbound:  # Other groups must keep the digest that is stored.
-        fields["allow"] = (fields["allow"], "denies outbound")
-    return {field: digest(repr((value, overrides))) for field, value in fields.items()}
+from triptych.plan.model import BUILD_TAG, GroupPlan
 
 
 def fields_to_ignore(was: DeployedGroup, group: GroupPlan) -> set[str]:
     """Returns the names in `ignoreDrift` that hold for this update."""
     if not (was.asked and group.ignore_drift):
         return set()
-    # Version 0.2.0 recorded the digests with the overrides whole.
-    digests = {*field_digests(group).items(), *_digests(group, group.overrides).items()}
-    unedited = {field for field, _ in was.asked.items() & digests}
+    unedited = unedited_fields(was.asked, group)
     return {
         name
         for name in group.ignore_drift
