@@ -115,7 +115,8 @@ def blocks(folder):
 @pytest.mark.parametrize("project", [SHOP, TREE, OFFICE])
 def test_a_released_export_keeps_its_addresses_and_fingerprints(here, project, cloud):
     def fingerprints(resources):
-        return {at: body for at, body in resources.items() if at.startswith("terraform_data.")}
+        builds = {at: body for at, body in resources.items() if at.endswith("_build")}
+        return {at: re.search(r"input += (.*)", body)[1] for at, body in builds.items()}
 
     restore(project, here)
     folder = here / "exports" / cloud
@@ -125,7 +126,7 @@ def test_a_released_export_keeps_its_addresses_and_fingerprints(here, project, c
     assert result.exit_code == 0, result.output
     after = blocks(folder)
     assert before
-    assert before.keys() == after.keys()
+    assert in_the_cloud(before).keys() == in_the_cloud(after).keys()
     assert fingerprints(before) == fingerprints(after)
 
 

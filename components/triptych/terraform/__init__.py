@@ -72,7 +72,7 @@ def export(
                 remedy = "Name one cloud, and pass --root."
                 raise TriptychError(Problem("import blocks belong to one cloud's root module", remedy))
             ids = _deployed_ids(module, Path(target), import_stack, sandbox) if import_stack else {}
-            texts = module.files(source, child=new.child, import_ids=ids, retained=new.retained)
+            texts = module.files(source, new, ids)
             changes |= plan_changes(destination, texts, old, new)
             files += [destination / name for name in sorted(texts)]
     apply_changes(root, changes)

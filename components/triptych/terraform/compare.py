@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+from triptych.changes.deployed import Deployed
 from triptych.core.wire import token
-from triptych.plan.model import BUILD_TAG
+from triptych.spec.report import Report
+from triptych.terraform.batches import next_batches
 from triptych.terraform.module import Module
 
 _COMPONENT = "a component only groups resources; in Terraform the module does"
-_TRIGGER = f"replaces the group's machines when their fingerprint changes; Pulumi watches the tag {BUILD_TAG}"
+_ROLLOUT = "takes an edit through the group a batch at a time; under Pulumi the component does"
 
 
 @dataclass(frozen=True)
@@ -36,4 +38,6 @@ def pairs(module: Module) -> list[Pair]:
         else:
             note = "a lookup: it creates nothing" if resource.node.lookup else None
             rows.append(Pair(token(key.type), key.name, resource.address, note))
-    return rows + [Pair(None, None, address, _TRIGGER) for address in module.triggers]
+    for rollout in module.rollouts(next_batches(plan, Deployed(), {}, {}, Report(plan.written))).values():
+        rows += [Pair(None, None, address, _ROLLOUT) for address in rollout.resources()]
+    return rows

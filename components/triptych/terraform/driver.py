@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from triptych.core.expressions import Fact
 from triptych.core.graph import Graph
-from triptych.plan.model import Plan
+from triptych.plan.model import GroupPlan, Machine, Plan
 from triptych.spec.report import Report
 from triptych.terraform.hcl import Body, Code
 from triptych.terraform.resource import TerraformResource
@@ -67,6 +67,10 @@ class TerraformDriver(NamedTuple):
     resources: Callable[[Graph], Iterable[TerraformResource]]
     fact_expressions: Callable[[Plan], Mapping[Fact, Code]]
     """The facts that need more than a reference to a resource's attribute."""
+    held_arguments: Mapping[str, str]
+    """The paths of a machine's arguments that wait for its turn in a rollout, by name. `type` is one."""
+    unheld_fields: Callable[[GroupPlan, Machine], Mapping[str, object]]
+    """What else stops or replaces a machine on this cloud alone, by the field that decides it. A value is one word."""
     canonical_id: Callable[[str], str]
     """Turns a deployed resource's id into the form that Terraform imports."""
     released_by_update: Mapping[str, Sequence[str]]

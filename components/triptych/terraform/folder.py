@@ -8,27 +8,31 @@ import os
 from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from pydantic import BaseModel, StringConstraints, ValidationError
+from pydantic import BaseModel, PositiveInt, StringConstraints, ValidationError
 
 from triptych.core.driver import CLOUDS
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.files import require_usable, undo_killed_changes
+from triptych.terraform.batches import GroupBatches
 
 MANIFEST = ".triptych.json"
+_FORMAT = 2
 _MOVE_IT = "Rename it, or export elsewhere."
 _OwnFile = Annotated[str, StringConstraints(pattern=r"^([a-z_]+\.tf|README\.md|user-data/[a-z][a-z0-9.-]*)$")]
 _Address = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_]+\.[a-z0-9_]+$")]
 
 
 class Manifest(BaseModel):
-    format: Literal[1] = 1
+    format: PositiveInt = _FORMAT
+    """Format 1 is of a module with no rollouts, and lacks only `rollouts`."""
     child: bool
     network: dict[str, Any] | None
     groups: dict[str, dict[str, Any]]
     balancers: dict[str, dict[str, Any]] = {}
     organization: dict[str, Any] | None = None
+    rollouts: dict[str, GroupBatches] = {}
     protected: list[_Address]
     retained: list[_Address]
     files: dict[_OwnFile, str] = {}
@@ -42,11 +46,14 @@ def read_manifest(folder: Path) -> Manifest | None:
         undo_killed_changes(real.parent)
     content = _content_of(file := folder / MANIFEST)
     try:
-        return None if content is None else Manifest.model_validate_json(content)
+        manifest = None if content is None else Manifest.model_validate_json(content)
     except ValidationError:
         remedy = "Restore it from version control, or export to an empty folder."
         problem = Problem("this is not a manifest that Triptych wrote", remedy, file=str(file))
         raise TriptychError(problem) from None
+    if manifest and manifest.format > _FORMAT:
+        raise TriptychError(Problem("a newer Triptych exported this", "Upgrade Triptych.", file=str(file)))
+    return manifest
 
 
 def plan_changes(

@@ -4,12 +4,14 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from triptych.changes.deployed import Deployed
 from triptych.changes.organization_records import organization_record
 from triptych.changes.records import balancer_record, group_record, network_record, read_records
 from triptych.changes.transition import transition
 from triptych.core.driver import all_drivers
 from triptych.core.errors import Problem, TriptychError
 from triptych.spec.report import Report
+from triptych.terraform.batches import GroupBatches, next_batches
 from triptych.terraform.folder import Manifest
 from triptych.terraform.module import RETAINED_FILE, Module
 from triptych.terraform.resource import address
@@ -22,14 +24,20 @@ def next_manifest(
     module: Module, folder: Path, old: Manifest | None, child: bool | None, force: bool
 ) -> Manifest:
     plan, network = module.plan, module.plan.network
-    if old and not force:
-        _check_edits(old, module, folder)
+    report = Report(plan.written)
+    rollouts = (
+        _check_edits(old, module, folder, report) if old else next_batches(plan, Deployed(), {}, {}, report)
+    )
+    if not force and (problems := report.error().problems):
+        otherwise = "If the last export was never applied, pass --force."
+        raise TriptychError(*(replace(each, remedy=f"{each.remedy} {otherwise}") for each in problems))
     new = Manifest(
         child=bool(old and old.child) if child is None else child,
         network=dict(network_record(network)) if network else None,
         groups={group.name: dict(group_record(network, group)) for group in plan.groups if network},
         balancers={each.name: dict(balancer_record(network, each)) for each in plan.balancers if network},
         organization=dict(organization_record(plan.organization)) if plan.organization else None,
+        rollouts=rollouts,
         protected=[resource.address for resource in module.resources if resource.is_protected],
         retained=_retained(module, folder, old) if old else [],
     )
@@ -40,18 +48,21 @@ def next_manifest(
     return new
 
 
-def _check_edits(old: Manifest, module: Module, folder: Path) -> None:
-    plan = module.plan
-    report, exported = Report(plan.written), _read_resources(folder)
+def _check_edits(old: Manifest, module: Module, folder: Path, report: Report) -> dict[str, GroupBatches]:
+    """Reports what is refused, and returns how the rest is rolled out."""
+    plan, exported = module.plan, _read_resources(folder)
     deployed = read_records(
         old.network, old.groups, old.balancers, old.organization, lambda key: address(key) in exported
     )
-    report.include(TriptychError(*transition(deployed, plan, under_pulumi=False).problems))
+    change = transition(deployed, plan, under_pulumi=False)
+    report.include(TriptychError(*change.problems))
     if old.network and plan.network:
         _check_order_of_deletion(exported, module, report)
-    if problems := report.error().problems:
-        otherwise = "If the last export was never applied, pass --force."
-        raise TriptychError(*(replace(each, remedy=f"{each.remedy} {otherwise}") for each in problems))
+    if deployed.network and deployed.network.cloud != plan.cloud:
+        return next_batches(plan, Deployed(), {}, {}, report)
+    # An edit that is refused anyway needs no second reason.
+    more = Report(plan.written) if change.problems else report
+    return next_batches(plan, deployed, change.groups, old.rollouts, more)
 
 
 def _read_resources(folder: Path) -> dict[str, str]:

@@ -9,6 +9,7 @@ from triptych.spec.fields import NAME_PREFIX_PATTERN, NAME_PREFIX_RULE
 from triptych.spec.models import Spec
 from triptych.spec.shapes import Shape
 from triptych.terraform.hcl import Block, Call, Code, quote
+from triptych.terraform.resource import hold_address
 from triptych.terraform.values import secret_variable
 
 OUTPUTS = {
@@ -83,7 +84,13 @@ def settings_locals(plan: Plan) -> Block:
 
 
 def outputs(plan: Plan) -> Iterator[tuple[str, Block]]:
-    for name, value in plan.outputs().items():
+    values = plan.outputs()
+    values["machines"] = {
+        name: facts | {"type": Code(f"{hold_address(name)}.input.type")}
+        for group in plan.groups
+        for name, facts in group.outputs().items()
+    }
+    for name, value in values.items():
         body = {"description": OUTPUTS[name], "value": Code("null") if value is None else value}
         yield "output", Block(body, [name])
 

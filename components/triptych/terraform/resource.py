@@ -40,6 +40,10 @@ class TerraformResource(NamedTuple):
         return f"{'data.' if self.node.lookup else ''}{self.type}.{identifier(self.name)}"
 
     @property
+    def is_machine(self) -> bool:
+        return self.node.role == "machine" and not self.part_of
+
+    @property
     def is_protected(self) -> bool:
         return (self.node.protect or self.node.retain) and not self.part_of
 
@@ -48,9 +52,14 @@ def address(key: Key) -> str:
     return f"{resource_type(key.type).terraform}.{identifier(key.name)}"
 
 
-def trigger_address(group: str) -> str:
+def build_address(group: str) -> str:
     """Returns the address of the resource that holds a group's fingerprint."""
     return f"terraform_data.{identifier(group)}_build"
+
+
+def hold_address(machine: str) -> str:
+    """Returns the address of the resource that holds a machine's fingerprint and size until its turn."""
+    return f"terraform_data.{identifier(machine)}_applied"
 
 
 def identifier(name: str) -> str:

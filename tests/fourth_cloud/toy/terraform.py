@@ -19,6 +19,8 @@ TERRAFORM = TerraformDriver(
     tag_rules=lambda plan: (),
     resources=Bridge(repeated_blocks={"rules": "rule"}).resources,
     fact_expressions=lambda plan: {},
+    held_arguments={"type": "type"},
+    unheld_fields=lambda group, machine: {},
     canonical_id=str,
     released_by_update={},
 )

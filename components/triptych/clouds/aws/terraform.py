@@ -64,6 +64,8 @@ TERRAFORM = TerraformDriver(
     tag_rules=_tag_rules,
     resources=_resources,
     fact_expressions=lambda plan: {},
+    held_arguments={"type": "instance_type"},
+    unheld_fields=lambda group, machine: {},
     canonical_id=str,
     released_by_update={},
 )

@@ -1,7 +1,8 @@
 """GCP in Terraform."""
 
 from triptych.catalog.data import read_data
-from triptych.plan.model import Plan
+from triptych.changes.records import identity_record
+from triptych.plan.model import GroupPlan, Machine, Plan
 from triptych.terraform.bridged import Bridge
 from triptych.terraform.driver import AccountCheck, ProviderSettings, TagRule, TerraformDriver
 from triptych.terraform.hcl import Body
@@ -24,6 +25,20 @@ def _account_check(plan: Plan, arguments: Body) -> AccountCheck | None:
     return AccountCheck("google_compute_zones", {"region": plan.network.region.name}, conditions)
 
 
+def _unheld_fields(group: GroupPlan, machine: Machine) -> dict[str, object]:
+    hardware = machine.type
+    return {
+        "identity": identity_record(group),
+        "image.secureBoot": group.secure_boot(machine),
+        "disk.type": machine.disk.type,
+        "disk.iops": machine.disk.iops,
+        "size.nic": hardware.nic,
+        "size.localSsds": hardware.scratch_disks,
+        "gpu": hardware.gpus
+        and (f"{hardware.gpus}x{hardware.accelerator}" if hardware.accelerator else True),
+    }
+
+
 TERRAFORM = TerraformDriver(
     source="hashicorp/google",
     versions="~> 7.33",
@@ -34,6 +49,8 @@ TERRAFORM = TerraformDriver(
     tag_rules=lambda plan: [_LABELS],
     resources=_BRIDGE.resources,
     fact_expressions=lambda plan: {},
+    held_arguments={"type": "machine_type"},
+    unheld_fields=_unheld_fields,
     canonical_id=str,
     released_by_update={"google_compute_router_nat": ["google_compute_subnetwork"]},
 )

@@ -6,11 +6,11 @@ from triptych.clouds.azure.terraform.organization import check_child_module
 from triptych.clouds.azure.terraform.resources import resources
 from triptych.clouds.azure.terraform.translation import canonical_id
 from triptych.core.expressions import Fact
-from triptych.plan.model import Plan
+from triptych.plan.model import GroupPlan, Machine, Plan
 from triptych.terraform.driver import AccountCheck, ProviderSettings, TagRule, TerraformDriver
 from triptych.terraform.hcl import Block, Body, Code
 from triptych.terraform.provider import is_account
-from triptych.terraform.resource import address, trigger_address
+from triptych.terraform.resource import address, build_address
 
 _TAGS = TagRule(
     r"^[^<>%&\\?/]{1,512}$", "^.{0,256}$", "Azure takes keys without < > % & \\ ? /, and values of up to 256."
@@ -47,12 +47,20 @@ def _assigned_addresses(plan: Plan) -> dict[Fact, Code]:
     """
     return {
         Fact("private_ip", machine.name): Code(
-            f'{trigger_address(group.name)}.output == "" ? "" : '
+            f'{build_address(group.name)}.output == "" ? "" : '
             f"{address(address_key(machine.name))}.private_ip_address"
         )
         for group in plan.groups
         for machine in group.machines
         if not machine.private_ip
+    }
+
+
+def _unheld_fields(group: GroupPlan, machine: Machine) -> dict[str, object]:
+    return {
+        "sshUser": group.ssh_user,
+        "image.secureBoot": group.secure_boot(machine),
+        "disk.type": machine.disk.type,
     }
 
 
@@ -66,6 +74,8 @@ TERRAFORM = TerraformDriver(
     tag_rules=lambda plan: [_TAGS],
     resources=resources,
     fact_expressions=_assigned_addresses,
+    held_arguments={"type": "size", "disk": "os_disk.disk_size_gb"},
+    unheld_fields=_unheld_fields,
     canonical_id=canonical_id,
     released_by_update={"azurerm_network_interface": ["azurerm_subnet", "azurerm_public_ip"]},
 )

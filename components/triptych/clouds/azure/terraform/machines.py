@@ -1,5 +1,7 @@
 """Machines, with their interfaces, disks and identities."""
 
+from collections.abc import Mapping
+
 from triptych.clouds.azure import azure
 from triptych.clouds.azure.terraform.translation import ArgsReader, Part, Translation, Translators
 from triptych.core.expressions import join
@@ -75,6 +77,9 @@ def _virtual_machine(machine: Translation) -> Body:
         Block({**each.same("type"), "identity_ids": each.take("user_assigned_identities")})
         for each in machine.each("identity")
     ]
+    twin = machine.node.override.twin if machine.node.override else {}
+    if not (isinstance(twin, Mapping) and "plan" in twin):
+        machine.ignored.append("plan")  # It comes with the image, and so waits for the machine's turn.
     boot_type = {"storage_account_type": boot.take("managed_disk.storage_account_type")}
     return machine.named("vm_name") | {
         "zone": _zone(machine),

@@ -1,0 +1,147 @@
+"""Chooses the machines that a plain `apply` changes, and refuses the edits that a module cannot hold back.
+
+The last export may never have been applied, so this only helps: `rollout.py` keeps the limit by Terraform's state.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+
+from pydantic import BaseModel
+
+from triptych.changes.deployed import Deployed
+from triptych.changes.machines import MachineEdit
+from triptych.changes.records import zone_number
+from triptych.changes.transition import GroupTransition
+from triptych.core.driver import Cloud, get_driver
+from triptych.core.expressions import digest
+from triptych.plan.model import GroupPlan, Plan
+from triptych.plan.native import machine_arguments_digest
+from triptych.spec.report import Report
+
+# These edits stop a machine only in one direction, which no value of the description shows. So they are counted.
+_COUNTED = ("volumes", "disk")
+_OR_ALL = "Or accept the outage with `rollout: {batch: all}`."
+
+
+class GroupBatches(BaseModel):
+    """What the manifest keeps of a group's rollout."""
+
+    first: list[str]
+    """The machines that do not wait: at most a batch."""
+    unheld: dict[str, str]
+    """Each machine's fields that stop it and cannot wait, as `field=value` words."""
+    upgraded: str | None = None
+    """A digest of the machines when an export with no holds was first exported over."""
+
+
+def next_batches(
+    plan: Plan,
+    deployed: Deployed,
+    changes: Mapping[str, GroupTransition],
+    old: Mapping[str, GroupBatches],
+    report: Report,
+) -> dict[str, GroupBatches]:
+    batches = {}
+    for group in plan.groups:
+        last, change = old.get(group.name), changes.get(group.name)
+        was = {name: _read_words(words) for name, words in last.unheld.items()} if last else {}
+        unheld = dict(_unheld(plan.cloud, deployed, group, was))
+        causes = {
+            name: found for name in unheld if name in was and (found := _differing(was[name], unheld[name]))
+        }
+        going_down = [*causes, *(change.going_down if change else ())]
+        candidates = dict.fromkeys([*(going_down or (last.first if last else ())), *unheld])
+        first = set([name for name in candidates if name in unheld][: group.rollout.batch])
+        new = batches[group.name] = GroupBatches(
+            first=[name for name in unheld if name in first],
+            unheld={name: " ".join(map("=".join, fields.items())) for name, fields in unheld.items()},
+            upgraded=last.upgraded if last else None,
+        )
+        if len(causes) > group.rollout.batch:
+            _refuse_unheld(group, causes, report)
+        if group.name in deployed.groups and not last:
+            new.upgraded = _digest(group, new)
+            if len(going_down) > group.rollout.batch:
+                _refuse_with_upgrade(group, len(going_down), report)
+    return batches
+
+
+def has_changed_since_upgrade(group: GroupPlan, batches: GroupBatches) -> bool:
+    return batches.upgraded not in (None, _digest(group, batches))
+
+
+def _digest(group: GroupPlan, batches: GroupBatches) -> str:
+    machines = [(each.type.name, each.disk.size_gb, batches.unheld[each.name]) for each in group.machines]
+    return digest(json.dumps(machines))
+
+
+def _unheld(
+    cloud: Cloud, deployed: Deployed, group: GroupPlan, was: Mapping[str, Mapping[str, str]]
+) -> Iterator[tuple[str, dict[str, str]]]:
+    """Yields each machine's fields. Those that are unset are left out, so that a new field renews no hold."""
+    shared = {
+        "subnet": group.subnet.name,
+        "spread": group.spread,
+        "spot": group.spot,
+        "localSsd": group.local_ssd,
+        "native": _native_digest(group),
+    }
+    of_cloud = get_driver(cloud).terraform.unheld_fields
+    old_machines = deployed.groups[group.name].machines if group.name in deployed.groups else {}
+    for machine in group.machines:
+        counts = {field: int(was.get(machine.name, {}).get(field, 0)) for field in _COUNTED}
+        if old := old_machines.get(machine.name):
+            for field in _one_way_edits(
+                MachineEdit(deployed, old, cloud, group, machine, under_pulumi=False)
+            ):
+                counts[field] += 1
+        fields = {"zone": zone_number(machine), **shared, **of_cloud(group, machine), **counts}
+        yield machine.name, {field: str(value).lower() for field, value in fields.items() if value}
+
+
+def _native_digest(group: GroupPlan) -> str | None:
+    """Covers the arguments in the export's own names too, where its provider has others than Pulumi's."""
+    twins = [
+        arguments
+        for _, override in sorted(group.overrides.items())
+        if isinstance(override.twin, Mapping)
+        and (arguments := {name: value for name, value in override.twin.items() if name != "tags"})
+    ]
+    own = machine_arguments_digest(group.overrides)
+    if twins:
+        return digest(json.dumps([own, twins], sort_keys=True))
+    return None if own == machine_arguments_digest({}) else own
+
+
+def _one_way_edits(edit: MachineEdit) -> Iterator[str]:
+    driver = get_driver(edit.cloud)
+    if any(cause.startswith("volumes.") for cause in driver.edits.restart_causes(edit)):
+        yield "volumes"
+    if edit.machine.disk.size_gb < edit.old_disk.size_gb and "disk" not in driver.terraform.held_arguments:
+        yield "disk"
+
+
+def _read_words(words: str) -> dict[str, str]:
+    return {field: value for field, _, value in (word.partition("=") for word in words.split())}
+
+
+def _differing(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
+    return sorted(field for field in {*old, *new} if old.get(field) != new.get(field))
+
+
+def _refuse_unheld(group: GroupPlan, causes: Mapping[str, list[str]], report: Report) -> None:
+    fields = sorted({field for each in causes.values() for field in each})
+    report.add(
+        ("instances", group.name, fields[0].partition(".")[0]),
+        f"{len(causes)} machines of '{group.name}' would be down at once, because Terraform cannot hold back"
+        f" this change of {' and '.join(f'`{field}`' for field in fields)}",
+        f"Add a group that has the change, and then remove this one. {_OR_ALL}",
+    )
+
+
+def _refuse_with_upgrade(group: GroupPlan, count: int, report: Report) -> None:
+    report.add(
+        ("instances", group.name),
+        f"{count} machines of '{group.name}' could be down at once, because the last export has no rollouts",
+        f"First export and apply the description without this edit; then make it. {_OR_ALL}",
+    )
