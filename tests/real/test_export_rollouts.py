@@ -27,7 +27,7 @@ BLUEPRINT = {
     },
     "loadBalancers": {"front": {"to": "web", "public": True, "allow": {"internet": 80}}},
 }
-# Each is planned against the first apply. Rocky's image has a purchase plan on Azure.
+# Each is planned against the first apply. Rocky's image has a purchase plan and no Secure Boot on Azure.
 SAMPLE = [
     {"userData": "#!/bin/sh\necho new\n"},
     {"image": "rocky-9"},

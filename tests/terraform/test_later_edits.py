@@ -33,10 +33,10 @@ def front(*ports):
     return {"loadBalancers": {"front": {"allow": {"internet": list(ports)}}}}
 
 
-# These also give the machines that must be replaced. Those of different groups share a plan.
+# These also give the machines that must be replaced first. Those of different groups share a plan.
 REBUILDS = {
     "image_and_keys": (groups(db={"image": "debian-12"}, batch={"sshKeys": [KEY]}), ["db_0", "batch_0"]),
-    "user_data": (groups(web={"userData": "#cloud-config\npackages: [caddy]\n"}), ["web_0", "web_1"]),
+    "user_data": (groups(web={"userData": "#cloud-config\npackages: [caddy]\n"}), ["web_0"]),
     "rebuild": (groups(db={"rebuild": 1}, web={"replicas": {"web-1": {"rebuild": 1}}}), ["db_0", "web_1"]),
 }
 EDITS = {name: edit for name, (edit, _) in REBUILDS.items()} | {
@@ -182,7 +182,7 @@ def test_forwarding_and_the_kind_of_health_check_change_in_place(cloud, day_two)
 
 
 def test_settings_change_size_and_tags_in_place(cloud, day_two, tmp_path):
-    assert {tuple(actions) for actions in within("settings", day_two.changes).values()} == {("update",)}
+    assert {tuple(actions) for actions in planned("settings", day_two).values()} == {("update",)}
     size, tags = {
         "aws": ("instance_type", "tags"),
         "gcp": ("machine_type", "labels"),

@@ -95,7 +95,7 @@ def test_one_replica_changes_with_a_plain_apply_and_new_machines_wait_for_nothin
 
 @pytest.mark.terraform
 @pytest.mark.parametrize(
-    "edit", [{"spot": True}, pytest.param({"volumes": None}, marks=pytest.mark.thorough)], ids=str
+    "edit", [{"spread": True}, pytest.param({"volumes": None}, marks=pytest.mark.thorough)], ids=str
 )
 def test_the_plan_refuses_what_an_export_that_was_never_applied_let_through(tmp_path, edit):
     web = deployed(tmp_path, volumes={"data": "10gb"}, protect=False)

@@ -116,16 +116,17 @@ class GroupRollout:
             held = {key: _argument(resource.body, path.split(".")) for key, path in self._held.items()}
             wanted[machine.name] = {"build": machine.build, **held}
             tag = min(_build_tags(resource.body), key=len, default=None)
-            found.append(
-                {
-                    "name": machine.name,
-                    "hold": hold_address(machine.name),
-                    "applied": Code(f"{hold_address(machine.name)}.input"),
-                    "machine": resource.address,
-                    "built": tag and Code(f"try({resource.address}.{tag}, null)"),
-                    **({"up": Code(f"{_up_address(machine.name)}.input")} if self._has_batches else {}),
-                }
-            )
+            hold = hold_address(machine.name)
+            fields = {
+                "name": quote(machine.name),
+                "hold": quote(hold),
+                "applied": f"{hold}.input",
+                "machine": quote(resource.address),
+                "built": f"try({resource.address}.{tag}, null)" if tag else "null",
+            }
+            if self._has_batches:
+                fields["up"] = f"{_up_address(machine.name)}.input"
+            found.append(Code(f"{{ {', '.join(map(' = '.join, fields.items()))} }}"))
         body = {
             f"{name}_wanted": wanted,
             f"{name}_machines": found,

@@ -6,7 +6,7 @@ from triptych.clouds.azure.terraform.organization import check_child_module
 from triptych.clouds.azure.terraform.resources import resources
 from triptych.clouds.azure.terraform.translation import canonical_id
 from triptych.core.expressions import Fact
-from triptych.plan.model import GroupPlan, Machine, Plan
+from triptych.plan.model import Plan
 from triptych.terraform.driver import AccountCheck, ProviderSettings, TagRule, TerraformDriver
 from triptych.terraform.hcl import Block, Body, Code
 from triptych.terraform.provider import is_account
@@ -56,14 +56,6 @@ def _assigned_addresses(plan: Plan) -> dict[Fact, Code]:
     }
 
 
-def _unheld_fields(group: GroupPlan, machine: Machine) -> dict[str, object]:
-    return {
-        "sshUser": group.ssh_user,
-        "image.secureBoot": group.secure_boot(machine),
-        "disk.type": machine.disk.type,
-    }
-
-
 TERRAFORM = TerraformDriver(
     source="hashicorp/azurerm",
     versions="~> 4.74",
@@ -75,7 +67,7 @@ TERRAFORM = TerraformDriver(
     resources=resources,
     fact_expressions=_assigned_addresses,
     held_arguments={"type": "size", "disk": "os_disk.disk_size_gb"},
-    unheld_fields=_unheld_fields,
+    unheld_fields=lambda group, machine: {"sshUser": group.ssh_user, "disk.type": machine.disk.type},
     canonical_id=canonical_id,
     released_by_update={"azurerm_network_interface": ["azurerm_subnet", "azurerm_public_ip"]},
 )

@@ -20,6 +20,8 @@ _POOL = Part(
     "loadBalancerBackendAddressPools",
 )
 _RULES = Part("azurerm_network_interface_security_group_association", "firewall", "networkSecurityGroup")
+# These follow the image, and a change would replace every machine at once. The fingerprint does so in turn.
+_WITH_THE_IMAGE = ("plan", "secure_boot_enabled", "vtpm_enabled")
 
 
 def _network_interface(interface: Translation) -> Body:
@@ -78,8 +80,7 @@ def _virtual_machine(machine: Translation) -> Body:
         for each in machine.each("identity")
     ]
     twin = machine.node.override.twin if machine.node.override else {}
-    if not (isinstance(twin, Mapping) and "plan" in twin):
-        machine.ignored.append("plan")  # It comes with the image, and so waits for the machine's turn.
+    machine.ignored += [name for name in _WITH_THE_IMAGE if not (isinstance(twin, Mapping) and name in twin)]
     boot_type = {"storage_account_type": boot.take("managed_disk.storage_account_type")}
     return machine.named("vm_name") | {
         "zone": _zone(machine),
