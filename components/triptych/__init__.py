@@ -8,6 +8,7 @@ from triptych.core.errors import Problem, TriptychError
 __all__ = [
     "Deployment",
     "Instance",
+    "LiveMachine",
     "LoadBalancer",
     "Machine",
     "Network",
@@ -24,12 +25,14 @@ if TYPE_CHECKING:
     from triptych.components.instance import Instance, Machine
     from triptych.components.network import Network
     from triptych.components.organization import Organization
+    from triptych.engine.health import LiveMachine
     from triptych.terraform import export
 else:
     # Loaded on first use, so that `check` and `export` never pay for importing Pulumi.
     _HOMES = {
         "Deployment": "components.deployment",
         "Instance": "components.instance",
+        "LiveMachine": "engine.health",
         "LoadBalancer": "components.balancer",
         "Machine": "components.instance",
         "Network": "components.network",

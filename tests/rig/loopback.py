@@ -18,6 +18,7 @@ class Request:
     path: str
     query: dict
     content: bytes
+    headers: dict
 
     def json(self):
         """A fresh copy at each call."""
@@ -64,14 +65,15 @@ class _Handler(BaseHTTPRequestHandler):
 class Api(_Listener):
     """Serves one request at a time.
 
-    `answer(request)` returns a status and a body: JSON, XML as text, or None. `describe(error)` gives the
-    body for an ApiError.
+    `answer(request)` returns a status, a body (JSON, XML as text, or None) and perhaps headers.
+    `describe(error)` gives the body for an ApiError. `calls` has every request.
     """
 
     def __init__(self, answer, describe, tls=None):
         super().__init__(_ApiHandler)
         self._answer, self._describe, self._tls = answer, describe, tls
         self._lock = threading.Lock()
+        self.calls = []
         self.scheme = "https" if tls else "http"
 
     def finish_request(self, request, client_address):
@@ -80,16 +82,20 @@ class Api(_Listener):
 
     def respond(self, request):
         with self._lock:
+            self.calls.append(request)
+            more = []
             try:
-                status, body = self._answer(request)
+                status, body, *more = self._answer(request)
             except ApiError as error:
                 status, body = error.status, self._describe(error)
             except Exception:
                 # Not a 500, which providers retry for minutes.
                 status, body = 400, self._describe(ApiError(400, "FaultInTheRig", traceback.format_exc()))
+            headers = dict(*more)
             if isinstance(body, str):
-                return status, "application/xml", body.encode()
-            return status, "application/json", b"" if body is None else json.dumps(body).encode()
+                return status, headers | {"Content-Type": "application/xml"}, body.encode()
+            content = b"" if body is None else json.dumps(body).encode()
+            return status, headers | {"Content-Type": "application/json"}, content
 
 
 class _ApiHandler(_Handler):
@@ -101,10 +107,12 @@ class _ApiHandler(_Handler):
             re.sub("/+", "/", unquote(path)),
             dict(parse_qsl(query)),
             self.rfile.read(int(self.headers.get("Content-Length", 0))),
+            dict(self.headers),
         )
-        status, content_type, content = self.server.respond(request)
+        status, headers, content = self.server.respond(request)
         self.send_response(status)
-        self.send_header("Content-Type", content_type)
+        for name, value in headers.items():
+            self.send_header(name, value)
         self.send_header("Content-Length", str(len(content)))
         self.send_header("Retry-After", "0")
         self.end_headers()

@@ -8,8 +8,8 @@ from tests.rig.tofu import Tofu
 
 class Server:
     """Each cloud adds `name`, `start()`, `resources` ({id: document}), `requests` ({id: [Write]}),
-    `balanced_machines()` (ids) and `hierarchy` ({id: Member}), whose root is `r-ab12`,
-    `organizations/123456789012` or `mg-root`.
+    `balanced_machines()` (ids), `probes`, `calls` (each request) and `hierarchy` ({id: Member}),
+    whose root is `r-ab12`, `organizations/123456789012` or `mg-root`.
     """
 
     def __init__(self):

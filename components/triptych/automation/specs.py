@@ -50,6 +50,7 @@ class InlineSpec:
         _refuse_credentials(config)
         source = Source(description, project, stack, config)
         make_graph(make_plan(source))
+        _refuse_functions(description)
         return source
 
 
@@ -62,6 +63,14 @@ def _refuse_credentials(config: Mapping[str, Entry]) -> None:
     ]
     if problems:
         raise TriptychError(*problems)
+
+
+def _refuse_functions(entry: Entry) -> None:
+    if callable(entry.value):
+        message = "a spec is deployed by another process, which cannot call this function"
+        raise TriptychError(entry.origin.problem(message, "Pass it to an `Instance` in a project's program."))
+    for inner in entry.value if isinstance(entry.value, list) else entry.fields.values():
+        _refuse_functions(inner)
 
 
 def pass_to_program(source: Source, folder: Path) -> dict[str, str]:

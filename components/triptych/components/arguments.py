@@ -11,7 +11,7 @@ from pydantic.alias_generators import to_camel
 from triptych.core import compat
 from triptych.core.driver import Driver, all_drivers
 from triptych.core.errors import TriptychError
-from triptych.core.expressions import Late
+from triptych.core.expressions import Function, Late
 from triptych.engine.providers import inherited_provider
 from triptych.engine.run import this_run
 from triptych.spec.models import Spec
@@ -57,6 +57,8 @@ def from_data(value: object, origin: Origin, holders: tuple[int, ...] = ()) -> E
     holders = (*holders, id(value))
     if isinstance(value, pulumi.Output) or inspect.isawaitable(value):
         return Entry(Late(this_run().watch(pulumi.Output.from_input(value)), origin.problem), origin)
+    if callable(value):
+        return Entry(Function(value), origin)
     if isinstance(value, Mapping):
         return Entry(
             {str(key): from_data(item, origin.at(str(key)), holders) for key, item in value.items()}, origin

@@ -92,7 +92,7 @@ class Driver:
     boot: ClassVar[_Part[BootDriver]] = _Part()
     organization: ClassVar[_Part[OrganizationDriver | None]] = _Part()
     edits: ClassVar[_Part[EditDriver]] = _Part()
-    health: ClassVar[_Part[HealthDriver]] = _Part()
+    health: ClassVar[_Part[HealthDriver | None]] = _Part()
     notes: ClassVar[_Part[NoteDriver]] = _Part()
     prices: ClassVar[_Part[PriceDriver]] = _Part()
     readers: ClassVar[_Part[PolicyDriver]] = _Part()

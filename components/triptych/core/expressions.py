@@ -58,6 +58,19 @@ class Late(Expr):
         return replace(self, check=lambda text: check(self.check(text)))
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Function:
+    """A Python caller's function. It has a type of its own, so that a plan can leave the process without it."""
+
+    call: Any
+
+    def __call__(self, *arguments: object) -> object:
+        return self.call(*arguments)
+
+    def __repr__(self) -> str:
+        return "a function"
+
+
 @dataclass(frozen=True)
 class Secret(Expr):
     name: str

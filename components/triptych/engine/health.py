@@ -1,22 +1,45 @@
 """Finds which of a group's machines are healthy: by its load balancers, the program's own function, or the sandbox."""
 
 import asyncio
+import inspect
 import os
-from collections.abc import Callable, Mapping, Sequence, Set
-from typing import Any, NamedTuple
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from concurrent.futures import Future
+from contextvars import copy_context
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 import pulumi
 
+from triptych.core import compat
 from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal
 from triptych.core.graph import Key
 from triptych.core.markers import SANDBOX_VARIABLE
+from triptych.core.wire import provider_config
+from triptych.engine import sdk
+from triptych.engine.provider_access import ProviderAccess
 from triptych.engine.registrar import Owner
-from triptych.plan.model import NetworkPlan
+from triptych.plan.model import PROBE_SECONDS, PROBES_TO_DECIDE, NetworkPlan
+from triptych.spec.rollout import show_duration
+
+T = TypeVar("T")
+
+CALL_SECONDS = 20
+"""How long a client waits for a cloud to connect, and then to answer."""
+ATTEMPTS = 3
+READING_SECONDS = 300
+"""How long all the calls for one load balancer may take. A cloud may need minutes to gather its answer."""
+_LEAST_FUNCTION_SECONDS = 5
+_MOST_FUNCTION_SECONDS = 60
 
 
-class CheckedMachine(NamedTuple):
-    """A machine as it is during a rollout. A `health` function gets one."""
+class LiveMachine(NamedTuple):
+    """A machine as it is during a rollout, in plain values. A `health` function gets one."""
 
     name: str
     id: str
@@ -24,70 +47,159 @@ class CheckedMachine(NamedTuple):
     public_ip: str | None
 
 
-class HealthQuery(NamedTuple):
-    network: NetworkPlan
-    settings: Mapping[str, Any]
-    """The settings of the provider that the group uses."""
-    resources: Mapping[Key, Mapping[str, Any]]
-    """The outputs of the resources of one load balancer."""
-    machines: Sequence[CheckedMachine]
-    since: float
-    """A time in seconds since the epoch. What the cloud saw before it does not count."""
+HealthFunction = Callable[[LiveMachine], object]
+BalancerOutputs = Mapping[Key, Mapping[str, Any]]
+"""The outputs of the resources of one load balancer, as they were before this update."""
+HealthReader = Callable[[BalancerOutputs, Sequence[LiveMachine]], Set[str]]
+"""Names the machines that pass a load balancer's health check. It blocks, and raises a `Refusal` if it cannot tell."""
 
 
 class HealthDriver(NamedTuple):
-    """How a cloud's load balancer is asked about its machines."""
+    """How a cloud's load balancers are asked about their machines."""
 
-    healthy: Callable[[HealthQuery], Set[str]]
-    """Names the machines that pass the health check. Raises a `Refusal` if it cannot tell."""
+    reader: Callable[[NetworkPlan, ProviderAccess], HealthReader]
+    """Makes the reader for one rollout, which acts as the provider's own identity or not at all."""
 
 
 def is_sandbox() -> bool:
     return bool(os.environ.get(SANDBOX_VARIABLE))
 
 
-class Health(NamedTuple):
-    """The health of one group."""
+def deployed_outputs(balancer: BalancerOutputs, sdk_class: object, output: str) -> list[str]:
+    """Returns an output of each of a load balancer's resources of one type. There must be some."""
+    found = [outputs.get(output) for key, outputs in balancer.items() if key.type == str(sdk_class)]
+    if not (found and all(found)):
+        remedy = "Deploy the load balancer's own edit first, with the group as it was."
+        raise Refusal("its load balancer is not deployed as it is described", remedy)
+    return list(map(str, found))
 
-    network: NetworkPlan
-    owner: Owner
-    function: Callable[[CheckedMachine], object] | None
-    balancers: Sequence[Mapping[Key, Mapping[str, Any]]]
-    """The outputs of each deployed load balancer's resources."""
 
-    async def read(self, machines: Sequence[CheckedMachine], since: float) -> set[str]:
-        """Names the healthy machines. Raises a `Refusal` if that cannot be found out."""
-        if not (self.function or self.balancers):
+def passing(verdicts: Iterable[tuple[str, bool]]) -> set[str]:
+    """Names the targets that pass every check that they are in."""
+    listed = list(verdicts)
+    return {target for target, _ in listed} - {target for target, passes in listed if not passes}
+
+
+class Health:
+    """The health of one group, through one rollout."""
+
+    def __init__(self, network: NetworkPlan, owner: Owner) -> None:
+        self._network, self._owner, self._driver = network, owner, get_driver(network.cloud)
+        self._reader: HealthReader | None = None
+
+    async def read(
+        self,
+        machines: Sequence[LiveMachine],
+        function: HealthFunction | None,
+        balancers: Sequence[BalancerOutputs],
+        since: float,
+        seconds_left: float,
+    ) -> set[str]:
+        """Names the healthy machines. Raises a `Refusal` if that cannot be found out.
+
+        `since` is when the last machine came back, in seconds since the epoch.
+        """
+        if not (function or balancers):
             raise Refusal("it has no load balancer that is deployed", "")
         if is_sandbox():
-            return await self._ask_sandbox(machines)
-        if self.function:
-            return await _ask_function(self.function, machines)
-        healthy, driver = {machine.name for machine in machines}, get_driver(self.network.cloud)
-        for resources in self.balancers:
-            query = HealthQuery(self.network, {}, resources, machines, since)
-            healthy &= await asyncio.to_thread(driver.health.healthy, query)
+            answer = await self._invoke(
+                f"{self._driver.plugin}:sandbox:getHealthy", ids=[each.id for each in machines]
+            )
+            healthy_ids = set(answer.get("ids") or ())
+            return {machine.name for machine in machines if machine.id in healthy_ids}
+        if function:
+            return await ask_function(function, machines, seconds_left)
+        # Until it has probed often enough to change its mind, a load balancer speaks of the machine as it was.
+        await asyncio.sleep(since + PROBE_SECONDS * PROBES_TO_DECIDE - time.time())
+        healthy = {machine.name for machine in machines}
+        for balancer in balancers:
+            healthy &= await self._ask_balancer(balancer, machines)
         return healthy
 
-    async def _ask_sandbox(self, machines: Sequence[CheckedMachine]) -> set[str]:
-        token = f"{get_driver(self.network.cloud).plugin}:sandbox:getHealthy"
-        options = pulumi.InvokeOptions(parent=self.owner.component, provider=self.owner.provider)
-        answer = await pulumi.runtime.invoke_async(token, {"ids": [each.id for each in machines]}, options)
-        healthy = set(answer.get("ids") or ())
-        return {machine.name for machine in machines if machine.id in healthy}
+    async def _ask_balancer(self, balancer: BalancerOutputs, machines: Sequence[LiveMachine]) -> Set[str]:
+        if not self._reader:
+            assert self._driver.health, "a cloud with load balancers reads their health"
+            self._reader = self._driver.health.reader(self._network, await self._provider_access())
+        try:
+            return await _in_thread(partial(self._reader, balancer, machines), READING_SECONDS)
+        except Refusal:
+            raise
+        except TimeoutError:
+            message = f"{self._driver.title} did not answer in {show_duration(READING_SECONDS)}"
+            raise Refusal(message, "Try again later.") from None
+        except Exception as error:  # An answer of an unknown shape. Its text could quote anything.
+            message = f"{self._driver.title}'s answer was not understood ({type(error).__name__})"
+            raise Refusal(message, "Check the provider's settings.") from None
+
+    async def _provider_access(self) -> ProviderAccess:
+        provider, loop = self._owner.provider, asyncio.get_running_loop()
+        settings = (
+            await compat.present_outputs(provider.urn)
+            if provider
+            else provider_config(compat.all_config(), self._driver.plugin)
+        )
+        return ProviderAccess(
+            settings, lambda token: asyncio.run_coroutine_threadsafe(self._invoke(token), loop).result()
+        )
+
+    async def _invoke(self, token: str, **arguments: object) -> Mapping[str, Any]:
+        options = pulumi.InvokeOptions(
+            parent=self._owner.component,
+            provider=self._owner.provider,
+            version=sdk.plugin_version(self._network.cloud),
+        )
+        return await pulumi.runtime.invoke_async(token, arguments, options) or {}
 
 
-async def _ask_function(
-    function: Callable[[CheckedMachine], object], machines: Sequence[CheckedMachine]
+async def ask_function(
+    function: HealthFunction, machines: Sequence[LiveMachine], seconds_left: float
 ) -> set[str]:
-    """A machine for which the function raises is unhealthy, as when it refuses a connection."""
-    calls = (asyncio.to_thread(function, machine) for machine in machines)
-    answers = await asyncio.gather(*calls, return_exceptions=True)
-    errors = [answer for answer in answers if isinstance(answer, BaseException)]
-    if errors and len(errors) == len(machines):
-        raise Refusal(f"its `health` function failed for every machine: {errors[0]!r}", "")
-    return {
-        machine.name
-        for machine, answer in zip(machines, answers, strict=True)
-        if answer and not isinstance(answer, BaseException)
-    }
+    """Asks about all the machines at once. One for which the function raises or hangs is unhealthy."""
+    seconds = round(min(max(seconds_left, _LEAST_FUNCTION_SECONDS), _MOST_FUNCTION_SECONDS))
+
+    def ask(machine: LiveMachine) -> bool | str:
+        """Returns the verdict, or how the function failed."""
+        try:
+            answer = function(machine)
+            answer = asyncio.run(answer) if inspect.iscoroutine(answer) else answer
+        except BaseException as error:
+            return _describe(error)
+        if not isinstance(answer, bool):  # An Output or a finished process would always count as true.
+            message = f"its `health` function returned {type(answer).__name__} for {machine.name}"
+            raise Refusal(message, "Have it return True or False.")
+        return answer
+
+    async def ask_in_time(machine: LiveMachine) -> bool | str:
+        try:
+            return await _in_thread(partial(ask, machine), seconds)
+        except TimeoutError:
+            return f"no answer in {show_duration(seconds)}"
+
+    answers = await asyncio.gather(*map(ask_in_time, machines))
+    if answers and all(isinstance(answer, str) for answer in answers):
+        remedy = "Have it return False for a machine that is down."
+        raise Refusal(f"its `health` function failed for every machine: {answers[0]}", remedy)
+    return {machine.name for machine, answer in zip(machines, answers, strict=True) if answer is True}
+
+
+def _describe(error: BaseException) -> str:
+    """Names an error and the function's line. Its text is left out, since it may quote a password."""
+    callers = Path(__file__).parent.parent, Path(asyncio.__file__).parent
+    frames = traceback.extract_tb(error.__traceback__)
+    own = next((each for each in frames if not any(map(Path(each.filename).is_relative_to, callers))), None)
+    return type(error).__name__ + (f" at {Path(own.filename).name}:{own.lineno}" if own else "")
+
+
+async def _in_thread(work: Callable[[], T], seconds: float) -> T:
+    """Raises `TimeoutError` after so long. The thread is a daemon: a pool's would keep the program alive."""
+    result: Future[T] = Future()
+    result.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            result.set_result(work())
+        except Exception as error:
+            result.set_exception(error)
+
+    threading.Thread(target=copy_context().run, args=(run,), daemon=True).start()
+    return await asyncio.wait_for(asyncio.wrap_future(result), seconds)

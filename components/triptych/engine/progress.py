@@ -12,7 +12,7 @@ from triptych.changes.transition import GroupTransition
 from triptych.core import compat
 from triptych.core.expressions import Fact
 from triptych.core.graph import Key
-from triptych.engine.health import CheckedMachine, Health
+from triptych.engine.health import Health, LiveMachine
 from triptych.engine.registrar import Owner, Registrar
 from triptych.engine.state import State
 from triptych.plan.model import GroupPlan, NetworkPlan
@@ -30,7 +30,7 @@ class Progress:
     ) -> None:
         """`group` gives the plan as it stands, since a Python program may add load balancers to it."""
         self.component = owner.component
-        self._registrar, self._owner, self._state, self._network = registrar, owner, state, network
+        self._registrar, self._state, self._health = registrar, state, Health(network, owner)
         self._group, self._change = group, change
         self._deployed: Mapping[str, DeployedMachine] = state.deployed.groups[change.name].machines
         self._machine_type = str(registrar.driver.types.with_role("machine").sdk_class)
@@ -61,13 +61,11 @@ class Progress:
         asked = self._group().rollout.health
         return bool(self._deployed_balancers() if asked is None else asked)
 
-    async def healthy(self, since: float) -> set[str]:
+    async def healthy(self, since: float, seconds_left: float) -> set[str]:
         asked = self._group().rollout.health
-        health = Health(
-            self._network, self._owner, asked if callable(asked) else None, self._deployed_balancers()
-        )
+        function, balancers = asked if callable(asked) else None, self._deployed_balancers()
         machines = [await self._as_it_is(machine.name) for machine in self._group().machines]
-        return await health.read([machine for machine in machines if machine], since)
+        return await self._health.read(list(filter(None, machines)), function, balancers, since, seconds_left)
 
     def _deployed_balancers(self) -> list[dict[Key, Mapping[str, Any]]]:
         """Returns the outputs of the resources that each deployed load balancer of the group keeps."""
@@ -75,7 +73,7 @@ class Progress:
         keys = [self._registrar.keys_of("loadBalancers", name) for name in names]
         return [{key: outputs for key in each if (outputs := self._state.outputs(key))} for each in keys]
 
-    async def _as_it_is(self, name: str) -> CheckedMachine | None:
+    async def _as_it_is(self, name: str) -> LiveMachine | None:
         old = self._deployed.get(name, DeployedMachine())
         machine_id, private_ip = old.id, old.assigned_ip
         if name in self._done:
@@ -85,7 +83,7 @@ class Progress:
         if not machine_id:
             return None
         public_ip = await self._value(Fact("public_ip", name)) if self._group().public else None
-        return CheckedMachine(name, machine_id, private_ip or "", public_ip)
+        return LiveMachine(name, machine_id, private_ip or "", public_ip)
 
     async def _value(self, fact: Fact) -> Any:
         return await pulumi.Output.from_input(self._registrar.resolve(fact)).future()

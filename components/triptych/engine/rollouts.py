@@ -31,7 +31,7 @@ class Machines(Protocol):
 
     def checks_health(self) -> bool: ...
 
-    async def healthy(self, since: float) -> set[str]:
+    async def healthy(self, since: float, seconds_left: float) -> set[str]:
         """Names the healthy machines, or raises a `Refusal`."""
 
     async def is_back(self, name: str) -> bool:
@@ -150,7 +150,7 @@ class GroupRollout:
         if not self._machines.checks_health():
             return None
         try:
-            return await self._machines.healthy(since=0)
+            return await self._machines.healthy(0, self._settings.timeout_seconds)
         except Refusal as refusal:
             message = (
                 f"no machine was taken down, because the group's health cannot be read: {refusal.message}"
@@ -166,7 +166,7 @@ class GroupRollout:
         deadline, said = self._now() + self._settings.timeout_seconds, ""
         while True:
             try:
-                healthy = await self._machines.healthy(self._back_at)
+                healthy = await self._machines.healthy(self._back_at, deadline - self._now())
                 if needed <= healthy and len(healthy) >= count:
                     return
                 sick = needed - healthy or self._deployed.keys() - healthy

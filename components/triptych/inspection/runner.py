@@ -16,7 +16,7 @@ import pulumi
 
 from triptych.core.compat import UNKNOWN
 from triptych.core.errors import Problem, TriptychError
-from triptych.core.expressions import Late
+from triptych.core.expressions import Function, Late
 from triptych.engine.run import Run, begin
 from triptych.inspection.raw import raw_resources, read_raw
 from triptych.inspection.results import Inspection, Part, RawResource
@@ -112,6 +112,7 @@ def _main(request: Path, answer: Path) -> None:
         found = _problems(error, project)
     # An Output cannot leave its process. All that counts of it now is that its value is not known.
     copyreg.pickle(Late, lambda late: (Late, (None, late.blame)))
+    copyreg.pickle(Function, lambda _: (Function, (None,)))  # Nor can a function, and no check calls one.
     answer.write_bytes(pickle.dumps(found))
 
 

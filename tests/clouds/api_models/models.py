@@ -75,8 +75,18 @@ def aws_member(request, path):
 
 
 @cache
+def _document(api):
+    return json.loads((_DOCUMENTS / f"{api}.json").read_bytes())
+
+
 def _schemas(api):
-    return json.loads((_DOCUMENTS / f"{api}.json").read_bytes())["schemas"]
+    return _document(api)["schemas"]
+
+
+def gcp_method(name):
+    """The description of a method such as `compute.v1.instances.get`."""
+    api, resource, method = name.rsplit(".", 2)
+    return _document(api)["resources"][resource]["methods"][method]
 
 
 def gcp_member(request, path):

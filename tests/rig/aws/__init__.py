@@ -3,8 +3,10 @@
 import json
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 from urllib.request import ProxyHandler, build_opener
 
 from tests.rig.hierarchy import Member
@@ -12,6 +14,22 @@ from tests.rig.loopback import Write
 from tests.rig.server import Server
 
 _REPOSITORY = Path(__file__).resolve().parents[3]
+
+
+class Call(NamedTuple):
+    key_id: str | None
+    region: str | None
+    form: dict
+
+
+class _Remote:
+    """Passes each method's call to an object in moto's process."""
+
+    def __init__(self, ask):
+        self._ask = ask
+
+    def __getattr__(self, method):
+        return partial(self._ask, method)
 
 
 class Aws(Server):
@@ -64,6 +82,14 @@ class Aws(Server):
     @property
     def requests(self):
         return {key: [Write(*each) for each in writes] for key, writes in self._ask("requests").items()}
+
+    @property
+    def calls(self):
+        return [Call(*each) for each in self._ask("calls")]
+
+    @property
+    def probes(self):
+        return _Remote(partial(self._ask, "probes"))
 
     @property
     def hierarchy(self):

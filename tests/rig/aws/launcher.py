@@ -18,7 +18,7 @@ from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_ba
 from werkzeug import Request, Response
 from werkzeug.serving import make_server
 
-from tests.rig.aws import balancers, organization, patches, placement, refusals, tags  # noqa: F401
+from tests.rig.aws import balancers, health, organization, patches, placement, refusals, tags  # noqa: F401
 from tests.rig.aws.images import Images
 
 _CREATIONS = {
@@ -50,10 +50,13 @@ class Moto:
         self._lock = threading.Lock()
         self._images = Images()
         self._requests = defaultdict(list)
+        self._calls = []
         self._questions = {
             "/rig/account": organization.add_account,
             "/rig/balanced": balancers.targets,
+            "/rig/calls": lambda: self._calls,
             "/rig/hierarchy": organization.members,
+            "/rig/probes": lambda method, *arguments: getattr(health.PROBES, method)(*arguments),
             "/rig/publish": self._images.publish,
             "/rig/requests": lambda: self._requests,
             "/rig/resources": self._resources,
@@ -68,6 +71,9 @@ class Moto:
             if signed := re.search(r"/([\w-]+)/ec2/aws4_request", request.headers.get("Authorization", "")):
                 self._images.stock(ec2_backends[DEFAULT_ACCOUNT_ID][signed[1]])
             response = Response.from_app(self._moto, request.environ | {"wsgi.input": BytesIO(content)}, True)
+            health.PROBES.observe()
+            signer = re.search(r"Credential=([^/]+)/\d+/([^/]+)", request.headers.get("Authorization", ""))
+            self._calls.append([*(signer.groups() if signer else (None, None)), request.form.to_dict()])
             if response.status_code == 200:
                 self._record(request, response)
             if response.status_code == 500:  # providers would retry for minutes

@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.rig.azure import login, storage
+from tests.rig.azure.health import Health
 from tests.rig.azure.manager import ResourceManager
 from tests.rig.azure.organization import Organization
 from tests.rig.loopback import Api
@@ -22,10 +23,13 @@ class Azure(Server):
         self.requests = defaultdict(list)
         self._manager = ResourceManager(self.requests)
         self.resources = self._manager.resources
+        self._health = Health(self._manager)
+        self.probes, self.health_reasons = self._health.probes, self._health.reasons
         self._organization = Organization()
         self.hierarchy = self._organization.hierarchy
         certificate = Path(self.running.enter_context(TemporaryDirectory()), "certificate.pem")
         self._api = self.serve(Api(self._answer, _describe, login.self_signed(certificate, storage.HOSTS)))
+        self.calls = self._api.calls
         self.proxy.stand_ins[storage.DOMAIN] = self._api
         self.environment |= {
             "SSL_CERT_FILE": str(certificate),
@@ -45,6 +49,18 @@ class Azure(Server):
         pooled = [key for key in interfaces if "/backendAddressPools/" in str(self.resources[key])]
         return {machine for key in pooled for machine in self._manager.users(key)}
 
+    def add_balancer(self, balancer, addresses):
+        """Keeps a load balancer with two rules, and an interface in its pool for each address."""
+        pool = {"id": f"{balancer}/backendAddressPools/all"}
+        rule = {"probe": {"id": f"{balancer}/probes/health"}, "backendAddressPool": pool}
+        self._manager.store(balancer, {})
+        for port in (80, 443):
+            self._manager.store(f"{balancer}/loadBalancingRules/tcp-{port}", {"properties": rule})
+        for address in addresses:
+            joined = {"properties": {"privateIPAddress": address, "loadBalancerBackendAddressPools": [pool]}}
+            interface = f"{balancer.rsplit('/', 2)[0]}/networkInterfaces/{address}"
+            self._manager.store(interface, {"properties": {"ipConfigurations": [joined]}})
+
     def _answer(self, request):
         if storage.DOMAIN in request.host:
             return 200, storage.SERVICE_PROPERTIES
@@ -52,7 +68,11 @@ class Azure(Server):
             return 200, login.endpoints(self._api.url, storage.DOMAIN)
         if request.path.endswith("/oauth2/v2.0/token"):
             return 200, login.token()
-        return self._organization.answer(request) or self._manager.answer(request)
+        return (
+            self._health.answer(request)
+            or self._organization.answer(request)
+            or self._manager.answer(request)
+        )
 
 
 def _describe(error):

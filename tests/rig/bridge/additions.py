@@ -8,6 +8,7 @@ from tests.rig.bridge.values import UNKNOWN
 IRREGULAR_TYPES = {
     "aws:ec2/getElasticIp:getElasticIp": "aws_eip",
     "aws:lb/loadBalancer:LoadBalancer": "aws_lb",
+    "gcp:organizations/getClientConfig:getClientConfig": "google_client_config",
     "gcp:serviceaccount/account:Account": "google_service_account",
 }
 SECRET_ATTRIBUTES = ("effective_labels", "terraform_labels")  # pulumi-gcp's provider/labels.go

@@ -27,7 +27,14 @@ from tests.rig.bridge.planning import equal, proposed, without_ignored
 from tests.rig.bridge.reading import imported_inputs, refreshed_inputs
 from tests.rig.bridge.schema import Schema
 from tests.rig.bridge.terraform import ProviderError, State, launch
-from tests.rig.bridge.values import ShapeError, format_path, to_pulumi, to_terraform, with_secrets
+from tests.rig.bridge.values import (
+    ShapeError,
+    format_path,
+    to_pulumi,
+    to_terraform,
+    with_secrets,
+    without_secret,
+)
 
 _ABSENT = State(None)
 
@@ -71,6 +78,9 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
         shape, given = self._schema.config, {}
         for name, value in MessageToDict(request.args).items():
             if setting := shape.child(name):  # The others, such as `version`, are Pulumi's own.
+                value = without_secret(
+                    value
+                )  # Until it is configured, the engine cannot know to send it bare.
                 is_json = isinstance(value, str) and setting.kind != "string"
                 given[name] = json.loads(value) if is_json else value
         self._config = additions.provider_config(self._package, given)

@@ -103,3 +103,7 @@ def child(value, step):
     if isinstance(value, list):
         return value[step] if isinstance(step, int) and step < len(value) else None
     return value.get(step) if isinstance(value, dict) else None
+
+
+def without_secret(value):
+    return value["value"] if isinstance(value, dict) and _SECRET.items() <= value.items() else value

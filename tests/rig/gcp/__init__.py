@@ -27,6 +27,7 @@ class Gcp(Server):
         self._organization = Organization(self._compute)
         self.hierarchy = self._organization.hierarchy
         api = self.serve(Api(self._answer, _describe))
+        self.probes, self.calls = self._compute.probes, api.calls
         self.environment |= {
             "GOOGLE_PROJECT": PROJECT,
             "GOOGLE_COMPUTE_CUSTOM_ENDPOINT": f"{api.url}/compute/v1/",

@@ -1,10 +1,33 @@
 """Instance groups, backend services and forwarding rules."""
 
-from tests.rig.gcp.links import invalid, of_kind
+from tests.rig.gcp.links import invalid, of_kind, path_of
+from tests.rig.loopback import ApiError
 
 
 def members(compute, group):
     return [link for link, groups in compute.memberships.items() if group["selfLink"] in groups]
+
+
+def running(compute):
+    """The numeric ids of the running instances that are in a group."""
+    instances = (
+        compute.resources.get(path_of(link)) for link, groups in compute.memberships.items() if groups
+    )
+    return {each["id"] for each in instances if each and each["status"] == "RUNNING"}
+
+
+def health(compute, service, body):
+    if compute.probes.is_denied:
+        raise ApiError(403, "forbidden", f"Required a permission for '{path_of(service['selfLink'])}'")
+    group = compute.get(body["group"])
+    if group["selfLink"] not in [each["group"] for each in service.get("backends", [])]:
+        raise invalid(f"'{group['name']}' is no backend of '{service['name']}'")
+    states = {True: "HEALTHY", False: "UNHEALTHY"}
+    statuses = [
+        {"instance": link, "healthState": states[compute.probes.passes(compute.get(link)["id"])]}
+        for link in members(compute, group)
+    ]
+    return {"kind": "compute#backendServiceGroupHealth"} | ({"healthStatus": statuses} if statuses else {})
 
 
 def change_members(compute, group, verb, body):

@@ -9,6 +9,7 @@ from tests.rig.gcp import balancers, disks, instances, networks
 from tests.rig.gcp.images import Images
 from tests.rig.gcp.links import as_stored, invalid, link_to, not_found, of_kind, path_of, scope_of
 from tests.rig.loopback import ApiError, Write
+from tests.rig.probes import Probes
 
 _ALWAYS_THERE = re.compile("projects/[^/]+(/(zones|regions)/[^/]+(/(machine|disk)Types/[^/]+)?)?")
 _REFERABLE = re.compile(
@@ -52,6 +53,7 @@ class Compute:
         self.resources = {}
         self.memberships = defaultdict(set)  # {instance: its groups}, as links
         self.images = Images()
+        self.probes = Probes(lambda: balancers.running(self))
         self._requests = requests
         self._numbers = count(1001)
 
@@ -64,6 +66,8 @@ class Compute:
         if path.endswith("/listInstances"):
             members = balancers.members(self, self.get(path.removesuffix("/listInstances")))
             return 200, {"items": [{"instance": each, "status": "RUNNING"} for each in members]}
+        if path.endswith("/getHealth"):
+            return 200, balancers.health(self, self.get(path.removesuffix("/getHealth")), request.json())
         body = as_stored(request.json(), project=path.split("/")[1])
         self._require_referents(body)
         name, _, verb = path.removeprefix(f"{scope_of(path)}/").partition("/")[2].partition("/")
@@ -83,6 +87,7 @@ class Compute:
                 )
             self._keep(path, merge_patch(kept, body))
         self._requests[path].append(Write(action, request.json()))
+        self.probes.observe()
         return 200, _finished_operation(path)
 
     def get(self, link):
