@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.automation.stacks import GROUPS, Rehearsal, in_cloud, refusal
-from tests.support import MACHINE, VOLUME, cli
+from tests.support import MACHINE, VOLUME, cli, first_on
 from triptych.automation import CancelledError, EngineError, Stack, StackLockedError, Started
 
 pytestmark = pytest.mark.engine
@@ -25,7 +25,11 @@ def checkpoints(monkeypatch):
 
 def kill_while_creating(live, name, *command):
     """The cloud has made it, and the engine dies before it hears so."""
-    with live.console.stall_create(name) as wait:
+    kill_during(live.console.stall_create(name), *command)
+
+
+def kill_during(stall, *command):
+    with stall as wait:
         process = subprocess.Popen(command, env=os.environ, start_new_session=True, stderr=subprocess.DEVNULL)
         wait()
         os.killpg(process.pid, signal.SIGKILL)
@@ -90,6 +94,34 @@ def test_the_next_up_completes_one_that_the_cloud_refused(new_project):
     volumes = in_cloud(VOLUME["azure"]).keys()
     assert [change.name for change in live.stack.up().changes] == ["db-0"]
     assert in_cloud(VOLUME["azure"]).keys() == volumes
+    assert_whole(live)
+
+
+@first_on("aws")
+def test_the_next_up_applies_an_update_that_the_cloud_rejected(cloud, new_project):
+    live = Rehearsal(new_project, cloud, DB)
+    live.stack.up()
+    live.groups["db"]["volumes"]["data"] = "777gb"
+    live.save()
+    live.console.fail_update("db-0-data")
+    assert "rejected the update" in str(refusal(EngineError, live.stack.up))
+    assert "refreshed what the last run left unfinished: db-0-data" in live.stack.up().warnings
+    [volume] = in_cloud(VOLUME[cloud]).values()
+    assert volume.get("size", volume.get("diskSizeGB")) == 777
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("most_checkpointed", [200, 0], ids=["saving each step", "as in a large sandbox"])
+def test_the_next_up_brings_back_what_a_killed_destroy_deleted(new_project, most_checkpointed):
+    live = Rehearsal(new_project, "gcp", DB)
+    live.stack.up()
+    program = (
+        f"from triptych.automation import Stack, operations; operations._MOST_CHECKPOINTED = {most_checkpointed};"
+        "Stack('gcp', sandbox=True, policies=False).destroy()"
+    )
+    kill_during(live.console.stall_delete("db-0"), sys.executable, "-c", program)
+    assert not in_cloud(MACHINE["gcp"])
+    live.stack.up()
     assert_whole(live)
 
 

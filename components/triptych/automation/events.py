@@ -11,6 +11,7 @@ from triptych.core import compat
 from triptych.core.driver import all_drivers
 from triptych.core.errors import Problem
 from triptych.core.markers import mask, show_unknowns
+from triptych.core.resource_types import role_of_token
 from triptych.core.wire import Urn
 from triptych.policy import Violation
 
@@ -24,6 +25,10 @@ _OPS: dict[OpType, Op] = {
 _DESTROYING = (OpType.DELETE, OpType.DELETE_REPLACED, OpType.CREATE_REPLACEMENT)
 _FRAME = re.compile(r'^ +File "(.+)", line (\d+).*\n(?:    .*\n)*', re.MULTILINE)
 _PROTECTED = "Undo this change. Only if you mean to lose it and its data, deploy `protect: false` first."
+_PROTECTED_MACHINE = (
+    "Undo this change. If you mean to lose the machine and its boot disk, first deploy without `protect: true`."
+    " Its volumes stay protected."
+)
 
 
 class Refreshed(NamedTuple):
@@ -135,6 +140,8 @@ def _problem(message: str, urn: str | None) -> Problem:
     token = Urn.of(urn).token if urn else "pulumi:"
     place = f"{token} '{Urn.of(urn).name}'" if urn and is_cloud_type(token) else None
     remedies = dict.fromkeys((compat.MARKED_FOR_PROTECTION, compat.HAS_IMPORT_ID), _PROTECTED)
+    if role_of_token(token) == "machine":
+        remedies[compat.MARKED_FOR_PROTECTION] = _PROTECTED_MACHINE
     for driver in all_drivers():
         remedies |= driver.drift.remedies
     return Problem(message, next((remedies[text] for text in remedies if text in message), ""), place)

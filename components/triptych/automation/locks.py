@@ -54,4 +54,8 @@ def _has_ended(pid: int) -> bool:
             os.kill(pid, 0)
     except OSError as error:
         return isinstance(error, ProcessLookupError)
+    with suppress(
+        OSError
+    ):  # A killed process stays listed until it is reaped, which a container may never do.
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] == "Z"
     return False

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
+from pathlib import Path
 
 from triptych.automation.drift import DriftAnalysis, lost_volumes
 from triptych.automation.engine import Engine
@@ -17,6 +18,7 @@ from triptych.automation.recovery import ids_from_errors, pending_warnings, reso
 from triptych.automation.results import Change, DriftReport, Notice, Planned, Result
 from triptych.automation.state import State
 from triptych.core.errors import Problem, first_few
+from triptych.core.expressions import digest
 from triptych.core.resource_types import role_of_token
 from triptych.core.wire import Urn
 
@@ -29,12 +31,14 @@ _UNATTENDED = "If that is meant, confirm it in a terminal without --yes, or pass
 
 
 def preview(engine: Engine) -> Result:
-    _begin(engine)
+    if doubted := _begin(engine).in_doubt:
+        engine.emit(Notice(f"the cloud may differ from the state in {_names(doubted)}: `up` will look first"))
     return _result(engine, _preview(engine))
 
 
 def up(engine: Engine, confirm: Confirm | None, *, allow_destructive: bool) -> Result:
-    state, planned = _begin(engine), _preview(engine)
+    state = _settle_doubts(engine, _begin(engine))
+    planned = _preview(engine)
     agreed = _get_consent(engine, planned, _result(engine, planned), confirm, allow_destructive)
     # The files may have been edited while the question stood.
     if confirm and agreed is not None and state.resources:
@@ -123,13 +127,16 @@ def destroy(engine: Engine, confirm: Confirm | None, *, delete_protected: bool) 
         _require_unchanged(engine, state)
     if retaining != state:
         engine.save(retaining)
-    _skip_checkpoints_if_large(engine, len(state.entries))
+    if _skip_checkpoints_if_large(engine, len(state.entries)) and (unsaved := _unsaved_marker(engine)):
+        unsaved.touch()
     # What is protected goes last, so that whoever sees the mistake and cancels still has the data.
     done: dict[str, Change] = {}
     if not protected or any(each.urn not in guarded for each in state.resources):
         done = engine.run("destroy", Recorder(), exclude_protected=bool(protected)).changes()
     if protected and delete_protected:
         done |= _destroy_protected(engine, {entry["urn"] for entry in protected})
+    if unsaved := _unsaved_marker(engine):
+        unsaved.unlink(missing_ok=True)
     forgotten = {(change.type, change.name) for change in deletions if change.retained}
     changes = [replace(each, retained=(each.type, each.name) in forgotten) for each in done.values()]
     return Result(_in_order(changes), {}, engine.warnings, kept=kept)
@@ -157,6 +164,24 @@ def _begin(engine: Engine, *, create: bool = True) -> State:
     for warning in pending_warnings(state, engine.context.stack):
         engine.emit(Notice(warning))
     return state
+
+
+def _settle_doubts(engine: Engine, state: State) -> State:
+    """Refreshes what a failed or killed run left in doubt, or the next update would find nothing to do."""
+    unsaved = _unsaved_marker(engine)
+    if unsaved and unsaved.exists() and state.entries:
+        engine.run("refresh", Recorder())
+        unsaved.unlink()
+    elif doubted := state.in_doubt:
+        engine.run("refresh", Recorder(), target=doubted)
+        engine.emit(Notice(f"refreshed what the last run left unfinished: {_names(doubted)}"))
+    else:
+        return state
+    return engine.state()
+
+
+def _names(urns: Iterable[str]) -> str:
+    return first_few(sorted({Urn.of(urn).name for urn in urns}), _MOST_NAMED)
 
 
 def _preview(engine: Engine) -> Recorder:
@@ -242,10 +267,18 @@ def _update(engine: Engine, state: State, planned: Recorder, agreed: Collection[
     return replace(_result(engine, recorder), changes=_in_order((recorder.changes() | done).values()))
 
 
-def _skip_checkpoints_if_large(engine: Engine, resources: int) -> None:
+def _skip_checkpoints_if_large(engine: Engine, resources: int) -> bool:
     """Speeds up the sandbox, which has nothing real to lose. Saving after every step takes quadratic time."""
-    if engine.context.sandbox and resources > _MOST_CHECKPOINTED:
+    if is_large := bool(engine.context.sandbox and resources > _MOST_CHECKPOINTED):
         engine.env["PULUMI_SKIP_CHECKPOINTS"] = "true"
+    return is_large
+
+
+def _unsaved_marker(engine: Engine) -> Path | None:
+    """Names the file that is there while a sandbox deletes without saving. A kill leaves no other trace."""
+    sandbox, context = engine.context.sandbox, engine.context
+    name = digest(f"{context.project.name}/{context.stack}")
+    return sandbox.home / f"unsaved-{name}" if sandbox else None
 
 
 def _result(engine: Engine, recorder: Recorder) -> Result:

@@ -80,7 +80,7 @@ def _warning(operation: Entry, stack: str, managed: set[str]) -> str:
         if isinstance(name, str):
             began += f" ({tag}={name})"
     if operation["type"] != "creating":
-        return f"{began}. Run `triptych drift {stack}` to see whether that went through."
+        return f"{began}. `triptych up {stack}` first looks whether that went through."
     forget = f"`triptych recover {stack} --forget`"
     if entry["urn"] in managed:
         return f"{began}, which has been made again. Delete the first one if the cloud has two, then run {forget}."

@@ -26,6 +26,16 @@ class State:
         return self.deployment.get("pending_operations") or []
 
     @property
+    def in_doubt(self) -> list[str]:
+        """The URNs of the resources that may not be as they are stored.
+
+        A provider whose update is rejected often reports the values that were asked for (issue 21458 of
+        pulumi/pulumi), and a killed run never heard whether an update or a deletion went through.
+        """
+        begun = {each["resource"]["urn"] for each in self.pending if each["type"] != "creating"}
+        return list(dict.fromkeys(e["urn"] for e in self.entries if e.get("initErrors") or e["urn"] in begun))
+
+    @property
     def resources(self) -> list[Resource]:
         resources = (
             Resource(

@@ -19,7 +19,7 @@ _VERSION = "2:"
 
 def field_digests(group: GroupPlan) -> dict[str, str]:
     """A field that holds an Output has none, and so counts as edited each time."""
-    fields = {
+    fields: dict[str, dict[str, object]] = {
         "allow": {
             "rules": _rules(group.rules),
             "deniesOutbound": group.denies_outbound or None,

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from pulumi.runtime.proto import provider_pb2 as provider_pb2
     from pulumi.runtime.proto import provider_pb2_grpc as provider_pb2_grpc
     from pulumi.runtime.proto import resource_pb2 as resource_pb2
+    from pulumi.runtime.proto import status_pb2 as status_pb2
     from pulumi.runtime.settings import ROOT as ROOT
 else:
 
@@ -48,6 +49,7 @@ PRIVATE_NAMES = {
         ["analyzer_pb2", "engine_pb2", "plugin_pb2", "provider_pb2", "provider_pb2_grpc", "resource_pb2"],
         "pulumi.runtime.proto",
     ),
+    "status_pb2": "pulumi.runtime.proto",
 }
 """The module of the SDK that holds each name."""
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -13,7 +13,7 @@ from triptych.core.wire import Urn
 from triptych.sandbox.home import Sandbox
 from triptych.sandbox.provider import health
 from triptych.sandbox.provider.console import ANYWHERE, CloudConsole
-from triptych.sandbox.provider.faults import POLL_SECONDS, InjectedFault
+from triptych.sandbox.provider.faults import POLL_SECONDS, InjectedFault, Stage
 from triptych.sandbox.provider.request import require
 from triptych.sandbox.provider.standin import standin_for
 from triptych.sandbox.provider.store import Store, StoredResource, errors_at
@@ -23,6 +23,7 @@ from triptych.spec.reading.project import short_stack_name
 
 _KEYS = ("size", "type", "disk", "volumes.NAME", "tags.KEY", "allow.internet", "allow.CIDR", "healthy")
 _NEW_MACHINES = "new"
+_Stall = AbstractContextManager[Callable[..., None]]
 
 
 class Console:
@@ -74,23 +75,36 @@ class Console:
         with self._sandbox.open_cloud() as store:
             InjectedFault(store, self._stack, name).set_stage("fail", [token] if token else self._types)
 
-    @contextmanager
-    def stall_create(self, name: str, token: str | None = None) -> Iterator[Callable[..., None]]:
+    def fail_update(self, name: str, token: str | None = None) -> None:
+        """Rejects the next update in the same way. The provider still reports the values that were asked for."""
+        with self._sandbox.open_cloud() as store:
+            InjectedFault(store, self._stack, name).set_stage(
+                "reject update", [token] if token else self._types
+            )
+
+    def stall_create(self, name: str, token: str | None = None) -> _Stall:
         """Lets the cloud make the resource, and keeps the answer from the engine until the block ends.
 
         Yields a function that waits, for at most `seconds`, until the cloud has made it.
         """
+        return self._stalling("stall", name, token)
 
+    def stall_delete(self, name: str, token: str | None = None) -> _Stall:
+        """Does the same with the answer to a deletion."""
+        return self._stalling("stall delete", name, token)
+
+    @contextmanager
+    def _stalling(self, stage: Stage, name: str, token: str | None) -> Iterator[Callable[..., None]]:
         def wait(seconds: float = 300) -> None:
             deadline = time.monotonic() + seconds
             while fault.stage() != "stalled":
                 if time.monotonic() > deadline:
-                    raise TimeoutError(f"nothing created {name} within {seconds} seconds")
+                    raise TimeoutError(f"nothing reached {name} within {seconds} seconds")
                 time.sleep(POLL_SECONDS)
 
         with self._sandbox.open_cloud() as store:
             fault = InjectedFault(store, self._stack, name)
-            fault.set_stage("stall", [token] if token else self._types)
+            fault.set_stage(stage, [token] if token else self._types)
             try:
                 yield wait
             finally:

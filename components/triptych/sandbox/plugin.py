@@ -13,6 +13,7 @@ from typing import Any
 import grpc  # type: ignore[import-untyped]
 from google.protobuf.empty_pb2 import Empty
 
+from triptych.core import compat
 from triptych.core.compat import plugin_pb2, provider_pb2_grpc
 from triptych.core.compat import provider_pb2 as wire
 from triptych.core.markers import reveal
@@ -21,7 +22,21 @@ from triptych.sandbox.provider.diff import Difference, Ignored
 from triptych.sandbox.provider.faults import InjectedFault
 from triptych.sandbox.provider.lifecycle import Provider
 from triptych.sandbox.provider.store import CloudError, Store
-from triptych.sandbox.provider.values import format_path, from_struct, to_struct
+from triptych.sandbox.provider.values import Properties, format_path, from_struct, overlay, to_struct
+
+
+class _RejectedUpdateError(CloudError):
+    """As Terraform's providers do, this reports the values that were asked for, and the engine stores them."""
+
+    def __init__(self, resource_id: str, outputs: Properties) -> None:
+        super().__init__("the cloud rejected the update, as this rehearsal asked")
+        self.status = compat.status_pb2.Status(
+            code=grpc.StatusCode.UNKNOWN.value[0], message=f"sandbox: {self}"
+        )
+        failure = wire.ErrorResourceInitFailed(
+            id=resource_id, properties=to_struct(outputs), reasons=[str(self)]
+        )
+        self.status.details.add().Pack(failure)
 
 
 def _reports_errors(method: Callable[..., Any]) -> Callable[..., Any]:
@@ -31,6 +46,8 @@ def _reports_errors(method: Callable[..., Any]) -> Callable[..., Any]:
         try:
             return method(self, request)
         except CloudError as error:
+            if isinstance(error, _RejectedUpdateError):
+                context.set_trailing_metadata([("grpc-status-details-bin", error.status.SerializeToString())])
             context.abort(grpc.StatusCode.UNKNOWN, f"sandbox: {error}")
 
     return serve
@@ -99,7 +116,7 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
             fault.before_create()
         resource_id, outputs = self._provider.create(request.urn, inputs)
         if fault:
-            fault.after_create(self.engine_gone)
+            fault.stall("stall", self.engine_gone)
         return wire.CreateResponse(id=resource_id, properties=to_struct(outputs))
 
     @_reports_errors
@@ -107,6 +124,8 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
         news, ignored = from_struct(request.news), Ignored(request.ignoreChanges)
         if request.preview:
             outputs = self._provider.preview(request.urn, news, request.id)
+        elif (fault := InjectedFault.of(self._store, request.urn)) and fault.rejects_update():
+            raise _RejectedUpdateError(request.id, overlay(from_struct(request.olds), news))
         else:
             outputs = self._provider.update(request.urn, request.id, from_struct(request.olds), news, ignored)
         return wire.UpdateResponse(properties=to_struct(outputs))
@@ -134,6 +153,8 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
     @_reports_errors
     def Delete(self, request: wire.DeleteRequest) -> Empty:
         self._provider.delete(request.urn, request.id)
+        if fault := InjectedFault.of(self._store, request.urn):
+            fault.stall("stall delete", self.engine_gone)
         return Empty()
 
     @_reports_errors

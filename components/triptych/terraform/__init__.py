@@ -71,7 +71,7 @@ def export(
             if import_stack and (cloud == "all" or new.child):
                 remedy = "Name one cloud, and pass --root."
                 raise TriptychError(Problem("import blocks belong to one cloud's root module", remedy))
-            ids = _deployed_ids(module, Path(target), import_stack, sandbox) if import_stack else {}
+            ids = _deployed_ids(module, Path(target), import_stack, sandbox, partial) if import_stack else {}
             texts = module.files(source, new, ids)
             changes |= plan_changes(destination, texts, old, new)
             files += [destination / name for name in sorted(texts)]
@@ -119,9 +119,10 @@ def _plain(value: object) -> object:
     return [_plain(item) for item in value] if isinstance(value, list) else value
 
 
-def _deployed_ids(module: Module, target: Path, stack: str, sandbox: bool) -> dict[str, str]:
+def _deployed_ids(module: Module, target: Path, stack: str, sandbox: bool, partial: bool) -> dict[str, str]:
     from triptych.automation import Stack  # Only this part needs Pulumi.
     from triptych.terraform.imports import import_ids
 
     project = (Project.of_file(target) if target.is_file() else None) or Project.require(Path())
-    return import_ids(module, Stack(stack, project=project.root, sandbox=sandbox).resources())
+    resources = Stack(stack, project=project.root, sandbox=sandbox).resources()
+    return import_ids(module, resources, partial=partial)

@@ -108,6 +108,6 @@ def _retained(module: Module, folder: Path, old: Manifest) -> list[str]:
     for each in retained:
         kind = each.partition(".")[0]  # The last export may have been for another cloud.
         if any(kind == driver.types.with_role("machine").terraform for driver in all_drivers()):
-            remedy = "Export it once with `protect: false`; then remove it."
+            remedy = "Export it once without `protect: true`; then remove it."
             raise TriptychError(Problem(f"{each} is protected, and is no longer in the description", remedy))
     return retained

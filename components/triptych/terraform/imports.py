@@ -1,5 +1,6 @@
 """Finds, in a deployed stack, the id under which Terraform imports each resource."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,15 +10,21 @@ from triptych.core.expressions import Fact, Join, Setting, Tags
 from triptych.core.graph import Args, Key, Node, Ref
 from triptych.core.markers import MASK
 from triptych.core.resource_types import role_of_token
-from triptych.core.wire import get_property, token
+from triptych.core.wire import Urn, get_property, token
 from triptych.terraform.module import Module
 
 _State = dict[Key, Resource]
+_OF_A_STACK_FILE = re.compile(r"triptych:index:\w+\$[^$]+")
 _REMEDY = "Run `triptych up` first, so that the stack is what the description says."
 
 
-def import_ids(module: Module, deployed: Iterable[Resource]) -> dict[str, str]:
-    """Returns each id by address. Refuses a stack that differs from the description, as Terraform would change it."""
+def import_ids(module: Module, deployed: Iterable[Resource], *, partial: bool) -> dict[str, str]:
+    """Returns each id by address. Refuses a stack that differs from the description, as Terraform would change it.
+
+    With `partial`, the resources that the program makes beside the stack file are left to the user.
+    """
+    if partial:
+        deployed = (each for each in deployed if _OF_A_STACK_FILE.fullmatch(Urn.of(each.urn).types))
     state = {
         (resource.type, resource.name): resource
         for resource in deployed

@@ -1,4 +1,4 @@
-"""Creates that go wrong on purpose, so that a test can rehearse an interrupted update."""
+"""Operations that go wrong on purpose, so that a test can rehearse an interrupted update."""
 
 from collections.abc import Iterable
 from threading import Event
@@ -7,12 +7,12 @@ from typing import Literal
 from triptych.core.wire import Urn
 from triptych.sandbox.provider.store import CloudError, Store
 
-Stage = Literal["fail", "stall", "stalled"]
+Stage = Literal["fail", "stall", "stalled", "reject update", "stall delete"]
 POLL_SECONDS = 0.05
 
 
 class InjectedFault:
-    """A failure or a stall of the next create of the resource with this name in this stack."""
+    """A failure or a stall of the next create, update or deletion of the resource with this name in this stack."""
 
     def __init__(self, store: Store, stack: str, name: str) -> None:
         self._store = store
@@ -36,8 +36,14 @@ class InjectedFault:
             self.set_stage(None)
             raise CloudError("the cloud failed to create it, as this rehearsal asked")
 
-    def after_create(self, engine_gone: Event) -> None:
-        if self.stage() == "stall":
+    def rejects_update(self) -> bool:
+        if rejects := self.stage() == "reject update":
+            self.set_stage(None)
+        return rejects
+
+    def stall(self, stage: Stage, engine_gone: Event) -> None:
+        """Keeps the answer from the engine, if this is the stage that was asked for."""
+        if self.stage() == stage:
             self.set_stage("stalled")
             while self.stage() == "stalled" and not engine_gone.wait(POLL_SECONDS):
                 pass
