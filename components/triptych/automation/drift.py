@@ -18,13 +18,14 @@ from triptych.core.errors import Problem
 from triptych.core.markers import UNKNOWN, mask
 from triptych.core.resource_types import driver_of_token, role_of_token
 from triptych.core.wire import Urn, dig
+from triptych.engine.strays import Stray
 
 GONE = "resource"
 """The `field` of the drift that says a resource was deleted."""
 
 
 class DriftAnalysis:
-    def __init__(self, preview: Recorder, *, is_complete: bool) -> None:
+    def __init__(self, preview: Recorder, strays: Iterable[Stray], *, is_complete: bool) -> None:
         """`is_complete` says that the program ran to its end, so that each resource it describes has a step."""
         self._preview = preview
         self._groups = preview.groups
@@ -44,6 +45,15 @@ class DriftAnalysis:
         self.changes = {
             urn: each for urn, each in preview.changes().items() if not self._is_needless(urn, each)
         }
+        self.to_disable: dict[str, Change] = {}
+        """The firewall rules outside the stack that an update can disable, by id."""
+        for stray in strays:
+            name = stray.id.rpartition("/")[2]
+            self._by_urn[stray.id] = [Drift(name, stray.type, "allow", [], list(stray.lines))]
+            if stray.can_be_disabled:
+                self.to_disable[stray.id] = Change("update", stray.type, name, ("allow",))
+            else:
+                self._unrepairable += self._by_urn[stray.id]
         every = (drift for drifts in self._by_urn.values() for drift in drifts)
         self.drift = sorted(every, key=lambda drift: (drift.resource, drift.type, drift.field))
         self.unrepairable = [drift for drift in self.drift if drift in self._unrepairable]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from triptych.core.resource_types import Role
+from triptych.engine.strays import StrayDriver
 
 Outputs = Mapping[str, Any]
 
@@ -29,6 +30,8 @@ class DriftDriver(NamedTuple):
     """The tag by which people find a resource whose id the cloud makes up."""
     taken_id: str | None
     """A pattern for the id in an "already exists" error, or None if the cloud would make a second resource."""
+    strays: StrayDriver | None
+    """None if a group's rules are one resource, so that a refresh sees an added rule."""
     remedies: Mapping[str, str]
     """What to do about the errors that a description gives no way to foresee, by a part of their text."""
 

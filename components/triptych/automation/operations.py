@@ -1,5 +1,6 @@
 """The steps of each operation, and where each stops before damage."""
 
+import json
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +22,7 @@ from triptych.core.errors import Problem, first_few
 from triptych.core.expressions import digest
 from triptych.core.resource_types import role_of_token
 from triptych.core.wire import Urn
+from triptych.engine import strays
 
 Confirm = Callable[[Result], bool]
 
@@ -76,7 +78,7 @@ def reconcile(
     left = analysis.unrepairable
     plan = replace(
         _result(engine, planned),
-        changes=list(analysis.changes.values()),
+        changes=[*analysis.changes.values(), *analysis.to_disable.values()],
         repaired=[each for each in analysis.drift if each not in left],
         unrepaired=left,
     )
@@ -91,7 +93,10 @@ def reconcile(
     planned = _preview(engine)
     _refuse_unagreed(agreed, planned)
     _require_unchanged(engine, state)
-    return replace(_update(engine, state, planned, agreed), repaired=plan.repaired, unrepaired=left)
+    engine.env[strays.TO_DISABLE] = " ".join(analysis.to_disable)
+    done = _update(engine, state, planned, agreed)
+    changes = _in_order([*done.changes, *analysis.to_disable.values()])
+    return replace(done, changes=changes, repaired=plan.repaired, unrepaired=left)
 
 
 def destroy(engine: Engine, confirm: Confirm | None, *, delete_protected: bool) -> Result:
@@ -192,6 +197,9 @@ def _analyze_drift(engine: Engine) -> tuple[DriftAnalysis, Recorder, SpecError |
     """Refreshes before the program runs, so that drift is known even if the description no longer passes."""
     recorder, failure = Recorder(), None
     engine.env[_RECREATE_VOLUMES] = "1"  # Otherwise a lost volume would end the program early.
+    found = engine.context.scratch / "strays.json"
+    found.write_text("")
+    engine.env[strays.FOUND_FILE] = str(found)
     try:
         engine.run("preview", recorder, refresh=True, policy_packs=engine.context.policy_packs)
     except (SpecError, EngineError) as error:
@@ -199,7 +207,10 @@ def _analyze_drift(engine: Engine) -> tuple[DriftAnalysis, Recorder, SpecError |
         if unread or recorder.has_failed_read:
             raise
         failure = error
-    return DriftAnalysis(recorder, is_complete=not failure), recorder, failure
+    finally:
+        del engine.env[strays.FOUND_FILE]
+    rules = [strays.Stray(*json.loads(line)) for line in sorted(set(found.read_text().splitlines()))]
+    return DriftAnalysis(recorder, rules, is_complete=not failure), recorder, failure
 
 
 def _get_consent(

@@ -19,6 +19,7 @@ from triptych.engine.errors import refusing
 from triptych.engine.providers import inherited_provider, require_same_region
 from triptych.engine.registrar import Owner, Registrar
 from triptych.engine.state import RECORD, State, has_stack_outputs, last_record, read_state
+from triptych.engine.strays import Strays
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan
 from triptych.plan.nodes import balancer_nodes, network_nodes, organization_nodes
 from triptych.plan.organization.model import OrganizationPlan
@@ -87,6 +88,10 @@ class NetworkAssembly(Assembly):
         self.state = State(self.plan, self.registrar.prefix, self._record, read_state() if has_state else {})
         edits.check_network_edit(self.state.deployed, self.plan, self._report)
         self._report.raise_problems()
+
+    @cached_property
+    def strays(self) -> Strays:
+        return Strays(self.registrar, self.owner, self.state, self.plan)
 
     @cached_property
     def late_state(self) -> State:

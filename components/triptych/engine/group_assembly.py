@@ -19,7 +19,7 @@ from triptych.core import compat
 from triptych.core.expressions import Fact
 from triptych.core.graph import Key, Node, walk
 from triptych.core.resource_types import resource_type
-from triptych.engine import ignoring
+from triptych.engine import ignoring, strays
 from triptych.engine.assemblies import MemberAssembly
 from triptych.engine.outcomes import Outcomes
 from triptych.engine.progress import Progress, waits_on_outputs, with_outputs_known
@@ -170,6 +170,8 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         outputs = {} if self.network.is_stack_file else {"machines": machines}
         self._save(self._once_rolled_out(record), ids, **outputs)
         self._rebuilds.check()
+        if strays.is_asked_for() and "allow" not in self.plan.ignore_drift:
+            _start(self.network.strays.handle(self.name))
         if self.registrar.grows:
             compat.when_program_waits(partial(setattr, self, "is_sent", True))
 

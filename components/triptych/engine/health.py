@@ -13,16 +13,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-import pulumi
-
-from triptych.core import compat
 from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal
 from triptych.core.graph import Key
 from triptych.core.markers import SANDBOX_VARIABLE
-from triptych.core.wire import provider_config
-from triptych.engine import sdk
-from triptych.engine.provider_access import ProviderAccess
+from triptych.engine.provider_access import ProviderAccess, access_to, invoke
 from triptych.engine.registrar import Owner
 from triptych.plan.model import PROBE_SECONDS, PROBES_TO_DECIDE, NetworkPlan
 from triptych.spec.rollout import show_duration
@@ -102,8 +97,11 @@ class Health:
         if not (function or balancers):
             raise Refusal("it has no load balancer that is deployed", "")
         if is_sandbox():
-            answer = await self._invoke(
-                f"{self._driver.plugin}:sandbox:getHealthy", ids=[each.id for each in machines]
+            answer = await invoke(
+                self._network.cloud,
+                self._owner,
+                f"{self._driver.plugin}:sandbox:getHealthy",
+                ids=[each.id for each in machines],
             )
             healthy_ids = set(answer.get("ids") or ())
             return {machine.name for machine in machines if machine.id in healthy_ids}
@@ -119,7 +117,9 @@ class Health:
     async def _ask_balancer(self, balancer: BalancerOutputs, machines: Sequence[LiveMachine]) -> Set[str]:
         if not self._reader:
             assert self._driver.health, "a cloud with load balancers reads their health"
-            self._reader = self._driver.health.reader(self._network, await self._provider_access())
+            self._reader = self._driver.health.reader(
+                self._network, await access_to(self._network.cloud, self._owner)
+            )
         try:
             return await _in_thread(partial(self._reader, balancer, machines), READING_SECONDS)
         except Refusal:
@@ -130,25 +130,6 @@ class Health:
         except Exception as error:  # An answer of an unknown shape. Its text could quote anything.
             message = f"{self._driver.title}'s answer was not understood ({type(error).__name__})"
             raise Refusal(message, "Check the provider's settings.") from None
-
-    async def _provider_access(self) -> ProviderAccess:
-        provider, loop = self._owner.provider, asyncio.get_running_loop()
-        settings = (
-            await compat.present_outputs(provider.urn)
-            if provider
-            else provider_config(compat.all_config(), self._driver.plugin)
-        )
-        return ProviderAccess(
-            settings, lambda token: asyncio.run_coroutine_threadsafe(self._invoke(token), loop).result()
-        )
-
-    async def _invoke(self, token: str, **arguments: object) -> Mapping[str, Any]:
-        options = pulumi.InvokeOptions(
-            parent=self._owner.component,
-            provider=self._owner.provider,
-            version=sdk.plugin_version(self._network.cloud),
-        )
-        return await pulumi.runtime.invoke_async(token, arguments, options) or {}
 
 
 async def ask_function(

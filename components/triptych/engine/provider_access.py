@@ -1,5 +1,6 @@
 """Lets a cloud's own client work as the Pulumi provider does: with its settings, and by asking it who it is."""
 
+import asyncio
 import json
 import os
 import re
@@ -8,9 +9,15 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
+import pulumi
+
+from triptych.core import compat
+from triptych.core.driver import Cloud, get_driver
 from triptych.core.errors import Refusal
 from triptych.core.markers import MASK, reveal
-from triptych.core.wire import get_property
+from triptych.core.wire import get_property, provider_config
+from triptych.engine import sdk
+from triptych.engine.registrar import Owner
 
 _CREDENTIAL_NAME = re.compile("credentials$|key|password|secret|token", re.IGNORECASE)
 _SHORTEST_CREDENTIAL = 6
@@ -63,6 +70,26 @@ class ProviderAccess:
             if len(credential) >= _SHORTEST_CREDENTIAL:
                 text = text.replace(credential, MASK).replace(json.dumps(credential)[1:-1], MASK)
         return " ".join(text.split()).rstrip(".")
+
+
+async def access_to(cloud: Cloud, owner: Owner) -> ProviderAccess:
+    """Returns the provider of a component. Use it from another thread."""
+    provider, loop = owner.provider, asyncio.get_running_loop()
+    settings = (
+        await compat.present_outputs(provider.urn)
+        if provider
+        else provider_config(compat.all_config(), get_driver(cloud).plugin)
+    )
+    return ProviderAccess(
+        settings, lambda token: asyncio.run_coroutine_threadsafe(invoke(cloud, owner, token), loop).result()
+    )
+
+
+async def invoke(cloud: Cloud, owner: Owner, token: str, **arguments: object) -> Mapping[str, Any]:
+    options = pulumi.InvokeOptions(
+        parent=owner.component, provider=owner.provider, version=sdk.plugin_version(cloud)
+    )
+    return await pulumi.runtime.invoke_async(token, arguments, options) or {}
 
 
 def is_local(url: str) -> bool:

@@ -20,7 +20,7 @@ _RETRY = Retry(
     total=ATTEMPTS - 1,
     backoff_factor=0.5,
     status_forcelist=(429, 500, 502, 503, 504),
-    allowed_methods=None,  # Even a POST only reads.
+    allowed_methods=None,  # Every call is safe to repeat.
     raise_on_status=False,
     respect_retry_after_header=False,  # It may ask for hours.
 )
@@ -49,7 +49,7 @@ class RestClient:
         self._permissions, self._headers = permissions, headers
         self._host = urlsplit(root).netloc.rpartition("@")[2]
 
-    def read(self, method: str, path: str, body: dict[str, str] | None = None) -> dict[str, Any]:
+    def read(self, method: str, path: str, body: dict[str, Any] | None = None) -> dict[str, Any]:
         """Returns the answer to a call. If the call is only accepted, it polls for the result."""
         response = self._send(method, f"{self._root}/{path.lstrip('/')}", body)
         location, deadline = None, time.monotonic() + READING_SECONDS
@@ -69,7 +69,7 @@ class RestClient:
             raise self._unreadable("did not answer in JSON")
         return answer
 
-    def _send(self, method: str, url: str, body: dict[str, str] | None = None) -> requests.Response:
+    def _send(self, method: str, url: str, body: dict[str, Any] | None = None) -> requests.Response:
         # As the providers do, this trusts the system's authorities, or those in SSL_CERT_FILE.
         authorities = ssl.get_default_verify_paths().cafile
         try:

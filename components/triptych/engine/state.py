@@ -108,6 +108,19 @@ class State:
     def _by_name(self) -> dict[tuple[str, str], Outputs]:
         return {(urn.token, urn.name): outputs for urn, outputs in self._outputs.items()}
 
+    @cached_property
+    def ids(self) -> set[str]:
+        """The ids of all the stack's resources."""
+        return {outputs["id"] for outputs in self._outputs.values() if isinstance(outputs.get("id"), str)}
+
+    @cached_property
+    def machine_outputs(self) -> Mapping[str, list[Outputs]]:
+        """The outputs of the machines, by their group."""
+        found: defaultdict[str, list[Outputs]] = defaultdict(list)
+        for name, outputs in self._by_machine(self._driver.types.with_role("machine").token).items():
+            found[group_of(name)].append(outputs)
+        return dict(found)
+
     def _read_groups(self) -> dict[str, DeployedGroup]:
         types = self._driver.types
         machines = self._by_machine(types.with_role("machine").token)

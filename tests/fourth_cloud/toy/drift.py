@@ -20,5 +20,6 @@ DRIFT = DriftDriver(
     address_names=lambda machine, subnet: [f"{machine}-public"],
     name_tag=None,
     taken_id=None,
+    strays=None,
     remedies={},
 )

@@ -36,5 +36,6 @@ DRIFT = DriftDriver(
     address_names=lambda *_: (),
     name_tag="Name",
     taken_id=None,
+    strays=None,
     remedies={},
 )

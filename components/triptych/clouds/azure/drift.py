@@ -49,6 +49,7 @@ DRIFT = DriftDriver(
     address_names=lambda *_: (),
     name_tag=None,
     taken_id=r"/subscriptions/[^\s'\"]+",
+    strays=None,
     remedies={
         # Unlike azurerm, azure-native never deallocates a machine to resize it.
         "is not available in the current hardware cluster": (

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from triptych.automation.driver import DriftDriver, Outputs, maps_at, values_at, with_ports
 from triptych.clouds.gcp.keys import address_name
+from triptych.clouds.gcp.strays import STRAYS
 
 _SELF_LINK_PREFIX = re.compile(r"https://\w+\.googleapis\.com/\w+/\w+/(?=projects/)")
 
@@ -42,6 +43,7 @@ DRIFT = DriftDriver(
     address_names=lambda machine, subnet: [address_name(machine, subnet)],
     name_tag=None,
     taken_id=r"projects/[^\s'\"]+",
+    strays=STRAYS,
     remedies={
         "requireOsLogin": (
             "The organization demands OS Login, which lets in whoever has its IAM roles, in place of `sshKeys`."

@@ -5,7 +5,7 @@ It is an independent check on the driver, so it takes nothing from it but the zo
 
 import re
 
-from triptych.clouds.gcp.standin import balancers, identity, machines, network, organization
+from triptych.clouds.gcp.standin import balancers, identity, machines, network, organization, rules_api
 from triptych.clouds.gcp.standin.console import GcpConsole
 from triptych.clouds.gcp.standin.formats import FORMATS
 from triptych.clouds.gcp.standin.ids import API, NAME, REFERENCE, resolve, service_account_id
@@ -21,7 +21,7 @@ _FREE_TEXT = {"labels", "metadata", "description"}
 
 class GcpStandin(BridgedStandin):
     RULES = network.RULES | machines.RULES | balancers.RULES | identity.RULES | organization.RULES
-    FUNCTIONS = identity.FUNCTIONS
+    FUNCTIONS = identity.FUNCTIONS | rules_api.FUNCTIONS
     CONSOLE = GcpConsole
     FORMATS = FORMATS
     ALWAYS_SET = ("network_interface.network_ip", "network_interface.access_config.nat_ip")
