@@ -67,6 +67,8 @@ class Assembly(ABC):
     def _save(self, record: object, ids: object, **outputs: object) -> None:
         # The ids hold the record back until the resources really are as it says.
         resolved = self.registrar.resolve({RECORD: record, "ids": ids, **outputs})
+        if self.owner.cleared is not None:  # That check would take the new record for an old one.
+            resolved[RECORD] = pulumi.Output.all(self.owner.cleared, resolved[RECORD])[1]
         self.owner.component.register_outputs(resolved)
 
 
