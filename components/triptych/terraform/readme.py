@@ -13,6 +13,14 @@ This is a root module: run `init` and `apply` in this folder.
 **Do not call it from another module.** `providers.tf` configures the `{provider}` provider, and that block would
 take the place of the caller's, so the resources could land in another account. To call it, export it again with
 `triptych export --child`, which leaves that file out."""
+_ROLLOUTS = """\
+## Changing machines
+
+After an edit that stops or replaces machines, or a new size in `settings`, a plain `apply` changes one batch of each
+group. Every plan then warns, and gives the `-replace` options for the next batch. Check that the group is healthy,
+apply with those, and repeat until there is no warning. A plan that would take down more than a batch is refused.
+
+"""
 
 
 def readme(plan: Plan, provider: Provider, *, root_only: bool, child: bool) -> str:
@@ -39,8 +47,9 @@ def readme(plan: Plan, provider: Provider, *, root_only: bool, child: bool) -> s
     groups = []
     for group in plan.groups:
         volumes = ", ".join(f"`{volume.name}`" for volume in group.volumes) or "none"
-        groups.append((f"`{group.name}`", str(len(group.machines)), f"`{group.subnet.name}`", volumes))
-    table = _table(("Group", "Machines", "Subnet", "Volumes"), groups) + "\n\n" if groups else ""
+        counts = len(group.machines), min(group.rollout.batch, len(group.machines))
+        groups.append((f"`{group.name}`", *map(str, counts), f"`{group.subnet.name}`", volumes))
+    table = _table(("Group", "Machines", "Batch", "Subnet", "Volumes"), groups) + "\n\n" if groups else ""
     notes = ""
     if keys := ", ".join(f"`{key}`" for key in provider.left_out):
         notes += (
@@ -60,7 +69,7 @@ It needs Terraform 1.7 or OpenTofu 1.10, and `{provider.source}` {provider.versi
 
 {_ROOT_ONLY.format(provider=provider.name) if root_only else _how_to_call(plan, provider, child)}
 
-## Inputs
+{_ROLLOUTS if groups else ""}## Inputs
 
 {_table(("Name", "Default", "Meaning"), inputs)}
 
