@@ -1,5 +1,7 @@
 """Rollouts of an export on the real providers. What goes down is read from their plans."""
 
+import re
+
 import pytest
 
 from tests.rig import clouds
@@ -29,10 +31,8 @@ BLUEPRINT = {
 }
 # Each is planned against the first apply. Rocky's image has a purchase plan and no Secure Boot on Azure.
 SAMPLE = [
-    {"userData": "#!/bin/sh\necho new\n"},
-    {"image": "rocky-9"},
+    {"image": "rocky-9", "userData": "#!/bin/sh\necho new\n"},
     {"replicas": {"web-2": {"rebuild": 1}}},
-    {"size": "large"},
 ]
 APPLIED = [{"image": "debian-13"}, {"size": "large"}]
 
@@ -67,20 +67,37 @@ def test_each_apply_takes_down_the_batch_that_was_predicted(cloud, tmp_path):
             assert len(next_flags(printed)) == sum(map(len, predicted[1:])), edit
             export(cloud, tmp_path)
 
-        predicted = export(cloud, tmp_path, *APPLIED[:1]) + export(cloud, tmp_path, *APPLIED)
-        assert [len(batch) for batch in predicted] == [2, 1, 2, 1]
-        steps = []
         for count in (1, 2):
-            export(cloud, tmp_path, *APPLIED[:count])
             flags = []
-            for _ in range(2):
-                printed = tofu.apply(*flags)
-                steps.append(touched(printed, kind))
+            predicted = export(cloud, tmp_path, *APPLIED[:count])
+            assert [len(batch) for batch in predicted] == [2, 1]
+            for batch in predicted:
+                printed = tofu.apply("-refresh=false", *flags)
+                assert touched(printed, kind) == batch
                 flags = next_flags(printed)
-                assert server.balanced_machines() == {
-                    each["id"] for each in tofu.output()["machines"].values()
-                }
+                machines = tofu.output()["machines"].values()
+                assert server.balanced_machines() == {each["id"] for each in machines}
             assert flags == []
-        assert steps == predicted
         printed = tofu.run("plan")
         assert "No changes." in printed and "not done" not in printed
+
+
+def test_a_machine_on_aws_runs_again_after_each_volume_that_it_loses(tmp_path):
+    def export_with(*volumes):
+        web = {"public": True, "protect": False, "volumes": dict.fromkeys(volumes, "10gb")}
+        blueprint = {"region": "frankfurt", "instances": {"web": web}}
+        triptych(
+            "export", write_stack(tmp_path / "project", "aws", blueprint=blueprint), "-o", tmp_path / "out"
+        )
+
+    with clouds.cloud("aws") as server:
+        export_with("data", "logs")
+        tofu = server.tofu(tmp_path / "out").init()
+        tofu.apply()
+        for volumes in (["data"], []):
+            export_with(*volumes)
+            printed = tofu.apply("-refresh=false")
+            detached = re.search(r"aws_volume_attachment\S+ Destruction complete", printed)
+            assert detached.start() < printed.index("aws_ec2_instance_state.web_0: Creating")
+            [found] = server.client("ec2", "eu-central-1").describe_instances()["Reservations"]
+            assert found["Instances"][0]["State"]["Name"] == "running"

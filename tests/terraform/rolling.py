@@ -65,6 +65,7 @@ class StandIn:
     def _copy(self):
         for name in ("variables.tf", "locals.tf", "rollout.tf"):
             text = (self.exported / name).read_text()
+            text = re.sub(r'(?ms)^resource "aws_.*?^}', "", text)
             text = re.sub(r"depends_on += .*", "", text)
             text = re.sub(r"aws_instance\.(\w+)\.tags", r"terraform_data.\1.input.tags", text)
             (self.module / name).write_text(text.replace("aws_instance.", "terraform_data."))

@@ -33,6 +33,10 @@ class GroupBatches(BaseModel):
     upgraded: str | None = None
     """A digest of the machines when an export with no holds was first exported over."""
 
+    def has_detached(self, machine: str) -> bool:
+        """Whether an export has ever stopped the machine to remove a volume."""
+        return "volumes" in _read_words(self.unheld[machine])
+
 
 def next_batches(
     plan: Plan,

@@ -71,6 +71,8 @@ class TerraformDriver(NamedTuple):
     """The paths of a machine's arguments that wait for its turn in a rollout, by name. `type` is one."""
     unheld_fields: Callable[[GroupPlan, Machine], Mapping[str, object]]
     """What else stops or replaces a machine on this cloud alone, by the field that decides it. A value is one word."""
+    starter: Callable[[TerraformResource], tuple[str, Body]] | None
+    """The type and body of a resource that starts a machine. None if removing a volume does not stop one."""
     canonical_id: Callable[[str], str]
     """Turns a deployed resource's id into the form that Terraform imports."""
     released_by_update: Mapping[str, Sequence[str]]

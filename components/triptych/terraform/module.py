@@ -39,9 +39,7 @@ class Module:
         machines = {each.name: each for each in self.resources if each.is_machine}
         attachments = rollout.attachments(self.resources)
         return {
-            group.name: GroupRollout(
-                group, batches[group.name], machines, attachments, self.driver.held_arguments
-            )
+            group.name: GroupRollout(group, batches[group.name], machines, attachments, self.driver)
             for group in self.plan.groups
             if group.machines
         }

@@ -13,6 +13,7 @@ from triptych.core.expressions import Tags
 from triptych.core.graph import Key, Ref
 from triptych.plan.model import BUILD_TAG, GroupPlan
 from triptych.terraform.batches import GroupBatches, has_changed_since_upgrade
+from triptych.terraform.driver import TerraformDriver
 from triptych.terraform.hcl import Block, Body, Call, Code, Template, as_list, quote
 from triptych.terraform.resource import TerraformResource, build_address, hold_address, identifier
 
@@ -41,9 +42,15 @@ class GroupRollout:
         batches: GroupBatches,
         machines: Mapping[str, TerraformResource],
         attachments: Mapping[str, Sequence[str]],
-        held_arguments: Mapping[str, str],
+        driver: TerraformDriver,
     ) -> None:
-        self._group, self._batches, self._machines, self._held = group, batches, machines, held_arguments
+        self._group, self._batches, self._machines, self._held = (
+            group,
+            batches,
+            machines,
+            driver.held_arguments,
+        )
+        self._starter = driver.starter
         self._name, self._attachments = identifier(group.name), attachments
 
     def held(self, machine: TerraformResource) -> TerraformResource:
@@ -75,6 +82,7 @@ class GroupRollout:
                 "triggers_replace": self._batches.unheld[machine.name],
                 "lifecycle": _ignoring("input.at" if machine.name in self._batches.first else "input"),
             }
+            resources.update(self._start_again(machine.name))
         resources[build_address(group.name)] = {
             "input": group.build,
             "triggers_replace": _NOW,
@@ -82,10 +90,11 @@ class GroupRollout:
         }
         if len(group.machines) > 1:
             for machine in group.machines:
+                awaited = [*self._attachments[machine.name], *self._start_again(machine.name)]
                 resources[_up_address(machine.name)] = {
                     "input": _NOW,
                     "triggers_replace": Code(f"{self._machines[machine.name].address}.id"),
-                    "depends_on": list(map(Code, self._attachments.get(machine.name, ()))) or None,
+                    "depends_on": list(map(Code, awaited)) or None,
                     "lifecycle": _ignoring("input"),
                 }
             resources[f"terraform_data.{name}_known"] = {
@@ -101,6 +110,15 @@ class GroupRollout:
             }
             resources[f"terraform_data.{name}_limit"] = {"lifecycle": Block({"precondition": self._limits()})}
         return resources
+
+    def _start_again(self, machine: str) -> dict[str, Body]:
+        """Starts a machine that lost a volume. Its hold is renewed then, after all that depended on it is deleted."""
+        if not (self._starter and self._batches.has_detached(machine)):
+            return {}
+        kind, body = self._starter(self._machines[machine])
+        renewed = Code(f"{hold_address(machine)}.triggers_replace")
+        lifecycle = Block({"ignore_changes": Code("all"), "replace_triggered_by": [renewed]})
+        return {f"{kind}.{identifier(machine)}": body | {"lifecycle": lifecycle}}
 
     @property
     def _has_batches(self) -> bool:

@@ -21,6 +21,7 @@ TERRAFORM = TerraformDriver(
     fact_expressions=lambda plan: {},
     held_arguments={"type": "type"},
     unheld_fields=lambda group, machine: {},
+    starter=None,
     canonical_id=str,
     released_by_update={},
 )

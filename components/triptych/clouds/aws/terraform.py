@@ -27,6 +27,11 @@ def _resources(graph: Graph) -> Iterator[TerraformResource]:
         yield resource._replace(body=body, ignore_changes=ignored)
 
 
+def _starter(machine: TerraformResource) -> tuple[str, Body]:
+    body = {"region": machine.body["region"], "instance_id": machine.node.key.ref(), "state": "running"}
+    return "aws_ec2_instance_state", body
+
+
 def _account_check(_: Plan, arguments: Body) -> AccountCheck:
     found = Code("self.account_id")
     tests = {"allowed_account_ids": "contains", "forbidden_account_ids": "!contains"}
@@ -66,6 +71,7 @@ TERRAFORM = TerraformDriver(
     fact_expressions=lambda plan: {},
     held_arguments={"type": "instance_type"},
     unheld_fields=lambda group, machine: {},
+    starter=_starter,
     canonical_id=str,
     released_by_update={},
 )

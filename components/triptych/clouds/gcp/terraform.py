@@ -51,6 +51,7 @@ TERRAFORM = TerraformDriver(
     fact_expressions=lambda plan: {},
     held_arguments={"type": "machine_type"},
     unheld_fields=_unheld_fields,
+    starter=None,
     canonical_id=str,
     released_by_update={"google_compute_router_nat": ["google_compute_subnetwork"]},
 )

@@ -68,6 +68,7 @@ TERRAFORM = TerraformDriver(
     fact_expressions=_assigned_addresses,
     held_arguments={"type": "size", "disk": "os_disk.disk_size_gb"},
     unheld_fields=lambda group, machine: {"sshUser": group.ssh_user, "disk.type": machine.disk.type},
+    starter=None,
     canonical_id=canonical_id,
     released_by_update={"azurerm_network_interface": ["azurerm_subnet", "azurerm_public_ip"]},
 )
