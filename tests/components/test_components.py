@@ -37,6 +37,7 @@ def test_the_public_names():
     assert triptych.__all__ == [
         "Deployment",
         "Instance",
+        "LiveMachine",
         "LoadBalancer",
         "Machine",
         "Network",
