@@ -38,9 +38,10 @@ def machines_of(name, group):
 
 def _builds(config):
     """What each machine is built from. The manual: a change of any of these replaces it."""
+    keys = ["sshKeys"] if config["cloud"] == "aws" else []
     return {
         machine: (
-            *(group.get(field) for field in ("image", "userData", "sshKeys", "rebuild")),
+            *(group.get(field) for field in ("image", "userData", "rebuild", *keys)),
             group.get("replicas", {}).get(machine, {}).get("rebuild"),
         )
         for name, group in config["instances"].items()

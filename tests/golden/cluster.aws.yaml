@@ -263,8 +263,8 @@ triptych:index:Instance::client:
       builds:
         client-0: {build: 2da9ae83b5ce, uniqueId: i-0cc40d15532abcb4d}
         client-1: {build: 2da9ae83b5ce, uniqueId: i-0c4579a61ed4e2265}
-      builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
-        subnet: 715dc8493c36, userData: 89f4826cc2c8}
+      builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, secrets: e3b0c44298fc, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197,
+        sshUser: a92c36e66a25, subnet: 715dc8493c36, userData: 89f4826cc2c8}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: gp3}
       format: 2
@@ -285,6 +285,7 @@ triptych:index:Instance::client:
       volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2]
+    firstSecrets: {digest: 9d368ebe4b7cc7af5efc6d6b0cacaca398920c8cf37c8b100c04055d8bdbd3b7, salt: b4f620c6742b45946930e3025e07453a37e3563cf49c0aa844dc18158fa2e999}
     ids: [i-0c4579a61ed4e2265, i-0cc40d15532abcb4d]
 triptych:index:Instance::server:
   ignore_changes: ['*']
@@ -296,8 +297,8 @@ triptych:index:Instance::server:
         server-0: {build: b0096f288be8, uniqueId: i-070d0aeb81868cb0b}
         server-1: {build: b0096f288be8, uniqueId: i-0bc8a018ab7a5b671}
         server-2: {build: b0096f288be8, uniqueId: i-02f129268d5d1a039}
-      builtFrom: {gpu: e3b0c44298fc, image: dbedc0f7caba, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
-        subnet: 715dc8493c36, userData: 89f4826cc2c8}
+      builtFrom: {gpu: e3b0c44298fc, image: dbedc0f7caba, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, secrets: e3b0c44298fc, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197,
+        sshUser: a92c36e66a25, subnet: 715dc8493c36, userData: 89f4826cc2c8}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: gp3}
       format: 2
@@ -318,6 +319,7 @@ triptych:index:Instance::server:
       volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2, 3]
+    firstSecrets: {digest: 4952c35166b76294dabc34e5fec96823249fce3dd691e37e4f269c31babe3f3c, salt: 8b008c0720d6b709b7b04742331c8091bdad207d04afacb585f82717e6d9d43b}
     ids: [i-02f129268d5d1a039, i-0bc8a018ab7a5b671, i-070d0aeb81868cb0b]
 triptych:index:Network$aws:ec2/defaultSecurityGroup:DefaultSecurityGroup::main:
   dependencies: [Vpc main]

@@ -358,10 +358,11 @@ triptych:index:Instance::client:
       builds:
         client-0: {build: 2da9ae83b5ce, uniqueId: fa9e8903-1ad2-46ec-92b4-dc30ea5e8039}
         client-1: {build: 2da9ae83b5ce, uniqueId: ffd8bb8d-23d9-4d6f-a8ed-8840686af2c9}
-      builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
-        subnet: 715dc8493c36, userData: 89f4826cc2c8}
+      builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, secrets: e3b0c44298fc, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197,
+        sshUser: a92c36e66a25, subnet: 715dc8493c36, userData: 89f4826cc2c8}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: Premium_LRS}
+      firstKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       format: 2
       identity: null
       ignoreDrift: []
@@ -374,12 +375,14 @@ triptych:index:Instance::client:
       rebuild: 0
       region: eastus
       replicas: {}
+      sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       subnet: private
       type: Standard_D2ps_v5
       volumeIds: {}
       volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2]
+    firstSecrets: {digest: 6b1245e8dbdde1e1f49e01747e04b378d44a34cfaa950b0cd9d29c4383bcb2ca, salt: 82ae607346c8a17eda0d49b10869663f9361fae6e390e727b002ea374f3d6e71}
     ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-client-1, /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-client-0]
 triptych:index:Instance::server:
   ignore_changes: ['*']
@@ -391,10 +394,11 @@ triptych:index:Instance::server:
         server-0: {build: b0096f288be8, uniqueId: 3f948d0a-d15b-4aec-8563-dfb336fa29df}
         server-1: {build: b0096f288be8, uniqueId: b305f79c-0e47-495f-a873-58b09080e9d5}
         server-2: {build: b0096f288be8, uniqueId: 879d8f2c-3a9f-4b20-b7aa-22f40463cf33}
-      builtFrom: {gpu: e3b0c44298fc, image: dbedc0f7caba, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
-        subnet: 715dc8493c36, userData: 89f4826cc2c8}
+      builtFrom: {gpu: e3b0c44298fc, image: dbedc0f7caba, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, secrets: e3b0c44298fc, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197,
+        sshUser: a92c36e66a25, subnet: 715dc8493c36, userData: 89f4826cc2c8}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: Premium_LRS}
+      firstKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       format: 2
       identity: null
       ignoreDrift: []
@@ -407,12 +411,14 @@ triptych:index:Instance::server:
       rebuild: 0
       region: eastus
       replicas: {}
+      sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       subnet: private
       type: Standard_B2als_v2
       volumeIds: {}
       volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2, 3]
+    firstSecrets: {digest: 0d3a9e6b2ecc53c29da8c0bc43dc89610308d040720ab2ee77b730bcc6aeecc1, salt: d8bee7d8f734542bfe90f65ec2db0f686785f7e2915f4a072f23f0b21cfd7640}
     ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-server-2, /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-server-1,
       /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-server-0]
 triptych:index:Network$azure-native:network:ApplicationSecurityGroup::main-all:

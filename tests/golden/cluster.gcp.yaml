@@ -291,10 +291,11 @@ triptych:index:Instance::client:
       builds:
         client-0: {build: 2da9ae83b5ce, uniqueId: '6310027589445229264'}
         client-1: {build: 2da9ae83b5ce, uniqueId: '1140879607297043352'}
-      builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
-        subnet: 715dc8493c36, userData: 89f4826cc2c8}
+      builtFrom: {gpu: e3b0c44298fc, image: 84f825635599, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, secrets: e3b0c44298fc, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197,
+        sshUser: a92c36e66a25, subnet: 715dc8493c36, userData: 89f4826cc2c8}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: hyperdisk-balanced}
+      firstKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       format: 2
       identity: null
       ignoreDrift: []
@@ -307,12 +308,14 @@ triptych:index:Instance::client:
       rebuild: 0
       region: us-east4
       replicas: {}
+      sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       subnet: private
       type: c4a-standard-2
       volumeIds: {}
       volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2]
+    firstSecrets: {digest: 725aabe40145e7c1daf4b1f279a6e822228091a86f6dc9168feba42cd73f4b18, salt: 12baa8b291db684a0be5c9df3eca1851412ad5046857939efb147952e04977b5}
     ids: [projects/sandbox/zones/us-east4-b/instances/shop-prod-02ed10-client-1, projects/sandbox/zones/us-east4-a/instances/shop-prod-02ed10-client-0]
 triptych:index:Instance::server:
   ignore_changes: ['*']
@@ -324,10 +327,11 @@ triptych:index:Instance::server:
         server-0: {build: b0096f288be8, uniqueId: '4715163257921395029'}
         server-1: {build: b0096f288be8, uniqueId: '2670872110120732393'}
         server-2: {build: b0096f288be8, uniqueId: '6558440060655730164'}
-      builtFrom: {gpu: e3b0c44298fc, image: dbedc0f7caba, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197, sshUser: a92c36e66a25,
-        subnet: 715dc8493c36, userData: 89f4826cc2c8}
+      builtFrom: {gpu: e3b0c44298fc, image: dbedc0f7caba, localSsd: e3b0c44298fc, native: e3b0c44298fc, rebuild: 5feceb66ffc8, secrets: e3b0c44298fc, spot: e3b0c44298fc, spread: e3b0c44298fc, sshKeys: 07ec03372197,
+        sshUser: a92c36e66a25, subnet: 715dc8493c36, userData: 89f4826cc2c8}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      firstKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       format: 2
       identity: null
       ignoreDrift: []
@@ -340,12 +344,14 @@ triptych:index:Instance::server:
       rebuild: 0
       region: us-east4
       replicas: {}
+      sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       subnet: private
       type: e2-small
       volumeIds: {}
       volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2, 3]
+    firstSecrets: {digest: 100935bfa2295b1bb65fd0e665542875f5dcabc0e2e7259d32d1bf3dc03e97a0, salt: 05835f7ebdade268f08d0fcf1fd2ce3afccf26699d6ff67e767a2f3283ca5f91}
     ids: [projects/sandbox/zones/us-east4-c/instances/shop-prod-02ed10-server-2, projects/sandbox/zones/us-east4-b/instances/shop-prod-02ed10-server-1, projects/sandbox/zones/us-east4-a/instances/shop-prod-02ed10-server-0]
 triptych:index:Network$gcp:compute/network:Network::main:
   inputs: {autoCreateSubnetworks: false, name: shop-prod-02ed10-main}

@@ -344,6 +344,7 @@ triptych:index:Instance::bastion:
         subnet: efa1f375d761, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      firstKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       format: 2
       identity: null
       ignoreDrift: []
@@ -356,6 +357,7 @@ triptych:index:Instance::bastion:
       rebuild: 0
       region: europe-west2
       replicas: {}
+      sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       subnet: public
       type: e2-micro
       volumeIds: {}
@@ -377,6 +379,7 @@ triptych:index:Instance::control:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: hyperdisk-balanced}
+      firstKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       format: 2
       identity: null
       ignoreDrift: []
@@ -389,6 +392,7 @@ triptych:index:Instance::control:
       rebuild: 0
       region: europe-west2
       replicas: {}
+      sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       subnet: private
       type: n4-standard-2
       volumeIds: {control-0-etcd: projects/sandbox/zones/europe-west2-a/disks/shop-prod-02ed10-control-0-etcd-disk, control-1-etcd: projects/sandbox/zones/europe-west2-b/disks/shop-prod-02ed10-control-1-etcd-disk,
@@ -412,6 +416,7 @@ triptych:index:Instance::node:
         subnet: 715dc8493c36, userData: 80cf6fa4fc5d}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      firstKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       format: 2
       identity: roles
       ignoreDrift: []
@@ -424,6 +429,7 @@ triptych:index:Instance::node:
       rebuild: 0
       region: europe-west2
       replicas: {}
+      sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       subnet: private
       type: e2-standard-2
       volumeIds: {}

@@ -72,6 +72,7 @@ triptych:index:Instance::app:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: Premium_LRS}
+      firstKeys: []
       format: 2
       identity: null
       ignoreDrift: []
@@ -84,6 +85,7 @@ triptych:index:Instance::app:
       rebuild: 0
       region: uksouth
       replicas: {}
+      sshKeys: []
       subnet: private
       type: Standard_B2als_v2
       volumeIds: {}

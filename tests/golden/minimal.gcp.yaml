@@ -37,6 +37,7 @@ triptych:index:Instance::app:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      firstKeys: []
       format: 2
       identity: null
       ignoreDrift: []
@@ -49,6 +50,7 @@ triptych:index:Instance::app:
       rebuild: 0
       region: europe-west2
       replicas: {}
+      sshKeys: []
       subnet: private
       type: e2-small
       volumeIds: {}

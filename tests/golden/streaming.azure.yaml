@@ -409,6 +409,7 @@ triptych:index:Instance::broker:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: Premium_LRS}
+      firstKeys: []
       format: 2
       identity: null
       ignoreDrift: []
@@ -427,6 +428,7 @@ triptych:index:Instance::broker:
           rebuild: 0
           type: Standard_E8ads_v6
           volumes: {}
+      sshKeys: []
       subnet: private
       type: Standard_E4ads_v6
       volumeIds: {}
@@ -447,6 +449,7 @@ triptych:index:Instance::console:
         subnet: efa1f375d761, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: Premium_LRS}
+      firstKeys: []
       format: 2
       identity: null
       ignoreDrift: []
@@ -459,6 +462,7 @@ triptych:index:Instance::console:
       rebuild: 0
       region: westus2
       replicas: {}
+      sshKeys: []
       subnet: public
       type: Standard_B2als_v2
       volumeIds: {}
@@ -479,6 +483,7 @@ triptych:index:Instance::load:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: Premium_LRS}
+      firstKeys: []
       format: 2
       identity: null
       ignoreDrift: []
@@ -491,6 +496,7 @@ triptych:index:Instance::load:
       rebuild: 0
       region: westus2
       replicas: {}
+      sshKeys: []
       subnet: private
       type: Standard_D2as_v5
       volumeIds: {}

@@ -238,6 +238,7 @@ triptych:index:Instance::broker:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      firstKeys: []
       format: 2
       identity: null
       ignoreDrift: []
@@ -256,6 +257,7 @@ triptych:index:Instance::broker:
           rebuild: 0
           type: n2d-highmem-8
           volumes: {}
+      sshKeys: []
       subnet: private
       type: n2d-highmem-4
       volumeIds: {}
@@ -275,6 +277,7 @@ triptych:index:Instance::console:
         subnet: efa1f375d761, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      firstKeys: []
       format: 2
       identity: null
       ignoreDrift: []
@@ -287,6 +290,7 @@ triptych:index:Instance::console:
       rebuild: 0
       region: us-west1
       replicas: {}
+      sshKeys: []
       subnet: public
       type: e2-small
       volumeIds: {}
@@ -307,6 +311,7 @@ triptych:index:Instance::load:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      firstKeys: []
       format: 2
       identity: null
       ignoreDrift: []
@@ -319,6 +324,7 @@ triptych:index:Instance::load:
       rebuild: 0
       region: us-west1
       replicas: {}
+      sshKeys: []
       subnet: private
       type: e2-standard-2
       volumeIds: {}

@@ -208,6 +208,7 @@ triptych:index:Instance::bastion:
         subnet: efa1f375d761, userData: 34416f4fd52c}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: Premium_LRS}
+      firstKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       format: 2
       identity: null
       ignoreDrift: []
@@ -220,6 +221,7 @@ triptych:index:Instance::bastion:
       rebuild: 0
       region: japaneast
       replicas: {}
+      sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       subnet: public
       type: Standard_B2ats_v2
       volumeIds: {bastion-0-sessions: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-bastion-0-sessions-disk}
@@ -240,6 +242,7 @@ triptych:index:Instance::store:
         subnet: e6f0a1fbb43c, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 50, type: Premium_LRS}
+      firstKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       format: 2
       identity: null
       ignoreDrift: []
@@ -252,6 +255,7 @@ triptych:index:Instance::store:
       rebuild: 0
       region: japaneast
       replicas: {}
+      sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       subnet: vault
       type: Standard_E2as_v5
       volumeIds: {store-0-data: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-store-0-data-disk}

@@ -103,6 +103,7 @@ triptych:index:Instance::bastion:
         subnet: efa1f375d761, userData: 34416f4fd52c}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      firstKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       format: 2
       identity: null
       ignoreDrift: []
@@ -115,6 +116,7 @@ triptych:index:Instance::bastion:
       rebuild: 0
       region: asia-northeast1
       replicas: {}
+      sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       subnet: public
       type: e2-micro
       volumeIds: {bastion-0-sessions: projects/sandbox/zones/asia-northeast1-a/disks/shop-prod-02ed10-bastion-0-sessions-disk}
@@ -135,6 +137,7 @@ triptych:index:Instance::store:
         subnet: e6f0a1fbb43c, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 50, type: hyperdisk-balanced}
+      firstKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       format: 2
       identity: null
       ignoreDrift: []
@@ -147,6 +150,7 @@ triptych:index:Instance::store:
       rebuild: 0
       region: asia-northeast1
       replicas: {}
+      sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       subnet: vault
       type: n4-highmem-2
       volumeIds: {store-0-data: projects/sandbox/zones/asia-northeast1-b/disks/shop-prod-02ed10-store-0-data-disk}

@@ -270,6 +270,7 @@ triptych:index:Instance::db:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: Premium_LRS}
+      firstKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       format: 2
       identity: null
       ignoreDrift: []
@@ -282,6 +283,7 @@ triptych:index:Instance::db:
       rebuild: 0
       region: germanywestcentral
       replicas: {}
+      sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       subnet: private
       type: Standard_D4as_v5
       volumeIds: {db-0-data: /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/disks/shop-prod-02ed10-db-0-data-disk}
@@ -303,6 +305,7 @@ triptych:index:Instance::web:
         subnet: efa1f375d761, userData: f865c2af4b2d}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: Premium_LRS}
+      firstKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       format: 2
       identity: null
       ignoreDrift: []
@@ -315,6 +318,7 @@ triptych:index:Instance::web:
       rebuild: 0
       region: germanywestcentral
       replicas: {}
+      sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       subnet: public
       type: Standard_B2als_v2
       volumeIds: {}

@@ -169,6 +169,7 @@ triptych:index:Instance::db:
         subnet: 715dc8493c36, userData: 74234e98afe7}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      firstKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       format: 2
       identity: null
       ignoreDrift: []
@@ -181,6 +182,7 @@ triptych:index:Instance::db:
       rebuild: 0
       region: europe-west3
       replicas: {}
+      sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       subnet: private
       type: e2-standard-4
       volumeIds: {db-0-data: projects/sandbox/zones/europe-west3-a/disks/shop-prod-02ed10-db-0-data-disk}
@@ -202,6 +204,7 @@ triptych:index:Instance::web:
         subnet: efa1f375d761, userData: f865c2af4b2d}
       disabled: []
       disk: {iops: null, sizeGb: 30, type: pd-balanced}
+      firstKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       format: 2
       identity: null
       ignoreDrift: []
@@ -214,6 +217,7 @@ triptych:index:Instance::web:
       rebuild: 0
       region: europe-west3
       replicas: {}
+      sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFf18tkMouRFLYeZ1ODd6cfD/sOibqy/vUZEgcnivGhW]
       subnet: public
       type: e2-medium
       volumeIds: {}

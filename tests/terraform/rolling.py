@@ -40,11 +40,11 @@ def touched(printed, kind):
 class StandIn:
     """An export for AWS with a `terraform_data` for each machine, and no provider, so that a run is short."""
 
-    def __init__(self, folder, *, child=False, **group):
+    def __init__(self, folder, *, child=False, secrets=None, **group):
         self.project, self.exported, self.root = folder / "project", folder / "exported", folder / "root"
         self.module = self.root / "shop" if child else self.root
         self.module.mkdir(parents=True)
-        self.group = group
+        self.group, self._secrets = group, secrets or {}
         self.export()
         if child:
             (self.root / "main.tf").write_text('module "shop" {\n  source = "./shop"\n}\n')
@@ -54,7 +54,9 @@ class StandIn:
     def export(self, *options, status=0, **edit):
         group = {name: value for name, value in (self.group | edit).items() if value is not None}
         file = write_stack(
-            self.project, "aws", blueprint={"region": "frankfurt", "instances": {"web": group}}
+            self.project,
+            "aws",
+            blueprint={"region": "frankfurt", "secrets": self._secrets, "instances": {"web": group}},
         )
         printed = triptych("export", file, "-o", self.exported, *options, status=status)
         if status == 0:

@@ -7,7 +7,6 @@ import shutil
 import pytest
 
 from tests.rig.tofu import TofuError
-from tests.support import KEY
 from tests.terraform.blueprints import (
     MACHINE_TYPES,
     SECRETS,
@@ -35,7 +34,7 @@ def front(*ports):
 
 # These also give the machines that must be replaced first. Those of different groups share a plan.
 REBUILDS = {
-    "image_and_keys": (groups(db={"image": "debian-12"}, batch={"sshKeys": [KEY]}), ["db_0", "batch_0"]),
+    "image": (groups(db={"image": "debian-12"}), ["db_0"]),
     "user_data": (groups(web={"userData": "#cloud-config\npackages: [caddy]\n"}), ["web_0"]),
     "rebuild": (groups(db={"rebuild": 1}, web={"replicas": {"web-1": {"rebuild": 1}}}), ["db_0", "web_1"]),
 }

@@ -143,7 +143,8 @@ class DriftAnalysis:
                     self.obstacles.append(_cannot_shrink(name, field, new))
                 old, new = f"{old}gb", f"{new}gb"
             drift = Drift(name, stored.type, field, old, new)
-            if op == OpType.SAME or (is_boot_data and op == OpType.UPDATE):
+            is_sent = step and path[0] in (step.diffs or ()) and field == "sshKeys"
+            if op == OpType.SAME or (is_boot_data and op == OpType.UPDATE and not is_sent):
                 self._unrepairable.append(drift)
             yield drift
 

@@ -15,6 +15,7 @@ from triptych.automation.engine import Engine
 from triptych.automation.operations import Confirm
 from triptych.automation.results import Change, DriftReport, Event, Resource, Result
 from triptych.automation.specs import InlineSpec
+from triptych.automation.state import State
 from triptych.core.errors import TriptychError
 from triptych.sandbox import NOTICE, Sandbox
 from triptych.spec.reading.project import Project
@@ -141,8 +142,11 @@ class Stack:
 
     def resources(self) -> list[Resource]:
         """Returns the cloud resources that the stack manages, by name and then type."""
+        return self._state().resources
+
+    def _state(self) -> State:
         with self._engine("state", announce=False) as engine:
-            return engine.state().resources
+            return engine.state()
 
     def cancel(self, *, interrupt: bool = True) -> None:
         """Stops what this object is doing, once the steps under way are done and saved.

@@ -67,6 +67,12 @@ class State:
         return {} if only_kept and built - {entry.get("id") for entry in self.entries} else outputs
 
     @property
+    def group_records(self) -> dict[str, dict[str, Any]]:
+        groups = (entry for entry in self.entries if entry["type"] == "triptych:index:Instance")
+        records = {Urn.of(each["urn"]).name: mask(each.get("outputs", {})).get("deployed") for each in groups}
+        return {name: record for name, record in records.items() if isinstance(record, dict)}
+
+    @property
     def machines(self) -> dict[str, dict[str, Any]]:
         """What each `Instance` of a Python program recorded, less the machines that `destroy` has deleted since."""
         ids = {str(entry.get("id")).lower() for entry in self.entries}

@@ -23,6 +23,16 @@ class DeployedVolume(NamedTuple):
     """Whether it was made, and a refresh has since found it gone."""
 
 
+class DeployedKeys(NamedTuple):
+    """A machine's SSH keys, without their labels."""
+
+    admitted: tuple[str, ...]
+    first: tuple[str, ...]
+    """Those that it started with, as far as its resources or a record say."""
+    revoked: tuple[str, ...] | None = None
+    """Those that a command has taken away. None if it has had no command."""
+
+
 class DeployedMachine(NamedTuple):
     """A machine, or what is left of one. A field is None if neither its resources nor a record say."""
 
@@ -49,6 +59,7 @@ class DeployedMachine(NamedTuple):
     """The fingerprint among its boot disk's tags, on a cloud that puts it there."""
     detachments: Mapping[str, Mapping[str, Any]] = {}
     """The outputs of each resource that took a volume off it, by the volume's name."""
+    keys: DeployedKeys | None = None
     recorded: "DeployedMachine | None" = None
     """The machine as the last finished update left it, if the fields above come from its resources."""
 
@@ -79,6 +90,10 @@ class DeployedGroup:
     """A digest of the `native` arguments of its volumes. None if it was not recorded."""
     region: str | None = None
     """None if it was not recorded. Its volumes may outlive the network, and the network's record."""
+    keys: tuple[str, ...] | None = None
+    """The keys that were last asked for, if they change in place and were recorded."""
+    first_keys: tuple[str, ...] | None = None
+    """The keys that `build` covers, likewise. A secret one is empty."""
 
     def without_lost_volumes(self) -> "DeployedGroup":
         """Forgets the volumes that are gone, and the ids of the others, so that any may be made again."""

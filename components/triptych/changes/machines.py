@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from triptych.catalog import MachineType, find_type, resize_obstacle
 from triptych.changes.deployed import Deployed, DeployedMachine
+from triptych.changes.keys import KeyDriver
 from triptych.changes.records import identity_record, zone_number
 from triptych.core.driver import Cloud, get_driver
 from triptych.core.graph import Key, Node
@@ -42,6 +43,8 @@ class EditDriver(NamedTuple):
     """Names the resources whose change would cut the machine off, and so must wait for its turn."""
     revise_nodes: Callable[[NetworkPlan, "MachineEdit", list[Node]], Iterable[Node]] | None
     """Changes the nodes of a machine that loses a volume, or once did, for Pulumi. None if they need no change."""
+    keys: KeyDriver | None
+    """None if new keys always take a new machine."""
     why_not_rolled: Callable[["MachineEdit"], str | None]
     """Says why a move to another subnet or zone cannot wait for the machine's turn."""
 

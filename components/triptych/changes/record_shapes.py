@@ -29,6 +29,7 @@ GROUP: Shape = {
     **_HARDWARE,
     **dict.fromkeys(("subnet", "identity", "native", "volumeNative", "region"), _TEXT),
     **{key: {"*": str} for key in ("ownedIps", "privateIps")},
+    **dict.fromkeys(("sshKeys", "firstKeys", "revokedKeys"), ([str], None)),
     "asked": {"*": str},
     "builtFrom": {},
     "namePrefix": str,

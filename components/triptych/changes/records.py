@@ -12,13 +12,16 @@ from triptych.changes.deployed import (
     Deployed,
     DeployedBalancer,
     DeployedGroup,
+    DeployedKeys,
     DeployedMachine,
     DeployedNetwork,
     DeployedVolume,
 )
+from triptych.changes.keys import known_keys
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.expressions import Text
 from triptych.core.graph import Key
+from triptych.plan.boot.login import keys_in
 from triptych.plan.model import BalancerPlan, Disk, GroupPlan, Machine, NetworkPlan, Subnet
 from triptych.plan.names import machine_name
 from triptych.plan.native import machine_arguments_digest, volume_arguments_digest
@@ -40,6 +43,9 @@ _ADDED_KEYS: Record = {
     "region": None,
     "builtFrom": {},
     "asked": {},
+    "sshKeys": None,
+    "firstKeys": None,
+    "revokedKeys": None,
     "ownedIps": {},
     "privateIps": {},
     "replicas": {},
@@ -84,6 +90,7 @@ def group_record(network: NetworkPlan, group: GroupPlan) -> Record:
         "public": group.public,
         "identity": identity_record(group),
         **_hardware_record(group),
+        **_keys_record(group),
         "replicas": {
             machine.name: _hardware_record(machine) | {"rebuild": group.rebuild + machine.rebuild}
             for machine in group.machines
@@ -93,6 +100,18 @@ def group_record(network: NetworkPlan, group: GroupPlan) -> Record:
             machine.name: str(machine.private_ip) for machine in group.machines if machine.private_ip
         },
     }
+
+
+def _keys_record(group: GroupPlan) -> dict[str, Any]:
+    if not group.changes_keys_in_place:
+        return {}
+    keys = known_keys(group.ssh_keys)
+    record: dict[str, Any] = {"firstKeys": list(group.fingerprint.keys)}
+    if keys is not None:
+        record["sshKeys"] = list(keys)
+    if group.revoked_keys:
+        record["revokedKeys"] = sorted({key for each in group.revoked_keys.values() for key in each})
+    return record
 
 
 def identity_record(group: GroupPlan) -> str | None:
@@ -178,6 +197,8 @@ def read_group(name: str, record: Record) -> DeployedGroup:
         record["asked"],
         volume_native=record["volumeNative"],
         region=record["region"],
+        keys=_keys(record["sshKeys"]),
+        first_keys=_keys(record["firstKeys"]),
     )
 
 
@@ -189,7 +210,7 @@ def recorded_zones(name: str, record: Record) -> dict[str, int]:
 
 def _read_machine(record: Record) -> DeployedMachine:
     """Reads what a group's machines have in common. The engine gives every number back as a float."""
-    disk, iops = record["disk"], record["disk"].get("iops")
+    disk, iops, keys = record["disk"], record["disk"].get("iops"), _keys(record["sshKeys"])
     return DeployedMachine(
         build=record["build"] if isinstance(record.get("build"), str) else None,
         rebuild=int(record["rebuild"]),
@@ -202,7 +223,13 @@ def _read_machine(record: Record) -> DeployedMachine:
         subnet=record["subnet"],
         is_public=record["public"],
         identity=record["identity"],
+        keys=None if keys is None else DeployedKeys(keys, keys, _keys(record["revokedKeys"])),
     )
+
+
+def _keys(recorded: list[str] | None) -> tuple[str, ...] | None:
+    """Reads a list of keys. They may reach a script, so whatever is no key is read as empty."""
+    return None if recorded is None else tuple("".join(keys_in(str(each))[:1]) for each in recorded)
 
 
 def _migrated(record: Record, shape: record_shapes.Shape, whose: str) -> Record:

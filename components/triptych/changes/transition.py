@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from triptych.changes import edits
 from triptych.changes.deployed import Deployed, DeployedGroup, DeployedMachine
+from triptych.changes.keys import has_other_keys, with_first_keys
 from triptych.changes.machines import MachineEdit
 from triptych.changes.organization import check_organization_edit
 from triptych.core.driver import Cloud, get_driver
@@ -103,6 +104,7 @@ def group_transition(
     was, machines = was or _NOT_DEPLOYED, {}
     edits.check_protected_volumes(was, name, group, report)
     if group:
+        group = with_first_keys(group, was)
         edits.check_lost_volumes(was, group, report)
         edits.check_address_moves(deployed, group, report)
         machine_edits = {
@@ -169,7 +171,7 @@ def _change(was: DeployedGroup, edit: MachineEdit, has_new_native: bool) -> Mach
         return MachineChange(
             fate, because, edit.has_new_build, edit.moves, tuple(driver.held_resources(edit))
         )
-    updating = tuple(_update_causes(edit))
+    updating = tuple(_update_causes(was, edit))
     return MachineChange("update" if updating else "unchanged", updating)
 
 
@@ -188,11 +190,13 @@ def _build_causes(was: DeployedGroup, edit: MachineEdit) -> list[str]:
     return ["image, userData, sshKeys or rebuild"]  # No record has a fingerprint for each.
 
 
-def _update_causes(edit: MachineEdit) -> Iterator[str]:
+def _update_causes(was: DeployedGroup, edit: MachineEdit) -> Iterator[str]:
     if edit.machine.disk.size_gb != edit.old_disk.size_gb:
         yield "disk"
     if edit.changes_identity:
         yield "identity" if edit.group.identity else "roles"
+    if has_other_keys(edit.group, was, edit.machine.name):
+        yield "sshKeys"
     if edit.was.volumes.keys() != {volume.name for volume in edit.machine.volumes}:
         yield "volumes"
 

@@ -192,3 +192,8 @@ def fit(text: str, limit: int) -> bytes:
 
 def digest(text: str, length: int = DIGEST_LENGTH) -> str:
     return sha256(text.encode()).hexdigest()[:length]
+
+
+def digest_of(*parts: Text) -> Text:
+    """Returns the parts' digest, as plain text where it can."""
+    return digest("".join(map(str, parts))) if all(isinstance(part, str) for part in parts) else Digest(parts)

@@ -19,7 +19,7 @@ Feature = Literal[
     "flow_logs",
     "organization",
 ]
-Role = Literal["machine", "volume", "interface", "firewall", "resource_group", "detachment"]
+Role = Literal["machine", "volume", "interface", "firewall", "resource_group", "key_command", "detachment"]
 """A `resource_group` holds the other resources, and may hold a user's own, so it outlives its stack.
 A `detachment` took a volume off a machine. It is in no plan, and stands for nothing in the cloud."""
 

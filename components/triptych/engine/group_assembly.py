@@ -11,6 +11,7 @@ import pulumi
 
 from triptych.changes.deployed import DeployedGroup
 from triptych.changes.field_digests import field_digests, unedited_fields
+from triptych.changes.keys import has_other_keys, keys_to_revoke, with_first_keys
 from triptych.changes.machines import MachineEdit
 from triptych.changes.records import group_record
 from triptych.changes.summary import summary
@@ -21,18 +22,21 @@ from triptych.core.graph import Key, Node, walk
 from triptych.core.resource_types import resource_type
 from triptych.engine import ignoring, strays
 from triptych.engine.assemblies import MemberAssembly
+from triptych.engine.keys import with_new_keys
 from triptych.engine.outcomes import Outcomes
 from triptych.engine.progress import Progress, waits_on_outputs, with_outputs_known
 from triptych.engine.rebuilds import Rebuilds
+from triptych.engine.registrar import unless_secret
 from triptych.engine.rollouts import GroupRollout
 from triptych.engine.run import this_run
+from triptych.engine.secrets import FIRST_SECRETS, SecretWatch
 from triptych.engine.state import State
 from triptych.plan.model import GroupPlan
 from triptych.plan.nodes import group_nodes
 from triptych.spec.report import Report
 
 # These parts of a record hold even if the update has left machines out.
-_ALWAYS_RECORDED = ("builds", "volumeIds", "protectVolumes", "ignoreDrift", "asked")
+_ALWAYS_RECORDED = ("builds", "volumeIds", "protectVolumes", "ignoreDrift", "asked", "firstKeys")
 _UNFINISHED = "unfinished"
 """Stands for a digest while an edit has reached only some machines. It matches no description."""
 
@@ -54,6 +58,8 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
     _was: DeployedGroup
     _change: GroupTransition
     _rebuilds: Rebuilds
+    _secrets: SecretWatch
+    _continued: tuple[GroupPlan, GroupPlan] | None = None
     _rollout: GroupRollout | None = None
     _ignored_fields: Set[str] = frozenset()
 
@@ -62,8 +68,11 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
 
     @property
     def _group(self) -> GroupPlan:
+        """The plan, with the fingerprint that follows from the keys and the secrets that it first had."""
         assert self.plan, "a group that is disabled has no resources"
-        return self.plan
+        if not (self._continued and self._continued[0] is self.plan):  # A load balancer revises the plan.
+            self._continued = self.plan, self._secrets.marked(with_first_keys(self.plan, self._was))
+        return self._continued[1]
 
     def _check_edit(self) -> None:
         was = self.network.state.deployed.groups.get(self.name) or DeployedGroup({})
@@ -72,9 +81,12 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         self._was = ignoring.without_ignored_sizes(was, self._ignored_fields)
         if os.environ.get("TRIPTYCH_RECREATE_VOLUMES"):  # `reconcile --recreate-volumes` sets this.
             self._was = self._was.without_lost_volumes()
-        self._change = self._transition(self.plan, self._report)
         if self.plan:
-            self._rebuilds = Rebuilds(self.registrar, self.plan, self._was, self._change)
+            first_secrets = self.network.state.group_outputs(self.name).get(FIRST_SECRETS)
+            self._secrets = SecretWatch(self.registrar, self.plan, first_secrets)
+        self._change = self._transition(self._group if self.plan else None, self._report)
+        if self.plan:
+            self._rebuilds = Rebuilds(self.registrar, self._group, self._was, self._change)
 
     def _check_late(self, state: State) -> None:
         was = state.deployed.groups.get(self.name)
@@ -86,6 +98,10 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         return group_transition(deployed, self._was, cloud, self.name, group, report, under_pulumi=True)
 
     def adjust(self, nodes: list[Node]) -> Iterator[Node]:
+        if self.plan and self._group.build != self.plan.build:
+            nodes = list(group_nodes(self.network.plan, self._group))
+        if self.plan and not waits_on_outputs(self._group):
+            nodes = [*nodes, *self._key_commands(self._group)]
         nodes = self._with_detachments(nodes)
         if self.plan and not self._rollout:
             self._rollout = self._hold_machines(nodes)
@@ -147,7 +163,30 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         if self._change.machines[name].has_new_build:
             # An older engine would carry the old value at a nested path over to the new machine.
             ignored = [path for path in ignored if "." not in path]
-        return self._rebuilds.watch(replace(node, ignore_changes=ignored))
+        return self._rebuilds.watch(self._let_keys_through(replace(node, ignore_changes=ignored)))
+
+    def _let_keys_through(self, node: Node) -> Node:
+        name, driver = node.key.name, self._driver.edits.keys
+        if not (driver and driver.entry) or self._change.machines[name].fate in ("create", "replace"):
+            return node
+        if has_other_keys(self._group, self._was, name) is False:
+            return node
+        deployed = (self.network.state.outputs(node.key) or {}).get(driver.entry[0]) or {}
+        return with_new_keys(self.registrar, node, driver.entry, deployed, self._was.machines[name].build)
+
+    def _key_commands(self, known: GroupPlan) -> list[Node]:
+        """Gives a command to each machine that stays, if its keys differ or once did. A new one needs none."""
+        driver = self._driver.edits.keys
+        if not driver or driver.entry:
+            return []
+        staying = self._change.with_fate("unchanged", "update", "restart")
+        found = {name: keys_to_revoke(known, self._was.machines[name].keys) for name in staying}
+        revoked = {name: keys for name, keys in found.items() if keys is not None}
+        if not revoked:
+            return []
+        nodes = group_nodes(self.network.plan, replace(self._group, revoked_keys=revoked))
+        # A command goes with its machine, and could not be deleted before one that is stopped.
+        return [replace(node, retain=True) for node in nodes if node.role == "key_command"]
 
     def close(self) -> None:
         if not self.plan:
@@ -161,14 +200,16 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
             # An edit that fails must not be recorded, or `ignoreDrift` would pass over it from then on.
             ids += [resource.id for resource in self.owner.resources]
         record = {
-            **group_record(self.network.plan, self.plan),
+            **group_record(self.network.plan, self._group),
             "asked": self._asked(),
             "volumeIds": {fact.subject: fact for fact in facts if fact.kind == "volume"},
             "builds": self._rebuilds.record(),
         }
+        if "firstKeys" in record:
+            record["firstKeys"] = list(map(unless_secret, self.registrar.resolve(record["firstKeys"])))
         # A stack file exports its machines. A Python program may not, and the inventory needs them.
         outputs = {} if self.network.is_stack_file else {"machines": machines}
-        self._save(self._once_rolled_out(record), ids, **outputs)
+        self._save(self._once_rolled_out(record), ids, **outputs, **self._secrets.outputs())
         self._rebuilds.check()
         if strays.is_asked_for() and "allow" not in self.plan.ignore_drift:
             _start(self.network.strays.handle(self.name))
@@ -212,6 +253,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         if waits_on_outputs(self._group):
             known = await with_outputs_known(self.registrar, self._group)
             self._change = self._transition(known, Report(self._report.root))
+            self.registrar.register([(self.owner, self._key_commands(known))])
         announce(self._change, self.owner.component)
         return self._change
 
@@ -224,7 +266,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
             unchanged == native_only and "left out" not in await self._outcomes.of_native(unchanged)
         ):
             return self.registrar.resolve(record)
-        kept = {**old, **{key: record[key] for key in _ALWAYS_RECORDED}}
+        kept = {**old, **{key: record[key] for key in _ALWAYS_RECORDED if key in record}}
         if old.get("native") != record["native"] and unchanged != set(self._change.going_down):
             kept["native"] = _UNFINISHED  # Taking the edit back must roll too.
         return self.registrar.resolve(kept)

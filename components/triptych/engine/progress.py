@@ -91,7 +91,8 @@ class Progress:
 
 def waits_on_outputs(group: GroupPlan) -> bool:
     """Whether the fate of its machines depends on values that arrive later."""
-    return not (isinstance(group.build, str) and isinstance(group.identity, str | None))
+    keys = group.ssh_keys if group.changes_keys_in_place else ()
+    return not all(isinstance(each, str | None) for each in (group.build, group.identity, *keys))
 
 
 async def with_outputs_known(registrar: Registrar, group: GroupPlan) -> GroupPlan:
@@ -105,5 +106,6 @@ async def with_outputs_known(registrar: Registrar, group: GroupPlan) -> GroupPla
         build=await known(group.build),
         built_from={field: await known(value) for field, value in group.built_from.items()},
         identity=await known(group.identity),
+        ssh_keys=tuple([await known(key) for key in group.ssh_keys]),
         machines=tuple([replace(machine, build=await known(machine.build)) for machine in group.machines]),
     )

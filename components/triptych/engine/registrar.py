@@ -168,12 +168,12 @@ class Registrar:
                 return _apply(lambda texts: texts[0].replace(unwanted, ""), [self.resolve(inner)])
             case Digest(parts):
                 return _apply(
-                    lambda texts: digest("".join(texts)), [_unless_secret(p) for p in self.resolve(parts)]
+                    lambda texts: digest("".join(texts)), [unless_secret(p) for p in self.resolve(parts)]
                 )
             case Late():
                 return _late(value, self.resolve)
             case Secret(name, check):
-                return pulumi.Output.secret(self._secret(name)).apply(refusing()(check))
+                return pulumi.Output.secret(self.secret_value(name)).apply(refusing()(check))
         return value
 
     def _create(self, node: Node, owner: Owner) -> pulumi.CustomResource:
@@ -245,7 +245,8 @@ class Registrar:
             source, path = getattr(source, str(first)), tuple(rest)
         return source.apply(lambda value: reduce(_step_into, path, value)) if path else source
 
-    def _secret(self, name: str) -> Any:
+    def secret_value(self, name: str) -> Any:
+        """Returns a secret of the description, which may not be marked as one."""
         if (value := self._secrets[name]) is None:
             remedy = "Keep `secure:` values in the stack file, where the engine decrypts them."
             raise TriptychError(Problem("this secret is still encrypted", remedy, f"secrets.{name}"))
@@ -272,7 +273,7 @@ def _apply(function: Callable[[list[str]], str], inputs: list[Any]) -> Any:
     return pulumi.Output.all(*inputs).apply(lambda texts: function([text or "" for text in texts]))
 
 
-def _unless_secret(value: Any) -> Any:
+def unless_secret(value: Any) -> Any:
     if isinstance(value, str):
         return value
     return pulumi.Output.all(value.is_secret()).apply(lambda secret: "" if secret[0] else value)

@@ -100,6 +100,9 @@ class State:
     def group_record(self, name: str) -> Record | None:
         return self._groups[name].record if name in self._groups else None
 
+    def group_outputs(self, name: str) -> Outputs:
+        return self._outputs[self._groups[name].urn] if name in self._groups else {}
+
     def outputs(self, key: Key) -> Outputs | None:
         """Returns the outputs of one of the network's resources, if the state has it."""
         return self._by_name.get((token(key.type), self._prefix + key.name))
@@ -205,6 +208,7 @@ class State:
             is_stopped=bool(edits.stopped_when and read(edits.stopped_when[0]) in edits.stopped_when[1]),
             id=read("id"),
             unique_id=unique_id,
+            keys=edits.keys.read(name, outputs, self.outputs) if edits.keys else None,
             boot_build=declared.boot_disk_tags and read(f"{declared.boot_disk_tags}.{BUILD_TAG}"),
         )
 

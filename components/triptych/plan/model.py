@@ -8,7 +8,17 @@ from typing import Literal, NamedTuple
 
 from triptych.catalog import Image, MachineType, Region, Zone
 from triptych.core.driver import Cloud
-from triptych.core.expressions import DIGEST_LENGTH, Digest, Fact, Setting, Tags, Text, join
+from triptych.core.expressions import (
+    DIGEST_LENGTH,
+    Digest,
+    Fact,
+    Setting,
+    Shared,
+    Tags,
+    Text,
+    digest_of,
+    join,
+)
 from triptych.core.graph import Override
 from triptych.plan.names import shorten, volume_name
 from triptych.plan.organization.model import OrganizationPlan
@@ -274,6 +284,28 @@ class Rollout(NamedTuple):
     timeout_seconds: int
 
 
+class Fingerprint(NamedTuple):
+    """What a group's fingerprint is made of. The keys are apart, because a deployed group may keep its first."""
+
+    group: str
+    parts: tuple[Text, ...]
+    keys: tuple[Text, ...]
+    """Without their labels."""
+
+    @property
+    def whole(self) -> Text:
+        whole = digest_of(*self.parts, *self._key_parts)
+        return whole if isinstance(whole, str) else Shared(f"{self.group}-build", whole)
+
+    @property
+    def of_keys(self) -> Text:
+        return digest_of("", *self._key_parts)
+
+    @property
+    def _key_parts(self) -> list[Text]:
+        return [part for key in self.keys for part in ("\0", key)]
+
+
 @dataclass(frozen=True)
 class GroupPlan:
     name: str
@@ -303,6 +335,11 @@ class GroupPlan:
     """A fingerprint of what the user asked the machines to start from. A new one replaces them."""
     built_from: Mapping[str, Text]
     """A fingerprint of each field on its own, to tell which one changed."""
+    fingerprint: Fingerprint
+    changes_keys_in_place: bool
+    """Whether new `sshKeys` reach its running machines, and removed ones stop working there."""
+    possible_secrets: tuple[Text, ...]
+    """The secrets and the Outputs that its machines start from. A fingerprint leaves out whatever is secret."""
     user_tags: Mapping[str, Text]
     own_tags: Mapping[str, Text]
     """Those of `user_tags` that the group sets itself."""
@@ -320,6 +357,8 @@ class GroupPlan:
     """The fixed addresses of its subnet, which must be taken before the cloud hands any out."""
     denies_outbound: bool = False
     """Whether its rules must deny egress, because the lack of a route does not."""
+    revoked_keys: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each machine whose keys a command must change, the keys that it takes away."""
 
     @property
     def public(self) -> bool:

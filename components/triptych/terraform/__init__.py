@@ -10,10 +10,12 @@ from triptych.core.errors import Problem, TriptychError, first_few
 from triptych.core.files import apply_changes, file_errors
 from triptych.inspection import Inspection, inspect, own_program
 from triptych.plan import make_plan, plan_each_cloud
+from triptych.plan.model import Plan
 from triptych.policy import Conventions, Violation, find_conventions, judge_plan
 from triptych.policy.description import refuse, within_sizes
 from triptych.spec.reading.project import Project
 from triptych.spec.reading.stack_file import Source, from_target
+from triptych.terraform.continuity import after_export, after_stack
 from triptych.terraform.folder import plan_changes, read_manifest
 from triptych.terraform.hcl import Block
 from triptych.terraform.history import next_manifest
@@ -67,11 +69,17 @@ def export(
     with file_errors():
         for destination, module in modules.items():
             old = read_manifest(destination)
-            new = next_manifest(module, destination, old, child, force)
-            if import_stack and (cloud == "all" or new.child):
+            is_child = bool(old and old.child) if child is None else child
+            if import_stack and (cloud == "all" or is_child):
                 remedy = "Name one cloud, and pass --root."
                 raise TriptychError(Problem("import blocks belong to one cloud's root module", remedy))
-            ids = _deployed_ids(module, Path(target), import_stack, sandbox, partial) if import_stack else {}
+            builds, ids = old.imported_builds if old else {}, dict[str, str]()
+            if import_stack:
+                module, builds, ids = _imported(module, Path(target), import_stack, sandbox, partial)
+            elif old:
+                module = _revised(module, after_export(module.plan, destination, old))
+            new = next_manifest(module, destination, old, is_child, force)
+            new.imported_builds = builds
             texts = module.files(source, new, ids)
             changes |= plan_changes(destination, texts, old, new)
             files += [destination / name for name in sorted(texts)]
@@ -119,10 +127,19 @@ def _plain(value: object) -> object:
     return [_plain(item) for item in value] if isinstance(value, list) else value
 
 
-def _deployed_ids(module: Module, target: Path, stack: str, sandbox: bool, partial: bool) -> dict[str, str]:
+def _revised(module: Module, plan: Plan) -> Module:
+    return module if plan is module.plan else Module(plan)
+
+
+def _imported(
+    module: Module, target: Path, name: str, sandbox: bool, partial: bool
+) -> tuple[Module, dict[str, str], dict[str, str]]:
+    """Returns the module as the stack has deployed it, the fingerprints that it keeps, and the ids to import."""
     from triptych.automation import Stack  # Only this part needs Pulumi.
     from triptych.terraform.imports import import_ids
 
     project = (Project.of_file(target) if target.is_file() else None) or Project.require(Path())
-    resources = Stack(stack, project=project.root, sandbox=sandbox).resources()
-    return import_ids(module, resources, partial=partial)
+    state = Stack(name, project=project.root, sandbox=sandbox)._state()
+    plan, builds = after_stack(module.plan, state.group_records, state.resources)
+    module = _revised(module, plan)
+    return module, builds, import_ids(module, state.resources, partial=partial)

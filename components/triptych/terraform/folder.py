@@ -33,6 +33,8 @@ class Manifest(BaseModel):
     balancers: dict[str, dict[str, Any]] = {}
     organization: dict[str, Any] | None = None
     rollouts: dict[str, GroupBatches] = {}
+    imported_builds: dict[str, str] = {}
+    """The fingerprint that an imported stack had, by the planned one, where a changed secret had altered it."""
     protected: list[_Address]
     retained: list[_Address]
     files: dict[_OwnFile, str] = {}

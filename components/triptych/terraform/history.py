@@ -20,9 +20,7 @@ _NETWORK_FILES = ("network.tf", "addresses.tf")
 _RESOURCE = re.compile(r'^resource "(\w+)" "(\w+)" \{$(.*?)^\}$', re.MULTILINE | re.DOTALL)
 
 
-def next_manifest(
-    module: Module, folder: Path, old: Manifest | None, child: bool | None, force: bool
-) -> Manifest:
+def next_manifest(module: Module, folder: Path, old: Manifest | None, child: bool, force: bool) -> Manifest:
     plan, network = module.plan, module.plan.network
     report = Report(plan.written)
     rollouts = (
@@ -32,7 +30,7 @@ def next_manifest(
         otherwise = "If the last export was never applied, pass --force."
         raise TriptychError(*(replace(each, remedy=f"{each.remedy} {otherwise}") for each in problems))
     new = Manifest(
-        child=bool(old and old.child) if child is None else child,
+        child=child,
         network=dict(network_record(network)) if network else None,
         groups={group.name: dict(group_record(network, group)) for group in plan.groups if network},
         balancers={each.name: dict(balancer_record(network, each)) for each in plan.balancers if network},

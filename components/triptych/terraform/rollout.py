@@ -27,6 +27,7 @@ HEADER = """\
 # GROUP_limit      Refuses a plan that would take down more than a batch.
 # GROUP_known      Tells a machine that is new from one that changes.
 # GROUP_build      The group's fingerprint.
+# GROUP_secrets    When a secret in its user data last changed. A hash would let a plan's reader test a guess.
 #
 # A time that equals plantimestamp() shows that its resource is made or renewed in this very plan.
 
@@ -59,6 +60,8 @@ class GroupRollout:
         for name, path in self._held.items():
             body = _with_argument(body, path.split("."), Code(f"{hold}.input.{name}"))
         triggers = [*machine.replace_triggered_by, f"{hold}.input.build"]
+        if self._group.possible_secrets:
+            triggers.append(f"{hold}.input.secrets")
         if len(self._group.machines) == 1:  # This fires even in the plan that first makes the hold.
             triggers.append(f"{build_address(self._group.name)}.input")
         return machine._replace(
@@ -88,6 +91,12 @@ class GroupRollout:
             "triggers_replace": _NOW,
             "lifecycle": _ignoring("triggers_replace"),
         }
+        if group.possible_secrets:
+            resources[f"terraform_data.{name}_secrets"] = {
+                "input": _NOW,
+                "triggers_replace": list(group.possible_secrets),
+                "lifecycle": _ignoring("input"),
+            }
         if len(group.machines) > 1:
             for machine in group.machines:
                 awaited = [*self._attachments[machine.name], *self._start_again(machine.name)]
@@ -133,6 +142,8 @@ class GroupRollout:
             resource = self._machines[machine.name]
             held = {key: _argument(resource.body, path.split(".")) for key, path in self._held.items()}
             wanted[machine.name] = {"build": machine.build, **held}
+            if self._group.possible_secrets:
+                wanted[machine.name]["secrets"] = Code(f"terraform_data.{name}_secrets.input")
             tag = min(_build_tags(resource.body), key=len, default=None)
             hold = hold_address(machine.name)
             fields = {

@@ -9,4 +9,5 @@ BOOT = BootDriver(
     agent_accounts=(),
     refused_logins=(),
     check_key=None,
+    changes_keys=lambda startup, native: False,
 )

@@ -14,5 +14,6 @@ EDITS = EditDriver(
     restart_causes=lambda edit: (),
     held_resources=lambda edit: (),
     revise_nodes=None,
+    keys=None,
     why_not_rolled=lambda edit: None,
 )

@@ -98,6 +98,7 @@ class ResourceManager:
     def _put(self, resource_id, body):
         if "/resourcegroups/" in _parent(resource_id).lower():
             self.get(_parent(resource_id))
+        self._require_running(resource_id)
         resource = _identified(resource_id, body)
         children = {
             kind: resource["properties"].pop(kind, None)
@@ -124,7 +125,18 @@ class ResourceManager:
         for child_id, child in wanted.items():
             self._put(child_id, child)
 
+    def _require_running(self, resource_id):
+        """A run command goes through the machine's agent."""
+        if (
+            _kind(resource_id) == "runCommands"
+            and self._power_states.get(_parent(resource_id), "running") != "running"
+        ):
+            raise ApiError(
+                409, "OperationNotAllowed", "Cannot modify extensions in the VM when the VM is not running."
+            )
+
     def _delete(self, resource_id):
+        self._require_running(resource_id)
         if users := self.users(resource_id):
             raise ApiError(400, "InUseCannotBeDeleted", f"{resource_id} is in use by {users[0]}")
         self._power_states.pop(resource_id, None)

@@ -9,4 +9,5 @@ BOOT = BootDriver(
     agent_accounts=["ec2-instance-connect"],
     refused_logins=(),
     check_key=None,
+    changes_keys=lambda startup, native: False,  # Systems Manager would need a role on the machine.
 )

@@ -50,5 +50,6 @@ EDITS = EditDriver(
     restart_causes=_restart_causes,
     held_resources=_held_resources,
     revise_nodes=detaching.with_detachments,
+    keys=None,
     why_not_rolled=lambda edit: None,
 )

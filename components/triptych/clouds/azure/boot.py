@@ -27,4 +27,6 @@ BOOT = BootDriver(
     agent_accounts=(),
     refused_logins=_REFUSED_LOGINS,
     check_key=_check_key,
+    # A profile of the user's own may have other keys, or switch the agent off.
+    changes_keys=lambda startup, native: not native.get("os_profile"),
 )

@@ -43,7 +43,7 @@ DRIFT = DriftDriver(
         "interface": {"ipConfigurations": [{"publicIPAddress": {"id": None}}]},
     },
     boot_data=("osProfile", "userData"),
-    field_names={"zones": "zone"},
+    field_names={"zones": "zone", "source.script": "sshKeys"},
     normalize_id=lambda text: text.lower() if text.lower().startswith("/subscriptions/") else text,
     volatile_keys=("etag", "provisioningState"),
     address_names=lambda *_: (),
@@ -51,10 +51,14 @@ DRIFT = DriftDriver(
     taken_id=r"/subscriptions/[^\s'\"]+",
     strays=None,
     remedies={
+        "when the VM is not running": (
+            "Azure changes keys only on a running machine, so this one still has its old keys. Start it and run"
+            " `up` again, or raise its `rebuild` under `replicas`."
+        ),
         # Unlike azurerm, azure-native never deallocates a machine to resize it.
         "is not available in the current hardware cluster": (
             "Azure must move the machine to give it this size. Run `az vm deallocate --ids ID`, then `up` again,"
             " then `az vm start --ids ID`; the stack's outputs have the id. Or raise `rebuild`."
-        )
+        ),
     },
 )

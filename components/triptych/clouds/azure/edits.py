@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from triptych.changes.machines import USE_A_NEW_VOLUME, EditDriver, EditRefusal, MachineEdit
 from triptych.clouds.azure.keys import address_key
+from triptych.clouds.azure.login import KEYS
 from triptych.clouds.azure.volumes import PREMIUM_V2
 from triptych.core.expressions import Fact
 from triptych.core.graph import Key, walk
@@ -71,5 +72,6 @@ EDITS = EditDriver(
     restart_causes=_restart_causes,
     held_resources=_held_resources,
     revise_nodes=None,
+    keys=KEYS,
     why_not_rolled=lambda edit: _why_it_needs_others(edit) if edit.changes_subnet else None,
 )

@@ -62,6 +62,10 @@ def machine_key(machine: str) -> Key:
     return key(azure.compute.VirtualMachine, machine)
 
 
+def key_command_key(machine: str) -> Key:
+    return key(azure.compute.VirtualMachineRunCommandByVirtualMachine, machine)
+
+
 def disk_key(machine: Machine, volume: Volume) -> Key:
     return key(azure.compute.Disk, machine.volume_name(volume))
 

@@ -1,8 +1,6 @@
 """Virtual machines, and what keeps them on separate hardware."""
 
-from base64 import b64encode
 from collections.abc import Iterator
-from hashlib import sha256
 from typing import cast
 
 from triptych.catalog import Image
@@ -10,6 +8,7 @@ from triptych.clouds.azure import azure
 from triptych.clouds.azure.addresses import address_nodes
 from triptych.clouds.azure.identity import grant_keys
 from triptych.clouds.azure.keys import address_key, disk_key, machine_key, resource_group
+from triptych.clouds.azure.login import NOBODYS_KEY, key_command
 from triptych.clouds.azure.volumes import volume_nodes
 from triptych.core.expressions import Fact
 from triptych.core.graph import Key, Node, key
@@ -18,9 +17,6 @@ from triptych.plan.model import GroupPlan, Machine, NetworkPlan
 from triptych.plan.native_ids import IdFormat
 
 _IMAGE_RESOURCE = IdFormat("image on azure", r"/subscriptions/[\w./()-]+", "an image's resource id")
-# Azure insists on a password or a key. This key's curve point is a hash, so no private half is known to anyone.
-_NOBODYS_POINT = sha256(b"triptych: nobody holds this key 0").digest()
-_NOBODYS_KEY = "ssh-ed25519 " + b64encode(b"\0\0\0\x0bssh-ed25519\0\0\0\x20" + _NOBODYS_POINT).decode()
 
 
 def machine_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
@@ -31,6 +27,8 @@ def machine_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
         for volume in machine.volumes:
             yield from volume_nodes(network, group, machine, volume)
         yield _instance(network, group, machine)
+        if machine.name in group.revoked_keys:
+            yield key_command(network, group, machine, group.revoked_keys[machine.name])
 
 
 def _placement_key(group: GroupPlan) -> Key:
@@ -106,7 +104,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
 def _os_profile(group: GroupPlan, machine: Machine) -> "azure.compute.OSProfileArgs":
     keys = [
         azure.compute.SshPublicKeyArgs(key_data=key, path=f"/home/{group.ssh_user}/.ssh/authorized_keys")
-        for key in group.ssh_keys or [_NOBODYS_KEY]
+        for key in group.ssh_keys or [NOBODYS_KEY]
     ]
     return azure.compute.OSProfileArgs(
         computer_name=machine.name,

@@ -47,6 +47,12 @@ TYPES = ResourceTypes(
         first_boot=("os_profile", "storage_profile.image_reference"),
     ),
     ResourceType(
+        azure.compute.VirtualMachineRunCommandByVirtualMachine,
+        "machines",
+        "azurerm_virtual_machine_run_command",
+        role="key_command",
+    ),
+    ResourceType(
         azure.compute.VirtualMachineScaleSet,
         "machines",
         "azurerm_orchestrated_virtual_machine_scale_set",

@@ -2,8 +2,12 @@
 
 from collections.abc import Iterator
 
+from triptych.changes.deployed import DeployedKeys
+from triptych.changes.keys import KeyDriver, Outputs
 from triptych.changes.machines import OR_REBUILD, EditDriver, EditRefusal, MachineEdit
 from triptych.clouds.gcp.balancers import membership_key
+from triptych.core.wire import dig
+from triptych.plan.boot.login import keys_in
 from triptych.plan.model import NativeImage
 
 
@@ -38,6 +42,13 @@ def _why_not_rolled(edit: MachineEdit) -> str | None:
     return None
 
 
+def _read_keys(name: str, machine: Outputs, find: object) -> DeployedKeys:
+    # Each line starts with a login and a colon.
+    lines = (dig(machine, "metadata", "ssh-keys") or "").splitlines()
+    keys = keys_in("\n".join(line.partition(":")[2] for line in lines))
+    return DeployedKeys(keys, keys)
+
+
 EDITS = EditDriver(
     zone_path="zone",
     identity_path="serviceAccount.email",
@@ -50,5 +61,6 @@ EDITS = EditDriver(
     restart_causes=_restart_causes,
     held_resources=lambda edit: (),
     revise_nodes=None,
+    keys=KeyDriver(read=_read_keys, entry=("metadata", "ssh-keys")),
     why_not_rolled=_why_not_rolled,
 )

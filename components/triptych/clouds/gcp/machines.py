@@ -16,7 +16,7 @@ from triptych.plan.groups.machines import MachineDriver
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan
 from triptych.plan.native_ids import IdFormat
 
-_FIRST_BOOT_METADATA = ("ssh-keys", "startup-script", "user-data", "user-data-encoding")
+_FIRST_BOOT_METADATA = ("startup-script", "user-data", "user-data-encoding")
 _MAX_AVAILABILITY_DOMAINS = 8
 _IMAGE_ID = IdFormat(
     "image on gcp",
@@ -83,6 +83,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
     set_once = [_BOOT_THROUGHPUT] if throughput else []
     # The provider itself knows a listed family's images by their names, but cannot know a native one's.
     boot_ignored = set_once if isinstance(group.image, Image) else ["boot_disk"]
+    first_boot = _FIRST_BOOT_METADATA if group.changes_keys_in_place else ("ssh-keys", *_FIRST_BOOT_METADATA)
     return Node(
         instance,
         gcp.compute.InstanceArgs(
@@ -130,7 +131,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
         create_only=[
             "boot_disk.initialize_params.image",
             *set_once,
-            *(f'metadata["{name}"]' for name in _FIRST_BOOT_METADATA),
+            *(f'metadata["{name}"]' for name in first_boot),
         ],
         ignore_changes=["metadata", *boot_ignored],
         delete_first=True,

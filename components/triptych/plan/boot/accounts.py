@@ -50,8 +50,7 @@ def login_parts(maker: LoginMaker, name: str, keys: Sequence[Text], contents: Co
     if not keys:
         return []
     accounts = merged_accounts(contents)
-    # `useradd` fails where a group has the login's name, unless it is told to use that group.
-    group_exists = name in _groups_made(contents, accounts, before=name)
+    group_exists = makes_group(contents, name)
     if maker == "guest agent" and not group_exists:
         return []
     if maker == "default user" and not (contents.is_opaque or contents.configs):
@@ -73,10 +72,19 @@ def login_parts(maker: LoginMaker, name: str, keys: Sequence[Text], contents: Co
         for merge, config in configs
     ]
     if accounts is None or any(config.keys() & _AFFECT_ACCOUNTS for config in contents.configs):
-        lines = (join(key, "\n") for key in keys)
-        script = join(f"#!/bin/sh\nset -e\nlogin={name}\n", _REPAIR, *lines, _REPAIR_END)
-        parts.append(Part(_REPAIR_HEADERS, script))
+        parts.append(Part(_REPAIR_HEADERS, login_script(name, keys)))
     return parts
+
+
+def login_script(name: str, keys: Sequence[Text]) -> Text:
+    """Makes a script that gives the login each key that it lacks, and first makes the login if need be."""
+    lines = (join(key, "\n") for key in keys)
+    return join(f"#!/bin/sh\nset -e\nlogin={name}\n", _REPAIR, *lines, _REPAIR_END)
+
+
+def makes_group(contents: Contents, name: str) -> bool:
+    """Whether a group has the login's name by then. `useradd` then fails, unless it is told to use that group."""
+    return name in _groups_made(contents, merged_accounts(contents), before=name)
 
 
 def merged_accounts(contents: Contents) -> Settings | None:

@@ -1,9 +1,9 @@
 """Gives a machine the same login on every cloud, and has it run its user data exactly once."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from triptych.core.driver import Cloud, get_driver
 from triptych.core.errors import Refusal
@@ -26,6 +26,8 @@ class BootDriver(NamedTuple):
     refused_logins: Collection[str]
     check_key: Callable[[str], str] | None
     """Returns a public key that the cloud accepts, and refuses any other. None if it accepts all."""
+    changes_keys: Callable[["Startup", Mapping[str, Any]], bool]
+    """Says whether keys can be added to and removed from a running machine, given also its `native` arguments."""
 
 
 @dataclass(frozen=True)
@@ -64,9 +66,14 @@ class Startup:
         return get_driver(self.cloud).boot
 
     @cached_property
+    def contents(self) -> Contents:
+        if not isinstance(self.source, str):
+            return Contents(is_opaque=True)
+        return contents_of(self.source) if self.source else Contents()
+
+    @cached_property
     def _login(self) -> list[Part]:
-        contents = contents_of(str(self.source)) if self.source else Contents()
-        return login_parts(self._driver.login_maker, self.ssh_user, self.ssh_keys, contents)
+        return login_parts(self._driver.login_maker, self.ssh_user, self.ssh_keys, self.contents)
 
     def _check_image(self) -> None:
         if not (self.cloud_init or self._driver.startup_script):

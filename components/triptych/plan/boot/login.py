@@ -7,6 +7,7 @@ from pathlib import Path
 from triptych.core.driver import Cloud, all_drivers, get_driver
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Text
+from triptych.spec.keys import KEY_LINE
 from triptych.spec.models import GroupSpec
 from triptych.spec.report import KeyPath, Report
 from triptych.spec.values import payload
@@ -28,6 +29,11 @@ def plan_keys(group: GroupSpec, cloud: Cloud, path: KeyPath, report: Report) -> 
 
 def without_label(key: str) -> str:
     return " ".join(key.split()[:2])
+
+
+def keys_in(text: str) -> tuple[str, ...]:
+    """Finds the key on each line of something deployed. What it gives has no label, and is safe in a script."""
+    return tuple(f"{found[1]} {found[2]}" for found in map(KEY_LINE.search, text.splitlines()) if found)
 
 
 @cache

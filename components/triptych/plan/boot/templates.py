@@ -102,6 +102,10 @@ class Template:
     def vars(self) -> Mapping[str, Text]:
         return {name: value for name, value in self._shared.items() if name.startswith("vars.")}
 
+    @property
+    def secrets(self) -> list[Secret]:
+        return [value for value in self._shared.values() if isinstance(value, Secret)]
+
     def outline(self, secrets: Mapping[str, str] | None = None) -> str:
         """Gives the text that the machines share, with `UNKNOWN` for each value that is not plain or is their own."""
         plain = {name: value for name, value in self._shared.items() if isinstance(value, str)}

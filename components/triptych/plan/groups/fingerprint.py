@@ -4,11 +4,13 @@ Changing how it is made replaces every user's machines: golden plans pin it.
 """
 
 import json
+from collections.abc import Mapping
+from dataclasses import replace
 
-from triptych.core.expressions import Digest, Shared, Text, digest
+from triptych.core.expressions import Text, digest, digest_of
 from triptych.plan.boot.login import without_label
 from triptych.plan.boot.templates import Template
-from triptych.plan.model import Subnet
+from triptych.plan.model import Fingerprint, GroupPlan, Subnet
 from triptych.spec.models import GroupSpec
 from triptych.spec.values import payload
 
@@ -20,7 +22,7 @@ def fingerprints(
     keys: tuple[Text, ...],
     template: Template | None,
     native: str | None,
-) -> tuple[Text, dict[str, Text]]:
+) -> tuple[Fingerprint, dict[str, Text]]:
     """Makes the group's fingerprint, and one for each field so that a message can say which changed.
 
     They cover what the user wrote and nothing that Triptych or a cloud chose: no resolved image, secret or peer.
@@ -28,7 +30,6 @@ def fingerprints(
     source = payload(_same_line_endings)(group.user_data.source if group.user_data else "")
     variables = template and dict(template.vars)
     flags = [flag for flag in ("cloud_init", "secure_boot") if getattr(group.image, flag)]
-    key_parts = [part for key in keys for part in ("\0", payload(without_label)(key))]
     gpu = group.gpu and f"{group.gpu.count} {group.gpu.name}"
     # These enter the fingerprint only when they are set, so that adding one here replaces no machine.
     optional = {
@@ -40,26 +41,29 @@ def fingerprints(
     }
     chosen = {field: f"{field} {value}" for field, value in optional.items() if value}
     written = [group.rebuild, subnet.name, group.ssh_user, variables, *flags, *chosen.values()]
-    whole = _digest(json.dumps(written), "\0", group.image.id, "\0", source, *key_parts)
+    parts = (json.dumps(written), "\0", group.image.id, "\0", source)
+    fingerprint = Fingerprint(name, parts, tuple(map(payload(without_label), keys)))
     by_field = {
-        "image": _digest(*flags, group.image.id),
-        "userData": _digest(json.dumps(variables), source),
-        "sshKeys": _digest("", *key_parts),
+        "image": digest_of(*flags, group.image.id),
+        "userData": digest_of(json.dumps(variables), source),
+        "sshKeys": fingerprint.of_keys,
         "sshUser": digest(group.ssh_user),
         "subnet": digest(subnet.name),
         "rebuild": digest(str(group.rebuild)),
         **{field: digest(chosen.get(field, "")) for field in optional},
     }
-    return whole if isinstance(whole, str) else Shared(f"{name}-build", whole), by_field
+    return fingerprint, by_field
 
 
 def replica_fingerprint(build: Text, rebuild: int) -> Text:
     """Adds a replica's own `rebuild` count to its group's fingerprint."""
-    return _digest(build, f"/{rebuild}") if rebuild else build
+    return digest_of(build, f"/{rebuild}") if rebuild else build
 
 
-def _digest(*parts: Text) -> Text:
-    return digest("".join(map(str, parts))) if all(isinstance(part, str) for part in parts) else Digest(parts)
+def with_build(group: GroupPlan, build: Text, built_from: Mapping[str, Text]) -> GroupPlan:
+    """Gives a group and its machines another fingerprint, and revises those of some fields."""
+    machines = tuple(replace(each, build=replica_fingerprint(build, each.rebuild)) for each in group.machines)
+    return replace(group, build=build, built_from={**group.built_from, **built_from}, machines=machines)
 
 
 def _same_line_endings(text: str) -> str:

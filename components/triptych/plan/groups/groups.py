@@ -8,6 +8,7 @@ from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Shared, Text
 from triptych.core.graph import Node
+from triptych.core.wire import dig
 from triptych.plan.boot.boot import Startup
 from triptych.plan.boot.login import plan_keys
 from triptych.plan.boot.templates import SharedInputs, Template
@@ -57,15 +58,20 @@ def plan_group(
             template = Template(str(group.user_data.source), inputs, subnet, hardware.volumes, make_problem)
 
     keys = plan_keys(group, cloud, path, report)
-    build, built_from = fingerprints(
+    fingerprint, built_from = fingerprints(
         name, group, subnet, keys, template, first_boot_arguments(group.native, cloud)
     )
-    machines = planner.machines()
+    build, machines, changes_keys = fingerprint.whole, planner.machines(), False
     with report.at(*path, "userData", given=[(*path, "image"), (*path, "userData")]):
         source = _checked_source(group.user_data, template, inputs)
         was_gzipped = bool(group.user_data and group.user_data.was_gzipped)
         startup = Startup(cloud, image.cloud_init, group.ssh_user, keys, source, was_gzipped, make_problem)
         machines = _with_boot(name, machines, build, startup, template)
+        changes_keys = get_driver(cloud).boot.changes_keys(
+            startup, dig(group.native, cloud, "instance") or {}
+        )
+    inputs_at_boot = (*fingerprint.parts, *(() if changes_keys else fingerprint.keys))
+    outputs = [each for each in inputs_at_boot if not isinstance(each, str)]
 
     roles: set[str] = set()
     if group.roles:
@@ -104,6 +110,9 @@ def plan_group(
         rollout=_plan_rollout(group.rollout, len(machines)),
         build=build,
         built_from=built_from,
+        fingerprint=fingerprint,
+        changes_keys_in_place=changes_keys,
+        possible_secrets=(*(template.secrets if template else ()), *outputs),
         user_tags=plan_member_tags(network, group.tags, (*path, "tags"), report, role_holder),
         own_tags=dict(sorted(group.tags.items())),
         ansible_groups=tuple(sorted(set(group.ansible_groups))),

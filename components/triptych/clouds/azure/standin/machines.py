@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from triptych.clouds.azure.standin.ids import group_id
 from triptych.clouds.azure.standin.network import AVAILABILITY
 from triptych.core.wire import dig
 from triptych.sandbox.provider.request import Request, guid, require, require_within
@@ -11,6 +12,7 @@ from triptych.sandbox.provider.values import Properties, value_at
 
 _V2 = "PremiumV2_LRS"
 _FOUR_TIB = 4_096
+_RUN_COMMAND = "compute.VirtualMachineRunCommandByVirtualMachine"
 
 
 def _launch(request: Request) -> None:
@@ -110,6 +112,16 @@ def _scale_set(request: Request) -> None:
         require(domains == 1 or not is_zonal, "a Flexible scale set in zones has 1 fault domain")
 
 
+def _run_command(request: Request) -> None:
+    request.refer(request.id.rsplit("/", 2)[0])
+
+
+def _run_command_id(request: Request) -> str:
+    group, inputs = group_id(request.context, request.inputs["resourceGroupName"]), request.inputs
+    machine = f"{group}/providers/Microsoft.Compute/virtualMachines/{inputs['vmName']}"
+    return f"{machine}/runCommands/{inputs['runCommandName']}"
+
+
 RULES = {
     "compute.Disk": TypeRules(
         apply=_disk, max_name_length=80, immutable=["creationData", "zones"], live_outputs=_disk_state
@@ -127,7 +139,13 @@ RULES = {
             "storageProfile.osDisk.name",
             "zones",
         ],
+        cascades_to=[_RUN_COMMAND],
         delete=_delete,
+    ),
+    _RUN_COMMAND: TypeRules(
+        name_input="runCommandName",
+        make_id=_run_command_id,
+        apply=_run_command,
     ),
     "compute.VirtualMachineScaleSet": TypeRules(
         name_input="vmScaleSetName",

@@ -112,6 +112,18 @@ def _attach(disk: ArgsReader, machine: Translation) -> None:
     machine.add_part(_DATA_DISK, body, import_id, volume.key.name)
 
 
+def _run_command(command: Translation) -> Body:
+    command.implied("treat_failure_as_deployment_failure", True)
+    command.take("resource_group_name")  # The machine's id has it.
+    machine: Ref = command.take("vm_name")
+    return {
+        "name": command.take("run_command_name"),
+        **command.same("location"),
+        "virtual_machine_id": machine.key.ref(),
+        "source": Block({"script": command.take("source.script")}),
+    }
+
+
 def _scale_set(scale_set: Translation) -> Body:
     # Azure keeps these in a profile, which this one lacks. After an import their defaults would replace it.
     scale_set.ignored += ["extensions_time_budget", "max_bid_price", "priority"]
@@ -134,6 +146,7 @@ TRANSLATORS: Translators = {
     azure.authorization.get_client_config: lambda _: {},
     azure.compute.Disk: _disk,
     azure.compute.VirtualMachine: _virtual_machine,
+    azure.compute.VirtualMachineRunCommandByVirtualMachine: _run_command,
     azure.compute.VirtualMachineScaleSet: _scale_set,
     azure.managedidentity.UserAssignedIdentity: lambda identity: identity.named("resource_name"),
     azure.network.NetworkInterface: _network_interface,

@@ -1,0 +1,103 @@
+"""Revises a plan by what an export or a stack has had before, so that its fingerprints stay where they may."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from triptych.changes.deployed import DeployedGroup, DeployedKeys
+from triptych.changes.keys import keys_to_revoke, known_keys, with_first_keys
+from triptych.changes.records import Record, read_group
+from triptych.core.driver import get_driver
+from triptych.core.graph import Key
+from triptych.core.wire import token
+from triptych.plan.boot.login import keys_in
+from triptych.plan.groups.fingerprint import with_build
+from triptych.plan.model import GroupPlan, Plan
+from triptych.terraform.folder import Manifest
+from triptych.terraform.resource import identifier
+
+if TYPE_CHECKING:
+    from triptych.automation import Resource
+
+
+def after_export(plan: Plan, folder: Path, old: Manifest) -> Plan:
+    """No manifest knows which machines were made since the keys changed, so each gets the command, for good."""
+    if not old.network or old.network.get("cloud") != plan.cloud:
+        return plan
+    groups = []
+    for group in plan.groups:
+        if group.name in old.groups:
+            was = read_group(group.name, old.groups[group.name])
+            if group.changes_keys_in_place and was.keys is None:
+                was = _with_exported_keys(was, group, plan, folder)
+            keys = next((each.keys for each in was.machines.values() if each.keys), None)
+            group = _continued(plan, group, was, {each.name: keys for each in group.machines})
+        groups.append(_with_imported_build(group, old.imported_builds))
+    return _with_groups(plan, groups)
+
+
+def after_stack(
+    plan: Plan, records: Mapping[str, Record], resources: Iterable["Resource"]
+) -> tuple[Plan, dict[str, str]]:
+    """Also maps each planned fingerprint to the deployed one, where only a changed secret sets them apart."""
+    driver, outputs = get_driver(plan.cloud), {(each.type, each.name): each.outputs for each in resources}
+    machine_type, groups, builds = driver.types.with_role("machine").token, [], {}
+
+    def find(key: Key) -> Record | None:
+        return outputs.get((token(key.type), key.name))
+
+    for group in plan.groups:
+        if group.name in records:
+            was, keys = read_group(group.name, records[group.name]), {}
+            for machine in group.machines:
+                if driver.edits.keys and (found := outputs.get((machine_type, machine.name))):
+                    keys[machine.name] = driver.edits.keys.read(machine.name, found, find)
+            group = _continued(plan, group, was, keys)
+            if was.build not in (None, group.build) and group.built_from.items() < was.built_from.items():
+                builds[str(group.build)] = str(was.build)
+        groups.append(_with_imported_build(group, builds))
+    return _with_groups(plan, groups), builds
+
+
+def _continued(
+    plan: Plan, group: GroupPlan, was: DeployedGroup, keys: Mapping[str, DeployedKeys | None]
+) -> GroupPlan:
+    group, driver = with_first_keys(group, was), get_driver(plan.cloud).edits.keys
+    if not driver or driver.entry:
+        return group
+    found = {name: keys_to_revoke(group, each) for name, each in keys.items()}
+    revoked = {name: each for name, each in found.items() if each is not None}
+    return replace(group, revoked_keys=revoked) if revoked else group
+
+
+def _with_imported_build(group: GroupPlan, builds: Mapping[str, str]) -> GroupPlan:
+    return with_build(group, builds[str(group.build)], {}) if str(group.build) in builds else group
+
+
+def _with_groups(plan: Plan, groups: list[GroupPlan]) -> Plan:
+    """Returns the very same plan if no group was revised, so that the caller need not lay it out again."""
+    is_same = all(new is old for new, old in zip(groups, plan.groups, strict=True))
+    return plan if is_same else replace(plan, groups=tuple(groups))
+
+
+def _with_exported_keys(was: DeployedGroup, group: GroupPlan, plan: Plan, folder: Path) -> DeployedGroup:
+    """Finds the keys that an older manifest lacks: the group's own, or those in its first machine's block.
+
+    It may have had none, although the cloud demands one in the block. A fingerprint tells which it was.
+    """
+    file, kind = folder / "machines.tf", get_driver(plan.cloud).types.with_role("machine").terraform
+    text = file.read_text(encoding="utf-8", errors="replace") if file.is_file() else ""
+    name = identifier(next(iter(was.machines), ""))
+    block = re.search(rf'^resource "{kind}" "{name}" \{{$(.*?)^\}}$', text, re.MULTILINE | re.DOTALL)
+    # A quoted key may have its login before it, and a line break that is spelt out after it.
+    exported = keys_in(re.sub(r'\\n|[":]', "\n", block[1])) if block else ()
+    for keys in (known_keys(group.ssh_keys) or (), exported, ()):
+        fingerprint = group.fingerprint._replace(keys=keys)
+        if fingerprint.whole == was.build or fingerprint.of_keys == was.built_from.get("sshKeys"):
+            found = DeployedKeys(keys, keys)
+            return replace(
+                was, machines={name: each._replace(keys=found) for name, each in was.machines.items()}
+            )
+    return was
