@@ -14,6 +14,7 @@ KINDS = {
     "gcp": ("compute.Instance", "compute.Disk"),
     "azure": ("compute.VirtualMachine", "compute.Disk"),
 }
+UNCHECKED = "from triptych.changes import machines\nmachines.MachineEdit.refusals = lambda edit: ()\n"
 
 
 def held(live, kind):
@@ -76,6 +77,9 @@ def test_azures_stand_in_refuses_growth_that_needs_a_stop(new_project, native, s
     live = Live(new_project, "azure", instances={"db": {"volumes": {"data": "2tb"}}})
     live.up()
     live.groups["db"]["native"] = {"azure": native}
+    assert "Azure cannot grow" in live.refusal()
+    main = new_project / "stacks/__main__.py"
+    main.write_text(UNCHECKED + main.read_text())
     assert says in live.failure()
 
 

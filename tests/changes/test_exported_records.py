@@ -51,7 +51,7 @@ def test_new_volume_arguments_wait_for_the_update_after_the_one_that_unprotects(
     with pytest.raises(TriptychError, match="could replace the protected volumes of 'db'"):
         exported(cloud, protect=False, native=KEYS[cloud])
     exported(cloud, protect=False)
-    assert exported(cloud, protect=False, native=KEYS[cloud])
+    assert exported(cloud, protect=False, native=KEYS[cloud], rollout={"batch": "all"})
 
 
 def test_no_damage_to_a_record_gives_a_traceback(here):

@@ -18,6 +18,7 @@ from triptych.changes.deployed import (
     DeployedVolume,
 )
 from triptych.changes.keys import known_keys
+from triptych.changes.native_sizes import with_native_sizes
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.expressions import Text
 from triptych.core.graph import Key
@@ -72,6 +73,7 @@ def _subnet_record(subnet: Subnet) -> object:
 
 
 def group_record(network: NetworkPlan, group: GroupPlan) -> Record:
+    group = with_native_sizes(group)
     zones = {machine.index: zone_number(machine) for machine in group.machines}
     return {
         "format": FORMAT,

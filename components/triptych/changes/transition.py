@@ -9,8 +9,10 @@ from typing import Literal, NamedTuple
 
 from triptych.changes import edits
 from triptych.changes.deployed import Deployed, DeployedGroup, DeployedMachine
+from triptych.changes.keeping import as_deployed
 from triptych.changes.keys import has_other_keys, with_first_keys
 from triptych.changes.machines import MachineEdit
+from triptych.changes.native_sizes import with_native_sizes
 from triptych.changes.organization import check_organization_edit
 from triptych.core.driver import Cloud, get_driver
 from triptych.core.errors import Problem
@@ -102,6 +104,9 @@ def group_transition(
 ) -> GroupTransition:
     """Compares one group with the deployed one, `was`, and reports what is refused. Either may be missing."""
     was, machines = was or _NOT_DEPLOYED, {}
+    group = group and as_deployed(group, was)
+    if group and (under_pulumi or was.native):  # A manifest of 0.2.0 has only the description's sizes.
+        group = with_native_sizes(group, was)
     edits.check_protected_volumes(was, name, group, report)
     if group:
         group = with_first_keys(group, was)

@@ -62,7 +62,7 @@ class Deployment(pulumi.ComponentResource):
                 assembler, inner
             )
             assembler.register()
-        self.outputs = assembler.registrar.resolve(plan.outputs())
+        self.outputs = assembler.outputs()
         self.register_outputs({})
 
     @property
@@ -86,7 +86,7 @@ def run_source(source: Source) -> None:
         assembler = PlanAssembler(None, plan)
         _open_all(assembler, None)
         assembler.register()
-    for name, value in assembler.registrar.resolve(plan.outputs()).items():
+    for name, value in assembler.outputs().items():
         pulumi.export(name, value)
 
 

@@ -6,7 +6,9 @@
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
+from typing import Any
 
 import pulumi
 
@@ -79,7 +81,7 @@ class PlanAssembler(Assembler):
 
     def __init__(self, name: str | None, plan: Plan) -> None:
         """Takes the outermost component's name, or None for a stack file."""
-        self._is_stack_file = name is None
+        self._is_stack_file, self._plan = name is None, plan
         builder, prefix = (BareBuilder(), "") if self._is_stack_file else (SdkBuilder(), f"{name}-")
         super().__init__(Registrar(plan.cloud, builder, prefix, plan.secrets))
         report = Report(plan.written)
@@ -113,6 +115,11 @@ class PlanAssembler(Assembler):
         super().register()
         for change in dropped:
             announce(change)
+
+    def outputs(self) -> Any:
+        """Returns the stack's outputs. A group may have kept a deployed type in place of the planned one."""
+        groups = tuple(each.plan for each in self.groups.values() if each.plan)
+        return self.registrar.resolve(replace(self._plan, groups=groups).outputs())
 
     def _choose_providers(self) -> None:
         """Also makes the providers that need a region, which a stack file gives in its own way."""

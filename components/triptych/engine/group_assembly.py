@@ -11,6 +11,7 @@ import pulumi
 
 from triptych.changes.deployed import DeployedGroup
 from triptych.changes.field_digests import field_digests, unedited_fields
+from triptych.changes.keeping import as_deployed
 from triptych.changes.keys import has_other_keys, keys_to_revoke, with_first_keys
 from triptych.changes.machines import MachineEdit
 from triptych.changes.records import group_record
@@ -61,6 +62,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
     _secrets: SecretWatch
     _continued: tuple[GroupPlan, GroupPlan] | None = None
     _rollout: GroupRollout | None = None
+    _is_replanned = False
     _ignored_fields: Set[str] = frozenset()
 
     def nodes(self) -> Iterable[Node]:
@@ -77,8 +79,11 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
     def _check_edit(self) -> None:
         was = self.network.state.deployed.groups.get(self.name) or DeployedGroup({})
         if self.plan:
+            planned, self.plan = self.plan, as_deployed(self.plan, was)
+            self._is_replanned = self.plan is not planned
             self._ignored_fields = ignoring.fields_to_ignore(was, self.plan)
-        self._was = ignoring.without_ignored_sizes(was, self._ignored_fields)
+            was = ignoring.without_ignored_sizes(was, self.plan, self._ignored_fields)
+        self._was = was
         if os.environ.get("TRIPTYCH_RECREATE_VOLUMES"):  # `reconcile --recreate-volumes` sets this.
             self._was = self._was.without_lost_volumes()
         if self.plan:
@@ -98,7 +103,11 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         return group_transition(deployed, self._was, cloud, self.name, group, report, under_pulumi=True)
 
     def adjust(self, nodes: list[Node]) -> Iterator[Node]:
-        if self.plan and self._group.build != self.plan.build:
+        if self.plan and self._is_replanned:
+            self.plan = as_deployed(
+                self.plan, self._was
+            )  # A new load balancer brings the planner's own back.
+        if self.plan and (self._is_replanned or self._group.build != self.plan.build):
             nodes = list(group_nodes(self.network.plan, self._group))
         if self.plan and not waits_on_outputs(self._group):
             nodes = [*nodes, *self._key_commands(self._group)]

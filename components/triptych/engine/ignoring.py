@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from triptych.changes.deployed import DeployedGroup, DeployedMachine
 from triptych.changes.field_digests import unedited_fields
+from triptych.changes.native_sizes import with_native_sizes
 from triptych.core.driver import driver_of
 from triptych.core.expressions import Tags
 from triptych.core.graph import Args, Node
 from triptych.core.resource_types import resource_type
 from triptych.core.wire import camel_case
 from triptych.engine.rebuilds import fingerprint_path
-from triptych.plan.model import BUILD_TAG, GroupPlan
+from triptych.plan.model import BUILD_TAG, GroupPlan, Machine
 
 
 def fields_to_ignore(was: DeployedGroup, group: GroupPlan) -> set[str]:
@@ -39,25 +40,25 @@ def _is_foreign_tag(name: str, group: GroupPlan) -> bool:
     return all(key not in tags for tags in (group.user_tags, *native))
 
 
-def without_ignored_sizes(was: DeployedGroup, fields: Collection[str]) -> DeployedGroup:
-    """Takes the sizes that `ignoreDrift` covers from the record, so that an edit is checked against those."""
+def without_ignored_sizes(was: DeployedGroup, group: GroupPlan, fields: Collection[str]) -> DeployedGroup:
+    """Gives the machines the planned sizes that `ignoreDrift` covers. Those are unedited, and no update sets them."""
 
-    def as_recorded(machine: DeployedMachine) -> DeployedMachine:
-        if not (recorded := machine.recorded):
-            return machine
-        volumes = dict(machine.volumes)
-        if "volumes" in fields:
-            for name in volumes.keys() & recorded.volumes.keys():
-                volumes[name] = volumes[name]._replace(size_gb=recorded.volumes[name].size_gb)
-        return machine._replace(
-            type=recorded.type if "size" in fields else machine.type,
-            disk=recorded.disk if "disk" in fields else machine.disk,
+    def as_planned(old: DeployedMachine, machine: Machine) -> DeployedMachine:
+        volumes = dict(old.volumes)
+        for volume in machine.volumes:
+            if "volumes" in fields and volume.name in volumes:
+                volumes[volume.name] = volumes[volume.name]._replace(size_gb=volume.disk.size_gb)
+        return old._replace(
+            type=machine.type.name if "size" in fields else old.type,
+            disk=machine.disk if "disk" in fields else old.disk,
             volumes=volumes,
         )
 
     if not fields:
         return was
-    return replace(was, machines={name: as_recorded(each) for name, each in was.machines.items()})
+    planned = (each for each in with_native_sizes(group, was).machines if each.name in was.machines)
+    machines = {each.name: as_planned(was.machines[each.name], each) for each in planned}
+    return replace(was, machines={**was.machines, **machines})
 
 
 def ignore_fields(node: Node, fields: Collection[str]) -> Node:

@@ -1,7 +1,7 @@
 """Every decision about a deployment, as frozen values."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from ipaddress import IPv4Address, IPv4Network
 from typing import Literal, NamedTuple
@@ -306,6 +306,15 @@ class Fingerprint(NamedTuple):
         return [part for key in self.keys for part in ("\0", key)]
 
 
+class Alternatives(NamedTuple):
+    """Other plans that say the same as a group's. They are worked out only for a deployed group that differs."""
+
+    with_type: Callable[[Machine, str], Machine | None]
+    """Returns the machine with this type, if its size could have had it with another `zone`."""
+    fingerprints: Callable[[], Iterable[tuple[Fingerprint, Mapping[str, Text]]]]
+    """Gives `fingerprint` and `built_from` for each spelling of the first-boot arguments under `native`."""
+
+
 @dataclass(frozen=True)
 class GroupPlan:
     name: str
@@ -349,6 +358,7 @@ class GroupPlan:
     machines: tuple[Machine, ...]
     disabled: frozenset[str]
     """The machines that `replicas` switches off."""
+    alternatives: Alternatives = field(compare=False, repr=False)
     routes: tuple[Route, ...] = ()
     """The routes whose next hop is one of its machines."""
     balancers: tuple[BalancerPlan, ...] = ()

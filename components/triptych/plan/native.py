@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice, product
 from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
@@ -12,7 +13,7 @@ from triptych.core.errors import Problem, Refusal, suggest
 from triptych.core.expressions import Late, digest
 from triptych.core.graph import Args, Override
 from triptych.core.sdk_types import ArgsClass, ListOf, MapOf, Shape, find_args, find_sdk
-from triptych.core.wire import dig
+from triptych.core.wire import dig, get_property
 from triptych.plan.model import Overrides
 from triptych.spec.report import KeyPath, Report
 from triptych.spec.values import show
@@ -34,6 +35,7 @@ _META_ARGUMENTS = (
     "provider",
     "provisioner",
 )
+_MOST_SPELLINGS = 1_024
 _EXPECTED = {str: "text", bool: "true or false", int: "a whole number", float: "a number"}
 
 
@@ -73,11 +75,45 @@ def native_size(native: Native, cloud: Cloud) -> object:
     return dig(native, cloud, "instance", *path.split("."))
 
 
-def first_boot_arguments(native: Native, cloud: Cloud) -> str | None:
-    """Returns the arguments that go into a machine's fingerprint, because an update would pass over them."""
-    paths = get_driver(cloud).types.with_role("machine").first_boot
-    found = [dig(native, cloud, "instance", *path.split(".")) for path in paths]
-    return json.dumps(found, sort_keys=True, default=lambda _: "") if any(found) else None
+def first_boot_spellings(native: Native, overrides: Overrides, cloud: Cloud) -> Iterator[str]:
+    """Yields the arguments that go into a machine's fingerprint, because an update would pass over them.
+
+    The usual spelling comes first, with each boolean and number as a stack file has it. The others may be deployed.
+    """
+    machine = get_driver(cloud).types.with_role("machine")
+    found = [dig(native, cloud, "instance", *path.split(".")) for path in machine.first_boot]
+    if not (any(found) and (override := overrides.get(str(machine.sdk_class)))):
+        return
+    typed = [argument_at(override.args, path) for path in machine.first_boot]
+    ways = _spellings(found, typed)
+    for each in chain(islice(ways, 1), [found], islice(ways, _MOST_SPELLINGS)):
+        yield json.dumps(each, sort_keys=True, default=lambda _: "")
+
+
+def _spellings(written: Any, typed: Any) -> Iterator[object]:
+    """Takes a value as it was written, and as the SDK takes it."""
+    typed = typed.fields if isinstance(typed, Args) else typed
+    if isinstance(typed, list) and not isinstance(written, list):
+        yield from _spellings(written, typed[0])  # One item may stand for a list.
+    elif isinstance(written, dict | list) and isinstance(typed, type(written)):
+        keys = list(written) if isinstance(written, dict) else range(len(written))
+        parts = (islice(_spellings(written[key], dig(typed, str(key))), _MOST_SPELLINGS) for key in keys)
+        for items in product(*parts):
+            yield dict(zip(keys, items, strict=True)) if isinstance(written, dict) else list(items)
+    elif isinstance(typed, bool):
+        yield from (str(typed).lower(), typed, str(typed), str(typed).upper())
+    elif isinstance(typed, int):
+        yield from (str(typed), typed)
+    else:
+        yield written
+
+
+def argument_at(args: Any, path: str) -> Any:
+    """Returns the argument at a dotted path of the SDK's names or the engine's, or None."""
+    for name in path.split("."):
+        if isinstance(args, Args):
+            args = get_property(args.fields, name)
+    return args
 
 
 def machine_arguments_digest(overrides: Overrides) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from triptych.changes.deployed import DeployedGroup, DeployedKeys
+from triptych.changes.keeping import as_deployed
 from triptych.changes.keys import keys_to_revoke, known_keys, with_first_keys
 from triptych.changes.records import Record, read_group
 from triptych.core.driver import get_driver
@@ -30,6 +31,7 @@ def after_export(plan: Plan, folder: Path, old: Manifest) -> Plan:
     for group in plan.groups:
         if group.name in old.groups:
             was = read_group(group.name, old.groups[group.name])
+            group = as_deployed(group, was)
             if group.changes_keys_in_place and was.keys is None:
                 was = _with_exported_keys(was, group, plan, folder)
             keys = next((each.keys for each in was.machines.values() if each.keys), None)
@@ -51,6 +53,7 @@ def after_stack(
     for group in plan.groups:
         if group.name in records:
             was, keys = read_group(group.name, records[group.name]), {}
+            group = as_deployed(group, was)
             for machine in group.machines:
                 if driver.edits.keys and (found := outputs.get((machine_type, machine.name))):
                     keys[machine.name] = driver.edits.keys.read(machine.name, found, find)

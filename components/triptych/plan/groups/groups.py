@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from triptych.core.driver import get_driver
@@ -14,8 +15,8 @@ from triptych.plan.boot.login import plan_keys
 from triptych.plan.boot.templates import SharedInputs, Template
 from triptych.plan.groups.fingerprint import fingerprints, replica_fingerprint
 from triptych.plan.groups.machines import MachinePlanner
-from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Rollout, Subnet
-from triptych.plan.native import first_boot_arguments, plan_overrides
+from triptych.plan.model import Alternatives, GroupPlan, Machine, NetworkPlan, Rollout, Subnet
+from triptych.plan.native import first_boot_spellings, plan_overrides
 from triptych.plan.network.firewall import plan_rules
 from triptych.plan.network.network import find_subnet
 from triptych.plan.tags import plan_member_tags
@@ -58,9 +59,10 @@ def plan_group(
             template = Template(str(group.user_data.source), inputs, subnet, hardware.volumes, make_problem)
 
     keys = plan_keys(group, cloud, path, report)
-    fingerprint, built_from = fingerprints(
-        name, group, subnet, keys, template, first_boot_arguments(group.native, cloud)
-    )
+    overrides = plan_overrides("group", group.native, cloud, path, report)
+    spellings = partial(first_boot_spellings, group.native, overrides, cloud)
+    fingerprinted = partial(fingerprints, name, group, subnet, keys, template)
+    fingerprint, built_from = fingerprinted(next(spellings(), None))
     build, machines, changes_keys = fingerprint.whole, planner.machines(), False
     with report.at(*path, "userData", given=[(*path, "image"), (*path, "userData")]):
         source = _checked_source(group.user_data, template, inputs)
@@ -117,9 +119,10 @@ def plan_group(
         own_tags=dict(sorted(group.tags.items())),
         ansible_groups=tuple(sorted(set(group.ansible_groups))),
         ignore_drift=tuple(sorted(set(group.ignore_drift))),
-        overrides=plan_overrides("group", group.native, cloud, path, report),
+        overrides=overrides,
         machines=tuple(machines),
         disabled=group.disabled,
+        alternatives=Alternatives(planner.with_type, lambda: map(fingerprinted, spellings())),
     )
 
 

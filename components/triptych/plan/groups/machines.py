@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from ipaddress import IPv4Address
 from typing import NamedTuple
 
 from triptych.catalog import NAMED_SIZES, Image, MachineType, Zone, choose_type, find_type, resize_obstacle
 from triptych.core.driver import get_driver
-from triptych.core.errors import Refusal
+from triptych.core.errors import Refusal, TriptychError
 from triptych.core.expressions import Text
 from triptych.core.graph import Node
 from triptych.plan.groups.images import plan_image
@@ -100,6 +102,20 @@ class MachinePlanner:
                 ):
                     sizes[size] = other
         return sizes
+
+    def with_type(self, machine: Machine, name: str) -> Machine | None:
+        """Returns the machine with this type, if its size gets that with the group pinned to its zone, or to none."""
+        region, zone = self._network.region, machine.zone and self._region_zone(machine.zone.number)
+        size = self._enabled[machine.index].size or self.size
+        for cycle in (region.zone_cycle, (zone,)) if zone else ():
+            other = copy(self)
+            other._cycle, other._report = cycle, Report(self._report.root)
+            with suppress(Refusal, TriptychError):
+                if (found := other._choose(size, zone, like=self.type)).name == name:
+                    hardware = other._hardware(found)
+                    other._report.raise_problems()
+                    return replace(machine, type=found, disk=hardware.disk, volumes=hardware.volumes)
+        return None
 
     def _hardware(self, machine_type: MachineType) -> Hardware:
         group, image, region, path = self._group, self.image, self._network.region, self._path

@@ -7,11 +7,12 @@ the description leaves out is sent too, as the baseline: what the cloud gives a 
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 from math import ceil
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from triptych.core.errors import Refusal
-from triptych.core.graph import Args, Override
+from triptych.core.graph import Override
 from triptych.plan.model import Disk
+from triptych.plan.native import argument_at
 
 FREE_IOPS = 3_000
 _IOPS_PER_GB = 500
@@ -100,14 +101,7 @@ def _overridden(disk: Disk, native: Override | None, arguments: Sequence[str]) -
     """Gives the disk as `native` leaves it, or None if that waits on an Output."""
     if not native:
         return disk
-    given = [_argument(native.args, path) for path in arguments]
+    given = [argument_at(native.args, path) for path in arguments]
     if not all(isinstance(value, int | str | None) for value in given):
         return None
     return Disk(*(theirs or ours for theirs, ours in zip(given, astuple(disk), strict=True)))
-
-
-def _argument(native: Any, path: str) -> Any:
-    for name in path.split("."):
-        if isinstance(native, Args):
-            native = native.fields.get(name)
-    return native

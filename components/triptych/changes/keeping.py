@@ -1,0 +1,48 @@
+"""Keeps what is deployed where the description allows more than one plan."""
+
+from dataclasses import replace
+
+from triptych.changes.deployed import DeployedGroup, DeployedMachine
+from triptych.plan.groups.fingerprint import with_build
+from triptych.plan.model import GroupPlan, Machine
+
+
+def as_deployed(group: GroupPlan, was: DeployedGroup | None) -> GroupPlan:
+    """Returns the group with the deployed types and fingerprints, if the edit names no others. Else it is the same."""
+    return _with_deployed_spelling(_with_deployed_types(group, was), was) if was and was.machines else group
+
+
+def _with_deployed_types(group: GroupPlan, was: DeployedGroup) -> GroupPlan:
+    """A size's type depends on the zones that the group could grow into, which a new `zone` changes."""
+    kept: dict[str, Machine] = {}
+    for machine in group.machines:
+        deployed = was.machines.get(machine.name) or DeployedMachine()
+        old = (deployed.recorded or deployed).type  # A resize by hand is not kept.
+        if old and old != machine.type.name and (same := group.alternatives.with_type(machine, old)):
+            kept[machine.name] = same
+    if not kept:
+        return group
+    usual = [kept.get(each.name, each) for each in group.machines if not each.has_own_size]
+    if len({each.type for each in usual}) == 1 and usual[0].type != group.type:
+        first = usual[0]
+        group = replace(group, type=first.type, disk=first.disk, volumes=first.volumes, other_sizes={})
+    machines = (kept.get(each.name, each) for each in group.machines)
+    return replace(
+        group,
+        machines=tuple(replace(m, has_own_size=m.has_own_size or m.type != group.type) for m in machines),
+    )
+
+
+def _with_deployed_spelling(group: GroupPlan, was: DeployedGroup) -> GroupPlan:
+    """Version 0.2.0 took a first-boot boolean or number under `native` into the fingerprint as it was spelt."""
+    recorded = was.built_from.get("native")
+    if recorded == group.built_from["native"]:
+        return group
+    tags = {machine.build for machine in was.machines.values()}
+    for fingerprint, built_from in group.alternatives.fingerprints():
+        build, native = fingerprint.whole, built_from["native"]
+        if native == recorded or (not recorded and isinstance(build, str) and build in tags):
+            if native == group.built_from["native"]:
+                break
+            return with_build(replace(group, fingerprint=fingerprint), build, {"native": native})
+    return group
