@@ -55,8 +55,8 @@ def run(folder, *command):
     shutil.rmtree(folder / "out", ignore_errors=True)
     main = folder / "stacks/__main__.py"
     program = main.read_text()
-    # These two would run a program that does more than deploy its stack file, which a user's does not.
-    if not {"check", "export"} & set(command):
+    # These would run a program that does more than deploy its stack file, which a user's does not.
+    if not {"check", "diff", "export"} & set(command):
         main.write_text(program + _REPORT_PEAK.format(file=str(peak)))
     done = subprocess.run(
         [sys.executable, "-S", HERE / "stopwatch.py", took, *command],

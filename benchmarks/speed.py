@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 
-from harness import HERE, PREVIEW, TRIPTYCH, Target, heading, row, run, side_by_side, verdict
+from harness import HERE, PREVIEW, TRIPTYCH, Target, heading, pair, row, run, side_by_side, verdict
 from workloads import (
     CLOUDS,
     ROOMY_NETWORK,
@@ -21,6 +21,7 @@ from workloads import (
 )
 
 CHECK = [TRIPTYCH, "check", "bench"]
+DIFF = [TRIPTYCH, "diff", "stacks/old.yaml", "bench"]
 EXPORT = [TRIPTYCH, "export", "bench", "-o", "out"]
 MOCKS = (
     "import triptych, triptych.testing as t; t.run(triptych.program, config={'include': 'stacks/bench.yaml'})"
@@ -66,6 +67,20 @@ def check(options):
         folder = web(cloud)
         timings = side_by_side(options.runs + 2, (folder, *CHECK), (folder, *PREVIEW))
         row(f"`web.yaml`, {CLOUDS[cloud]}", *Target(4, 8).cells(*timings))
+
+
+def diff(options):
+    """A new image for every machine, against the preview of the same stack."""
+    heading("`triptych diff` / Triptych's own `pulumi preview`", "Machines", *COLUMNS)
+    for cloud in options.clouds:
+        folder = stack_file(cloud, one_group(options.machines))
+        old = stack_file(cloud, {"app": {"count": options.machines, "image": "debian-13"}})
+        (folder / "stacks/old.yaml").write_bytes((old / "stacks/bench.yaml").read_bytes())
+        ours, theirs = side_by_side(options.runs, (folder, *DIFF), (folder, *PREVIEW))
+        assert "replace app-0" in ours.output
+        speed = theirs.seconds / ours.seconds
+        result = verdict(speed >= 10 and ours.mib * 2**20 < 100e6, speed >= 20)
+        row(f"{options.machines:,}, {CLOUDS[cloud]}", *pair(ours, theirs), "10, 100 MB", 20, result)
 
 
 def policy(options):
@@ -161,7 +176,7 @@ def _warm_up(clouds):
 
 
 def main():
-    sections = (previews, export, check, policy, scale, interfaces, organization, stacks)
+    sections = (previews, export, check, diff, policy, scale, interfaces, organization, stacks)
     by_name = {section.__name__: section for section in sections}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=by_name, default=list(by_name))

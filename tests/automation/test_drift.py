@@ -50,7 +50,7 @@ def test_a_size_a_deletion_and_an_open_port_are_reported_and_repaired(cloud, new
     assert "tcp/443 from 0.0.0.0/0" in expected
     assert drift == {("web-0", "size"): (small, large), ("db-0", "resource"): ("present", "deleted")}
 
-    repair = live.stack.reconcile()
+    repair = live.stack.reconcile(allow_destructive=True)  # web-0 is its whole group.
     assert found(repair.repaired) == {(each["resource"], each["field"]) for each in report["drift"]}
     machines = json.dumps(list(in_cloud(MACHINE[cloud]).values()))
     assert (len(in_cloud(MACHINE[cloud])), small in machines, large in machines) == (2, True, False)
@@ -142,7 +142,9 @@ def test_ignored_drift_outlives_a_repair_but_not_an_edit(cloud, new_project):
     if cloud == "aws":
         live.groups["db"]["size"] = "micro"
         live.save()
-        assert [(change.name, change.fields) for change in live.stack.up().changes] == [("db-0", ("size",))]
+        assert [(change.name, change.fields) for change in live.stack.up(allow_destructive=True).changes] == [
+            ("db-0", ("size",))
+        ]
         assert machine() == (False, True, "a")
 
 
@@ -168,7 +170,7 @@ def test_drift_that_a_refresh_has_saved_is_still_drift(cloud, here):
     console.delete("web-1")
     before, cancels = stack.drift().drift, True
     with pytest.raises(CancelledError):
-        stack.reconcile()
+        stack.reconcile(allow_destructive=True)
     after = stack.drift()
     assert {each.field for each in before} == {"allow", "size", "resource"}
     assert (after.drift, after.pending) == (before, [])

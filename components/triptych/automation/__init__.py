@@ -18,8 +18,10 @@ from triptych.automation.results import (
     Resource,
     Result,
     Started,
+    Waiting,
 )
 from triptych.automation.stack import Stack, for_each
+from triptych.changes.outline import GroupChange
 
 __all__ = [
     "CancelledError",
@@ -29,6 +31,7 @@ __all__ = [
     "DriftReport",
     "EngineError",
     "Event",
+    "GroupChange",
     "Notice",
     "Planned",
     "PolicyError",
@@ -38,5 +41,6 @@ __all__ = [
     "Stack",
     "StackLockedError",
     "Started",
+    "Waiting",
     "for_each",
 ]

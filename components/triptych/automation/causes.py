@@ -1,33 +1,32 @@
-"""Names what causes a change by the description's fields, where a provider would name its own."""
+"""Names what causes a change by the description's fields, where a provider would name its own.
+
+Why a machine or a volume is replaced or deleted comes from the program's transition.
+"""
 
 import json
 import re
-from collections import ChainMap
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
-from pulumi.automation import OpType, StepEventMetadata, StepEventStateMetadata
+from pulumi.automation import StepEventMetadata, StepEventStateMetadata
 
 from triptych.automation.results import Op
+from triptych.changes.outline import Fates, ResourceChange
 from triptych.changes.records import recorded_zones
 from triptych.core.markers import mask
-from triptych.core.resource_types import driver_of_token, type_of_token
+from triptych.core.resource_types import driver_of_token, role_of_token, type_of_token
 from triptych.core.wire import Urn
+from triptych.engine.announcements import Announcements
 from triptych.engine.state import RECORD
-from triptych.plan.model import BUILD_TAG
 from triptych.plan.names import volume_name
 
 _PATH_STEP = re.compile(r'\[("(?:[^"\\]|\\.)*")\]|\[\d+\]|([^.\[]+)')
 _SECTIONS = {
+    "triptych:index:Instance": "instances.{}",
     "triptych:index:LoadBalancer": "loadBalancers.{}",
     "triptych:index:Network": "network",
     "triptych:index:Organization": "organization",
 }
-
-
-class _Owner(NamedTuple):
-    machine: str
-    volume: str | None = None
 
 
 class GroupRecords:
@@ -36,30 +35,41 @@ class GroupRecords:
     def __init__(self) -> None:
         self.before: dict[str, dict[str, Any]] = {}
         self.after: dict[str, dict[str, Any]] = {}
-        self.removed: set[str] = set()
-        self._owners: dict[str, list[dict[str, _Owner]]] = {}
+        self.learn(Announcements({}, {}))
+
+    def learn(self, announced: Announcements) -> None:
+        """Takes what the program has said of its groups."""
+        self.announced, self.fates = announced, Fates(announced.groups.values())
+        self._prefixes = sorted(set(announced.prefixes.values()), key=len, reverse=True)
+
+    def locate(self, op: Op, resource: StepEventStateMetadata) -> ResourceChange | None:
+        """Places a change in the description. It is None for a resource that no component of Triptych's made."""
+        parent, name = Urn.of(resource.parent or ""), Urn.of(resource.urn).name
+        if parent.token not in _SECTIONS:
+            return None
+        part = _SECTIONS[parent.token].format(parent.name)
+        prefix = next(filter(parent.name.startswith, self._prefixes), "")
+        prefix = self.announced.prefixes.get(parent.name, prefix)
+        return ResourceChange(op, name, role_of_token(resource.type), part, prefix=prefix)
 
     def add(self, step: StepEventMetadata) -> None:
         if step.type == "triptych:index:Instance":
             for records, state in ((self.before, step.old), (self.after, step.new)):
                 if state and (record := (state.outputs or {}).get(RECORD)):
                     records[step.urn] = mask(record)
-            if step.op == OpType.DELETE:
-                self.removed.add(step.urn)
-            self._owners.pop(step.urn, None)
 
     def of(self, resource: StepEventStateMetadata) -> tuple[dict[str, Any], dict[str, Any]]:
         """Returns the old and the new record of a resource's group. Either may be empty."""
         return self.before.get(resource.parent, {}), self.after.get(resource.parent, {})
 
-    def owners(self, resource: StepEventStateMetadata) -> list[dict[str, _Owner]]:
-        """Returns whose each name is in a resource's group, by the old record and by the new one."""
-        if resource.parent not in self._owners:
-            old, new = self.of(resource)
-            if old:
-                old = new | old  # The first release recorded no subnet.
-            self._owners[resource.parent] = [_owners(resource, old), _owners(resource, new)]
-        return self._owners[resource.parent]
+    def volume_of(self, resource: StepEventStateMetadata) -> str | None:
+        """Returns the description's name for a volume, if either record of its group has it."""
+        name, group = Urn.of(resource.urn).name, Urn.of(resource.parent or "").name
+        for record in filter(None, self.of(resource)):
+            for volume in filter(name.endswith, record["volumes"]):
+                if any(volume_name(machine, volume) == name for machine in recorded_zones(group, record)):
+                    return str(volume)
+        return None
 
     def ignored_fields(self, resource: StepEventStateMetadata) -> list[str]:
         old, new = self.of(resource)
@@ -69,31 +79,24 @@ class GroupRecords:
         old, new = (record.get("asked", {}) for record in self.of(resource))
         return [field for field in old if new.get(field) == old[field]]
 
-    def rebuild_causes(self, resource: StepEventStateMetadata) -> list[str]:
-        old, new = (record.get("builtFrom", {}) for record in self.of(resource))
-        differing = [field for field in old if new.get(field) != old[field]]
-        if old and new and not differing:
-            return ["replicas"]  # One machine's own `rebuild` was raised.
-        # The first release kept one fingerprint for them all.
-        return differing or ["image, userData, sshKeys or rebuild"]
-
 
 def causes(op: Op, step: StepEventMetadata, groups: GroupRecords) -> tuple[str, ...]:
     resource = step.new or step.old
     if op == "create" or not resource:
         return ()
+    change = groups.locate(op, resource)
+    if change and op == "delete":
+        return _deletion_causes(change, resource, groups)
     if op == "delete":
-        field = _deletion_cause(resource, groups)
-        return (field,) if field else ()
+        return ()
+    if change and change.role == "machine" and op == "replace" and groups.fates.account_for(change):
+        # A new machine takes the newest image and peers too, but those are no cause.
+        return tuple(groups.fates.causes(change))
     diff = step.detailed_diff or {}
     paths = [path for path, how in diff.items() if op == "update" or how.diff_kind.value.endswith("replace")]
     parsed = map(_parse_path, paths or step.keys or step.diffs or ())
     own = (path for path in parsed if path and path[0] not in tag_copies(step.type))
-    fields = {field_at(resource, path, groups) for path in own}
-    if op == "replace" and fields & {"tags", f"tags.{BUILD_TAG}"}:
-        # A new machine takes the newest image and peers too, but those are no cause.
-        fields = {*groups.rebuild_causes(resource), *fields & {"disk", "size", "zone"}}
-    return tuple(sorted(fields))
+    return tuple(sorted({field_at(resource, path, groups) for path in own}))
 
 
 def field_paths(token: str) -> Mapping[str, tuple[str, ...]]:
@@ -114,7 +117,7 @@ def tag_copies(token: str) -> tuple[str, ...]:
 def field_at(resource: StepEventStateMetadata, path: tuple[str, ...], groups: GroupRecords) -> str:
     """Returns the description's name for a property, or else the provider's. The path has no list indices."""
     driver, declared = driver_of_token(resource.type), type_of_token(resource.type)
-    name, dotted = Urn.of(resource.urn).name, ".".join(path)
+    dotted = ".".join(path)
     for tags in (tags_path(resource.type), declared and declared.boot_disk_tags):
         if tags and f"{dotted}.".startswith(f"{tags}."):
             return "tags" + dotted.removeprefix(tags)
@@ -122,44 +125,23 @@ def field_at(resource: StepEventStateMetadata, path: tuple[str, ...], groups: Gr
         if field == "allow" and path[0] in paths:
             return field
         if dotted in paths:
-            if field == "volumes" and (owner := ChainMap(*groups.owners(resource)).get(name)):
-                field = f"volumes.{owner.volume}"
+            if field == "volumes" and (volume := groups.volume_of(resource)):
+                field = f"volumes.{volume}"
             return field if dotted == paths[0] else f"{field}.{path[-1]}"
     return driver.drift.field_names.get(dotted, dotted) if driver else dotted
 
 
-def _deletion_cause(resource: StepEventStateMetadata, groups: GroupRecords) -> str | None:
-    parent = Urn.of(resource.parent or "")
-    if parent.token in _SECTIONS:
-        return _SECTIONS[parent.token].format(parent.name)
-    if resource.parent in groups.removed:
-        return f"instances.{parent.name}"
-    declared, new = type_of_token(resource.type), groups.of(resource)[1]
-    if not (declared and new):
-        return None
-    if declared.role == "machine" or declared.feature in ("addresses", "volumes"):
-        before, after = groups.owners(resource)
-        if not (owner := before.get(Urn.of(resource.urn).name)):
-            return "an update that failed"  # That records nothing of what it has made.
-        if owner.volume and owner.volume not in new["volumes"]:
-            return f"volumes.{owner.volume}"
-        if owner.machine not in after:  # A Deployment puts its own name before those in `disabled`.
-            return "replicas" if owner.machine.endswith(tuple(new.get("disabled", ()))) else "count"
+def _deletion_causes(
+    change: ResourceChange, resource: StepEventStateMetadata, groups: GroupRecords
+) -> tuple[str, ...]:
+    declared = type_of_token(resource.type)
+    if not (declared and change.part.startswith("instances.") and groups.of(resource)[1]):
+        return (change.part,)
     if declared.role == "firewall":
-        return "allow"
-    return "roles" if declared.feature == "identities" else declared.requested_by
-
-
-def _owners(resource: StepEventStateMetadata, record: dict[str, Any]) -> dict[str, _Owner]:
-    """Lists the names of the machines, addresses and volumes in a record of the resource's group."""
-    driver, owners = driver_of_token(resource.type), dict[str, _Owner]()
-    if not (driver and record):
-        return owners
-    for machine in recorded_zones(Urn.of(resource.parent).name, record):
-        addresses = driver.drift.address_names(machine, record.get("subnet", ""))
-        owners |= dict.fromkeys([machine, *addresses], _Owner(machine))
-        owners |= {volume_name(machine, each): _Owner(machine, each) for each in record["volumes"]}
-    return owners
+        return ("allow",)
+    if declared.feature == "identities":
+        return ("roles",)
+    return (declared.requested_by,) if declared.requested_by else tuple(groups.fates.causes(change))
 
 
 def _parse_path(path: str) -> tuple[str, ...]:

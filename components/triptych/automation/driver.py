@@ -24,8 +24,6 @@ class DriftDriver(NamedTuple):
     """Gives each spelling of one of this cloud's ids the same form, and leaves other text as it is."""
     volatile_keys: tuple[str, ...]
     """The keys that the cloud adds to a nested map, and changes when nothing else does."""
-    address_names: Callable[[str, str], Iterable[str]]
-    """Lists the names that a machine's addresses have other than its own, given that and its subnet's."""
     name_tag: str | None
     """The tag by which people find a resource whose id the cloud makes up."""
     taken_id: str | None

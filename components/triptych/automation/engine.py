@@ -30,6 +30,8 @@ from triptych.automation.state import State
 from triptych.core.compat import automation_stack
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.wire import Urn
+from triptych.engine.announcements import GROUPS_FILE, read_announcements
+from triptych.engine.errors import StoppedRollout
 from triptych.policy import Violation
 
 
@@ -86,6 +88,9 @@ class Engine:
         problems_file = self.context.scratch / "problems.json"
         problems_file.unlink(missing_ok=True)
         self.env["TRIPTYCH_PROBLEMS_FILE"] = str(problems_file)
+        groups_file = self.context.scratch / "groups.jsonl"
+        groups_file.unlink(missing_ok=True)
+        self.env[GROUPS_FILE] = str(groups_file)
         try:
             with self._typed_errors(lambda: self._recorded_error(recorder, problems_file)):
                 self._record_encryption()
@@ -93,6 +98,8 @@ class Engine:
         except CancelledError:
             if may_destroy is None or recorder.destroying <= set(may_destroy):
                 raise
+        finally:
+            recorder.groups.learn(read_announcements(groups_file))
         if may_destroy is not None and (unplanned := recorder.destroying - set(may_destroy)):
             names = ", ".join(sorted(Urn.of(urn).name for urn in unplanned))
             message = f"the update was stopped: it began to delete or replace {names}, unlike its preview"
@@ -194,6 +201,8 @@ class Engine:
     def _recorded_error(self, recorder: Recorder, problems_file: Path) -> TriptychError | None:
         if problems_file.exists():
             problems = list(map(self._program_problem, json.loads(problems_file.read_text())))
+            if any(isinstance(problem, StoppedRollout) for problem in problems):
+                return EngineError(*dict.fromkeys([*problems, *recorder.resource_problems()]))
             by_policy = all(isinstance(problem, Violation) for problem in problems)
             return (PolicyError if by_policy else SpecError)(*problems)
         if blocking := [violation for violation in recorder.violations if violation.blocks]:
@@ -203,4 +212,7 @@ class Engine:
     def _program_problem(self, fields: dict[str, Any]) -> Problem:
         """Rebuilds a problem that the program wrote, with its file relative to the caller's folder."""
         file = fields["file"] and os.path.relpath(self.context.project.program_folder / fields["file"])
+        if "untouched" in fields:
+            untouched = tuple(fields.pop("untouched"))
+            return StoppedRollout(**fields, untouched=untouched)
         return (Violation if "rule" in fields else Problem)(**fields | {"file": file})

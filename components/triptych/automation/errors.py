@@ -12,7 +12,7 @@ class PolicyError(TriptychError):
 
 
 class DestructiveChangeError(TriptychError):
-    """Something would be replaced, deleted or lost, and nobody has agreed to it."""
+    """Something would be replaced, deleted or lost, or a whole group stopped, and nobody has agreed to it."""
 
 
 class StackLockedError(TriptychError):
@@ -20,7 +20,7 @@ class StackLockedError(TriptychError):
 
 
 class EngineError(TriptychError):
-    """Pulumi, a provider or the program failed. The state holds what was done until then."""
+    """Pulumi, a provider or the program failed, or a rollout stopped. The state holds what was done until then."""
 
 
 class CancelledError(TriptychError):

@@ -1,12 +1,14 @@
 """Reads the engine's events for what it found, what it changed and what went wrong."""
 
 import re
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from pulumi.automation import DiagnosticEvent, EngineEvent, OpType, StepEventMetadata, StepEventStateMetadata
 
 from triptych.automation.causes import GroupRecords, causes
-from triptych.automation.results import Change, Event, Notice, Op, is_cloud_type
+from triptych.automation.results import Change, Event, Notice, Op, Waiting, is_cloud_type
+from triptych.changes.outline import Outline
 from triptych.core import compat
 from triptych.core.driver import all_drivers
 from triptych.core.errors import Problem
@@ -50,6 +52,9 @@ class Recorder:
         self.groups: GroupRecords = preview.groups if preview else GroupRecords()
         self._collects_records = not preview
         self.outputs: dict[str, Any] = {}
+        self.config: Mapping[str, Any] = {}
+        self.providers: dict[str, Mapping[str, Any]] = {}
+        """The settings of each explicit provider, by URN."""
         self.violations: list[Violation] = []
         self.errors: list[tuple[str | None, Problem]] = []
         self._refreshing: dict[str, StepEventStateMetadata] = {}
@@ -64,6 +69,8 @@ class Recorder:
         elif failed := event.res_op_failed_event:
             self._refreshing.pop(failed.metadata.urn, None)
             self.has_failed_read |= failed.metadata.op == OpType.REFRESH
+        elif event.prelude_event:
+            self.config = event.prelude_event.config
         elif event.diagnostic_event:
             return self._diagnostic(event.diagnostic_event)
         elif report := event.policy_event:
@@ -79,10 +86,41 @@ class Recorder:
         steps = sorted(self.steps.values(), key=lambda step: (Urn.of(step.urn).name, step.type))
         return {step.urn: change for step in steps if (change := self._change(step))}
 
+    def outline(self, changes: Mapping[str, Change]) -> tuple[Outline, list[Change]]:
+        """Sums up changes, given by URN. Also returns those that must be shown one by one."""
+        others, itemized = [], []
+        for urn, change in changes.items():
+            resource = self.steps[urn].new or self.steps[urn].old
+            located = resource and self.groups.locate(change.op, resource)
+            if located and self.groups.fates.account_for(located):
+                continue
+            if located:
+                op = "forget" if change.retained else change.op
+                others.append(
+                    located._replace(op=op, because=[f for f in change.fields if f != located.part])
+                )
+            if change.is_destructive or not located:
+                itemized.append(change)
+        return Outline.of(self.groups.announced.groups, others), itemized
+
+    def outages(self) -> dict[str, list[str]]:
+        """Returns the groups whose machines all stop at once, each with the fields that cause it."""
+        changed = {Urn.of(urn).name for urn, step in self.steps.items() if step.op in _OPS}
+        return {
+            name: group.causes_of(group.restart)
+            for name, group in self.groups.announced.groups.items()
+            # An edit under `native` may turn out to change no machine.
+            if group.is_wholly_down and changed.intersection(group.restart)
+        }
+
     def problems(self) -> list[Problem]:
         """Returns the errors, or else what the program printed before it exited."""
         printed = [_problem("\n".join(self._stderr), None)] if self._stderr else []
         return list(dict.fromkeys(problem for _, problem in self.errors)) or printed
+
+    def resource_problems(self) -> list[Problem]:
+        """Returns the errors that the providers gave."""
+        return [problem for _, problem in self.errors if problem.path]
 
     def _step_started(self, step: StepEventMetadata) -> None:
         if step.op == OpType.REFRESH and step.old:
@@ -99,6 +137,8 @@ class Recorder:
                 self.refreshed[step.urn] = Refreshed(stored, step.new)
         elif step.type == "pulumi:pulumi:Stack" and step.new:
             self.outputs = show_unknowns(mask(step.new.outputs or {}))
+        elif step.type.startswith("pulumi:providers:") and (provider := step.new or step.old):
+            self.providers[step.urn] = provider.inputs or {}
         elif _is_cloud_resource(step) and step.op != OpType.REPLACE:
             known = self.steps.get(step.urn)
             # The old half of a replacement stands alone when it finishes what an earlier run left.
@@ -112,8 +152,10 @@ class Recorder:
         name = Urn.of(step.urn).name
         return op and Change(op, step.type, name, causes(op, step, self.groups), _is_retained(step))
 
-    def _diagnostic(self, event: DiagnosticEvent) -> Notice | None:
+    def _diagnostic(self, event: DiagnosticEvent) -> Notice | Waiting | None:
         message = event.message.strip()
+        if event.severity == "info" and Urn.of(event.urn or "").token == "triptych:index:Instance":
+            return Waiting(message)
         if event.severity == "warning":  # recovery.py has a fuller warning of pending operations.
             return None if message.startswith(compat.PENDING_OPERATIONS) else Notice(message)
         if event.severity == "info#err" or compat.PROGRAM_EXITED.fullmatch(message):

@@ -15,6 +15,7 @@ from triptych.automation.errors import (
     StackLockedError,
 )
 from triptych.automation.events import Recorder
+from triptych.automation.pricing import cost_change
 from triptych.automation.recovery import ids_from_errors, pending_warnings, resolve_pending
 from triptych.automation.results import Change, DriftReport, Notice, Planned, Result
 from triptych.automation.state import State
@@ -29,6 +30,7 @@ Confirm = Callable[[Result], bool]
 _MOST_NAMED = 10
 _MOST_CHECKPOINTED = 200
 _RECREATE_VOLUMES = "TRIPTYCH_RECREATE_VOLUMES"
+_UNEXPECTED = "That was not in the preview that was agreed to. Run it again."
 _UNATTENDED = "If that is meant, confirm it in a terminal without --yes, or pass --allow-destructive."
 
 
@@ -77,7 +79,7 @@ def reconcile(
         raise DestructiveChangeError(*problems)
     left = analysis.unrepairable
     plan = replace(
-        _result(engine, planned),
+        _result(engine, planned, analysis.changes),
         changes=[*analysis.changes.values(), *analysis.to_disable.values()],
         repaired=[each for each in analysis.drift if each not in left],
         unrepaired=left,
@@ -91,7 +93,10 @@ def reconcile(
         state = engine.state()
     # The program reads the saved state, and has only now seen the drift.
     planned = _preview(engine)
-    _refuse_unagreed(agreed, planned)
+    if confirm and agreed is not None:  # The question showed each machine that is to be put right.
+        shown, groups = {change.name for change in plan.changes}, planned.groups.announced.groups
+        agreed = {*agreed, *(name for name in planned.outages() if shown.issuperset(groups[name].restart))}
+    _refuse_unagreed(agreed, planned, _UNEXPECTED if confirm else _UNATTENDED)
     _require_unchanged(engine, state)
     engine.env[strays.TO_DISABLE] = " ".join(analysis.to_disable)
     done = _update(engine, state, planned, agreed)
@@ -216,13 +221,13 @@ def _analyze_drift(engine: Engine) -> tuple[DriftAnalysis, Recorder, SpecError |
 def _get_consent(
     engine: Engine, planned: Recorder, plan: Result, confirm: Confirm | None, allow_destructive: bool
 ) -> Collection[str] | None:
-    """Returns the URNs that may be replaced or deleted, or None for any."""
+    """Returns the URNs that may be replaced or deleted and the groups that may be down, or None for any."""
     _ask(engine, plan, confirm)
     if allow_destructive:
         return None
     if not confirm:
         _refuse_unagreed((), planned, _UNATTENDED)
-    return planned.destroying
+    return planned.destroying | planned.outages().keys()
 
 
 def _ask(engine: Engine, plan: Result, confirm: Confirm | None) -> None:
@@ -233,16 +238,16 @@ def _ask(engine: Engine, plan: Result, confirm: Confirm | None) -> None:
         )
 
 
-def _refuse_unagreed(
-    agreed: Collection[str] | None,
-    planned: Recorder,
-    remedy: str = "That was not in the preview that was agreed to. Run it again.",
-) -> None:
+def _refuse_unagreed(agreed: Collection[str] | None, planned: Recorder, remedy: str = _UNEXPECTED) -> None:
     problems = []
     for urn, change in planned.changes().items():
         if change.is_destructive and agreed is not None and urn not in agreed:
             cause = f", because of {', '.join(change.fields)}" if change.fields else ""
             problems.append(Problem(f"this would {change.op} {change.name} ({change.type}){cause}", ""))
+    for name, fields in planned.outages().items():
+        if agreed is not None and name not in agreed:
+            message = f"this would stop every machine of '{name}' at once, because of {', '.join(fields)}"
+            problems.append(Problem(message, ""))
     if problems:
         raise DestructiveChangeError(*problems[:-1], replace(problems[-1], remedy=remedy))
 
@@ -292,5 +297,8 @@ def _unsaved_marker(engine: Engine) -> Path | None:
     return sandbox.home / f"unsaved-{name}" if sandbox else None
 
 
-def _result(engine: Engine, recorder: Recorder) -> Result:
-    return Result(list(recorder.changes().values()), recorder.outputs, engine.warnings, recorder.violations)
+def _result(engine: Engine, recorder: Recorder, changes: dict[str, Change] | None = None) -> Result:
+    changes = recorder.changes() if changes is None else changes
+    outline, itemized = recorder.outline(changes)
+    result = Result(list(changes.values()), recorder.outputs, engine.warnings, recorder.violations)
+    return replace(result, outline=outline, itemized=itemized, cost=cost_change(recorder))

@@ -1,8 +1,11 @@
 """What a run did, what it is doing, and what a stack holds. Secrets read `[secret]`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from triptych.changes.outline import GroupChange, Outline
+from triptych.cost.change import CostChange
 from triptych.policy import Violation
 
 Op = Literal["create", "update", "replace", "delete"]
@@ -62,6 +65,17 @@ class Result:
     repaired: list[Drift] = field(default_factory=list)
     unrepaired: list[Drift] = field(default_factory=list)
     """The drift that `reconcile` finds, but that no update can undo."""
+    outline: Outline = field(default_factory=Outline)
+    """The changes by group, and by the description's other parts."""
+    itemized: list[Change] = field(default_factory=list)
+    """The changes that `outline` does not make plain: to a program's raw resources, and any replacement or
+    deletion that does not follow from a machine's."""
+    cost: CostChange | None = None
+
+    @property
+    def groups(self) -> Mapping[str, GroupChange]:
+        """What happens to each group's machines. A group to which nothing happens is left out."""
+        return self.outline.groups
 
 
 @dataclass(frozen=True)
@@ -91,7 +105,14 @@ class Notice:
     message: str
 
 
-Event = Started | Planned | Change | Notice
+@dataclass(frozen=True)
+class Waiting:
+    """A rollout has begun to pause, or to wait for health."""
+
+    message: str
+
+
+Event = Started | Planned | Change | Notice | Waiting
 
 
 def is_cloud_type(token: str) -> bool:

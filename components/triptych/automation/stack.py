@@ -82,7 +82,7 @@ class Stack:
         confirm: Confirm | None = None,
         allow_destructive: bool = False,
     ) -> Result:
-        """Previews first. A replacement or deletion needs a yes from `confirm`, or `allow_destructive`."""
+        """Previews first. Damage or a whole group's outage needs a yes from `confirm`, or `allow_destructive`."""
         with self._engine("deploy", on_change) as engine:
             return operations.up(engine, confirm, allow_destructive=allow_destructive)
 

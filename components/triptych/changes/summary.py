@@ -1,16 +1,15 @@
 """Puts a group's transition into words."""
 
-from triptych.changes.transition import Fate, GroupTransition
+from triptych.changes.transition import NOTABLE_FATES, GroupTransition
 from triptych.core.errors import first_few
 
 _MOST_NAMED = 5
-_FATES: tuple[Fate, ...] = ("create", "restart", "replace", "delete")
 
 
 def summary(change: GroupTransition) -> str | None:
-    """Returns one line, or None if no machine is made, stopped or deleted."""
+    """Returns one line, or None if no machine is made, stopped or deleted, and no volume is."""
     clauses = []
-    for fate in _FATES:
+    for fate in NOTABLE_FATES:
         if names := change.with_fate(fate):
             because = sorted({field for name in names for field in change.machines[name].because})
             reason = f", because of {', '.join(because)}" if because else ""
@@ -19,4 +18,6 @@ def summary(change: GroupTransition) -> str | None:
         clauses.append(f"{change.batch} at a time")
     elif change.is_wholly_down:
         clauses.append("the whole group is down meanwhile")
+    if lost := [name for name, fate in change.volumes.items() if fate == "delete"]:
+        clauses.append(f"DATA LOST in {first_few(lost, _MOST_NAMED)}")
     return f"{change.name}: {'; '.join(clauses)}" if clauses else None

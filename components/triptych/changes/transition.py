@@ -24,6 +24,8 @@ from triptych.spec.report import Report
 
 Fate = Literal["unchanged", "create", "update", "restart", "replace", "delete"]
 """An `update` leaves the machine running. A `replace` deletes it first, with its boot disk."""
+NOTABLE_FATES: tuple[Fate, ...] = ("create", "restart", "replace", "delete")
+_LEFT_OVER = "an update that failed"  # That records nothing of what it has made.
 _NOT_DEPLOYED = DeployedGroup({})
 
 
@@ -46,6 +48,8 @@ class GroupTransition:
     volumes: Mapping[str, Fate]
     """Every volume that is planned or deployed, by the name `MACHINE-VOLUME`."""
     batch: int
+    leaving: Mapping[str, str]
+    """The field that drops each deployed machine and volume that is not planned."""
 
     def with_fate(self, *fates: Fate) -> list[str]:
         return [name for name, change in self.machines.items() if change.fate in fates]
@@ -122,12 +126,12 @@ def group_transition(
         for machine in group.machines:
             edit = machine_edits.get(machine.name)
             machines[machine.name] = _change(was, edit, has_new_native) if edit else _creation(was)
+    leaving = dict(_leaving(was, name, group))
     for machine_name, each in was.machines.items():
         if machine_name not in machines and each.exists:
-            machines[machine_name] = MachineChange("delete", _why_deleted(group, machine_name))
-    return GroupTransition(
-        name, machines, dict(_volume_fates(was, group)), group.rollout.batch if group else 1
-    )
+            machines[machine_name] = MachineChange("delete", (leaving[machine_name],))
+    batch = group.rollout.batch if group else 1
+    return GroupTransition(name, machines, dict(_volume_fates(was, group)), batch, leaving)
 
 
 def _report_refusals(group: GroupPlan, machine_edits: Collection[MachineEdit], report: Report) -> None:
@@ -152,10 +156,24 @@ def _creation(was: DeployedGroup) -> MachineChange:
     return MachineChange("create", ("count",) if was.machines else ())
 
 
-def _why_deleted(group: GroupPlan | None, machine: str) -> tuple[str, ...]:
-    if not group:
-        return ()
-    return ("replicas",) if machine in group.disabled else ("count",)
+def _leaving(was: DeployedGroup, name: str, group: GroupPlan | None) -> Iterator[tuple[str, str]]:
+    """Yields each deployed machine and volume that is not planned, with the field that drops it."""
+    staying = {machine.name for machine in group.machines} if group else set()
+    kept = {volume.name for volume in group.volumes} if group else set()
+    for machine, deployed in was.machines.items():
+        if not group:
+            cause = f"instances.{name}"
+        elif deployed.rebuild is None:
+            cause = _LEFT_OVER
+        else:
+            cause = "replicas" if machine in group.disabled else "count"
+        if machine not in staying:
+            yield machine, cause
+        for volume, each in deployed.volumes.items():
+            if group and volume not in kept and not each.is_lost:
+                yield volume_name(machine, volume), f"volumes.{volume}" if each.type else _LEFT_OVER
+            elif machine not in staying and not each.is_lost:
+                yield volume_name(machine, volume), cause
 
 
 def _change(was: DeployedGroup, edit: MachineEdit, has_new_native: bool) -> MachineChange:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from triptych.cli import check, compare, deploy, export, handover, init, sandbox, schema
+from triptych.cli import check, compare, deploy, diff, export, handover, init, sandbox, schema
 from triptych.cli.report import never_fail_to_print
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 for command in (
     init.init,
     check.check,
+    diff.diff,
     compare.compare,
     export.export,
     deploy.preview,

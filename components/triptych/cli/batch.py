@@ -23,8 +23,10 @@ INTERRUPTED = 130
 
 
 class Batch:
-    def __init__(self, names: list[str], sandbox: bool, parallel: int, as_json: bool) -> None:
-        self._display = Display(shows_stack_names=len(set(names)) > 1)
+    def __init__(
+        self, names: list[str], sandbox: bool, parallel: int, as_json: bool, *, verbose: bool = True
+    ) -> None:
+        self._display = Display(shows_stack_names=len(set(names)) > 1, verbose=verbose)
         with reporting_errors(as_json):
             self._stacks = [
                 Stack(name, sandbox=sandbox, on_event=partial(self._display.show, name))

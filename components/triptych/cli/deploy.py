@@ -10,8 +10,9 @@ Stacks = Annotated[list[str], typer.Argument(metavar="STACK...", show_default=Fa
 SandboxFlag = Annotated[bool, typer.Option("--sandbox", help="Rehearse on a make-believe cloud.")]
 YesFlag = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 DestructiveFlag = Annotated[
-    bool, typer.Option("--allow-destructive", help="Replace and delete with nobody there to confirm it.")
+    bool, typer.Option("--allow-destructive", help="Replace, delete or stop a whole group without asking.")
 ]
+VerboseFlag = Annotated[bool, typer.Option("--verbose", "-v", help="List every resource that changes.")]
 Parallel = Annotated[int, typer.Option(min=1, metavar="N", help="How many stacks at a time.")]
 
 
@@ -20,6 +21,7 @@ def preview(
     sandbox: SandboxFlag = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", hidden=True)] = False,
     parallel: Parallel = 4,
+    verbose: VerboseFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Show what `up` would change."""
@@ -28,7 +30,7 @@ def preview(
 
     batch = Batch(stacks, sandbox, parallel, as_json)
     batch.show_conventions()
-    batch.run(lambda stack, _: of_preview(stack.preview()))
+    batch.run(lambda stack, _: of_preview(stack.preview(), verbose))
 
 
 def up(
@@ -37,13 +39,14 @@ def up(
     yes: YesFlag = False,
     allow_destructive: DestructiveFlag = False,
     parallel: Parallel = 4,
+    verbose: VerboseFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Make the cloud match each stack's description."""
     from triptych.cli.batch import Batch
     from triptych.cli.outcomes import of_update
 
-    batch = Batch(stacks, sandbox, parallel, as_json)
+    batch = Batch(stacks, sandbox, parallel, as_json, verbose=verbose)
     batch.require_consent(yes, allow_destructive)
     batch.show_conventions()
     batch.run(lambda stack, ask: of_update(stack.up(confirm=ask, allow_destructive=allow_destructive)))

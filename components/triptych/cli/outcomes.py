@@ -10,7 +10,7 @@ from rich.text import Text
 
 from triptych.automation import Change, Drift, DriftReport, Resource, Result
 from triptych.automation.drift import lost_volumes
-from triptych.cli.progress import DONE, change_line, drift_lines, plan_summary, summarize
+from triptych.cli.progress import DONE, change_line, drift_lines, plan_lines, plan_summary, summarize
 from triptych.cli.report import counted, print_table
 from triptych.core.resource_types import role_of_token
 from triptych.plan.names import group_of
@@ -38,9 +38,8 @@ class Outcome:
     status: int = 0
 
 
-def of_preview(result: Result) -> Outcome:
-    lines = [change_line(change, change.op) for change in result.changes]
-    return Outcome(plan_summary(result.changes), _document(result), lines)
+def of_preview(result: Result, verbose: bool) -> Outcome:
+    return Outcome(plan_summary(result.changes), _document(result), plan_lines(result, verbose))
 
 
 def of_update(result: Result) -> Outcome:
@@ -124,6 +123,8 @@ def _entries(outputs: Mapping[str, Any], name: str) -> dict[str, dict[str, Any]]
 def _document(result: Result) -> dict[str, Any]:
     return {
         "ok": True,
+        **result.outline.as_json(),
+        **(result.cost.as_json() if result.cost else {}),
         "changes": list(map(_brief, result.changes)),
         "destructive": [asdict(change) for change in result.changes if change.is_destructive],
         "outputs": result.outputs,

@@ -9,8 +9,9 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TaskID, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
-from triptych.automation import Change, Drift, Event, Notice, Planned, Result, Started
+from triptych.automation import Change, Drift, Event, Notice, Planned, Result, Started, Waiting
 from triptych.automation.drift import GONE
+from triptych.cli.outline import table
 
 DONE = {"create": "created", "update": "updated", "replace": "replaced", "delete": "deleted"}
 _DOING = {"preview": "previewing", "refresh": "refreshing", "up": "updating", "destroy": "destroying"}
@@ -23,9 +24,10 @@ _SIGNS = {
 
 
 class Display:
-    """Prints a line for each change, and in a terminal a bar for each running stack beneath them."""
+    """Prints the plan and then its progress, and in a terminal a bar for each running stack beneath them."""
 
-    def __init__(self, *, shows_stack_names: bool) -> None:
+    def __init__(self, *, shows_stack_names: bool, verbose: bool) -> None:
+        self._verbose = verbose
         self._shows_stack_names = shows_stack_names
         self._console = Console(stderr=True, soft_wrap=True)
         self._bars = Progress(
@@ -39,7 +41,8 @@ class Display:
             disable=not self._console.is_terminal,
         )
         self._tasks: dict[str, TaskID] = {}
-        self._destructive: dict[str, list[Change]] = {}
+        self._notable: dict[str, set[str]] = {}
+        """The names of the resources whose changes are shown even without `verbose`."""
 
     def show(self, stack: str, event: Event) -> None:
         if stack not in self._tasks:
@@ -47,18 +50,23 @@ class Display:
         task = self._tasks[stack]
         match event:
             case Started(phase):
-                if phase == "up":  # If nobody was asked, these have yet to be shown.
-                    for change in self._destructive.pop(stack, ()):
-                        self._print(stack, change_line(change, change.op))
                 self._bars.update(task, description=f"{stack}: {_DOING[phase]}")
                 self._bars.start()
             case Planned(preview):
                 self._bars.update(task, total=len(preview.changes))
-                self._destructive[stack] = [change for change in preview.changes if change.is_destructive]
+                going_down = (
+                    name for each in preview.groups.values() for name in each.restart + each.replace
+                )
+                self._notable[stack] = {*going_down, *(change.name for change in preview.itemized)}
+                for line in plan_lines(preview, verbose=False):
+                    self._print(stack, line)
+            case Waiting(message):
+                self._print(stack, Text(message))
             case Notice(message):
                 self._print(stack, Text.assemble(("warning: ", "yellow"), message))
             case Change():
-                self._print(stack, change_line(event, DONE[event.op]))
+                if self._verbose or event.name in self._notable.get(stack, ()):
+                    self._print(stack, change_line(event, DONE[event.op]))
                 self._bars.advance(task)
 
     def end(self, stack: str) -> None:
@@ -71,8 +79,9 @@ class Display:
 
     def ask(self, stack: str, plan: Result) -> bool:
         self.stop()
-        del self._destructive[stack]
-        lines = [*drift_lines(plan.repaired), *(change_line(change, change.op) for change in plan.changes)]
+        shown = {(change.type, change.name) for change in plan.itemized}
+        rest = [each for each in plan.changes if self._verbose and (each.type, each.name) not in shown]
+        lines = [*drift_lines(plan.repaired), *(change_line(change, change.op) for change in rest)]
         kept = f", keeping {', '.join(each.name for each in plan.kept)}" if plan.kept else ""
         self._console.print(Text("\n").join([*lines, Text(f"{stack}: {plan_summary(plan.changes)}{kept}")]))
         self._console.print(Text("Go ahead? [y/N] "), end="")  # Typer's prompt would use standard output.
@@ -81,6 +90,13 @@ class Display:
     def _print(self, stack: str, line: Text) -> None:
         prefix = f"{stack}: " if self._shows_stack_names else ""
         self._console.print(Text.assemble((prefix, "dim"), line))
+
+
+def plan_lines(plan: Result, verbose: bool) -> list[Text]:
+    """Returns the table, and beneath it the resources that it does not make plain, or all of them."""
+    rows = table(plan.outline, plan.cost).as_text()
+    lines = [Text(line, "bold red" if stands_out else "") for line, stands_out in rows]
+    return lines + [change_line(change, change.op) for change in (plan.changes if verbose else plan.itemized)]
 
 
 def plan_summary(changes: Sequence[Change]) -> str:

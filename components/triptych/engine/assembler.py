@@ -15,6 +15,7 @@ import pulumi
 from triptych.changes.transition import group_transition
 from triptych.core import compat
 from triptych.core.graph import Node
+from triptych.engine.announcements import announce
 from triptych.engine.assemblies import (
     Assembly,
     BalancerAssembly,
@@ -22,7 +23,7 @@ from triptych.engine.assemblies import (
     TreeAssembly,
 )
 from triptych.engine.builders import BareBuilder, SdkBuilder
-from triptych.engine.group_assembly import GroupAssembly, announce
+from triptych.engine.group_assembly import GroupAssembly
 from triptych.engine.providers import explicit_provider
 from triptych.engine.registrar import Registrar
 from triptych.engine.run import Description, collect_garbage_rarely, this_run
@@ -114,7 +115,7 @@ class PlanAssembler(Assembler):
                 dropped.append(group_transition(deployed, was, cloud, name, None, self._report, True))
         super().register()
         for change in dropped:
-            announce(change)
+            announce(change, self.registrar.prefix)
 
     def outputs(self) -> Any:
         """Returns the stack's outputs. A group may have kept a deployed type in place of the planned one."""
@@ -144,6 +145,7 @@ class GrowingAssembler(Assembler):
         this_run().descriptions.append(Description(name, "", lambda: plan_so_far(planner, report.root)))
         self._admit([self.network], [self.network], report)
         compat.when_program_ends(self._warn_of_unmet)  # Only then is it certain that a group will not come.
+        compat.when_program_ends(self._announce_dropped)
 
     def admit_group(self, name: str, fields: Entry) -> GroupAssembly:
         """Adds a group. The load balancers that awaited it get more resources."""
@@ -187,6 +189,13 @@ class GrowingAssembler(Assembler):
         self.network.plan = self._planner.network
         this_run().judge.add_cost(plan_so_far(self._planner, report.root))
         self._admit([member], changed, report)
+
+    def _announce_dropped(self) -> None:
+        state, cloud = self.network.state, self.network.plan.cloud
+        for name in sorted(state.deployed.groups.keys() - self.groups.keys()):
+            if state.group_record(name):  # A group with no record may be another network's.
+                was, unheard = state.deployed.groups[name], Report(self._report.root)
+                announce(group_transition(state.deployed, was, cloud, name, None, unheard, True), "")
 
     def _warn_of_unmet(self) -> None:
         for message in self._planner.unmet:

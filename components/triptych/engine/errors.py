@@ -2,14 +2,21 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import pulumi
 
-from triptych.core.errors import TriptychError
+from triptych.core.errors import Problem, TriptychError
+
+
+@dataclass(frozen=True)
+class StoppedRollout(Problem):
+    """A failure half way, and no fault in the description."""
+
+    untouched: Sequence[str] = ()
 
 
 class ProgramError(TriptychError, pulumi.RunError):

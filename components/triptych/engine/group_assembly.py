@@ -15,13 +15,13 @@ from triptych.changes.keeping import as_deployed
 from triptych.changes.keys import has_other_keys, keys_to_revoke, with_first_keys
 from triptych.changes.machines import MachineEdit
 from triptych.changes.records import group_record
-from triptych.changes.summary import summary
 from triptych.changes.transition import GroupTransition, group_transition
 from triptych.core import compat
 from triptych.core.expressions import Fact
 from triptych.core.graph import Key, Node, walk
 from triptych.core.resource_types import resource_type
 from triptych.engine import ignoring, strays
+from triptych.engine.announcements import announce
 from triptych.engine.assemblies import MemberAssembly
 from triptych.engine.keys import with_new_keys
 from triptych.engine.outcomes import Outcomes
@@ -40,11 +40,6 @@ from triptych.spec.report import Report
 _ALWAYS_RECORDED = ("builds", "volumeIds", "protectVolumes", "ignoreDrift", "asked", "firstKeys")
 _UNFINISHED = "unfinished"
 """Stands for a digest while an edit has reached only some machines. It matches no description."""
-
-
-def announce(change: GroupTransition, component: pulumi.ComponentResource | None = None) -> None:
-    if line := summary(change):
-        pulumi.log.info(line, component)
 
 
 def _start(work: Awaitable[Any]) -> pulumi.Output[Any]:
@@ -199,7 +194,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
 
     def close(self) -> None:
         if not self.plan:
-            announce(self._change, self.owner.component)
+            announce(self._change, self.registrar.prefix, self.owner.component)
             self.owner.component.register_outputs({})
             return
         machines = self.plan.outputs()
@@ -254,7 +249,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         if waits_on_outputs(self._group) and self._was.machines:
             _start(self._decide())
         else:
-            announce(self._change, self.owner.component)
+            announce(self._change, self.registrar.prefix, self.owner.component)
         return record
 
     async def _decide(self) -> GroupTransition:
@@ -263,7 +258,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
             known = await with_outputs_known(self.registrar, self._group)
             self._change = self._transition(known, Report(self._report.root))
             self.registrar.register([(self.owner, self._key_commands(known))])
-        announce(self._change, self.owner.component)
+        announce(self._change, self.registrar.prefix, self.owner.component)
         return self._change
 
     async def _record_after(self, record: dict[str, Any], rollout: Awaitable[set[str]]) -> object:

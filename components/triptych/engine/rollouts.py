@@ -14,8 +14,8 @@ import pulumi
 
 from triptych.changes.deployed import DeployedMachine
 from triptych.changes.transition import GroupTransition
-from triptych.core.errors import Problem, Refusal, TriptychError, first_few
-from triptych.engine.errors import refusing
+from triptych.core.errors import Refusal, TriptychError, first_few
+from triptych.engine.errors import StoppedRollout, refusing
 from triptych.engine.health import is_sandbox
 from triptych.plan.model import PROBE_SECONDS, Rollout
 from triptych.spec.rollout import show_duration
@@ -202,7 +202,9 @@ class GroupRollout:
         if untouched := [name for name, turn in self.turns.items() if not turn.done()]:
             message += f". It has not touched {_listed(untouched)}"
         with refusing():
-            raise TriptychError(Problem(message, remedy, f"instances.{self._change.name}"))
+            raise TriptychError(
+                StoppedRollout(message, remedy, f"instances.{self._change.name}", untouched=tuple(untouched))
+            )
 
 
 def _listed(names: Iterable[str]) -> str:

@@ -9,13 +9,12 @@ from pathlib import Path
 
 from triptych.inspection.results import Inspection, Part
 from triptych.plan import make_plan
-from triptych.plan.nodes import make_graph
 from triptych.policy import Conventions, judge_plan
 from triptych.policy.conventions import RULES, Limits
 from triptych.spec.reading.project import Project
 from triptych.spec.reading.stack_file import Source, names_a_file
 
-__all__ = ["Inspection", "Part", "inspect", "own_program", "parts_of"]
+__all__ = ["Inspection", "Part", "inspect", "inspect_freely", "own_program", "parts_of"]
 
 _STACK_FILE_PROGRAMS = ("import triptych\ntriptych.program()", "from triptych import program\nprogram()")
 
@@ -26,16 +25,20 @@ def inspect(source: Source, program: Project | None, conventions: Conventions) -
         from triptych.inspection.launch import run_program  # Only a program needs Pulumi.
 
         return run_program(program, source, conventions)
-    plan = make_plan(source)
-    return Inspection([Part(None, "", plan)], judge_plan(plan, make_graph(plan), conventions))
+    part = Part(None, "", make_plan(source))
+    return Inspection([part], judge_plan(part.plan, part.graph, conventions))
 
 
 def parts_of(source: Source, program: Project) -> Sequence[Part]:
-    """Runs a program for its plans alone, with every rule turned off."""
+    return inspect_freely(source, program).parts
+
+
+def inspect_freely(source: Source, program: Project) -> Inspection:
+    """Runs a program with every rule turned off."""
     no_rules = Conventions(
         source.stack, Limits.model_construct(), dict.fromkeys(RULES, "disabled"), waivers=()
     )
-    return inspect(source, program, no_rules).parts
+    return inspect(source, program, no_rules)
 
 
 def own_program(target: str | Path, source: Source) -> Project | None:

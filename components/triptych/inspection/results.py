@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from triptych.core.graph import Graph
 from triptych.cost import Estimate, Price, estimate
 from triptych.plan.model import GroupPlan, Plan
+from triptych.plan.nodes import make_graph
 from triptych.plan.organization.model import OrganizationPlan
 from triptych.policy import Violation
 
 
-class Part(NamedTuple):
+@dataclass(frozen=True)
+class Part:
     """A stack file's description, or one `Network`, `Deployment` or `Organization` of a program."""
 
     name: str | None
@@ -19,6 +22,10 @@ class Part(NamedTuple):
     prefix: str
     """Starts the names of its groups and machines."""
     plan: Plan
+
+    @cached_property
+    def graph(self) -> Graph:
+        return make_graph(self.plan)
 
 
 class RawResource(NamedTuple):

@@ -17,7 +17,6 @@ DRIFT = DriftDriver(
     field_names={},
     normalize_id=str,
     volatile_keys=(),
-    address_names=lambda machine, subnet: [f"{machine}-public"],
     name_tag=None,
     taken_id=None,
     strays=None,

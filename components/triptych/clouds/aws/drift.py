@@ -33,7 +33,6 @@ DRIFT = DriftDriver(
     },
     normalize_id=str,
     volatile_keys=(),
-    address_names=lambda *_: (),
     name_tag="Name",
     taken_id=None,
     strays=None,

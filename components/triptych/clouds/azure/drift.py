@@ -46,7 +46,6 @@ DRIFT = DriftDriver(
     field_names={"zones": "zone", "source.script": "sshKeys"},
     normalize_id=lambda text: text.lower() if text.lower().startswith("/subscriptions/") else text,
     volatile_keys=("etag", "provisioningState"),
-    address_names=lambda *_: (),
     name_tag=None,
     taken_id=r"/subscriptions/[^\s'\"]+",
     strays=None,

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 
 from triptych.automation.driver import DriftDriver, Outputs, maps_at, values_at, with_ports
-from triptych.clouds.gcp.keys import address_name
 from triptych.clouds.gcp.strays import STRAYS
 
 _SELF_LINK_PREFIX = re.compile(r"https://\w+\.googleapis\.com/\w+/\w+/(?=projects/)")
@@ -40,7 +39,6 @@ DRIFT = DriftDriver(
     },
     normalize_id=lambda text: _SELF_LINK_PREFIX.sub("", text),
     volatile_keys=(),
-    address_names=lambda machine, subnet: [address_name(machine, subnet)],
     name_tag=None,
     taken_id=r"projects/[^\s'\"]+",
     strays=STRAYS,

@@ -1,0 +1,88 @@
+"""The `diff` command."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from triptych.cli.report import JsonFlag, path_errors, print_json
+from triptych.cli.target import CloudOption, RegionOption
+from triptych.cli.verdict import print_problems, reporting_violations, verdict
+from triptych.core.errors import TriptychError
+
+_REFUSED = "This edit would be refused."
+_NO_CHANGES = "No resource changes."
+
+
+def diff(
+    targets: Annotated[
+        list[str],
+        typer.Argument(metavar="[OLD] NEW", help="Each is a stack's name, or the path of a description."),
+    ],
+    since: Annotated[
+        str | None, typer.Option(metavar="GIT_REV", help="Take for OLD what NEW was at this revision.")
+    ] = None,
+    cloud: CloudOption = None,
+    region: RegionOption = None,
+    as_json: JsonFlag = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print a comment for a pull request.")] = False,
+) -> None:
+    """Show what an edit will do to each group, and to the cost. Needs no engine, state or account."""
+    if len(targets) != (2 if since is None else 1):
+        raise typer.BadParameter("write `diff OLD NEW`, or `diff TARGET --since GIT_REV`")
+    if as_json and markdown:
+        raise typer.BadParameter("choose it or --json", param_hint="--markdown")
+
+    from triptych.cli.outline import markdown_problems, table
+    from triptych.cost.change import CostChange
+    from triptych.inspection import inspect, own_program
+    from triptych.inspection.difference import difference, inspect_old, inspect_since
+    from triptych.policy.conventions import read_conventions
+    from triptych.policy.locate import locate_conventions
+    from triptych.spec.reading.stack_file import from_target
+
+    target, overrides = targets[-1], {"cloud": cloud, "region": region}
+    with _errors_in_markdown() if markdown else reporting_violations(as_json):
+        source = from_target(target).overriding(**overrides)
+        conventions = read_conventions(locate_conventions(target)).for_stack(source.stack)
+        new = inspect(source, own_program(target, source), conventions)
+        old = (
+            inspect_old(targets[0], source, overrides)
+            if since is None
+            else inspect_since(since, target, overrides)
+        )
+        outline, errors = difference(old, new)
+    cost = CostChange.of(old.cost.price, new.cost.price, old.cost.groups, new.cost.groups)
+    refusals = [*errors, *(each for each in new.violations if each.blocks)]
+    shown = table(outline, cost)
+    if not (shown.rows or refusals):
+        shown.notes.append(_NO_CHANGES)
+    if new.raw:
+        shown.notes.append("Edits to the program's raw resources are not shown: `preview` has them.")
+    if as_json:
+        print_json(verdict(new.violations, errors) | cost.as_json() | outline.as_json())
+    elif markdown:
+        refused = [f"**{_REFUSED}**", markdown_problems(refusals)] if refusals else []
+        typer.echo("\n\n".join([*refused, *shown.as_markdown()]))
+    else:
+        for line, stands_out in shown.as_text():
+            typer.echo(typer.style(line, fg="red", bold=True) if stands_out else line)
+        print_problems([*new.violations, *errors])
+        if refusals:
+            typer.echo(_REFUSED)
+    if refusals:
+        raise typer.Exit(1)
+
+
+@contextmanager
+def _errors_in_markdown() -> Iterator[None]:
+    """Puts a refusal into the comment, which would otherwise be empty."""
+    from triptych.cli.outline import markdown_problems
+
+    try:
+        with path_errors():
+            yield
+    except TriptychError as error:
+        typer.echo(f"**The descriptions cannot be compared.**\n\n{markdown_problems(error.problems)}")
+        raise typer.Exit(1) from None

@@ -1,0 +1,34 @@
+"""What an edit does to the monthly cost."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from triptych.cost.price import Price
+
+
+class CostChange(NamedTuple):
+    before: Price
+    after: Price
+    groups: Mapping[str, Price]
+    """By how much each group's cost rises, if it changes."""
+
+    @classmethod
+    def of(
+        cls, before: Price, after: Price, old: Mapping[str, Price], new: Mapping[str, Price]
+    ) -> "CostChange":
+        """`old` and `new` hold each group's cost."""
+        pairs = {name: (old.get(name, Price()), new.get(name, Price())) for name in {*old, *new}}
+        return cls(before, after, {name: _rise(was, now) for name, (was, now) in pairs.items() if was != now})
+
+    @property
+    def difference(self) -> Price:
+        return _rise(self.before, self.after)
+
+    def as_json(self) -> dict[str, object]:
+        return {"monthlyUsd": {"before": self.before.total, "after": self.after.total}}
+
+
+def _rise(before: Price, after: Price) -> Price:
+    """Subtracts whole cents, so that the figures that are shown add up."""
+    return replace(before + after, usd=round(after.usd, 2) - round(before.usd, 2))

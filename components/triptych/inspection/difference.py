@@ -1,0 +1,175 @@
+"""What an edit will do, from the descriptions before and after it, with no engine, state or account."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import fields, is_dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from triptych.changes.deployed import Deployed
+from triptych.changes.organization_records import organization_record
+from triptych.changes.outline import Fates, GroupChange, Outline, ResourceChange
+from triptych.changes.records import balancer_record, group_record, network_record, read_records
+from triptych.changes.transition import transition
+from triptych.core.errors import Problem, TriptychError
+from triptych.core.expressions import Late
+from triptych.core.graph import Args, Key, Node, NodeOrigin
+from triptych.inspection import inspect_freely, own_program
+from triptych.inspection.results import Inspection, Part
+from triptych.plan import make_plan
+from triptych.plan.model import Plan
+from triptych.spec.reading.document import Entry
+from triptych.spec.reading.project import Project
+from triptych.spec.reading.stack_file import Source, from_target, names_a_file
+
+NOTHING = Inspection((), ())
+_RAW = "raw resources"
+
+
+class Difference(NamedTuple):
+    outline: Outline
+    problems: list[Problem]
+    """Why the edit would be refused, if it would."""
+
+
+def inspect_old(target: str | Path, stack: Source, overrides: Mapping[str, str | None]) -> Inspection:
+    """Plans the earlier description as the same stack, whatever its file is called. No rule applies to it."""
+    source = from_target(target).overriding(**overrides)
+    program = own_program(target, source)
+    source = replace(source, stack=stack.stack)
+    if program:
+        return inspect_freely(source, program)
+    return Inspection([Part(None, "", make_plan(replace(source, project=stack.project)))], ())
+
+
+def inspect_since(revision: str, target: str, overrides: Mapping[str, str | None]) -> Inspection:
+    """Plans the target with all its files as they were at a revision. It is `NOTHING` if it was not there."""
+    from triptych.inspection.revision import checked_out
+
+    is_file = names_a_file(target)
+    file = Path(target) if is_file else Project.require(Path()).stack_file(target)
+    file = file.parent.resolve() / file.name
+    with checked_out(revision, file) as checkout:
+        project = None if is_file else Project.around(Path())
+        old = project.stack_file(target) if project else checkout.path_of(file)
+        if not old.exists():
+            return NOTHING
+        # The names of a project that was renamed would change, and that must be refused.
+        found = inspect_old(old, from_target(old), overrides)
+        for origin in (entry.origin for plan in found.plans for entry in plan.written.walk()):
+            if origin.file and origin.file.is_absolute() and origin.file.is_relative_to(checkout.repository):
+                message = f"{origin.file} is included by an absolute path, so only today's can be read"
+                raise TriptychError(Problem(message, "Include it by a relative path."))
+        return found
+
+
+def difference(old: Inspection, new: Inspection) -> Difference:
+    before, after = ({part.name: part for part in each.parts} for each in (old, new))
+    groups: dict[str, GroupChange] = {}
+    others, problems = list(_raw_changes(old, new)), list[Problem]()
+    for name in before | after:
+        was = before.get(name) or _emptied(after[name])
+        now = after.get(name) or _emptied(was)
+        found = transition(_deployed(was.plan, was.graph.nodes), now.plan, under_pulumi=True)
+        problems += found.problems
+        own = {now.prefix + key: GroupChange.of(each, now.prefix) for key, each in found.groups.items()}
+        groups |= own
+        if was.plan.cloud == now.plan.cloud:
+            others += _resource_changes(was, now, Fates(own.values()))
+    return Difference(Outline.of(groups, others), problems)
+
+
+def _emptied(part: Part) -> Part:
+    written = part.plan.written.holding({})
+    return Part(part.name, part.prefix, Plan(part.plan.cloud, None, (), (), None, {}, written))
+
+
+def _deployed(plan: Plan, resources: Collection[Key]) -> Deployed:
+    """Returns what an update to this plan would leave."""
+    tree = organization_record(plan.organization) if plan.organization else None
+    if not (network := plan.network):
+        return Deployed(organization=tree)
+    groups = {each.name: group_record(network, each) for each in plan.groups}
+    balancers = {each.name: balancer_record(network, each) for each in plan.balancers}
+    return read_records(network_record(network), groups, balancers, tree, resources.__contains__)
+
+
+def _raw_changes(old: Inspection, new: Inspection) -> Iterator[ResourceChange]:
+    """Finds the resources that a program has begun or ceased to make. Only a provider can judge their edits."""
+    for each in set(old.raw) ^ set(new.raw):
+        yield ResourceChange("create" if each in new.raw else "delete", each.name, None, _RAW)
+
+
+def _resource_changes(was: Part, now: Part, fates: Fates) -> Iterator[ResourceChange]:
+    """Yields the changes that no machine's fate accounts for."""
+
+    @cache
+    def because(section: str, name: str | None, field: str | None) -> list[str]:
+        """Prefers the field that asks for a resource, if that was edited, to the other edits around it."""
+        edited = partial(_edited, was.plan.written, now.plan.written)
+        path = (section, name) if name else (section,)
+        if name and any(name not in _at(each.plan.written, (section,)) for each in (was, now)):
+            return []  # It comes or goes whole.
+        *parents, last = (field or "").split(".")
+        if field and last in edited((*path, *parents)):
+            return [field]
+        return edited(path) or (["tags"] if "tags" in edited(()) else [field] if field else [])
+
+    old, new = was.graph.nodes, now.graph.nodes
+    for key, node in (old | new).items():
+        op = "create" if key not in old else "update" if key in new else "forget" if node.retain else "delete"
+        origin, prefix = node.origin, now.prefix
+        change = ResourceChange(op, prefix + key.name, node.role, _part(origin, prefix), prefix=prefix)
+        if node.lookup or fates.account_for(change) or (op == "update" and _is_unchanged(old[key], node)):
+            continue
+        yield change._replace(
+            because=because(origin.section, origin.name, origin.field) if old and new else []
+        )
+
+
+def _part(origin: NodeOrigin, prefix: str) -> str:
+    return f"{origin.section}.{prefix}{origin.name}" if origin.name else origin.section
+
+
+def _at(written: Entry, path: tuple[str, ...]) -> dict[str, Entry]:
+    found = written.fields
+    for key in path:
+        found = found[key].fields if key in found else {}
+    return found
+
+
+def _edited(old: Entry, new: Entry, path: tuple[str, ...]) -> list[str]:
+    """Names the keys at `path` that are written differently."""
+    before, after = ({key: item.plain() for key, item in _at(each, path).items()} for each in (old, new))
+    return [key for key in before | after if not _is_same(before.get(key), after.get(key))]
+
+
+def _is_unchanged(old: Node, new: Node) -> bool:
+    paths = [path.split(".") for path in new.create_only]
+    return old.protect == new.protect and _is_same(_without(old.args, paths), _without(new.args, paths))
+
+
+def _without(value: object, paths: list[list[str]]) -> object:
+    """Leaves out the arguments at these paths, which count only when a resource is created."""
+    if not (paths and isinstance(value, Args | dict)):
+        return value
+    return {
+        name: _without(item, [path[1:] for path in paths if path[0] == name])
+        for name, item in (value.fields if isinstance(value, Args) else value).items()
+        if [name] not in paths
+    }
+
+
+def _is_same(old: Any, new: Any) -> bool:
+    """Compares by value, also the expressions that compare by identity. Two Outputs count as the same."""
+    if type(old) is not type(new):
+        return False
+    if old == new or isinstance(old, Late | Problem) or callable(old):
+        return True
+    if isinstance(old, dict):
+        return old.keys() == new.keys() and all(_is_same(item, new[name]) for name, item in old.items())
+    if isinstance(old, list | tuple):
+        return len(old) == len(new) and all(map(_is_same, old, new))
+    if is_dataclass(old):
+        return all(_is_same(getattr(old, each.name), getattr(new, each.name)) for each in fields(old))
+    return False

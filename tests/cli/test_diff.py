@@ -1,0 +1,224 @@
+"""`diff` says what an edit will do, and `preview` and `up` say the same from the real state."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.automation.stacks import Rehearsal, in_cloud, refusal
+from tests.support import KEY, MACHINE, check, cli, first_on, on_each_cloud, snapshot, write_stack
+from triptych.automation import EngineError
+
+DB = {"count": 3, "protect": False, "volumes": {"data": "10gb", "logs": "10gb"}}
+BEFORE = {
+    "instances": {"db": DB, "web": {"count": 2}},
+    "loadBalancers": {"site": {"to": "web", "allow": {"network": 80}}},
+}
+
+
+def edited(**db):
+    return BEFORE | {"instances": BEFORE["instances"] | {"db": DB | db}}
+
+
+def diff(old, new, *options, cloud="gcp"):
+    for name, description in (("old.json", old), ("new.json", new)):
+        Path(name).write_text(json.dumps({"cloud": cloud, "region": "frankfurt"} | description))
+    return cli("diff", "old.json", "new.json", *options)
+
+
+def report(old, new, cloud="gcp"):
+    result = diff(old, new, "--json", cloud=cloud)
+    found = json.loads(result.stdout)
+    assert result.exit_code == (0 if found["ok"] else 1)
+    return found
+
+
+@on_each_cloud
+def test_a_new_image_replaces_one_group_a_machine_at_a_time(cloud, here):
+    found, machines = report(BEFORE, edited(image="debian-13"), cloud), ["db-0", "db-1", "db-2"]
+    fates = {"create": [], "restart": [], "replace": machines, "delete": []}
+    lost = {"bootDisks": machines, "addresses": [], "volumes": []}
+    assert found["groups"] == {
+        "db": fates | {"because": ["image"], "batch": 1, "whollyDown": False, "lost": lost}
+    }
+    assert (found["errors"], found["other"]) == ([], {})
+
+
+@on_each_cloud
+def test_the_same_description_changes_nothing(cloud, here):
+    assert diff(BEFORE, edited(size="Small"), cloud=cloud).stdout == "No resource changes.\n"
+
+
+def test_the_cost_is_that_of_check(here):
+    found = report(BEFORE, edited(size="large", rollout={"batch": "all"}))
+    before, after = (check(file)["monthlyUsd"] for file in ("old.json", "new.json"))
+    assert found["monthlyUsd"] == {"before": before, "after": after}
+    printed = cli("diff", "old.json", "new.json").stdout
+    assert f"+${after - before:,.2f}" in printed.splitlines()[1]
+    assert "OUTAGE: every machine of db" in printed
+
+
+def test_deleted_volumes_stand_out(here):
+    after = edited(count=2, volumes={"data": "10gb"})
+    group = report(BEFORE, after)["groups"]["db"]
+    assert (group["delete"], group["because"]) == (["db-2"], ["count", "volumes.logs"])
+    assert group["lost"]["volumes"] == ["db-0-logs", "db-1-logs", "db-2-data", "db-2-logs"]
+    assert diff(BEFORE, after, "--markdown").stdout.startswith("> [!CAUTION]\n> **DATA LOST")
+
+
+@on_each_cloud
+@pytest.mark.parametrize(
+    ("after", "part", "cause"),
+    [
+        (edited(allow={"web": 5432}), "instances.db", "allow"),
+        (edited(tags={"team": "data"}), "instances.db", "tags"),
+        (edited(volumes={"data": "20gb", "logs": "10gb"}), "instances.db", "volumes.data"),
+        (
+            BEFORE | {"loadBalancers": {"site": {"to": "web", "allow": {"network": 81}}}},
+            "loadBalancers.site",
+            "allow",
+        ),
+        (BEFORE | {"network": {"nat": "none"}}, "network", "nat"),
+    ],
+)
+def test_an_edit_that_stops_no_machine_is_shown(cloud, after, part, cause, here):
+    found = report(BEFORE, after, cloud)
+    assert (found["groups"], found["other"][part]["because"]) == ({}, [cause])
+
+
+def test_an_edit_of_the_organization_is_shown(here):
+    old, new = (
+        {"organization": {"id": "r-ab12", "children": each}}
+        for each in ([{"id": "dev"}], [{"id": "dev"}, {"id": "ops"}])
+    )
+    assert report(old, new, "aws")["other"] == {"organization": {"create": 1, "because": ["children"]}}
+
+
+@pytest.mark.parametrize(
+    ("after", "says"),
+    [
+        (BEFORE | {"region": "tokyo"}, "the deployed region is"),
+        (BEFORE | {"cloud": "aws"}, "would delete everything"),
+        (edited(public=True, allow={"internet": 22}), "22"),
+        (edited(size="<img src=x>|@all"), "img src"),
+    ],
+)
+def test_a_refused_edit_exits_with_1_and_text_stays_text(after, says, here):
+    found = report(BEFORE, after)
+    assert says in (found["errors"] + found["violations"])[0]["message"]
+    comment = diff(BEFORE, after, "--markdown")
+    assert (comment.exit_code, says in comment.stdout) == (1, True)
+    assert not ("x>" in comment.stdout or "@all" in comment.stdout)
+
+
+def git(*arguments):
+    subprocess.run(["git", "-c", "user.name=a", "-c", "user.email=a@example.com", *arguments], check=True)
+
+
+def test_since_reads_every_file_as_it_was_and_changes_nothing(new_project):
+    stacks = new_project / "stacks"
+    groups = {"app": {"userData": {"file": "boot.sh"}, "sshKeys": ["key.pub"]}, "web": {}}
+    files = {"boot.sh": "#!/bin/sh\necho 1\n", "key.pub": KEY, "all.json": json.dumps({"instances": groups})}
+    for name, text in files.items():
+        (stacks / name).write_text(text)
+    (new_project / ".gitattributes").write_text("*.sh export-ignore\n")
+    write_stack(new_project, "dev", cloud="gcp", region="tokyo", include="all.json")
+    git("init", "-q")
+    git("add", ".")
+    git("commit", "-qm", "First")
+    (stacks / "boot.sh").write_text("#!/bin/sh\necho 2\n")
+    (stacks / "all.json").write_text(
+        files["all.json"].replace("key.pub", "moved.pub").replace("{}", '{"count": 2}')
+    )
+    (stacks / "key.pub").rename(stacks / "moved.pub")
+    write_stack(new_project, "fresh", cloud="gcp", region="tokyo", instances={"web": {}})
+    before = snapshot(new_project)
+
+    def since(target):
+        groups = json.loads(cli("diff", target, "--since", "HEAD", "--json").stdout)["groups"]
+        return {name: (each["create"], each["because"]) for name, each in groups.items()}
+
+    assert since("dev") == {"app": ([], ["userData"]), "web": (["web-1"], ["count"])}
+    assert since("stacks/Pulumi.dev.yaml") == since("dev")
+    assert since("fresh") == {"web": (["web-0"], [])}
+    assert "git knows no commit '--all'" in cli("diff", "dev", "--since=--all").stderr
+    assert snapshot(new_project) == before
+
+
+@pytest.mark.parametrize("arguments", [["a"], ["a", "b", "--since", "x"], ["a", "b", "--json", "--markdown"]])
+def test_wrong_usage(arguments):
+    assert cli("diff", *arguments).exit_code == 2
+
+
+@pytest.mark.engine
+@first_on("aws")
+def test_preview_and_up_agree_with_diff_and_an_outage_needs_consent(cloud, new_project):
+    groups = {"db": {"public": True}, "web": {"count": 2, "public": True}}
+    live = Rehearsal(new_project, cloud, groups, loadBalancers=BEFORE["loadBalancers"])
+    live.stack.up()
+    file, before = Path(f"stacks/Pulumi.{cloud}.yaml"), in_cloud()
+    Path("stacks/old.yaml").write_text(file.read_text())
+    live.groups["db"]["size"] = "large"
+    live.save()
+    refused = cli("up", cloud, "--sandbox", "--yes")
+    assert (refused.exit_code, in_cloud()) == (1, before)
+    assert "restart db-0" in refused.stderr
+    assert "stop every machine of 'db' at once, because of size" in refused.stderr
+
+    live.groups["web"]["rebuild"] = 1
+    live.save()
+    told, planned = json.loads(cli("diff", "stacks/old.yaml", cloud, "--json").stdout), live.stack.preview()
+    assert planned.outline.as_json()["groups"] == told["groups"]
+    assert planned.cost.difference.usd == pytest.approx(
+        told["monthlyUsd"]["after"] - told["monthlyUsd"]["before"], abs=0.02
+    )
+    assert planned.itemized == []
+    done = cli("up", cloud, "--sandbox", "--allow-destructive")
+    assert (done.exit_code, "web: pausing 2m after web-0\n" in done.stderr) == (0, True)
+
+
+@pytest.mark.engine
+@pytest.mark.thorough
+def test_a_stopped_rollout_is_a_failure_that_names_what_it_left(new_project):
+    live = Rehearsal(new_project, "gcp", {"web": {"count": 2}}, loadBalancers=BEFORE["loadBalancers"])
+    live.stack.up()
+    assert cli("sandbox", "set", "gcp", "new", "healthy=false").exit_code == 0
+    live.groups["web"]["rebuild"] = 1
+    live.save()
+    [problem] = refusal(EngineError, live.stack.up, allow_destructive=True).problems
+    assert (problem.path, problem.untouched) == ("instances.web", ("web-1",))
+
+
+PROGRAM = """
+import pulumi
+from triptych import Deployment, Instance, Network
+network = Network("main", cloud="gcp", region="tokyo")
+Instance("web", network=network, count={count})
+if {count} == 2:
+    Instance("old", network=network)
+    pulumi.CustomResource("gcp:compute/disk:Disk", "mine", {{"size": 10, "zone": "us-east4-a"}})
+"""
+
+
+@pytest.mark.engine
+@pytest.mark.thorough
+def test_a_program_gets_the_table_and_its_raw_resources_are_listed(here):
+    Path("Pulumi.yaml").write_text("name: app\nruntime: python\n")
+    Path("Pulumi.dev.yaml").write_text("config: {}\n")
+    Path("__main__.py").write_text(PROGRAM.format(count=2))
+    assert cli("up", "dev", "--sandbox", "--yes").exit_code == 0
+    git("init", "-q")
+    git("add", "Pulumi.yaml", "Pulumi.dev.yaml", "__main__.py")
+    git("commit", "-qm", "First")
+    Path("__main__.py").write_text(PROGRAM.format(count=1))
+    for arguments in (("diff", "dev", "--since", "HEAD"), ("preview", "dev", "--sandbox")):
+        printed = cli(*arguments).stdout
+        assert "delete old-0" in printed and "delete web-1" in printed and MACHINE["gcp"] not in printed
+    assert "- delete   mine" in printed
+    assert MACHINE["gcp"] in cli("preview", "dev", "--sandbox", "--verbose").stdout
+
+
+def test_a_disabled_machine_is_put_down_to_replicas(here):
+    group = report(BEFORE, edited(replicas={"db-1": {"enabled": False}}))["groups"]["db"]
+    assert (group["delete"], group["because"]) == (["db-1"], ["replicas"])
