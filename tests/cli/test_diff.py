@@ -222,3 +222,27 @@ def test_a_program_gets_the_table_and_its_raw_resources_are_listed(here):
 def test_a_disabled_machine_is_put_down_to_replicas(here):
     group = report(BEFORE, edited(replicas={"db-1": {"enabled": False}}))["groups"]["db"]
     assert (group["delete"], group["because"]) == (["db-1"], ["replicas"])
+
+
+@on_each_cloud
+def test_one_machine_among_many_is_not_passed_over(cloud, here):
+    old = edited(count=20)
+    grown = report(old, edited(count=20, volumes={"data": "20gb", "logs": "10gb"}), cloud)
+    assert grown["other"]["instances.db"]["update"] == 20
+    groups = report(old, edited(count=21, replicas={"db-17": {"rebuild": 1}}), cloud)["groups"]
+    assert (groups["db"]["replace"], groups["db"]["create"]) == (["db-17"], ["db-20"])
+
+
+@pytest.mark.parametrize("limits", [{"monthlyBudgetUsd": 400}, {"requiredTags": ["owner"]}])
+def test_the_conventions_count_every_machine_as_in_check(limits, new_project):
+    (new_project / "policies/conventions.yaml").write_text(json.dumps(limits))
+    violations = report(BEFORE, edited(count=40))["violations"]
+    assert violations == check("new.json")["violations"] != []
+
+
+def test_a_secret_that_differs_is_named_and_not_shown(new_project):
+    for stack in ("one", "two"):
+        secrets = {"token": {"secure": f"v1:{stack}-hush"}}
+        write_stack(new_project, stack, cloud="gcp", region="tokyo", secrets=secrets, instances={"web": {}})
+    printed = cli("diff", "one", "two").stdout
+    assert ("new value: token." in printed, "hush" in printed) == (True, False)

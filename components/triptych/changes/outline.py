@@ -137,7 +137,7 @@ class Fates:
         """Says whether a change only follows from a fate. One that goes further must be shown by itself."""
         if change.op == "delete" and change.name in self._lost_volumes:
             return True
-        fate = next(filter(None, map(self._fates.get, _machine_names(change))), None)
+        fate = next(filter(None, map(self._fates.get, machine_names(change.name, change.prefix))), None)
         if change.role == "firewall" or not fate:
             return False
         if change.role == "volume":
@@ -149,14 +149,14 @@ class Fates:
     def causes(self, change: ResourceChange) -> list[str]:
         if change.role == "firewall":
             return []
-        names = (change.name, *_machine_names(change))
+        names = (change.name, *machine_names(change.name, change.prefix))
         return next(filter(None, map(self._causes.get, names)), [])
 
 
-def _machine_names(change: ResourceChange) -> Iterator[str]:
+def machine_names(resource: str, prefix: str = "") -> Iterator[str]:
     """Yields each run of words in a resource's name that could be a machine's name, the longest first."""
-    words = change.name.removeprefix(change.prefix).split("-")
+    words = resource.removeprefix(prefix).split("-")
     for start in range(len(words)):
         for end in range(len(words) - 1, start, -1):
             if words[end].isdecimal():
-                yield change.prefix + "-".join(words[start : end + 1])
+                yield prefix + "-".join(words[start : end + 1])

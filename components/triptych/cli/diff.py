@@ -36,8 +36,7 @@ def diff(
 
     from triptych.cli.outline import markdown_problems, table
     from triptych.cost.change import CostChange
-    from triptych.inspection import inspect, own_program
-    from triptych.inspection.difference import difference, inspect_old, inspect_since
+    from triptych.inspection.difference import difference, inspect_new, inspect_old, inspect_since
     from triptych.policy.conventions import read_conventions
     from triptych.policy.locate import locate_conventions
     from triptych.spec.reading.stack_file import from_target
@@ -46,22 +45,29 @@ def diff(
     with _errors_in_markdown() if markdown else reporting_violations(as_json):
         source = from_target(target).overriding(**overrides)
         conventions = read_conventions(locate_conventions(target)).for_stack(source.stack)
-        new = inspect(source, own_program(target, source), conventions)
+        new = inspect_new(target, source, conventions)
         old = (
             inspect_old(targets[0], source, overrides)
             if since is None
             else inspect_since(since, target, overrides)
         )
-        outline, errors = difference(old, new)
+        outline, errors, secrets = difference(old, new)
     cost = CostChange.of(old.cost.price, new.cost.price, old.cost.groups, new.cost.groups)
     refusals = [*errors, *(each for each in new.violations if each.blocks)]
     shown = table(outline, cost)
-    if not (shown.rows or refusals):
+    if secrets:
+        shown.notes.append(
+            f"Secrets that may have a new value: {', '.join(secrets)}. That would replace the machines that"
+            " start from them, which only `preview` can tell."
+        )
+    elif not (shown.rows or refusals):
         shown.notes.append(_NO_CHANGES)
     if new.raw:
         shown.notes.append("Edits to the program's raw resources are not shown: `preview` has them.")
     if as_json:
-        print_json(verdict(new.violations, errors) | cost.as_json() | outline.as_json())
+        print_json(
+            verdict(new.violations, errors) | cost.as_json() | outline.as_json() | {"secrets": secrets}
+        )
     elif markdown:
         refused = [f"**{_REFUSED}**", markdown_problems(refusals)] if refusals else []
         typer.echo("\n\n".join([*refused, *shown.as_markdown()]))

@@ -1,6 +1,6 @@
 """What an edit will do, from the descriptions before and after it, with no engine, state or account."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -8,16 +8,18 @@ from typing import Any, NamedTuple
 
 from triptych.changes.deployed import Deployed
 from triptych.changes.organization_records import organization_record
-from triptych.changes.outline import Fates, GroupChange, Outline, ResourceChange
+from triptych.changes.outline import Fates, GroupChange, Outline, ResourceChange, machine_names
 from triptych.changes.records import balancer_record, group_record, network_record, read_records
 from triptych.changes.transition import transition
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.expressions import Late
 from triptych.core.graph import Args, Key, Node, NodeOrigin
-from triptych.inspection import inspect_freely, own_program
+from triptych.inspection import inspect, inspect_freely, own_program
 from triptych.inspection.results import Inspection, Part
+from triptych.inspection.sampling import samples
 from triptych.plan import make_plan
 from triptych.plan.model import Plan
+from triptych.policy import Conventions, judge_plan
 from triptych.spec.reading.document import Entry
 from triptych.spec.reading.project import Project
 from triptych.spec.reading.stack_file import Source, from_target, names_a_file
@@ -30,6 +32,20 @@ class Difference(NamedTuple):
     outline: Outline
     problems: list[Problem]
     """Why the edit would be refused, if it would."""
+    secrets: list[str]
+    """The names of the secrets whose ciphertext differs, and so perhaps their value."""
+
+
+def inspect_new(target: str, source: Source, conventions: Conventions) -> Inspection:
+    """Gives what `inspect` does. It judges every machine only if a sample of them breaks a rule."""
+    if program := own_program(target, source):
+        return inspect(source, program, conventions)
+    part = Part(None, "", make_plan(source))
+    violations = judge_plan(part.plan, _sampled(part, part)[1].graph, conventions)
+    # The estimate counts every machine, but not what `native` adds to each.
+    if violations or any(group.overrides for group in part.plan.groups):
+        violations = judge_plan(part.plan, part.graph, conventions)
+    return Inspection([part], violations)
 
 
 def inspect_old(target: str | Path, stack: Source, overrides: Mapping[str, str | None]) -> Inspection:
@@ -67,16 +83,33 @@ def difference(old: Inspection, new: Inspection) -> Difference:
     before, after = ({part.name: part for part in each.parts} for each in (old, new))
     groups: dict[str, GroupChange] = {}
     others, problems = list(_raw_changes(old, new)), list[Problem]()
+    secrets: list[str] = []
     for name in before | after:
         was = before.get(name) or _emptied(after[name])
         now = after.get(name) or _emptied(was)
-        found = transition(_deployed(was.plan, was.graph.nodes), now.plan, under_pulumi=True)
+        few_old, few_new = _sampled(was, now)
+        found = transition(_deployed(was.plan, _holds(was, few_old)), now.plan, under_pulumi=True)
         problems += found.problems
         own = {now.prefix + key: GroupChange.of(each, now.prefix) for key, each in found.groups.items()}
         groups |= own
-        if was.plan.cloud == now.plan.cloud:
-            others += _resource_changes(was, now, Fates(own.values()))
-    return Difference(Outline.of(groups, others), problems)
+        fates = Fates(own.values())
+        # Only if the sample shows another change must every machine's resources be counted.
+        if was.plan.cloud == now.plan.cloud and any(_resource_changes(few_old, few_new, fates)):
+            others += _resource_changes(was, now, fates)
+        edited = _edited(was.plan.written, now.plan.written, ("secrets",))
+        secrets += (key for key in edited if key in was.plan.secrets and key in now.plan.secrets)
+    return Difference(Outline.of(groups, others), problems, secrets)
+
+
+def _sampled(was: Part, now: Part) -> tuple[Part, Part]:
+    old, new = samples(was.plan, now.plan)
+    return replace(was, plan=old), replace(now, plan=new)
+
+
+def _holds(whole: Part, sample: Part) -> Callable[[Key], bool]:
+    """Tells whether the whole has a resource. Its graph is made only for a machine's."""
+    machines = {machine.name for group in whole.plan.groups for machine in group.machines}
+    return lambda key: key in (sample if machines.isdisjoint(machine_names(key.name)) else whole).graph.nodes
 
 
 def _emptied(part: Part) -> Part:
@@ -84,14 +117,14 @@ def _emptied(part: Part) -> Part:
     return Part(part.name, part.prefix, Plan(part.plan.cloud, None, (), (), None, {}, written))
 
 
-def _deployed(plan: Plan, resources: Collection[Key]) -> Deployed:
+def _deployed(plan: Plan, holds: Callable[[Key], bool]) -> Deployed:
     """Returns what an update to this plan would leave."""
     tree = organization_record(plan.organization) if plan.organization else None
     if not (network := plan.network):
         return Deployed(organization=tree)
     groups = {each.name: group_record(network, each) for each in plan.groups}
     balancers = {each.name: balancer_record(network, each) for each in plan.balancers}
-    return read_records(network_record(network), groups, balancers, tree, resources.__contains__)
+    return read_records(network_record(network), groups, balancers, tree, holds)
 
 
 def _raw_changes(old: Inspection, new: Inspection) -> Iterator[ResourceChange]:
