@@ -15,6 +15,7 @@ from typing import Any
 import pulumi
 
 from triptych.core.compat import UNKNOWN
+from triptych.core.driver import Driver, get_driver
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.expressions import Function, Late
 from triptych.engine.run import Run, begin
@@ -113,6 +114,7 @@ def _main(request: Path, answer: Path) -> None:
     # An Output cannot leave its process. All that counts of it now is that its value is not known.
     copyreg.pickle(Late, lambda late: (Late, (None, late.blame)))
     copyreg.pickle(Function, lambda _: (Function, (None,)))  # Nor can a function, and no check calls one.
+    copyreg.pickle(Driver, lambda driver: (get_driver, (driver.name,)))
     answer.write_bytes(pickle.dumps(found))
 
 

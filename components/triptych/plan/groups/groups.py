@@ -1,9 +1,9 @@
 """Decides everything about one group of machines."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal
@@ -25,6 +25,8 @@ from triptych.spec.models import GroupSpec, Spec
 from triptych.spec.report import Report
 from triptych.spec.rollout import RolloutSpec
 from triptych.spec.values import payload
+
+T = TypeVar("T")
 
 
 class IdentityDriver(NamedTuple):
@@ -122,8 +124,13 @@ def plan_group(
         overrides=overrides,
         machines=tuple(machines),
         disabled=group.disabled,
-        alternatives=Alternatives(planner.with_type, lambda: map(fingerprinted, spellings())),
+        alternatives=Alternatives(planner.with_type, partial(_for_each, fingerprinted, spellings)),
     )
+
+
+def _for_each(make: Callable[[Any], T], items: Callable[[], Iterable[Any]]) -> Iterator[T]:
+    """Takes the place of a lambda, since a program's plan is pickled."""
+    return map(make, items())
 
 
 def _plan_rollout(spec: RolloutSpec, machines: int) -> Rollout:
