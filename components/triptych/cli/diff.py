@@ -35,7 +35,6 @@ def diff(
         raise typer.BadParameter("choose it or --json", param_hint="--markdown")
 
     from triptych.cli.outline import markdown_problems, table
-    from triptych.cost.change import CostChange
     from triptych.inspection.difference import difference, inspect_new, inspect_old, inspect_since
     from triptych.policy.conventions import read_conventions
     from triptych.policy.locate import locate_conventions
@@ -51,8 +50,7 @@ def diff(
             if since is None
             else inspect_since(since, target, overrides)
         )
-        outline, errors, secrets = difference(old, new)
-    cost = CostChange.of(old.cost.price, new.cost.price, old.cost.groups, new.cost.groups)
+        outline, cost, errors, secrets = difference(old, new)
     refusals = [*errors, *(each for each in new.violations if each.blocks)]
     shown = table(outline, cost)
     if secrets:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from triptych.changes.deployed import Deployed
+from triptych.changes.keeping import as_deployed
 from triptych.changes.organization_records import organization_record
 from triptych.changes.outline import Fates, GroupChange, Outline, ResourceChange, machine_names
 from triptych.changes.records import balancer_record, group_record, network_record, read_records
@@ -14,6 +15,7 @@ from triptych.changes.transition import transition
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.expressions import Late
 from triptych.core.graph import Args, Key, Node, NodeOrigin
+from triptych.cost.change import CostChange
 from triptych.inspection import inspect, inspect_freely, own_program
 from triptych.inspection.results import Inspection, Part
 from triptych.inspection.sampling import samples
@@ -30,6 +32,7 @@ _RAW = "raw resources"
 
 class Difference(NamedTuple):
     outline: Outline
+    cost: CostChange
     problems: list[Problem]
     """Why the edit would be refused, if it would."""
     secrets: list[str]
@@ -84,21 +87,28 @@ def difference(old: Inspection, new: Inspection) -> Difference:
     groups: dict[str, GroupChange] = {}
     others, problems = list(_raw_changes(old, new)), list[Problem]()
     secrets: list[str] = []
+    updated: list[Part] = []
     for name in before | after:
         was = before.get(name) or _emptied(after[name])
         now = after.get(name) or _emptied(was)
-        few_old, few_new = _sampled(was, now)
-        found = transition(_deployed(was.plan, _holds(was, few_old)), now.plan, under_pulumi=True)
+        deployed = _deployed(was.plan, _holds(was))
+        found = transition(deployed, now.plan, under_pulumi=True)
+        if was.plan.cloud == now.plan.cloud:
+            kept = (as_deployed(group, deployed.groups.get(group.name)) for group in now.plan.groups)
+            now = replace(now, plan=replace(now.plan, groups=tuple(kept)))
+        updated.append(now)
         problems += found.problems
         own = {now.prefix + key: GroupChange.of(each, now.prefix) for key, each in found.groups.items()}
         groups |= own
         fates = Fates(own.values())
         # Only if the sample shows another change must every machine's resources be counted.
-        if was.plan.cloud == now.plan.cloud and any(_resource_changes(few_old, few_new, fates)):
+        if was.plan.cloud == now.plan.cloud and any(_resource_changes(*_sampled(was, now), fates)):
             others += _resource_changes(was, now, fates)
         edited = _edited(was.plan.written, now.plan.written, ("secrets",))
         secrets += (key for key in edited if key in was.plan.secrets and key in now.plan.secrets)
-    return Difference(Outline.of(groups, others), problems, secrets)
+    was_billed, billed = old.cost, replace(new, parts=updated).cost
+    cost = CostChange.of(was_billed.price, billed.price, was_billed.groups, billed.groups)
+    return Difference(Outline.of(groups, others), cost, problems, secrets)
 
 
 def _sampled(was: Part, now: Part) -> tuple[Part, Part]:
@@ -106,8 +116,9 @@ def _sampled(was: Part, now: Part) -> tuple[Part, Part]:
     return replace(was, plan=old), replace(now, plan=new)
 
 
-def _holds(whole: Part, sample: Part) -> Callable[[Key], bool]:
+def _holds(whole: Part) -> Callable[[Key], bool]:
     """Tells whether the whole has a resource. Its graph is made only for a machine's."""
+    sample, _ = _sampled(whole, whole)
     machines = {machine.name for group in whole.plan.groups for machine in group.machines}
     return lambda key: key in (sample if machines.isdisjoint(machine_names(key.name)) else whole).graph.nodes
 
