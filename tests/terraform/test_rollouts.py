@@ -46,6 +46,26 @@ def test_a_size_from_settings_rolls_and_too_many_at_once_are_refused(tmp_path):
 
 
 @pytest.mark.terraform
+@pytest.mark.thorough
+def test_a_caller_may_pass_settings_that_are_sensitive_or_not_yet_known(tmp_path):
+    def call_with(size):
+        settings = "{ groups = { web = { size = sensitive(terraform_data.size.output) } } }"
+        (web.root / "main.tf").write_text(
+            f'resource "terraform_data" "size" {{\n  input = "{size}"\n}}\n'
+            f'module "shop" {{\n  source = "./shop"\n  settings = {settings}\n}}\n'
+        )
+
+    web = StandIn(tmp_path, child=True, count=3)
+    call_with("small")
+    web.apply()
+    assert web.is_settled()
+    call_with("large")
+    assert web.apply() == {"web-0": "restart"}
+    assert web.finish() == [["web-1"], ["web-2"]]
+    assert web.is_settled()
+
+
+@pytest.mark.terraform
 def test_a_failure_a_second_edit_and_taking_it_back_each_touch_only_a_batch(tmp_path):
     web = deployed(tmp_path)
     web.export(rebuild=1)

@@ -107,7 +107,7 @@ class GroupRollout:
                     "lifecycle": _ignoring("input"),
                 }
             resources[f"terraform_data.{name}_known"] = {
-                "for_each": Code(f"toset(keys(local.{name}_wanted))"),
+                "for_each": Code(f"local.{name}_names"),
                 "input": _NOW,
                 "lifecycle": _ignoring("input"),
             }
@@ -161,6 +161,8 @@ class GroupRollout:
             f"{name}_machines": found,
             f"{name}_waiting": Code(_WAITING.format(name=name)),
         }
+        if len(found) > 1:  # OpenTofu reads `for_each` once for each instance, and a set is slow to read.
+            body[f"{name}_names"] = Code(f"{{ for name in keys(local.{name}_wanted) : name => null }}")
         if self._has_batches:
             body[f"{name}_first"] = self._batches.first
             body[f"{name}_known"] = Code(
