@@ -147,12 +147,13 @@ def test_an_edit_waits_until_the_upgrade_of_an_older_export_is_applied(tmp_path)
 
 @pytest.mark.terraform
 @pytest.mark.thorough
-@pytest.mark.parametrize(("count", "steps"), [(1, []), (3, [[name] for name in THREE])])
+@pytest.mark.parametrize(("count", "steps"), [(1, []), (3, [["web-1"], ["web-2"]])])
 def test_a_rebuild_that_comes_with_the_upgrade_is_not_lost(tmp_path, count, steps):
     web = deployed(tmp_path, count=count)
     web.forget_the_rollouts()
     web.export("--force", rebuild=1)
-    assert web.apply() == ({} if steps else {"web-0": "replace"})
+    assert web.apply() == {"web-0": "replace"}
+    web.export()
     assert web.finish() == steps
     assert web.is_settled()
 

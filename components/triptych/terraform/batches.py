@@ -32,6 +32,8 @@ class GroupBatches(BaseModel):
     """Each machine's fields that stop it and cannot wait, as `field=value` words."""
     upgraded: str | None = None
     """A digest of the machines when an export with no holds was first exported over."""
+    rebuilt_at_upgrade: dict[str, str] = {}
+    """The fingerprint of each machine that the same export rebuilds. Making its hold cannot trigger that."""
 
     def has_detached(self, machine: str) -> bool:
         """Whether an export has ever stopped the machine to remove a volume."""
@@ -63,8 +65,13 @@ def next_batches(
         )
         if len(causes) > group.rollout.batch:
             _refuse_unheld(group, causes, report)
+        builds = {each.name: str(each.build) for each in group.machines}
+        if last and all(builds.get(name, build) == build for name, build in last.rebuilt_at_upgrade.items()):
+            new.rebuilt_at_upgrade = last.rebuilt_at_upgrade
         if group.name in deployed.groups and not last:
             new.upgraded = _digest(group, new)
+            rebuilt = [name for name in new.first if change and change.machines[name].has_new_build]
+            new.rebuilt_at_upgrade = {name: builds[name] for name in rebuilt}
             if len(going_down) > group.rollout.batch:
                 _refuse_with_upgrade(group, len(going_down), report)
     return batches

@@ -9,7 +9,7 @@ depends on another's hold, so `-target` uses up no trigger but its own.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from triptych.core.expressions import Tags
+from triptych.core.expressions import Tags, join
 from triptych.core.graph import Key, Ref
 from triptych.plan.model import BUILD_TAG, GroupPlan
 from triptych.terraform.batches import GroupBatches, has_changed_since_upgrade
@@ -62,7 +62,8 @@ class GroupRollout:
         triggers = [*machine.replace_triggered_by, f"{hold}.input.build"]
         if self._group.possible_secrets:
             triggers.append(f"{hold}.input.secrets")
-        if len(self._group.machines) == 1:  # This fires even in the plan that first makes the hold.
+        # This trigger fires even in the plan that first makes the hold.
+        if len(self._group.machines) == 1 or machine.name in self._batches.rebuilt_at_upgrade:
             triggers.append(f"{build_address(self._group.name)}.input")
         return machine._replace(
             body=body,
@@ -87,7 +88,7 @@ class GroupRollout:
             }
             resources.update(self._start_again(machine.name))
         resources[build_address(group.name)] = {
-            "input": group.build,
+            "input": join(group.build, *self._batches.rebuilt_at_upgrade, separator=" "),
             "triggers_replace": _NOW,
             "lifecycle": _ignoring("triggers_replace"),
         }
