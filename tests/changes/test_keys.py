@@ -1,5 +1,6 @@
 """A change of `sshKeys` under plain `pulumi up`."""
 
+import re
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -106,14 +107,21 @@ def test_after_a_first_update_that_failed_and_after_target(new_project, cloud):
 
 
 @pytest.mark.thorough
-def test_gcp_keeps_the_user_data_that_a_machine_started_with(new_project):
-    (new_project / "stacks/peers.sh").write_text("#!/bin/sh\necho {{ groups.db.privateIps }}\n")
-    live = deployed(new_project, "gcp", userData={"template": "peers.sh"})
-    before = instance(live, "db-0").inputs["metadata"]["user-data"]
+def test_gcp_keeps_the_user_data_that_a_machine_started_with_and_keeps_it_secret(new_project):
+    (new_project / "stacks/peers.sh").write_text("#!/bin/sh\n{{ groups.db.privateIps }} {{ secrets.x }}\n")
+    db = {"count": 2, "sshKeys": [ANN], "userData": {"template": "peers.sh"}}
+    live = Live(new_project, "gcp", instances={"db": db}, secrets={"x": "hidden"})
+    live.up()
+
+    def user_data(name):
+        [machine] = [each for each in live.state() if (each["type"], each["name"]) == (MACHINE["gcp"], name)]
+        return re.search(r"IyEv[\w+/]+", str(machine["inputs"]["metadata"]))[0]  # This is `#!/` in base64.
+
+    before = user_data("db-0")
     give(live, EVE, count=3)
     assert opens(live, "db-0") == {EVE}
-    assert instance(live, "db-0").inputs["metadata"]["user-data"] == before
-    assert instance(live, "db-2").inputs["metadata"]["user-data"] != before
+    assert user_data("db-0") == before != user_data("db-2")
+    assert before not in live.pulumi("stack", "export").stdout
 
 
 @pytest.mark.thorough

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.changes.live import Live
 from tests.changes.ssh_keys import ANN, BOB, EVE, Accounts
 from tests.support import snapshot
 from tests.terraform.blueprints import triptych, write_stack
@@ -28,7 +29,7 @@ def export(folder, cloud, **web):
 
 
 def fingerprint(folder):
-    return re.search(r'build = "(\w+)"', (folder / "out/rollout.tf").read_text())[1]
+    return re.search(r'build += "(\w+)"', (folder / "out/rollout.tf").read_text())[1]
 
 
 def fates(folder, cloud, **web):
@@ -102,3 +103,21 @@ def test_a_new_secret_rolls_and_is_not_printed(tmp_path):
     assert "canary" not in web.printed
     assert web.finish(second) == [["web-1"]]
     assert web.is_settled(second)
+
+
+@pytest.mark.engine
+@pytest.mark.thorough
+@pytest.mark.parametrize("cloud", ["gcp", "azure"])
+def test_a_stack_whose_keys_and_secret_have_changed_is_imported_as_it_is(cloud, new_project):
+    (new_project / "stacks/token.sh").write_text("#!/bin/sh\njoin {{ secrets.token }}\n")
+    web = {"sshKeys": [ANN], "userData": {"template": "token.sh"}}
+    live = Live(new_project, cloud, instances={"web": web}, secrets={"token": "first"})
+    live.up()
+    live.config["secrets"]["token"] = "second"
+    live.up()
+    live.groups["web"]["sshKeys"] = [BOB]
+    live.up()
+
+    for options in (["--import", cloud, "--sandbox"], []):
+        triptych("export", cloud, "-o", "out", *options)
+        assert fingerprint(new_project) in str(live.resources())
