@@ -27,6 +27,7 @@ START = {
 }
 _FIREWALLS = ("Firewall", "SecurityGroup", "NetworkSecurityGroup")
 _GRANTS = "Role RolePolicyAttachment InstanceProfile Account IAMMember UserAssignedIdentity RoleAssignment"
+_KEY_COMMAND = "VirtualMachineRunCommandByVirtualMachine"
 _LINKS = ("VolumeAttachment", "TargetGroupAttachment", "InstanceGroupMembership")
 
 
@@ -96,7 +97,7 @@ class Editor:
         """Whether the edits name this replaced or deleted resource."""
         kind, fates = step.type.rpartition(":")[2], self.machine_fates()
         for machine in (name for name in fates if _mentions(step.name, name)):
-            if fates[machine] == "delete" or kind in ("Instance", "VirtualMachine", *_LINKS):
+            if fates[machine] == "delete" or kind in ("Instance", "VirtualMachine", _KEY_COMMAND, *_LINKS):
                 return True
         return any(
             _mentions(step.name, thing) and (not kinds or kind in kinds) for thing, kinds in self._named

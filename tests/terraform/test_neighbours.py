@@ -126,6 +126,7 @@ def test_a_guest_is_handed_over_with_nothing_replaced(guest):
 def test_the_shop_and_the_guest_apply_every_type_that_can_be_exported(cloud, applied, guest):
     """But for those of a tree, which has tests of its own, and the lookup of a zone, which an example plans."""
     wanted = {each.terraform for each in get_driver(cloud).types if each.feature != "organization"}
+    wanted.discard("azurerm_virtual_machine_run_command")  # tests/real/test_key_changes.py applies it.
     assert wanted - {"aws_availability_zone"} <= {
         each["type"] for seen in (applied, guest) for each in seen.state["resources"]
     }
