@@ -20,10 +20,10 @@ from triptych.core.driver import get_driver
 pytestmark = [pytest.mark.terraform, pytest.mark.engine]
 
 RELEASED = Path(__file__).parent / "released"
-# An upgrade states each volume's baseline, which moto does not fill in, and labels GCP's boot disks.
+# An upgrade states each volume's baseline, which moto does not fill in.
 UPDATED_IN_PLACE = {
     "aws": {"aws_ebs_volume.app_0_data": ["update"], "aws_ebs_volume.app_1_data": ["update"]},
-    "gcp": {"google_compute_instance.app_0": ["update"], "google_compute_instance.app_1": ["update"]},
+    "gcp": {},
     "azure": {},
 }
 
@@ -127,6 +127,7 @@ def test_the_shop_and_the_guest_apply_every_type_that_can_be_exported(cloud, app
     """But for those of a tree, which has tests of its own, and the lookup of a zone, which an example plans."""
     wanted = {each.terraform for each in get_driver(cloud).types if each.feature != "organization"}
     wanted.discard("azurerm_virtual_machine_run_command")  # tests/real/test_key_changes.py applies it.
-    assert wanted - {"aws_availability_zone"} <= {
+    # Only removing a volume makes an instance state, which tests/real applies.
+    assert wanted - {"aws_availability_zone", "aws_ec2_instance_state"} <= {
         each["type"] for seen in (applied, guest) for each in seen.state["resources"]
     }
