@@ -90,9 +90,9 @@ class EngineStack:
         assert self.pulumi("state", "unprotect", "--all", "--yes").returncode == 0
         return self._succeed("destroy")
 
-    def failure(self):
+    def failure(self, *options):
         """The errors of an `up` that must fail."""
-        status, errors = self._run("up")
+        status, errors = self._run("up", *options)
         assert status != 0, "the update went through"
         return errors
 
