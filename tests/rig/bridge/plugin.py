@@ -173,7 +173,8 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
         try:
             self._provider.validate(kind.name, config | {name: values[name] for name in unset})
         except ProviderError as error:
-            values |= dict.fromkeys(unset.intersection(re.findall(r'"(\w+)": conflicts with', str(error))))
+            for pair in re.findall(r'"([\w.]+)": conflicts with (\w+)', str(error)):
+                values |= dict.fromkeys(unset.intersection(pair))
         return to_pulumi(values, kind.shape)
 
     def _plan(self, kind, prior, config, ignored):
