@@ -19,6 +19,7 @@ test test-all: lint
 # The real providers under the engine and under OpenTofu, and a machine that boots: see docs/checks.md.
 test-real: .venv/.installed-dev
 	$(BIN)/python -m tests.rig.tools
+	$(BIN)/python -m tests.rig.guest
 	$(BIN)/pytest -q -n 8 --dist loadgroup -m real
 
 # Deploys to a real account, and costs money: see docs/checks.md.
