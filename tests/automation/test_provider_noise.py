@@ -13,8 +13,8 @@ GROUP = "/subscriptions/1/resourceGroups/Shop/providers/Microsoft.Network"
 LINK = "https://www.googleapis.com/compute/v1/"
 
 
-def drift_in(token, inputs, stored, found, *, then="update"):
-    """`then` is what the provider would do about it."""
+def drift_in(token, inputs, stored, found, *, then="update", diffs=()):
+    """`then` is what the provider would do about it, and `diffs` the properties that it would change."""
     state = {"urn": f"urn:pulumi:dev::shop::{token}::web-0", "type": token, "id": "x", "custom": True}
     old, new = (state | {"inputs": inputs, "outputs": outputs} for outputs in (stored, found))
     recorder = Recorder()
@@ -23,7 +23,7 @@ def drift_in(token, inputs, stored, found, *, then="update"):
         ("resOutputs", "refresh", old),
         ("resOutputs", then, new),
     ):
-        step = {"op": op, "urn": state["urn"], "type": token, "old": before, "new": new}
+        step = {"op": op, "urn": state["urn"], "type": token, "old": before, "new": new, "diffs": diffs}
         recorder.record(EngineEvent.from_json({f"{kind}Event": {"metadata": step}}))
     judged = DriftAnalysis(recorder, is_complete=True)
     assert judged.pending == []
@@ -167,3 +167,13 @@ def test_another_property_counts_only_if_the_provider_would_change_it():
     assert drift_in("aws:iam/rolePolicy:RolePolicy", stored, stored, found) == [
         ("policy", '{"a": 1}', '{"a":1}')
     ]
+
+
+def test_a_masked_output_has_drifted_if_the_provider_would_change_its_plain_input():
+    disks = {"attachedDisks": [{"source": "projects/p/a"}]}
+    masked, diffs = {"attachedDisks": SECRET}, ["attachedDisks"]
+    assert drift_in(GCE, disks, disks, masked, then="same") == []
+    assert drift_in(GCE, disks, disks, masked, diffs=diffs) == [
+        ("attachedDisks", disks["attachedDisks"], "[changed]")
+    ]
+    assert drift_in(GCE, masked, disks, masked, diffs=diffs) == []  # The secret may have been edited.

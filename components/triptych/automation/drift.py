@@ -15,7 +15,7 @@ from triptych.automation.compare import Difference, differences, holds_secret, m
 from triptych.automation.events import Recorder, Refreshed
 from triptych.automation.results import Change, Drift
 from triptych.core.errors import Problem
-from triptych.core.markers import UNKNOWN, mask
+from triptych.core.markers import MASK, UNKNOWN, mask
 from triptych.core.resource_types import driver_of_token, role_of_token
 from triptych.core.wire import Urn, dig
 
@@ -117,7 +117,7 @@ class DriftAnalysis:
             return
         op, planned = (step.op, step.new) if step else (None, None)
         ignored = self._groups.ignored_fields(stored)
-        for path, old, new in self._differences(stored, found):
+        for path, old, new in (*self._differences(stored, found), *_masked_differences(stored, found, step)):
             field, is_boot_data = field_at(stored, path, self._groups), _is_boot_data(stored.type, path)
             # Azure leaves out the size and type of a stopped machine's disk.
             if _is_covered(field, ignored) or (new is None and _is_covered(field, ["disk"])):
@@ -153,6 +153,26 @@ class DriftAnalysis:
 
 def lost_volumes(drift: Iterable[Drift]) -> list[str]:
     return [each.resource for each in drift if each.field == GONE and role_of_token(each.type) == "volume"]
+
+
+def _masked_differences(
+    stored: StepEventStateMetadata, found: StepEventStateMetadata, step: StepEventMetadata | None
+) -> Iterator[Difference]:
+    """Finds the changes that a mask hides: the provider would update a property whose plain input is unedited.
+
+    A refresh masks a whole list if its items have a sensitive attribute, as a GCP machine's disks do.
+    """
+    if not (step and step.diffs):
+        return
+    asked, read, outputs = (mask(each or {}) for each in (stored.inputs, found.inputs, found.outputs))
+    edited = {path[0] for path in _changed_inputs(stored, step.new)}
+    for key in sorted({*step.diffs} - {*edited, *tag_copies(stored.type)}):
+        old = asked.get(key)
+        is_late = UNKNOWN in str(dig(step.new and step.new.inputs, key))
+        if outputs.get(key) == MASK and old and not (holds_secret(old) or is_late):
+            # Refreshed inputs show what is gone, but not what was added.
+            seen = list(differences(old, read.get(key), old, (key,)))
+            yield from seen or [Difference((key,), old, "[changed]")]
 
 
 def _is_covered(field: str, names: Iterable[str]) -> bool:

@@ -71,3 +71,28 @@ def test_forwarding_goes_off_after_a_refresh(new_project, server):
     steps = live.up()
     assert not forwards(live)
     assert steps.ops == {"update"}
+
+
+@pytest.mark.parametrize("cloud", ["gcp"])
+def test_moved_disks_are_found_and_put_back_though_a_refresh_masks_them(new_project, server):
+    def attached():
+        return {name: sorted(disk["source"] for disk in disks_of(name)) for name in live.machines}
+
+    def disks_of(name):
+        return server.resources[live.machines[name]["id"]]["disks"]
+
+    group = {"public": True, "count": 3, "zone": 1, "volumes": {"data": "10gb", "log": "10gb"}}
+    live = Bridged(new_project, server, instances={"db": group})
+    live.up()
+    before = attached()
+    disks_of("db-0").pop()
+    other = {"deviceName": "other", "source": before["db-1"][0].replace("db-1", "other")}
+    disks_of("db-1").append(disks_of("db-1")[-1] | other)
+
+    drift = report(live, "drift", status=3)["drift"]
+    found = {each["resource"]: each["actual"] for each in drift if each["field"] == "attachedDisks"}
+    assert (len(drift), found["db-1"]) == (2, "[changed]")
+    assert [disk["deviceName"] for disk in found["db-0"]] == ["data"]
+
+    report(live, "reconcile", "--yes")
+    assert attached() == before

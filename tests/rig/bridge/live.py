@@ -20,11 +20,9 @@ class Bridged(EngineStack):
         self.server, self.coarse_diffs = server, False
         self._variables = engine.environment(server)
         self._encryption = self._written = None
-        # The program runs on the tests' own Python, and not in a virtualenv that the engine would make.
-        file = project / "Pulumi.yaml"
-        runtime = {"name": "python", "options": {"toolchain": "pip"}}
-        settings = yaml.safe_load(file.read_text()) | {"runtime": runtime}
-        file.write_text(yaml.safe_dump(settings))
+        settings = _use_this_python(project / "Pulumi.yaml")
+        if (pack := project / "policies/PulumiPolicy.yaml").exists():
+            _use_this_python(pack)
         self.file = project / settings.get("stackConfigDir", "") / f"Pulumi.{self.stack}.yaml"
 
     @property
@@ -49,3 +47,11 @@ class Bridged(EngineStack):
         if self.config != self._written:
             self.file.write_text(yaml.safe_dump(self._encryption | {"config": self.config}))
             self._written = deepcopy(self.config)
+
+
+def _use_this_python(file):
+    """Has a program or a policy pack run on the tests' own Python, and not in a virtualenv. Returns its settings."""
+    runtime = {"name": "python", "options": {"toolchain": "pip"}}
+    settings = yaml.safe_load(file.read_text()) | {"runtime": runtime}
+    file.write_text(yaml.safe_dump(settings))
+    return settings
