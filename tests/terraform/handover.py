@@ -5,6 +5,13 @@ from contextlib import contextmanager
 
 from tests.terraform.evidence import address_of
 
+# Settings that only Terraform's state holds. The GCP provider imports labels as not its own.
+UPDATED_IN_STATE = {
+    "aws": {"stop_instance_before_detaching"},
+    "gcp": {"allow_stopping_for_update", "labels", "terraform_labels"},
+    "azure": set(),
+}
+
 
 @contextmanager
 def as_the_server_knows_them(imports, resources, applied):

@@ -3,15 +3,9 @@
 import pytest
 
 from tests.terraform.blueprints import CANARY, WITHOUT_BATCH, triptych, write_stack
+from tests.terraform.handover import UPDATED_IN_STATE
 
 pytestmark = pytest.mark.engine
-
-# Settings that only Terraform's state holds. The GCP provider imports labels as not its own.
-UPDATED_IN_STATE = {
-    "aws": {"stop_instance_before_detaching"},
-    "gcp": {"allow_stopping_for_update", "labels", "terraform_labels"},
-    "azure": set(),
-}
 
 
 @pytest.mark.terraform

@@ -1,4 +1,4 @@
-"""A stand-in for the APIs of Compute Engine, IAM and Resource Manager."""
+"""A stand-in for the APIs of Compute Engine, IAM, Resource Manager and Cloud Storage."""
 
 import re
 from collections import defaultdict
@@ -8,6 +8,7 @@ from tests.rig.gcp.compute import Compute
 from tests.rig.gcp.iam import Iam
 from tests.rig.gcp.links import of_kind, path_of
 from tests.rig.gcp.organization import Organization
+from tests.rig.gcp.storage import Storage
 from tests.rig.loopback import Api
 from tests.rig.server import Server
 
@@ -25,6 +26,7 @@ class Gcp(Server):
         self.resources = self._compute.resources
         self._iam = Iam(self.resources, self.requests)
         self._organization = Organization(self._compute)
+        self._storage = Storage(self.resources, self.requests)
         self.hierarchy = self._organization.hierarchy
         api = self.serve(Api(self._answer, _describe))
         self.environment |= {
@@ -36,12 +38,15 @@ class Gcp(Server):
             "GOOGLE_RESOURCE_MANAGER_V3_CUSTOM_ENDPOINT": f"{api.url}/manager/v3/",
             "GOOGLE_CLOUD_BILLING_CUSTOM_ENDPOINT": f"{api.url}/billing/v1/",
             "GOOGLE_SERVICE_USAGE_CUSTOM_ENDPOINT": f"{api.url}/services/v1/",
+            "GOOGLE_STORAGE_CUSTOM_ENDPOINT": f"{api.url}/storage/v1/",
         }
 
     def _answer(self, request):
         api, path = re.fullmatch(r"/(\w+)/(?:v\w+/)+(.*)", request.path).groups()
         if api == "compute":
             return self._compute.answer(request)
+        if api == "storage":
+            return self._storage.answer(request, path)
         if api == "iam" or path.endswith("IamPolicy"):
             return 200, self._iam.answer(request, path)
         return 200, self._organization.answer(request, path)

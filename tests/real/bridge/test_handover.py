@@ -1,0 +1,73 @@
+"""The steps of "From Pulumi to Terraform", on what the engine made with the real providers."""
+
+import shutil
+from copy import deepcopy
+
+import pytest
+
+from tests.real.bridge.commands import report
+from tests.rig.bridge.live import Bridged
+from tests.support import ROOT
+from tests.terraform.blueprints import CANARY, MACHINE_TYPES, SECRETS, write_stack
+from tests.terraform.handover import UPDATED_IN_STATE
+
+pytestmark = pytest.mark.real
+
+# Settings of GCP's folders and projects that only Terraform's state holds.
+UPDATED_IN_A_TREE = {"aws": set(), "gcp": {"auto_create_network", "deletion_policy", "deletion_protection"}}
+
+
+def export(live, folder, *options):
+    done = live.triptych("export", live.stack, "-o", folder, *options)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def hand_over(live, folder, variables=None):
+    """Returns OpenTofu's driver, the attributes that its plan updated, and the writes that its apply made."""
+    server, made = live.server, live.state()
+    export(live, folder, "--import", live.stack)
+    tofu = server.tofu(folder).init()
+    plan = tofu.plan(variables=variables)
+    assert len(plan.imports) == len(made)
+    triggers = {at: ["create"] for at in plan.resources if at.startswith("terraform_data.")}
+    assert {at: actions for at, actions in plan.changes.items() if actions != ["update"]} == triggers
+    changes = [plan.resources[at] for at in plan.imports]
+    updated = {
+        name for each in changes for name, old in each["before"].items() if each["after"].get(name) != old
+    }
+
+    before = deepcopy(server.requests)
+    assert CANARY not in tofu.apply(variables=variables)
+    writes = [write for key, each in server.requests.items() for write in each[len(before.get(key, ())) :]]
+    assert live.pulumi("stack", "rm", "--force", "--preserve-config", "--yes").returncode == 0
+    export(live, folder)
+    assert not (folder / "imports.tf").exists()
+    assert tofu.plan(variables=variables).changes == {}
+    return tofu, updated, writes
+
+
+def test_a_stack_with_one_of_everything(cloud, server, tmp_path):
+    live = Bridged(write_stack(tmp_path / "shop", cloud).parent, server, "dev", include="blueprint.yaml")
+    report(live, "up", "--yes")
+    machines = {each["id"] for each in live.state() if each["type"].endswith(":Instance")}
+    objects = deepcopy(server.resources)
+    server.publish_newer_images()
+
+    tofu, updated, writes = hand_over(live, tmp_path / "module", SECRETS)
+    assert (updated, writes) == (UPDATED_IN_STATE[cloud], [])
+    assert server.resources == objects
+    assert {
+        each["id"] for at, each in tofu.state().items() if at.startswith(f"{MACHINE_TYPES[cloud]}.")
+    } == machines
+
+
+def test_the_organization(cloud, new_project, server, tmp_path):
+    shutil.copy(ROOT / "examples/organization.yaml", new_project / "stacks")
+    live = Bridged(new_project, server, include="organization.yaml")
+    del live.config["region"]
+    live.up()
+    members = deepcopy(server.hierarchy)
+
+    _, updated, writes = hand_over(live, tmp_path / "module")
+    assert (updated, writes) == (UPDATED_IN_A_TREE[cloud], [])
+    assert server.hierarchy == members
