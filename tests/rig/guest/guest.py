@@ -24,15 +24,20 @@ class Guest:
     def __init__(self, machine, key, folder, *, files=None):
         self.machine, self._key, self._volumes = machine, key, folder
         self._folder = Path(mkdtemp(prefix=f"{machine.name}-", dir=folder))
-        self._boot_start = 0
-        built = image.build()
-        overlay = ["qemu-img", "create", "-q", "-fqcow2", "-Fqcow2", "-b", built / "root.qcow2", "boot.qcow2"]
+        self._image, self._has_volumes = image.build(), False
+        overlay = [
+            "qemu-img",
+            "create",
+            "-q",
+            "-fqcow2",
+            "-Fqcow2",
+            "-b",
+            self._image / "root.qcow2",
+            "boot.qcow2",
+        ]
         subprocess.run(overlay, check=True, cwd=self._folder)
         _write_seed(self._folder / "seed.tar", machine, files or {})
-        options = "" if machine.has_cloud_init else "cloud-init=disabled"
-        self._qemu = Qemu(self._folder, built / "kernel", machine.uuid, options)
-        hosts = filter(None, [machine.name, machine.facts.get("publicIp")])
-        self._ssh = Ssh(self._folder, self._qemu.ssh_port, list(hosts))
+        self._power_on()
 
     def __enter__(self):
         return self
@@ -43,7 +48,7 @@ class Guest:
     @property
     def console(self):
         """What this boot has written to /dev/console, which includes the output of user data."""
-        return self._qemu.console[self._boot_start :]
+        return self._qemu.console
 
     @property
     def ssh_config(self):
@@ -61,6 +66,7 @@ class Guest:
 
     def attach_volumes(self):
         """Plugs in the machine's volumes. They stay across a reboot."""
+        self._has_volumes = True
         for number, volume in enumerate(self.machine.volumes):
             file = self._volumes / f"volume-{sha256(volume.id.encode()).hexdigest()[:12]}.raw"
             with file.open("ab") as disk:
@@ -85,10 +91,19 @@ class Guest:
 
     def reboot(self):
         """Shuts down in order, and waits until it has booted again."""
-        start = len(self._qemu.console)
         self._ssh.run(self.machine.facts["sshUser"], self._key, "sudo systemctl reboot")  # It may be cut off.
-        self._boot_start = start
+        self._qemu.wait_until_off()
+        self._power_on()
         self.wait_until_booted()
+
+    def _power_on(self):
+        options = "" if self.machine.has_cloud_init else "cloud-init=disabled"
+        self._qemu = Qemu(self._folder, self._image / "kernel", self.machine.uuid, options)
+        hosts = filter(None, [self.machine.name, self.machine.facts.get("publicIp")])
+        self._ssh = Ssh(self._folder, self._qemu.ssh_port, list(hosts))
+        if self._has_volumes:
+            self.attach_volumes()
+        self._qemu.execute("cont")
 
 
 def _write_seed(file, machine, more):

@@ -13,6 +13,8 @@ LIMIT_SECONDS = 1200
 _HARDWARE = (
     # KVM is not used even where its device opens: nested, it can hang before the kernel's first line.
     "-accel tcg -m 512 -smp 1 -nodefaults -display none -serial file:console.log -qmp stdio",
+    # A reset within one process costs minutes before the kernel starts, so a reboot ends the process.
+    "-no-reboot -S",
     "-drive file=boot.qcow2,if=none,id=boot,cache=unsafe -device nvme,drive=boot,serial=boot",
     "-drive file=seed.tar,if=virtio,format=raw,readonly=on",
     "-device virtio-scsi-pci -device virtio-rng-pci -device virtio-net-pci,netdev=net,romfile=",
@@ -28,7 +30,7 @@ _KERNEL_OPTIONS = (
 
 
 class Qemu:
-    """Boots `boot.qcow2` and `seed.tar` of a folder."""
+    """Boots `boot.qcow2` and `seed.tar` of a folder, once it is sent the command `cont`."""
 
     def __init__(self, folder, kernel, uuid, kernel_options=""):
         self._console = folder / "console.log"
@@ -65,7 +67,11 @@ class Qemu:
             assert is_running and time.monotonic() < deadline, f"No {what}. The console:\n{self.console}"
             time.sleep(0.2)
 
+    def wait_until_off(self):
+        self._process.wait(LIMIT_SECONDS)
+        self.stop()
+
     def stop(self):
         """Cuts the power."""
-        self._process.terminate()
-        self._process.communicate()
+        with self._process:
+            self._process.terminate()
