@@ -66,6 +66,11 @@ class Aws(Server):
         return {key: [Write(*each) for each in writes] for key, writes in self._ask("requests").items()}
 
     @property
+    def journal(self):
+        """The id and the action of each write, in the order of all of them."""
+        return self._ask("journal")
+
+    @property
     def hierarchy(self):
         return {key: Member(**each) for key, each in self._ask("hierarchy").items()}
 

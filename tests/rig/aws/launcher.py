@@ -50,10 +50,12 @@ class Moto:
         self._lock = threading.Lock()
         self._images = Images()
         self._requests = defaultdict(list)
+        self._journal = []
         self._questions = {
             "/rig/account": organization.add_account,
             "/rig/balanced": balancers.targets,
             "/rig/hierarchy": organization.members,
+            "/rig/journal": lambda: self._journal,
             "/rig/publish": self._images.publish,
             "/rig/requests": lambda: self._requests,
             "/rig/resources": self._resources,
@@ -91,6 +93,7 @@ class Moto:
             subjects = names or dict.fromkeys(_ID.findall(json.dumps(body)))
         for resource_id in subjects:
             self._requests[resource_id].append((action, body))
+            self._journal.append((resource_id, action))
 
     def _resources(self):
         found = {}

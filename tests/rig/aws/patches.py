@@ -56,6 +56,14 @@ def _free_the_gateways_interface(delete, ec2, gateway_id):
     return gateway
 
 
+@around(EC2Backend, "modify_volume")
+def _keep_the_last_modification(modify, ec2, *arguments):
+    """EC2 describes only a volume's most recent one, and the provider takes two for none."""
+    volume = modify(ec2, *arguments)
+    del volume.modifications[:-1]
+    return volume
+
+
 @around(Instance, "__init__")
 def _follow_the_primary_interface(create, instance, *arguments, **options):
     """Given an existing interface, moto puts the instance in the region's first zone, with no groups."""

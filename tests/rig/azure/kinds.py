@@ -121,6 +121,13 @@ def _virtual_machine(manager, machine, previous):
         _create_os_disk(manager, machine, disks["osDisk"])
 
 
+def sku_of(machine):
+    """An `s` after the vCPUs means Premium storage. azurerm stops a machine without it to grow a data disk."""
+    size = machine["properties"]["hardwareProfile"]["vmSize"]
+    premium = {"name": "PremiumIO", "value": str("s" in size.split("_")[1])}
+    return {"resourceType": "virtualMachines", "name": size, "capabilities": [premium]}
+
+
 def _create_os_disk(manager, machine, disk):
     name = disk.setdefault("name", f"{machine['name']}_OsDisk")
     disk_id = disk["managedDisk"]["id"] = f"{machine['id'].rsplit('/', 2)[0]}/disks/{name}"

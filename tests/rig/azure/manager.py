@@ -84,6 +84,9 @@ class ResourceManager:
         parent, _, last = path.rpartition("/")
         if last == "instanceView":
             return {"statuses": [{"code": f"PowerState/{self._power_states.get(parent, 'running')}"}]}
+        if last == "skus":
+            machines = (each for key, each in self.resources.items() if _kind(key) == "virtualMachines")
+            return {"value": list(map(kinds.sku_of, machines))}
         if last == "resources":
             return {"value": [each for each in self.resources.values() if _parent(each["id"]) == parent]}
         if path.count("/") % 2:

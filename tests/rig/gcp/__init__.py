@@ -23,7 +23,7 @@ class Gcp(Server):
     def start(self):
         self.requests = defaultdict(list)
         self._compute = Compute(self.requests)
-        self.resources = self._compute.resources
+        self.resources, self.journal = self._compute.resources, self._compute.journal
         self._iam = Iam(self.resources, self.requests)
         self._organization = Organization(self._compute)
         self._storage = Storage(self.resources, self.requests)

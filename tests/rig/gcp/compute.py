@@ -52,6 +52,7 @@ class Compute:
         self.resources = {}
         self.memberships = defaultdict(set)  # {instance: its groups}, as links
         self.images = Images()
+        self.journal = []  # the path and the action of each write, in the order of all of them
         self._requests = requests
         self._numbers = count(1001)
 
@@ -83,6 +84,7 @@ class Compute:
                 )
             self._keep(path, merge_patch(kept, body))
         self._requests[path].append(Write(action, request.json()))
+        self.journal.append((path, action))
         return 200, _finished_operation(path)
 
     def get(self, link):
