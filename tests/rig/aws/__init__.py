@@ -92,6 +92,11 @@ class Aws(Server):
         return _Remote(partial(self._ask, "probes"))
 
     @property
+    def journal(self):
+        """The id and the action of each write, in the order of all of them."""
+        return self._ask("journal")
+
+    @property
     def hierarchy(self):
         return {key: Member(**each) for key, each in self._ask("hierarchy").items()}
 

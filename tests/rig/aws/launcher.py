@@ -51,12 +51,14 @@ class Moto:
         self._images = Images()
         self._requests = defaultdict(list)
         self._calls = []
+        self._journal = []
         self._questions = {
             "/rig/account": organization.add_account,
             "/rig/balanced": balancers.targets,
             "/rig/calls": lambda: self._calls,
             "/rig/hierarchy": organization.members,
             "/rig/probes": lambda method, *arguments: getattr(health.PROBES, method)(*arguments),
+            "/rig/journal": lambda: self._journal,
             "/rig/publish": self._images.publish,
             "/rig/requests": lambda: self._requests,
             "/rig/resources": self._resources,
@@ -97,6 +99,7 @@ class Moto:
             subjects = names or dict.fromkeys(_ID.findall(json.dumps(body)))
         for resource_id in subjects:
             self._requests[resource_id].append((action, body))
+            self._journal.append((resource_id, action))
 
     def _resources(self):
         found = {}

@@ -54,6 +54,7 @@ class Compute:
         self.memberships = defaultdict(set)  # {instance: its groups}, as links
         self.images = Images()
         self.probes = Probes(lambda: balancers.running(self))
+        self.journal = []  # the path and the action of each write, in the order of all of them
         self._requests = requests
         self._numbers = count(1001)
 
@@ -88,6 +89,7 @@ class Compute:
             self._keep(path, merge_patch(kept, body))
         self._requests[path].append(Write(action, request.json()))
         self.probes.observe()
+        self.journal.append((path, action))
         return 200, _finished_operation(path)
 
     def get(self, link):
