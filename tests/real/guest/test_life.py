@@ -5,6 +5,7 @@ The tests of a packing share its boots, so they are in the order of that life. E
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -13,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
+import yaml
 
 from tests.rig.guest import Guest, KeyPair, Machine
 from tests.support import MACHINE, cli, write_stack
@@ -228,3 +230,25 @@ def test_a_rebuild_keeps_the_volumes_data_and_not_the_boot_disks(rebuilt):
 def test_after_a_rebuild_the_login_is_as_before(rebuilt):
     assert_only_the_keys_open_only_the_login(rebuilt)
     assert_no_password_works(rebuilt.guest)
+
+
+def test_on_azure_a_removed_key_stops_working_and_a_new_one_works(life):
+    """The guest has no Azure agent, so the login runs the command's script as root, as the agent would."""
+    if life.packing.cloud != "azure":
+        pytest.skip("AWS replaces the machine, and on GCP only the rig's own agent would be tested")
+    own_key = KeyPair.generate(Path("..", "own").resolve())
+    life.guest.run(f"echo {own_key.public} >> .ssh/authorized_keys")
+    file = Path("stacks/Pulumi.prod.yaml")
+    written = yaml.safe_load(file.read_text())
+    written["config"]["defaults"]["sshKeys"] = [life.key.public, life.stranger.public]
+    file.write_text(yaml.safe_dump(written))
+    stack = Stack("prod", sandbox=True)
+    assert not any(change.is_destructive for change in stack.up().changes)
+
+    [command] = [each for each in stack.resources() if "RunCommand" in each.type and each.name == "db-0"]
+    assert life.guest.admits("ops", key=life.second_key)
+    life.guest.run(f"sudo sh -c {shlex.quote(command.inputs['source']['script'])}")
+    assert not life.guest.admits("ops", key=life.second_key)
+    assert life.guest.admits("ops", key=life.stranger)
+    assert life.guest.admits("ops", key=own_key)
+    assert life.second_key.public.split()[1] not in life.guest.run("sudo cat /root/.ssh/authorized_keys")
