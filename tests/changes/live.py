@@ -116,7 +116,7 @@ class EngineStack:
 
     def _succeed(self, *command):
         status, errors = self._run(*command)
-        assert status == 0, errors
+        assert status == 0, f"pulumi ended with {status}:\n{errors}"
         return self.steps
 
     def _run(self, *command):
