@@ -78,9 +78,8 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
         shape, given = self._schema.config, {}
         for name, value in MessageToDict(request.args).items():
             if setting := shape.child(name):  # The others, such as `version`, are Pulumi's own.
-                value = without_secret(
-                    value
-                )  # Until it is configured, the engine cannot know to send it bare.
+                # Until the plugin is configured, the engine cannot know to send a secret bare.
+                value = without_secret(value)
                 is_json = isinstance(value, str) and setting.kind != "string"
                 given[name] = json.loads(value) if is_json else value
         self._config = additions.provider_config(self._package, given)

@@ -25,17 +25,8 @@ class Guest:
         self.machine, self._key, self._volumes = machine, key, folder
         self._folder = Path(mkdtemp(prefix=f"{machine.name}-", dir=folder))
         self._image, self._has_volumes = image.build(), False
-        overlay = [
-            "qemu-img",
-            "create",
-            "-q",
-            "-fqcow2",
-            "-Fqcow2",
-            "-b",
-            self._image / "root.qcow2",
-            "boot.qcow2",
-        ]
-        subprocess.run(overlay, check=True, cwd=self._folder)
+        overlay_on = ["qemu-img", "create", "-q", "-fqcow2", "-Fqcow2", "-b"]
+        subprocess.run([*overlay_on, self._image / "root.qcow2", "boot.qcow2"], check=True, cwd=self._folder)
         _write_seed(self._folder / "seed.tar", machine, files or {})
         self._power_on()
 

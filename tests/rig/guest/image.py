@@ -22,7 +22,7 @@ DIES_WITH_PARENT = ("setpriv", "--pdeathsig=KILL")
 
 
 class UnavailableError(Exception):
-    """This machine cannot make the guest."""
+    """The host cannot make the guest."""
 
 
 def install_packages():
@@ -76,7 +76,7 @@ def _digest():
 
 
 def _mirror():
-    """The Debian archive that this machine's apt uses."""
+    """The Debian archive that the host's apt uses."""
     subprocess.run(["apt-get", "-qq", "update"], check=True)
     query = ["apt-get", "indextargets", "--format", "$(REPO_URI)", "Origin: Debian", "Label: Debian"]
     if not (found := subprocess.check_output(query, text=True).split()):
