@@ -10,6 +10,9 @@ from triptych.core.graph import Key
 from triptych.plan.model import Disk
 from triptych.plan.names import balancer_holder
 
+UNFINISHED = "unfinished"
+"""Stands for a digest while an edit may have reached only some resources. It matches no description."""
+
 
 class DeployedVolume(NamedTuple):
     """Its type and slot are None if the update that made it did not finish."""
@@ -71,6 +74,8 @@ class DeployedMachine(NamedTuple):
             return False
         if self.detachments.keys() & self.volumes.keys():
             return True
+        if old.unique_id not in (None, self.unique_id):
+            return True
         compared = ("build", "type", "zone", "identity")
         return not self.exists or any(getattr(self, name) != getattr(old, name) for name in compared)
 
@@ -94,6 +99,11 @@ class DeployedGroup:
     """The keys that were last asked for, if they change in place and were recorded."""
     first_keys: tuple[str, ...] | None = None
     """The keys that `build` covers, likewise. A secret one is empty."""
+
+    @property
+    def touched(self) -> set[str]:
+        """Names the machines that an unfinished update may have taken down. None shows an edit under `native`."""
+        return {name for name, each in self.machines.items() if each.is_ahead or self.native == UNFINISHED}
 
     def without_lost_volumes(self) -> "DeployedGroup":
         """Forgets the volumes that are gone, and the ids of the others, so that any may be made again."""

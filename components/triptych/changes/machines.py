@@ -10,7 +10,8 @@ from triptych.changes.deployed import Deployed, DeployedMachine
 from triptych.changes.keys import KeyDriver
 from triptych.changes.records import identity_record, zone_number
 from triptych.core.driver import Cloud, get_driver
-from triptych.core.graph import Key, Node
+from triptych.core.expressions import Fact
+from triptych.core.graph import Key, Node, walk
 from triptych.plan.groups.performance import FREE_IOPS
 from triptych.plan.model import Disk, GroupPlan, Machine, NetworkPlan, Volume
 
@@ -41,6 +42,8 @@ class EditDriver(NamedTuple):
     """Names the edited fields, other than `size`, for which the machine is stopped."""
     held_resources: Callable[["MachineEdit"], Iterable[Key]]
     """Names the resources whose change would cut the machine off, and so must wait for its turn."""
+    interface_key: Callable[[str], Key] | None
+    """Names a machine's interface. None if that is no resource of its own."""
     revise_nodes: Callable[[NetworkPlan, "MachineEdit", list[Node]], Iterable[Node]] | None
     """Changes the nodes of a machine that loses a volume, or once did, for Pulumi. None if they need no change."""
     keys: KeyDriver | None
@@ -104,6 +107,12 @@ class MachineEdit:
     @property
     def old_disk(self) -> Disk:
         return self.was.disk or self.machine.disk
+
+    def names_others(self, *kinds: str) -> bool:
+        """Whether its user data has a fact of one of these kinds about another machine."""
+        boot = self.machine.boot
+        facts = (each for each in walk(boot.document if boot else ()) if isinstance(each, Fact))
+        return any(each.kind in kinds and each.subject != self.machine.name for each in facts)
 
     def has_local_data(self, machine_type: MachineType) -> bool:
         return self.group.local_ssd or get_driver(self.cloud).machines.has_storage_ssd(machine_type)

@@ -40,6 +40,7 @@ GROUP: Shape = {
     "builds": ({"*": {}}, None),
     "volumeIds": ({}, None),
 }
+JOURNAL: Shape = {"number": int, "fields": [str], "firstKeys": ([str], None)}
 BALANCER: Shape = {"namePrefix": str, "public": bool, "subnet": _TEXT, "privateIp": _TEXT}
 ORGANIZATION: Shape = {
     "cloud": str,

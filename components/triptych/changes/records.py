@@ -22,6 +22,7 @@ from triptych.changes.native_sizes import with_native_sizes
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.expressions import Text
 from triptych.core.graph import Key
+from triptych.core.wire import dig
 from triptych.plan.boot.login import keys_in
 from triptych.plan.model import BalancerPlan, Disk, GroupPlan, Machine, NetworkPlan, Subnet
 from triptych.plan.names import machine_name
@@ -189,6 +190,7 @@ def read_group(name: str, record: Record) -> DeployedGroup:
             zone=zone,
             fixed_ip=record["privateIps"].get(machine),
             owned_ip=record["ownedIps"].get(machine),
+            unique_id=dig(record, "builds", machine, "uniqueId"),
         )
     return DeployedGroup(
         machines,

@@ -191,11 +191,17 @@ def _change(was: DeployedGroup, edit: MachineEdit, has_new_native: bool) -> Mach
     if replacing or stopping:
         fate: Fate = "replace" if replacing else "restart"
         because = tuple(sorted(set(replacing or stopping)))
-        return MachineChange(
-            fate, because, edit.has_new_build, edit.moves, tuple(driver.held_resources(edit))
-        )
+        held = [*driver.held_resources(edit)]
+        if has_new_native and driver.interface_key and _can_hold_interface(edit):
+            held.append(driver.interface_key(edit.machine.name))
+        return MachineChange(fate, because, edit.has_new_build, edit.moves, tuple(held))
     updating = tuple(_update_causes(was, edit))
     return MachineChange("update" if updating else "unchanged", updating)
+
+
+def _can_hold_interface(edit: MachineEdit) -> bool:
+    """Whether no earlier batch could need it. Others wait for a fixed address, and for one in their user data."""
+    return not (edit.machine.private_ip or edit.names_others("private_ip", "public_ip"))
 
 
 def _build_causes(was: DeployedGroup, edit: MachineEdit) -> list[str]:

@@ -9,8 +9,9 @@ from typing import Any
 
 import pulumi
 
-from triptych.changes.deployed import DeployedGroup
+from triptych.changes.deployed import UNFINISHED, DeployedGroup
 from triptych.changes.field_digests import field_digests, unedited_fields
+from triptych.changes.journal import next_entry
 from triptych.changes.keeping import as_deployed
 from triptych.changes.keys import has_other_keys, keys_to_revoke, with_first_keys
 from triptych.changes.machines import MachineEdit
@@ -31,15 +32,13 @@ from triptych.engine.registrar import unless_secret
 from triptych.engine.rollouts import GroupRollout
 from triptych.engine.run import this_run
 from triptych.engine.secrets import FIRST_SECRETS, SecretWatch
-from triptych.engine.state import State
+from triptych.engine.state import JOURNAL, State
 from triptych.plan.model import GroupPlan
 from triptych.plan.nodes import group_nodes
 from triptych.spec.report import Report
 
 # These parts of a record hold even if the update has left machines out.
-_ALWAYS_RECORDED = ("builds", "volumeIds", "protectVolumes", "ignoreDrift", "asked", "firstKeys")
-_UNFINISHED = "unfinished"
-"""Stands for a digest while an edit has reached only some machines. It matches no description."""
+_ALWAYS_RECORDED = ("builds", "volumeIds", "protectVolumes", "ignoreDrift", "asked", "firstKeys", "journal")
 
 
 def _start(work: Awaitable[Any]) -> pulumi.Output[Any]:
@@ -99,9 +98,8 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
 
     def adjust(self, nodes: list[Node]) -> Iterator[Node]:
         if self.plan and self._is_replanned:
-            self.plan = as_deployed(
-                self.plan, self._was
-            )  # A new load balancer brings the planner's own back.
+            # A new load balancer brings the planner's own plan back.
+            self.plan = as_deployed(self.plan, self._was)
         if self.plan and (self._is_replanned or self._group.build != self.plan.build):
             nodes = list(group_nodes(self.network.plan, self._group))
         if self.plan and not waits_on_outputs(self._group):
@@ -146,7 +144,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
             return None
         state, network = self.network.state, self.network.plan
         progress = Progress(self.registrar, self.owner, state, network, lambda: self._group, change)
-        rollout = GroupRollout(this_run().rollouts, progress, group.rollout, self._was.machines, held)
+        rollout = GroupRollout(this_run().rollouts, progress, group.rollout, self._was, held)
         for node in nodes:
             if node.role == "machine" and (turn := rollout.turns.get(node.key.name)):
                 self.registrar.turns |= dict.fromkeys([node.key, *change.machines[node.key.name].held], turn)
@@ -208,6 +206,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
             "asked": self._asked(),
             "volumeIds": {fact.subject: fact for fact in facts if fact.kind == "volume"},
             "builds": self._rebuilds.record(),
+            **self._write_journal(),
         }
         if "firstKeys" in record:
             record["firstKeys"] = list(map(unless_secret, self.registrar.resolve(record["firstKeys"])))
@@ -219,6 +218,19 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
             _start(self.network.strays.handle(self.name))
         if self.registrar.grows:
             compat.when_program_waits(partial(setattr, self, "is_sent", True))
+
+    def _write_journal(self) -> dict[str, object]:
+        """Saves the entry at once, and returns what settles it in the record. Most groups never need one."""
+        state = self.network.state
+        entry = state.journal_entry(self.name)
+        if record := state.group_record(self.name):
+            entry = next_entry(entry, record, self._was, self._group, self._change)
+        if not entry:
+            return {}
+        beneath = pulumi.ResourceOptions(parent=self.owner.component)
+        journal = pulumi.ComponentResource(JOURNAL, self.registrar.prefix + self.name, None, beneath)
+        journal.register_outputs(dict(entry))
+        return {"journal": entry["number"]}
 
     def _asked(self) -> dict[str, object]:
         """Returns each field's digest for the record. That of an edited field waits until the edit is applied."""
@@ -234,7 +246,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
             outcomes = await self._outcomes.of_field(field)
             if "left out" not in outcomes:
                 return digests[field]
-            return _UNFINISHED if "changed" in outcomes else old.get(field, _UNFINISHED)
+            return UNFINISHED if "changed" in outcomes else old.get(field, UNFINISHED)
 
         return {**digests, **{field: _start(once_applied(field)) for field in digests.keys() - unedited}}
 
@@ -272,5 +284,5 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
             return self.registrar.resolve(record)
         kept = {**old, **{key: record[key] for key in _ALWAYS_RECORDED if key in record}}
         if old.get("native") != record["native"] and unchanged != set(self._change.going_down):
-            kept["native"] = _UNFINISHED  # Taking the edit back must roll too.
+            kept["native"] = UNFINISHED  # Taking the edit back must roll too.
         return self.registrar.resolve(kept)

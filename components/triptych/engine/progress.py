@@ -11,7 +11,9 @@ from triptych.changes.deployed import DeployedMachine
 from triptych.changes.transition import GroupTransition
 from triptych.core import compat
 from triptych.core.expressions import Fact
-from triptych.core.graph import Key
+from triptych.core.graph import Key, Ref
+from triptych.core.wire import dig
+from triptych.engine import sdk
 from triptych.engine.health import Health, LiveMachine
 from triptych.engine.registrar import Owner, Registrar
 from triptych.engine.state import State
@@ -82,8 +84,16 @@ class Progress:
             ]
         if not machine_id:
             return None
-        public_ip = await self._value(Fact("public_ip", name)) if self._group().public else None
+        public_ip = await self._public_ip(name) if self._group().public else None
         return LiveMachine(name, machine_id, private_ip or "", public_ip)
+
+    async def _public_ip(self, name: str) -> Any:
+        """Reads it from the state until the machine's turn, since the address may be waiting for that too."""
+        graph = self._registrar.graph
+        source = graph.facts[Fact("public_ip", name)]
+        if name in self._done or not isinstance(source, Ref) or graph.nodes[source.key].lookup:
+            return await self._value(Fact("public_ip", name))
+        return dig(self._state.outputs(source.key), *map(str, sdk.output_path(source.key.type, source.path)))
 
     async def _value(self, fact: Fact) -> Any:
         return await pulumi.Output.from_input(self._registrar.resolve(fact)).future()

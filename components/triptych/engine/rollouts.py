@@ -7,12 +7,12 @@ of an older engine unsound after a failure.
 
 import asyncio
 import time
-from collections.abc import Awaitable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Collection, Iterable, Sequence
 from typing import NoReturn, Protocol
 
 import pulumi
 
-from triptych.changes.deployed import DeployedMachine
+from triptych.changes.deployed import DeployedGroup
 from triptych.changes.transition import GroupTransition
 from triptych.core.errors import Refusal, TriptychError, first_few
 from triptych.engine.errors import StoppedRollout, refusing
@@ -55,11 +55,12 @@ class GroupRollout:
         shared: Rollouts,
         machines: Machines,
         settings: Rollout,
-        deployed: Mapping[str, DeployedMachine],
+        was: DeployedGroup,
         held: Iterable[str],
     ) -> None:
         """`held` names the machines that may have to wait for their turn."""
-        self._shared, self._machines, self._settings, self._deployed = shared, machines, settings, deployed
+        self._shared, self._machines, self._settings = shared, machines, settings
+        self._deployed, self._touched = was.machines, was.touched
         self.turns: dict[str, asyncio.Future[None]] = {
             name: asyncio.get_event_loop().create_future() for name in held
         }
@@ -83,21 +84,20 @@ class GroupRollout:
             raise
 
     async def _roll(self) -> set[str]:
-        change, deployed = self._change, self._deployed
+        change = self._change
         pending = change.going_down
         others = change.with_fate("create", "update", "unchanged")
         # An update that did not finish has taken these down, and nobody has seen them healthy since.
-        resumed = [name for name in others if name in deployed and deployed[name].is_ahead]
+        resumed = [name for name in others if name in self._touched]
         if not pending or (len(pending) <= change.batch and not resumed):
             return set(pending) - await self._take_down(pending)
 
         before = await self._first_reading()
-        stopped = {name for name in pending if deployed[name].is_stopped}
-        down_already = stopped if before is None else set(pending) - before
+        down_already = self._likely_down() if before is None else set(pending) - before
         await self._wait_until_back(others, resumed)
         needed: set[str] = set()
         left_out: set[str] = set()
-        last: Collection[str] = resumed
+        last = set(resumed)
         for batch in change.batches(down_already):
             if last:
                 await self._pause(last)
@@ -108,10 +108,16 @@ class GroupRollout:
             last = await self._take_down(batch)
             left_out |= set(batch) - last
             # A machine that was sick for reasons of its own need not recover.
-            needed |= {name for name in last if name not in down_already or deployed[name].is_ahead}
-        if last and before is not None:
+            needed |= (last - down_already) | self._touched.intersection(batch)
+        if before is not None and (last or needed - before):
             await self._wait_for_health(needed, len(before))
         return left_out
+
+    def _likely_down(self) -> set[str]:
+        """Stands in for a reading of health: names stopped machines, and the batch at which an update ended."""
+        pending = self._change.going_down
+        ahead = [name for name in pending if self._deployed[name].is_ahead]
+        return {*ahead[-self._change.batch :], *(name for name in pending if self._deployed[name].is_stopped)}
 
     def _release(self, names: Iterable[str]) -> None:
         for name in names:

@@ -11,7 +11,9 @@ from typing import Any, NamedTuple
 
 import pulumi
 
+from triptych.changes import record_shapes
 from triptych.changes.deployed import Deployed, DeployedGroup, DeployedMachine, DeployedVolume
+from triptych.changes.journal import with_entry
 from triptych.changes.record_shapes import DamagedRecordError
 from triptych.changes.records import Record, read_balancer, read_group, read_network
 from triptych.core import compat
@@ -25,6 +27,8 @@ from triptych.plan.names import group_of, volume_name
 
 RECORD = "deployed"
 """The output in which a component keeps its record."""
+JOURNAL = "triptych:index:Journal"
+"""The type of the component, beneath a group, whose outputs are the entry of the group's journal."""
 Outputs = Mapping[str, Any]
 _WITHOUT_RECORDS = "TRIPTYCH_REWRITE_RECORDS"
 _TO_GO_ON = f"If the description is the one that is deployed, run `up` once with {_WITHOUT_RECORDS}=1."
@@ -98,7 +102,22 @@ class State:
         return bool(member and member.record)
 
     def group_record(self, name: str) -> Record | None:
-        return self._groups[name].record if name in self._groups else None
+        return self._group_records.get(name)
+
+    @cached_property
+    def _group_records(self) -> dict[str, Record]:
+        recorded = ((name, each.record) for name, each in self._groups.items() if each.record)
+        return {name: with_entry(record, self.journal_entry(name)) for name, record in recorded}
+
+    def journal_entry(self, group: str) -> Record | None:
+        if group not in self._groups:
+            return None
+        urn = self._groups[group].urn
+        entry = self._outputs.get(Urn(f"{urn.lineage}${JOURNAL}", urn.name))
+        whose = f"the last edit of '{group}'"
+        return _usable(
+            entry or None, partial(record_shapes.require, shape=record_shapes.JOURNAL, whose=whose)
+        )
 
     def group_outputs(self, name: str) -> Outputs:
         return self._outputs[self._groups[name].urn] if name in self._groups else {}
@@ -135,8 +154,8 @@ class State:
             names[group_of(machine)].append(machine)
 
         groups = {}
-        for name, member in self._groups.items():
-            record = member.record or {}
+        for name in self._groups:
+            record = self.group_record(name) or {}
             recorded = read_group(name, record) if record else DeployedGroup({})
             # An update that left a machine out, as `--target` does, recorded no id for it.
             builds = record.get("builds")
@@ -185,7 +204,7 @@ class State:
 
     def _read_machine(self, name: str, was: DeployedMachine, outputs: Outputs | None) -> DeployedMachine:
         if outputs is None:
-            return was._replace(exists=False)
+            return was._replace(exists=False, unique_id=None)
         types, edits = self._driver.types, self._driver.edits
         declared = types.with_role("machine")
 

@@ -13,6 +13,7 @@ EDITS = EditDriver(
     in_place_refusals=lambda edit: (),
     restart_causes=lambda edit: (),
     held_resources=lambda edit: (),
+    interface_key=None,
     revise_nodes=None,
     keys=None,
     why_not_rolled=lambda edit: None,

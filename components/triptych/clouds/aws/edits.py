@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from triptych.changes.machines import KEEP_THE_ADDRESS, OR_REBUILD, EditDriver, EditRefusal, MachineEdit
 from triptych.clouds.aws import aws, detaching
+from triptych.clouds.aws.keys import address_key
 from triptych.core.graph import Key, key
 from triptych.plan.groups.performance import FREE_IOPS
 from triptych.plan.model import NativeImage
@@ -49,6 +50,7 @@ EDITS = EditDriver(
     in_place_refusals=_in_place_refusals,
     restart_causes=_restart_causes,
     held_resources=_held_resources,
+    interface_key=address_key,
     revise_nodes=detaching.with_detachments,
     keys=None,
     why_not_rolled=lambda edit: None,

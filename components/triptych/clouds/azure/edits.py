@@ -6,8 +6,7 @@ from triptych.changes.machines import USE_A_NEW_VOLUME, EditDriver, EditRefusal,
 from triptych.clouds.azure.keys import address_key
 from triptych.clouds.azure.login import KEYS
 from triptych.clouds.azure.volumes import PREMIUM_V2
-from triptych.core.expressions import Fact
-from triptych.core.graph import Key, walk
+from triptych.core.graph import Key
 from triptych.plan.model import Volume
 from triptych.plan.names import group_of
 
@@ -51,9 +50,7 @@ def _held_resources(edit: MachineEdit) -> Iterator[Key]:
 
 def _why_it_needs_others(edit: MachineEdit) -> str | None:
     """Finds whether the machine needs another's interface, which might itself be waiting for its turn."""
-    name, boot = edit.machine.name, edit.machine.boot
-    facts = [each for each in walk(boot.document if boot else ()) if isinstance(each, Fact)]
-    if any(each.kind == "private_ip" and each.subject != name for each in facts):
+    if edit.names_others("private_ip"):
         return "their user data names private addresses, which Azure changes on the running machines"
     if any(group_of(holder.name) == edit.group.name for holder in edit.group.waits_for(edit.machine)):
         return "Azure must give out the group's fixed addresses before the others"
@@ -71,6 +68,7 @@ EDITS = EditDriver(
     in_place_refusals=_in_place_refusals,
     restart_causes=_restart_causes,
     held_resources=_held_resources,
+    interface_key=address_key,
     revise_nodes=None,
     keys=KEYS,
     why_not_rolled=lambda edit: _why_it_needs_others(edit) if edit.changes_subnet else None,

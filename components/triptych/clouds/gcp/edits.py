@@ -60,6 +60,7 @@ EDITS = EditDriver(
     in_place_refusals=_in_place_refusals,
     restart_causes=_restart_causes,
     held_resources=lambda edit: (),
+    interface_key=None,
     revise_nodes=None,
     keys=KeyDriver(read=_read_keys, entry=("metadata", "ssh-keys")),
     why_not_rolled=_why_not_rolled,
