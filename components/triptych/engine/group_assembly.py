@@ -9,9 +9,7 @@ from typing import Any
 
 import pulumi
 
-from triptych.changes.deployed import UNFINISHED, DeployedGroup
-from triptych.changes.field_digests import field_digests, unedited_fields
-from triptych.changes.journal import next_entry
+from triptych.changes.deployed import DeployedGroup
 from triptych.changes.keeping import as_deployed
 from triptych.changes.keys import has_other_keys, keys_to_revoke, with_first_keys
 from triptych.changes.machines import MachineEdit
@@ -25,25 +23,17 @@ from triptych.engine import ignoring, strays
 from triptych.engine.announcements import announce
 from triptych.engine.assemblies import MemberAssembly
 from triptych.engine.keys import with_new_keys
-from triptych.engine.outcomes import Outcomes
 from triptych.engine.progress import Progress, waits_on_outputs, with_outputs_known
 from triptych.engine.rebuilds import Rebuilds
-from triptych.engine.registrar import unless_secret
+from triptych.engine.recording import Recording
+from triptych.engine.registrar import in_background, unless_secret
 from triptych.engine.rollouts import GroupRollout
 from triptych.engine.run import this_run
 from triptych.engine.secrets import FIRST_SECRETS, SecretWatch
-from triptych.engine.state import JOURNAL, State
+from triptych.engine.state import State
 from triptych.plan.model import GroupPlan
 from triptych.plan.nodes import group_nodes
 from triptych.spec.report import Report
-
-# These parts of a record hold even if the update has left machines out.
-_ALWAYS_RECORDED = ("builds", "volumeIds", "protectVolumes", "ignoreDrift", "asked", "firstKeys", "journal")
-
-
-def _start(work: Awaitable[Any]) -> pulumi.Output[Any]:
-    """Runs the work beside the program, which waits for every Output before it ends."""
-    return pulumi.Output.from_input(work).apply(pulumi.Output.from_input)  # Its result may hold Outputs.
 
 
 class GroupAssembly(MemberAssembly[GroupPlan]):
@@ -201,65 +191,31 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         if self.plan.ignore_drift:
             # An edit that fails must not be recorded, or `ignoreDrift` would pass over it from then on.
             ids += [resource.id for resource in self.owner.resources]
+        recording = Recording(self.registrar, self.network.state, self._was, self._group)
         record = {
             **group_record(self.network.plan, self._group),
-            "asked": self._asked(),
+            "asked": recording.asked(),
             "volumeIds": {fact.subject: fact for fact in facts if fact.kind == "volume"},
             "builds": self._rebuilds.record(),
-            **self._write_journal(),
+            **recording.write_journal(self.owner.component, self._change),
         }
         if "firstKeys" in record:
             record["firstKeys"] = list(map(unless_secret, self.registrar.resolve(record["firstKeys"])))
         # A stack file exports its machines. A Python program may not, and the inventory needs them.
         outputs = {} if self.network.is_stack_file else {"machines": machines}
-        self._save(self._once_rolled_out(record), ids, **outputs, **self._secrets.outputs())
+        self._save(self._once_rolled_out(recording, record), ids, **outputs, **self._secrets.outputs())
         self._rebuilds.check()
         if strays.is_asked_for() and "allow" not in self.plan.ignore_drift:
-            _start(self.network.strays.handle(self.name))
+            in_background(self.network.strays.handle(self.name))
         if self.registrar.grows:
             compat.when_program_waits(partial(setattr, self, "is_sent", True))
 
-    def _write_journal(self) -> dict[str, object]:
-        """Saves the entry at once, and returns what settles it in the record. Most groups never need one."""
-        state = self.network.state
-        entry = state.journal_entry(self.name)
-        if record := state.group_record(self.name):
-            entry = next_entry(entry, record, self._was, self._group, self._change)
-        if not entry:
-            return {}
-        beneath = pulumi.ResourceOptions(parent=self.owner.component)
-        journal = pulumi.ComponentResource(JOURNAL, self.registrar.prefix + self.name, None, beneath)
-        journal.register_outputs(dict(entry))
-        return {"journal": entry["number"]}
-
-    def _asked(self) -> dict[str, object]:
-        """Returns each field's digest for the record. That of an edited field waits until the edit is applied."""
-        old, digests = self._was.asked, field_digests(self._group)
-        if not old:
-            return {**digests}
-        unedited = digests.keys() if old == digests else unedited_fields(old, self._group)
-        if pulumi.runtime.is_dry_run():
-            # `drift` compares the two records, and an older release's digests are spelt differently.
-            return {**digests, **{field: old[field] for field in unedited}}
-
-        async def once_applied(field: str) -> str:
-            outcomes = await self._outcomes.of_field(field)
-            if "left out" not in outcomes:
-                return digests[field]
-            return UNFINISHED if "changed" in outcomes else old.get(field, UNFINISHED)
-
-        return {**digests, **{field: _start(once_applied(field)) for field in digests.keys() - unedited}}
-
-    @property
-    def _outcomes(self) -> Outcomes:
-        return Outcomes(self.registrar, self.network.state, self._group)
-
-    def _once_rolled_out(self, record: dict[str, Any]) -> object:
+    def _once_rolled_out(self, recording: Recording, record: dict[str, Any]) -> object:
         """Starts the rollout, and returns the record for when it is over."""
         if self._rollout:
-            return _start(self._record_after(record, self._rollout.run(self._decide())))
+            return in_background(self._record_after(recording, record, self._rollout.run(self._decide())))
         if waits_on_outputs(self._group) and self._was.machines:
-            _start(self._decide())
+            in_background(self._decide())
         else:
             announce(self._change, self.registrar.prefix, self.owner.component)
         return record
@@ -273,16 +229,8 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         announce(self._change, self.registrar.prefix, self.owner.component)
         return self._change
 
-    async def _record_after(self, record: dict[str, Any], rollout: Awaitable[set[str]]) -> object:
-        """Keeps the old record if machines were left out, as by `--target`, so that the next update knows why."""
-        unchanged, old = await rollout, self.network.state.group_record(self.name)
-        # An edit under `native` may rightly change nothing.
-        native_only = {name for name in unchanged if self._change.machines[name].because == ("native",)}
-        if not old or (
-            unchanged == native_only and "left out" not in await self._outcomes.of_native(unchanged)
-        ):
-            return self.registrar.resolve(record)
-        kept = {**old, **{key: record[key] for key in _ALWAYS_RECORDED if key in record}}
-        if old.get("native") != record["native"] and unchanged != set(self._change.going_down):
-            kept["native"] = UNFINISHED  # Taking the edit back must roll too.
-        return self.registrar.resolve(kept)
+    async def _record_after(
+        self, recording: Recording, record: dict[str, Any], rollout: Awaitable[set[str]]
+    ) -> object:
+        unchanged = await rollout
+        return self.registrar.resolve(await recording.after_rollout(record, self._change, unchanged))

@@ -273,6 +273,11 @@ def _apply(function: Callable[[list[str]], str], inputs: list[Any]) -> Any:
     return pulumi.Output.all(*inputs).apply(lambda texts: function([text or "" for text in texts]))
 
 
+def in_background(work: Awaitable[Any]) -> pulumi.Output[Any]:
+    """Runs the work beside the program, which waits for every Output before it ends."""
+    return pulumi.Output.from_input(work).apply(pulumi.Output.from_input)  # Its result may hold Outputs.
+
+
 def unless_secret(value: Any) -> Any:
     if isinstance(value, str):
         return value
