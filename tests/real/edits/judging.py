@@ -2,7 +2,7 @@
 
 import re
 
-from tests.real.edits.scenarios import CREATED, DELETED, REPLACED, RESTARTED, RUNNING, STOPPED
+from tests.real.edits.scenarios import CREATED, DELETED, DETACHED, REPLACED, RESTARTED, RUNNING
 from tests.real.edits.views import OF_A_BUILD
 
 _MACHINE_OR_LINK = re.compile("(instance|virtual_machine|attachment|membership)$", re.IGNORECASE)
@@ -40,7 +40,7 @@ def _fate(requests):
         CREATED: "create",
         RESTARTED: "(stop )+start",
         # Only AWS's history has `detach`, which must follow a stop.
-        STOPPED: "stop( stop| detach)*",
+        DETACHED: "(stop )+detach start",
         DELETED: "(stop( stop| detach)* )?delete",
         REPLACED: "(stop( stop| detach)* )?delete create",
     }

@@ -9,7 +9,7 @@ CREATED = "created"
 DELETED = "deleted"
 REPLACED = "deleted, then created"
 RESTARTED = "stopped, then started"
-STOPPED = "left stopped"
+DETACHED = "stopped while a volume came off, then started"
 RUNNING = "changed, if at all, while it ran"
 
 

@@ -10,10 +10,10 @@ from tests.changes.editor import ROLES
 from tests.real.edits.scenarios import (
     CREATED,
     DELETED,
+    DETACHED,
     REPLACED,
     RESTARTED,
     RUNNING,
-    STOPPED,
     Per,
     Scenario,
     balancers,
@@ -38,7 +38,13 @@ START = {
     "secrets": {"token": "first-token"},
     "addresses": {"office": ["192.0.2.0/24", "198.51.100.7"]},
     "instances": {
-        "web": {"count": 2, "public": True, "allow": {"office": [22, 9100]}},
+        "web": {
+            "count": 2,
+            "public": True,
+            "allow": {"office": [22, 9100]},
+            # Each update is one apply, and never waits. The order of a rollout has tests of its own.
+            "rollout": Per(tofu={"batch": "all"}, pulumi={"pause": "0s", "health": False}),
+        },
         "db": {
             "size": Per(gcp="n4-standard-2", default="large"),
             "userData": {"template": "peers.sh"},
@@ -109,11 +115,12 @@ TABLE = {
     "edits that change nothing": [
         Scenario("Reorder anything", first=lambda stack: stack.reverse_everything()),
         Scenario("Reorder anything", first=lambda stack: stack.publish_newer_images(), only="aws gcp"),
-        Scenario("Change a secret", {"secrets": {"token": "second-token"}}),
+        Scenario("Pin a group", groups(app={"zone": 1})),
         # Only on AWS is an assigned address sure to be in its zone's quarter of the subnet.
         Scenario("Change `privateIp`", _PIN_DB, only="pulumi_aws"),
     ],
     "additions": [
+        Scenario("Pin a group", groups(app={"zone": None})),
         Scenario(
             "Add a group",
             groups(cache={"subnet": "more", "size": "large"}) | network(subnets={"more": _MORE}),
@@ -232,7 +239,9 @@ TABLE = {
         Scenario(
             "Change `image`", {"vars": {"motd": "bye"}}, {"db-0": REPLACED}, {"db-0.userData": holds("bye")}
         ),
-        _replaces("app", {"sshKeys": [KEY]}),
+        Scenario(
+            "Change `sshKeys`", groups(app={"sshKeys": [KEY]}), {"app-0": Per(aws=REPLACED, default=RUNNING)}
+        ),
         _replaces("job", {"spot": True}, {"job-0.spot": True}),
         _replaces("cache", {"localSsd": True}),
         _replaces("gate", {"rebuild": 1}),
@@ -315,10 +324,10 @@ TABLE = {
     "more replacements": [
         Scenario("Change `image`", groups(web={"spread": True}), {"web-0": REPLACED, "web-2": REPLACED}),
         Scenario(
-            "Change a secret",
-            {"secrets": {"token": "third-token"}} | groups(db={"rebuild": 1}),
+            "Change `image`",
+            {"secrets": {"token": "second-token"}},
             {"db-0": REPLACED},
-            {"db-0.userData": holds("third-token")},
+            {"db-0.userData": holds("second-token")},
         ),
         _replaces("app", {"sshUser": "dev"}),
         _replaces("gate", {"userData": "#!/bin/sh\necho up\n"}, {"gate-0.userData": holds("echo up")}),
@@ -359,7 +368,7 @@ TABLE = {
         ),
         Scenario(
             "Change `subnet`",
-            groups(db={"rebuild": 2}),
+            groups(db={"rebuild": 1}),
             {"db-0": REPLACED},
             {"db-0.userData": now_lists("app-0.privateIp")},
         ),
@@ -409,7 +418,7 @@ TABLE = {
         Scenario(
             "Rename a group",
             groups(app={"volumes": {"logs": None, "log": "20gb"}}),
-            {"app-0": Per(aws=STOPPED, default=RUNNING)},
+            {"app-0": Per(aws=DETACHED, default=RUNNING)},
             {"app-0.volumes": {"app-0-log"}, "app-0-logs.id": nothing, "app-0-log.id": something},
             goes="app-0-logs",
         ),

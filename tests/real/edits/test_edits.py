@@ -71,6 +71,7 @@ def test_an_update_does_what_the_manual_says(target, title, story):
 def test_each_row_of_the_manual_has_a_scenario_for_each_tool_and_cloud():
     section = (ROOT / "docs/stack-file.md").read_text().partition("\n## Changing a live stack\n")[2]
     rows = re.findall(r"^\| (.*?) \|", section.partition("\n## ")[0], re.MULTILINE)[1:]
+    rows = [row for row in rows if not row.startswith("Rename a Python")]  # A stack file cannot say it.
     for target in TARGETS:
         starts = {each.row for scenarios in updates_on(target, TABLE).values() for each in scenarios}
         matches = {start: [row for row in rows if row.startswith(start)] for start in starts}
