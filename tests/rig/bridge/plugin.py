@@ -208,8 +208,10 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
 
 
 def _state(kind, resource_id, outputs):
+    """Drops what the type lacks, as the bridge does (`recoverCtyValueOfObjectType`): an alias may change a type."""
     values = MessageToDict(outputs)
-    return State(to_terraform({"id": resource_id} | values, kind.shape), values.get("__meta", "").encode())
+    known = {name: value for name, value in values.items() if kind.shape.child(name)}
+    return State(to_terraform({"id": resource_id} | known, kind.shape), values.get("__meta", "").encode())
 
 
 def _outputs(kind, state):
