@@ -165,6 +165,7 @@ def export(folder, cloud, *options, status=0, **group):
     return triptych("export", file, "-o", folder / "out", *options, status=status)
 
 
+DATA = {"volumes": {"data": "10gb"}}
 UNHELD = [
     *((cloud, "zone", {}, {"zone": 2}) for cloud in ("aws", "gcp", "azure")),
     ("aws", "subnet", {}, {"public": True}),
@@ -175,6 +176,12 @@ UNHELD = [
     ("gcp", "identity", {}, {"roles": ROLES}),
     ("azure", "sshUser", {}, {"sshUser": "deploy"}),
     ("azure", "native", {}, {"native": {"azurerm": {"instance": {"encryption_at_host_enabled": True}}}}),
+    (
+        "azure",
+        "native.azurerm.volume.tier",
+        DATA,
+        DATA | {"native": {"azurerm": {"volume": {"tier": "P30"}}}},
+    ),
 ]
 
 
@@ -184,6 +191,14 @@ def test_an_edit_that_cannot_wait_is_refused_unless_it_fits_a_batch(tmp_path, cl
     printed = export(tmp_path, cloud, **after, status=1)
     assert "3 machines of 'web' would be down at once" in printed and f"`{field}`" in printed
     export(tmp_path, cloud, **after, rollout=ALL)
+
+
+def test_a_native_argument_of_a_volume_that_stops_no_machine_is_no_outage(tmp_path):
+    export(tmp_path, "azure", **DATA)
+    before = (tmp_path / "out/rollout.tf").read_text()
+    export(tmp_path, "azure", **DATA, native={"azurerm": {"volume": {"network_access_policy": "AllowAll"}}})
+    assert "AllowAll" in (tmp_path / "out/volumes.tf").read_text()
+    assert (tmp_path / "out/rollout.tf").read_text() == before
 
 
 @on_each_cloud

@@ -14,6 +14,7 @@ from triptych.changes.records import zone_number
 from triptych.changes.transition import GroupTransition
 from triptych.core.driver import Cloud, get_driver
 from triptych.core.expressions import digest
+from triptych.core.resource_types import resource_type
 from triptych.plan.model import GroupPlan, Plan
 from triptych.plan.native import machine_arguments_digest
 from triptych.spec.report import Report
@@ -114,8 +115,9 @@ def _native_digest(group: GroupPlan) -> str | None:
     """Covers the arguments in the export's own names too, where its provider has others than Pulumi's."""
     twins = [
         arguments
-        for _, override in sorted(group.overrides.items())
-        if isinstance(override.twin, Mapping)
+        for sdk_class, override in sorted(group.overrides.items())
+        if resource_type(sdk_class).role != "volume"
+        and isinstance(override.twin, Mapping)
         and (arguments := {name: value for name, value in override.twin.items() if name != "tags"})
     ]
     own = machine_arguments_digest(group.overrides)

@@ -2,6 +2,7 @@
 
 from triptych.catalog.data import read_data
 from triptych.clouds.azure.keys import address_key
+from triptych.clouds.azure.terraform.machines import unheld_fields
 from triptych.clouds.azure.terraform.organization import check_child_module
 from triptych.clouds.azure.terraform.resources import resources
 from triptych.clouds.azure.terraform.translation import canonical_id
@@ -67,7 +68,7 @@ TERRAFORM = TerraformDriver(
     resources=resources,
     fact_expressions=_assigned_addresses,
     held_arguments={"type": "size", "disk": "os_disk.disk_size_gb"},
-    unheld_fields=lambda group, machine: {"sshUser": group.ssh_user, "disk.type": machine.disk.type},
+    unheld_fields=unheld_fields,
     starter=None,
     canonical_id=canonical_id,
     released_by_update={"azurerm_network_interface": ["azurerm_subnet", "azurerm_public_ip"]},

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 
 from triptych.clouds.azure import azure
 from triptych.clouds.azure.terraform.translation import ArgsReader, Part, Translation, Translators
-from triptych.core.expressions import join
+from triptych.core.expressions import digest, join
 from triptych.core.graph import Ref
+from triptych.core.resource_types import resource_type
+from triptych.plan.model import GroupPlan, Machine
 from triptych.terraform.hcl import Block, Body
 
 _APPLICATION_GROUP = Part(
@@ -22,6 +24,27 @@ _POOL = Part(
 _RULES = Part("azurerm_network_interface_security_group_association", "firewall", "networkSecurityGroup")
 # These follow the image, and a change would replace every machine at once. The fingerprint does so in turn.
 _WITH_THE_IMAGE = ("plan", "secure_boot_enabled", "vtpm_enabled")
+# azurerm deallocates a machine to change these on an attached disk (its managed_disk_resource.go).
+_STOPPING_A_DISKS_MACHINE = (
+    "disk_encryption_set_id",
+    "on_demand_bursting_enabled",
+    "storage_account_type",
+    "tier",
+)
+
+
+def unheld_fields(group: GroupPlan, machine: Machine) -> dict[str, object]:
+    fields: dict[str, object] = {"sshUser": group.ssh_user, "disk.type": machine.disk.type}
+    for sdk_class, override in group.overrides.items():
+        if (
+            machine.volumes
+            and resource_type(sdk_class).role == "volume"
+            and isinstance(override.twin, Mapping)
+        ):
+            for name in _STOPPING_A_DISKS_MACHINE:
+                if name in override.twin:
+                    fields[f"native.azurerm.volume.{name}"] = digest(str(override.twin[name]))
+    return fields
 
 
 def _network_interface(interface: Translation) -> Body:
