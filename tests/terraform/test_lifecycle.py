@@ -5,7 +5,7 @@ from base64 import b64encode
 
 import pytest
 
-from tests.terraform.blueprints import CANARY, MACHINE_TYPES, VOLUME_TYPES
+from tests.terraform.blueprints import CANARY, MACHINE_TYPES
 
 pytestmark = pytest.mark.terraform
 
@@ -72,6 +72,6 @@ def test_a_group_that_a_rule_named_can_go_and_its_protected_volume_stays(applied
 
 @pytest.mark.engine
 def test_destroy_refuses_while_a_volume_is_protected_and_then_leaves_nothing(cloud, edited, destroyed):
-    assert "prevent_destroy" in destroyed.refusal and f"{VOLUME_TYPES[cloud]}.db_0_data" in destroyed.refusal
+    assert "prevent_destroy" in destroyed.refusal and "db_0_data_must_exist" in destroyed.refusal
     assert destroyed.after_refusal == edited.objects
     assert [key for key in destroyed.objects if "NetworkWatcherRG" not in key or "/flowLogs/" in key] == []

@@ -21,6 +21,14 @@ group. Every plan then warns, and gives the `-replace` options for the next batc
 apply with those, and repeat until there is no warning. A plan that would take down more than a batch is refused.
 
 """
+_LOST_VOLUMES = """\
+## A lost volume
+
+If a plan refuses to destroy `terraform_data.VOLUME_must_exist`, that protected volume is gone, or the plan would
+delete it. If it is gone, remove that resource with `state rm`. The next `apply` makes an empty volume, unless you
+import a restored one first. To delete a volume on purpose, export with `protect: false`.
+
+"""
 
 
 def readme(plan: Plan, provider: Provider, *, root_only: bool, child: bool) -> str:
@@ -50,6 +58,7 @@ def readme(plan: Plan, provider: Provider, *, root_only: bool, child: bool) -> s
         counts = len(group.machines), min(group.rollout.batch, len(group.machines))
         groups.append((f"`{group.name}`", *map(str, counts), f"`{group.subnet.name}`", volumes))
     table = _table(("Group", "Machines", "Batch", "Subnet", "Volumes"), groups) + "\n\n" if groups else ""
+    has_guards = any(group.volumes and group.protect_volumes for group in plan.groups)
     notes = ""
     if keys := ", ".join(f"`{key}`" for key in provider.left_out):
         notes += (
@@ -69,7 +78,7 @@ It needs Terraform 1.7 or OpenTofu 1.10, and `{provider.source}` {provider.versi
 
 {_ROOT_ONLY.format(provider=provider.name) if root_only else _how_to_call(plan, provider, child)}
 
-{_ROLLOUTS if groups else ""}## Inputs
+{_ROLLOUTS if groups else ""}{_LOST_VOLUMES if has_guards else ""}## Inputs
 
 {_table(("Name", "Default", "Meaning"), inputs)}
 

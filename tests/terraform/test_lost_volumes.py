@@ -1,0 +1,38 @@
+"""A protected volume that is deleted outside Terraform, with a `terraform_data` standing in for it."""
+
+import re
+
+import pytest
+
+from tests.rig.tofu import Tofu, TofuError
+from tests.support import on_each_cloud
+from tests.terraform.blueprints import triptych, write_stack
+
+GUARD = "terraform_data.db_0_data_must_exist"
+
+
+def exported_guards(folder, cloud, **fields):
+    blueprint = {"region": "frankfurt", "instances": {"db": {"volumes": {"data": "10gb"}, **fields}}}
+    triptych("export", write_stack(folder / "project", cloud, blueprint=blueprint), "-o", folder / "out")
+    return re.findall(r'(?ms)^resource "terraform_data".*?^}\n', (folder / "out/volumes.tf").read_text())
+
+
+@on_each_cloud
+def test_only_a_protected_volume_has_a_guard(tmp_path, cloud):
+    assert len(exported_guards(tmp_path, cloud, count=2)) == 2
+    assert exported_guards(tmp_path, cloud, count=2, protect=False) == []
+
+
+@pytest.mark.terraform
+def test_it_comes_back_empty_only_once_its_guard_is_removed(tmp_path):
+    [guard], root = exported_guards(tmp_path, "aws"), tmp_path / "root"
+    root.mkdir()
+    volume = 'resource "terraform_data" "db_0_data" {}\n'
+    (root / "main.tf").write_text(volume + guard.replace("aws_ebs_volume.", "terraform_data."))
+    tofu = Tofu(root).init()
+    tofu.apply()
+    tofu.run("state", "rm", "terraform_data.db_0_data")  # A refresh does this to a volume that is gone.
+    with pytest.raises(TofuError, match="db_0_data_must_exist"):
+        tofu.apply()
+    tofu.run("state", "rm", GUARD)
+    assert "2 added" in tofu.apply()
