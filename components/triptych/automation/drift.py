@@ -56,7 +56,15 @@ class DriftAnalysis:
                 self._unrepairable += self._by_urn[stray.id]
         every = (drift for drifts in self._by_urn.values() for drift in drifts)
         self.drift = sorted(every, key=lambda drift: (drift.resource, drift.type, drift.field))
-        self.unrepairable = [drift for drift in self.drift if drift in self._unrepairable]
+
+    def leave_strays(self) -> None:
+        """Counts the firewall rules outside the stack among the drift that stays."""
+        self._unrepairable += [drift for rule in self.to_disable for drift in self._by_urn[rule]]
+        self.to_disable = {}
+
+    @property
+    def unrepairable(self) -> list[Drift]:
+        return [drift for drift in self.drift if drift in self._unrepairable]
 
     @property
     def to_refresh(self) -> list[str]:

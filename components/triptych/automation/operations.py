@@ -77,6 +77,12 @@ def reconcile(
         remedy = "Nothing was changed. To go on with an empty volume in its place, pass --recreate-volumes."
         problems = (Problem(f"the volume {name} is gone, with its data", remedy) for name in lost)
         raise DestructiveChangeError(*problems)
+    if analysis.to_disable and not (confirm or allow_destructive):
+        rules = first_few([each.name for each in analysis.to_disable.values()], _MOST_NAMED)
+        engine.emit(
+            Notice(f"nobody agreed to disable firewall rules outside the stack: {rules}. {_UNATTENDED}")
+        )
+        analysis.leave_strays()
     left = analysis.unrepairable
     plan = replace(
         _result(engine, planned, analysis.changes),

@@ -10,7 +10,11 @@ Stacks = Annotated[list[str], typer.Argument(metavar="STACK...", show_default=Fa
 SandboxFlag = Annotated[bool, typer.Option("--sandbox", help="Rehearse on a make-believe cloud.")]
 YesFlag = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 DestructiveFlag = Annotated[
-    bool, typer.Option("--allow-destructive", help="Replace, delete or stop a whole group without asking.")
+    bool,
+    typer.Option(
+        "--allow-destructive",
+        help="Replace, delete, stop a whole group or disable a stray rule without asking.",
+    ),
 ]
 VerboseFlag = Annotated[bool, typer.Option("--verbose", "-v", help="List every resource that changes.")]
 Parallel = Annotated[int, typer.Option(min=1, metavar="N", help="How many stacks at a time.")]

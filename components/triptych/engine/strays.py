@@ -6,7 +6,7 @@ No refresh sees them. Only the program can act as the provider does, so `drift` 
 import asyncio
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -26,6 +26,8 @@ FOUND_FILE = "TRIPTYCH_STRAY_RULES_FILE"
 TO_DISABLE = "TRIPTYCH_DISABLE_RULES"
 """The variable that lists the ids of those that an update may disable."""
 Rule = Mapping[str, Any]
+Members = Collection[str | None]
+"""The names of groups. None stands for every machine of the network."""
 
 
 class Stray(NamedTuple):
@@ -34,7 +36,7 @@ class Stray(NamedTuple):
     lines: Sequence[str]
     """What it lets in, such as `tcp/22 from 0.0.0.0/0`."""
     can_be_disabled: bool
-    """False if it may also serve machines that are not the stack's."""
+    """False if it may also serve machines that are not the stack's, or a group that ignores drift in `allow`."""
 
 
 class StrayDriver(NamedTuple):
@@ -43,8 +45,8 @@ class StrayDriver(NamedTuple):
     list_rules: Callable[[ProviderAccess, str], Sequence[Rule]]
     """Lists the rules of a network, by its id."""
     disable: Callable[[ProviderAccess, str], None]
-    reaching: Callable[[Rule, Sequence[Outputs], NetworkPlan], Stray | None]
-    """Judges a rule, given the machines of one group."""
+    reaching: Callable[[Rule, Sequence[Outputs], NetworkPlan, Members], Stray | None]
+    """Judges a rule, given the machines of one group, and all whose stray rules may be disabled."""
 
 
 def is_asked_for() -> bool:
@@ -58,14 +60,21 @@ class Strays:
         self._registrar, self._owner, self._state, self._network = registrar, owner, state, network
         self._listing: asyncio.Future[Sequence[Rule]] | None = None
         self._agreed = set(os.environ.get(TO_DISABLE, "").split())
+        self._handled: set[str] = set()
 
-    async def handle(self, group: str) -> None:
+    def handle(self, group: str) -> Awaitable[None]:
         """Reports those that reach a group, in a preview. An update disables the ones that were agreed to."""
+        self._handled.add(group)  # This comes first, because a rule may reach several groups.
+        return self._handle(group)
+
+    async def _handle(self, group: str) -> None:
         driver, machines = self._registrar.driver.drift.strays, self._state.machine_outputs
         if not (driver and machines.get(group)):
             return
         self._listing = self._listing or asyncio.ensure_future(self._list(driver))
-        judged = (driver.reaching(rule, machines[group], self._network) for rule in await self._listing)
+        rules = await self._listing
+        closable: Members = {*self._handled, None} if self._handled >= machines.keys() else self._handled
+        judged = (driver.reaching(rule, machines[group], self._network, closable) for rule in rules)
         strays = [each for each in judged if each and each.id not in self._state.ids]
         if pulumi.runtime.is_dry_run():
             with Path(os.environ[FOUND_FILE]).open("a", encoding="utf-8") as file:

@@ -10,8 +10,9 @@ from triptych.core.errors import Refusal
 from triptych.core.wire import dig
 from triptych.engine.provider_access import ProviderAccess
 from triptych.engine.state import Outputs
-from triptych.engine.strays import Rule, Stray, StrayDriver
+from triptych.engine.strays import Members, Rule, Stray, StrayDriver
 from triptych.plan.model import NetworkPlan
+from triptych.plan.names import shorten
 
 _TYPE = "gcp:compute/firewall:Firewall"
 
@@ -37,7 +38,9 @@ def _disable(provider: ProviderAccess, rule: str) -> None:
         raise Refusal(provider.masked(str(error)), "Disable or delete it by hand.")
 
 
-def _reaching(rule: Rule, machines: Sequence[Outputs], network: NetworkPlan) -> Stray | None:
+def _reaching(
+    rule: Rule, machines: Sequence[Outputs], network: NetworkPlan, closable: Members
+) -> Stray | None:
     if rule.get("disabled") or rule.get("direction") == "EGRESS" or not rule.get("allowed"):
         return None
     targets, accounts = set(values_at(rule, "targetTags")), set(values_at(rule, "targetServiceAccounts"))
@@ -56,9 +59,10 @@ def _reaching(rule: Rule, machines: Sequence[Outputs], network: NetworkPlan) -> 
         for traffic in with_ports(allowed.get("IPProtocol"), values_at(allowed, "ports"))
         for peer in values_at(rule, "sourceRanges", "sourceTags", "sourceServiceAccounts")
     ]
-    return Stray(
-        link_from("projects/", rule["selfLink"]), _TYPE, sorted(lines), bool(ours) and ours == targets
-    )
+    # The prefix proves nothing here: another stack's may begin with it.
+    own_tags = {f"{network.name_prefix}-{shorten(network.members_name(each))}" for each in closable}
+    serves_no_others = bool(targets) and targets <= own_tags
+    return Stray(link_from("projects/", rule["selfLink"]), _TYPE, sorted(lines), serves_no_others)
 
 
 def _name(link: str) -> str:
