@@ -50,7 +50,12 @@ def test_a_size_a_deletion_and_an_open_port_are_reported_and_repaired(cloud, new
     assert "tcp/443 from 0.0.0.0/0" in expected
     assert drift == {("web-0", "size"): (small, large), ("db-0", "resource"): ("present", "deleted")}
 
-    repair = live.stack.reconcile(allow_destructive=True)  # web-0 is its whole group.
+    saved = live.state_files()
+    outage = refusal(DestructiveChangeError, live.stack.reconcile)
+    assert "stop every machine of 'web' at once, because of size" in str(outage)
+    assert live.state_files() == saved
+
+    repair = live.stack.reconcile(allow_destructive=True)
     assert found(repair.repaired) == {(each["resource"], each["field"]) for each in report["drift"]}
     machines = json.dumps(list(in_cloud(MACHINE[cloud]).values()))
     assert (len(in_cloud(MACHINE[cloud])), small in machines, large in machines) == (2, True, False)

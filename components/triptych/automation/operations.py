@@ -17,6 +17,7 @@ from triptych.automation.errors import (
 from triptych.automation.events import Recorder
 from triptych.automation.pricing import cost_change
 from triptych.automation.recovery import ids_from_errors, pending_warnings, resolve_pending
+from triptych.automation.resizes import announce_resizes
 from triptych.automation.results import Change, DriftReport, Notice, Planned, Result
 from triptych.automation.state import State
 from triptych.core.errors import Problem, first_few
@@ -84,6 +85,7 @@ def reconcile(
         )
         analysis.leave_strays()
     left = analysis.unrepairable
+    announce_resizes(planned, analysis.changes)
     plan = replace(
         _result(engine, planned, analysis.changes),
         changes=[*analysis.changes.values(), *analysis.to_disable.values()],
