@@ -218,6 +218,13 @@ def test_a_folder_with_only_an_earlier_export_is_guarded_until_it_is_forced(tmp_
     export(tmp_path, "aws", "--region", "oregon", "--force")
 
 
+def test_a_damaged_count_in_the_manifest_is_a_clear_error(tmp_path):
+    export(tmp_path, "aws")
+    file = tmp_path / "out/.triptych.json"
+    file.write_text(file.read_text().replace("zone=1", "volumes=x"))
+    assert "Restore it from version control" in export(tmp_path, "aws", status=1)
+
+
 def test_a_manifest_of_format_1_is_brought_up_to_date_and_a_later_one_is_refused(here):
     restore(SHOP, here)
     file = here / "exports/aws/.triptych.json"

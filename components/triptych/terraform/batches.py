@@ -6,7 +6,7 @@ The last export may never have been applied, so this only helps: `rollout.py` ke
 import json
 from collections.abc import Iterator, Mapping
 
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
 from triptych.changes.deployed import Deployed
 from triptych.changes.machines import MachineEdit
@@ -35,6 +35,14 @@ class GroupBatches(BaseModel):
     """A digest of the machines when an export with no holds was first exported over."""
     rebuilt_at_upgrade: dict[str, str] = {}
     """The fingerprint of each machine that the same export rebuilds. Making its hold cannot trigger that."""
+
+    @field_validator("unheld")
+    @classmethod
+    def _require_counts(cls, unheld: dict[str, str]) -> dict[str, str]:
+        for fields in map(_read_words, unheld.values()):
+            if not all(fields.get(field, "0").isdecimal() for field in _COUNTED):
+                raise ValueError("a count is not a number")
+        return unheld
 
     def has_detached(self, machine: str) -> bool:
         """Whether an export has ever stopped the machine to remove a volume."""
