@@ -246,3 +246,10 @@ def test_a_secret_that_differs_is_named_and_not_shown(new_project):
         write_stack(new_project, stack, cloud="gcp", region="tokyo", secrets=secrets, instances={"web": {}})
     printed = cli("diff", "one", "two").stdout
     assert ("new value: token." in printed, "hush" in printed) == (True, False)
+
+
+def test_a_comment_parts_a_refusal_from_its_remedy(here):
+    Path("old.yaml").write_text("{region: frankfurt, instances: {db: {volumes: {data: 10gb}}}}")
+    Path("new.yaml").write_text("{region: frankfurt, instances: {db: {}}}")
+    comment = cli("diff", "old.yaml", "new.yaml", "--cloud", "aws", "--markdown").stdout
+    assert "of 'db'. First deploy" in comment

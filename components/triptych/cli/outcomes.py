@@ -68,7 +68,7 @@ def of_reconcile(result: Result) -> Outcome:
     if empty := lost_volumes(result.repaired):
         lines += [Text(f"Made again, and empty: {', '.join(empty)}.")]
     if result.unrepaired:
-        lines += [Text("No update can undo these. Undo them by hand, or raise `rebuild`:")]
+        lines += [Text("These are left. Undo them by hand, or for a machine raise `rebuild`:")]
         lines += drift_lines(result.unrepaired)
         summary += f"; still {_drifted(result.unrepaired)}"
     found = {

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from triptych.changes.outline import GroupChange, Outline
@@ -66,7 +67,12 @@ def table(outline: Outline, cost: CostChange | None) -> Table:
 
 
 def markdown_problems(problems: Sequence[Problem]) -> str:
-    return "\n".join(f"- {escaped(' '.join(str(each).split()))}" for each in problems[:_MOST_IN_A_COMMENT])
+    return "\n".join(f"- {escaped(_on_one_line(each))}" for each in problems[:_MOST_IN_A_COMMENT])
+
+
+def _on_one_line(problem: Problem) -> str:
+    sentences = f"{str(replace(problem, remedy='')).rstrip('.')}. {problem.remedy}"
+    return " ".join(sentences.split())
 
 
 def escaped(text: str) -> str:
