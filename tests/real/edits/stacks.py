@@ -5,6 +5,7 @@ import re
 import shutil
 from dataclasses import dataclass, field
 
+import pytest
 import yaml
 
 from tests.changes.live import Live
@@ -99,7 +100,16 @@ class Exported(_Stack):
         self.name = name
 
     def lose_volume(self, name):
+        """Also accepts an empty one, as the manual says to once the plan has refused."""
         self._view.lose_volume(name)
+        guard = f"terraform_data.{name.replace('-', '_')}_must_exist"
+        with pytest.raises(TofuError, match=guard):
+            self._tofu.run("plan", "-parallelism=64", variables=self._variables)
+        self._tofu.run("state", "rm", guard)
+
+    @property
+    def _variables(self):
+        return {f"secret_{name}": value for name, value in self._description["secrets"].items()}
 
     def _deploy(self, expects_refusal):
         write_stack(self.project, self.name, **self._config)
@@ -108,12 +118,11 @@ class Exported(_Stack):
             return Outcome(errors=exported.stderr if exported.exit_code else "")
         if not (self._tofu.folder / ".terraform").exists():
             self._tofu.init()
-        variables = {f"secret_{name}": value for name, value in self._description["secrets"].items()}
         try:
-            printed = self._tofu.apply("-json", variables=variables)
+            printed = self._tofu.apply("-json", variables=self._variables)
         except TofuError as error:
             return Outcome(errors="\n".join(re.findall(r'.*"@level":"error".*', str(error))) or str(error))
-        planned = self._tofu.run("plan", "-json", "-parallelism=64", variables=variables)
+        planned = self._tofu.run("plan", "-json", "-parallelism=64", variables=self._variables)
         steps = {step for step in _changes(printed) if step[1] != "terraform_data"}
         return Outcome(steps=steps, left_to_do=set(_changes(planned)))
 
