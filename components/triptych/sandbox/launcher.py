@@ -8,6 +8,7 @@ from pathlib import Path
 from triptych.core.errors import Problem, TriptychError
 from triptych.sandbox.environment import environment
 from triptych.sandbox.mirror import mirror, mirror_pack
+from triptych.sandbox.repair import release_pending_replacements
 from triptych.spec.reading.project import Project
 
 _PATH_OPTIONS = (
@@ -23,11 +24,14 @@ _PATH_OPTIONS = (
 
 def launch(home: Path, engine: Path, python: Path, arguments: list[str]) -> None:
     folder, arguments = _relocate(arguments, home)
-    if next((argument for argument in arguments if not argument.startswith("-")), None) == "install":
+    command = next((argument for argument in arguments if not argument.startswith("-")), None)
+    if command == "install":
         remedy = "Run it outside the sandbox, which needs no plugins and installs nothing."
         raise TriptychError(Problem("`pulumi install` would change the Python that runs Triptych", remedy))
     if project := Project.around(folder):
         folder = mirror(project, home)
+        if command in ("up", "update"):
+            release_pending_replacements(home, Path(project.name).name)
     os.execve(engine, [str(engine), "--cwd", str(folder), *arguments], environment(home, engine, python))
 
 
