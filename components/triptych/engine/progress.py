@@ -50,6 +50,10 @@ class Progress:
     async def _has_id(self, key: Key) -> bool:
         return bool(await self._registrar.resource(key).id.future())
 
+    async def was_remade(self, name: str) -> bool:
+        old = self._deployed.get(name, DeployedMachine()).unique_id
+        return bool(old) and await self._value(Fact("unique_id", name)) not in (None, old)
+
     async def was_changed(self, name: str) -> bool:
         for key in (Key(self._machine_type, name), *self._change.machines[name].held):
             resource = self._registrar.resource(key)

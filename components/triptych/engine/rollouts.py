@@ -37,6 +37,9 @@ class Machines(Protocol):
     async def is_back(self, name: str) -> bool:
         """Waits until the engine is done with a machine, its volumes and its balancers, and says if all are there."""
 
+    async def was_remade(self, name: str) -> bool:
+        """Says whether the engine has made anew a machine that the state had."""
+
     async def was_changed(self, name: str) -> bool:
         """Says whether the engine changed a machine that it is done with. `--target` may have left it out."""
 
@@ -89,12 +92,17 @@ class GroupRollout:
         others = change.with_fate("create", "update", "unchanged")
         # An update that did not finish has taken these down, and nobody has seen them healthy since.
         resumed = [name for name in others if name in self._touched]
+        if pending:
+            await self._wait_until_back(others, resumed)
+            # The state lists a machine that a failed replacement has deleted just as it does a live one.
+            resumed += [
+                name for name in others if name not in resumed and await self._machines.was_remade(name)
+            ]
         if not pending or (len(pending) <= change.batch and not resumed):
             return set(pending) - await self._take_down(pending)
 
         before = await self._first_reading()
         down_already = self._likely_down() if before is None else set(pending) - before
-        await self._wait_until_back(others, resumed)
         needed: set[str] = set()
         left_out: set[str] = set()
         last = set(resumed)
@@ -107,8 +115,10 @@ class GroupRollout:
                 await self._wait_for_health(needed, len(before))
             last = await self._take_down(batch)
             left_out |= set(batch) - last
-            # A machine that was sick for reasons of its own need not recover.
             needed |= (last - down_already) | self._touched.intersection(batch)
+            # A sick machine that was only restarted need not recover, nor need any in a group that was all sick.
+            if before:
+                needed |= last.intersection(change.with_fate("replace"))
         if before is not None and (last or needed - before):
             await self._wait_for_health(needed, len(before))
         return left_out
