@@ -19,7 +19,8 @@ from triptych import Instance, Network
 
 native = pulumi.Config().require_object("instances")["db"].get("native", {})
 network = Network("net", cloud="aws", region="frankfurt")
-Instance("db", network=network, count=3, public=True, native=native, rollout={"health": lambda machine: True})
+rollout = {"health": lambda machine: machine.public_ip.count(".") == 3}
+Instance("db", network=network, count=3, public=True, native=native, rollout=rollout)
 """
 
 
