@@ -153,5 +153,5 @@ def test_after_a_kill_the_next_up_mends_that_machine_first(new_project, cloud, s
     for machine in ("new", "db-1"):
         rollout.console.set(machine, {"healthy": True})
     stack.up(allow_destructive=True)
+    assert not rollout.live.up()
     assert wiring.attached_volumes(rollout.live) == rollout.volumes
-    assert not rollout.live.preview()

@@ -14,7 +14,7 @@ from triptych.core.wire import Urn, dig
 
 
 def pending_warnings(state: State, stack: str) -> list[str]:
-    managed = {entry["urn"] for entry in state.entries}
+    managed = _managed(state)
     return [_warning(operation, stack, managed) for operation in state.pending]
 
 
@@ -48,9 +48,11 @@ def resolve_pending(engine: Engine, adopt: Mapping[str, str], *, forget: bool) -
     ]
     urns = [entry["urn"] for entry in adopted]
     left = [each for each in state.pending if not forget and each["resource"]["urn"] not in urns]
-    engine.save(
-        State(state.deployment | {"resources": [*state.entries, *adopted], "pending_operations": left})
-    )
+    # A replacement takes the place of the entry that it has deleted, before the entries that depend on that.
+    unplaced = dict(zip(urns, adopted, strict=True))
+    entries = [unplaced.pop(entry["urn"], entry) for entry in state.entries]
+    entries += unplaced.values()
+    engine.save(State(state.deployment | {"resources": entries, "pending_operations": left}))
     if urns:
         read = engine.run("refresh", Recorder(), target=urns).refreshed
         if missing := [label for label, urn in zip(adopt, urns, strict=True) if not read[urn].found]:
@@ -60,8 +62,13 @@ def resolve_pending(engine: Engine, adopt: Mapping[str, str], *, forget: bool) -
             )
 
 
+def _managed(state: State) -> set[str]:
+    """Returns the URNs that stand for something in the cloud. A replacement keeps the entry of what it has deleted."""
+    return {entry["urn"] for entry in state.entries if not entry.get("pendingReplacement")}
+
+
 def _adoptable(state: State) -> dict[str, Entry]:
-    managed = {entry["urn"] for entry in state.entries}
+    managed = _managed(state)
     creates = (each["resource"] for each in state.pending if each["type"] == "creating")
     return {_label(entry): entry for entry in creates if entry.get("custom") and entry["urn"] not in managed}
 
