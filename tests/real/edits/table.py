@@ -329,7 +329,7 @@ TABLE = {
             {"db-0": REPLACED},
             {"db-0.userData": holds("second-token")},
         ),
-        _replaces("app", {"sshUser": "dev"}),
+        _replaces("app", {"sshUser": "dev"}, goes=Per(azure="app-0")),  # The keys' run command goes with it.
         _replaces("gate", {"userData": "#!/bin/sh\necho up\n"}, {"gate-0.userData": holds("echo up")}),
         _replaces("job", {"gpu": "t4", "size": "4cpu-15gb", "spot": None}, {"job-0.spot": False}),
         Scenario("Change `size`", groups(cache={"size": "2xlarge", "rebuild": 1}), {"cache-0": REPLACED}),
