@@ -1,7 +1,9 @@
 """Makes random edits to a description, and says from the manual alone what each one may cost."""
 
 import re
+from base64 import b64encode
 from copy import deepcopy
+from typing import NamedTuple
 
 from tests.support import KEY
 
@@ -25,10 +27,19 @@ START = {
         "front": {"to": "web", "public": True, "allow": {"internet": [443]}, "health": "tcp:443"}
     },
 }
+_OTHER_KEY = "ssh-ed25519 " + b64encode(b"\0\0\0\x0bssh-ed25519\0\0\0\x20" + bytes(range(32))).decode()
 _FIREWALLS = ("Firewall", "SecurityGroup", "NetworkSecurityGroup")
 _GRANTS = "Role RolePolicyAttachment InstanceProfile Account IAMMember UserAssignedIdentity RoleAssignment"
-_KEY_COMMAND = "VirtualMachineRunCommandByVirtualMachine"
-_LINKS = ("VolumeAttachment", "TargetGroupAttachment", "InstanceGroupMembership")
+_MACHINE_PARTS = (
+    "Instance",
+    "InstanceState",
+    "InstanceGroupMembership",
+    "TargetGroupAttachment",
+    "VirtualMachine",
+    "VirtualMachineRunCommandByVirtualMachine",
+    "VolumeAttachment",
+)
+_WEIGHTS = {"count": 2, "size": 2, "image": 2, "volume": 2, "protect": 2, "drop_volume": 2}
 
 
 def machines_of(name, group):
@@ -37,70 +48,102 @@ def machines_of(name, group):
     return {machine for machine in numbered if replicas.get(machine, {}).get("enabled", True)}
 
 
-def _builds(config):
-    """What each machine is built from. The manual: a change of any of these replaces it."""
-    keys = ["sshKeys"] if config["cloud"] == "aws" else []
-    return {
-        machine: (
-            *(group.get(field) for field in ("image", "userData", "rebuild", *keys)),
-            group.get("replicas", {}).get(machine, {}).get("rebuild"),
-        )
-        for name, group in config["instances"].items()
-        for machine in machines_of(name, group)
-    }
+class Machine(NamedTuple):
+    """What a description asks of one machine."""
+
+    build: tuple  # The manual: a change of any of these replaces it.
+    zone: int
+    size: str
+    has_roles: bool
+    disk_gb: int
+    rest: tuple  # What else may change it in place.
 
 
-def _volumes(config):
+class Volume(NamedTuple):
+    size_gb: int
+    zone: int
+
+
+def machines(config):
+    found = {}
+    routes = config["cloud"] == "gcp" and config["network"]["routes"]  # These reach a machine by its tags.
+    for name, group in config["instances"].items():
+        for machine in machines_of(name, group):
+            own = group.get("replicas", {}).get(machine, {})
+            keys = group.get("sshKeys")
+            rebuild = group.get("rebuild"), own.get("rebuild")
+            found[machine] = Machine(
+                (group.get("image"), group.get("userData"), rebuild, config["cloud"] == "aws" and keys),
+                group.get("zone", int(machine.rpartition("-")[2]) % 3 + 1),
+                own.get("size", group.get("size", "small")),
+                bool(group.get("roles")),
+                int(group.get("disk", "0gb").removesuffix("gb")),
+                (keys, group.get("tags"), config.get("tags"), sorted(group.get("volumes", ())), routes),
+            )
+    return deepcopy(found)
+
+
+def batch_of(name, group):
+    asked, count = str(group.get("rollout", {}).get("batch", "10%")), len(machines_of(name, group))
+    if asked.endswith("%"):
+        return max(1, count * int(asked[:-1]) // 100)
+    return count if asked == "all" else int(asked)
+
+
+def volumes(config):
+    asked = machines(config)
     return {
-        (machine, volume): int(size.removesuffix("gb"))
+        f"{machine}-{volume}": Volume(int(size.removesuffix("gb")), asked[machine].zone)
         for name, group in config["instances"].items()
         for machine in machines_of(name, group)
         for volume, size in group.get("volumes", {}).items()
     }
 
 
-def _mentions(name, thing):
+def mentions(name, thing):
     return re.search(rf"(^|-){re.escape(thing)}(-|$)", name)
 
 
 class Editor:
-    def __init__(self, config, random):
-        self._config, self._before, self._random = config, deepcopy(config), random
-        self._groups, self._balancers = config["instances"], config["loadBalancers"]
-        self._named = []
-        self.log = []
+    """Edits `config` in place, and remembers what the edits have named."""
 
-    def edit(self, count):
-        edits = [getattr(self, name) for name in sorted(vars(Editor)) if name.startswith("_edit_")]
-        for edit in self._random.sample(edits, count):
-            name = self._random.choice(sorted(self._groups))
-            edit(name, self._groups[name])
-            self.log.append(f"{edit.__name__.removeprefix('_edit_')} ({name})")
-        self._drop_what_dangles()
-        for machine, fate in self.machine_fates().items():
-            if fate == "delete":  # on GCP, a balanced group has one of these for each zone that it is in
-                self._name(machine.rpartition("-")[0], "InstanceGroup")
+    def __init__(self, config, random):
+        self._config, self._random = config, random
+        self._named = []
 
     @property
-    def loses_data(self):
-        now = _volumes(self._config)
-        return any(now.get(volume, 0) < size for volume, size in _volumes(self._before).items())
+    def _groups(self):
+        return self._config["instances"]
 
-    def machine_fates(self):
-        old, new = _builds(self._before), _builds(self._config)
-        changed = {name for name in old | new if old.get(name) != new.get(name)}
-        return {
-            name: "create" if name not in old else "replace" if name in new else "delete" for name in changed
-        }
+    @property
+    def _balancers(self):
+        return self._config["loadBalancers"]
 
-    def names(self, step):
-        """Whether the edits name this replaced or deleted resource."""
-        kind, fates = step.type.rpartition(":")[2], self.machine_fates()
-        for machine in (name for name in fates if _mentions(step.name, name)):
-            if fates[machine] == "delete" or kind in ("Instance", "VirtualMachine", _KEY_COMMAND, *_LINKS):
+    def edit(self, count):
+        """Makes so many edits, and returns them in words."""
+        edits, log = [getattr(self, name) for name in sorted(vars(Editor)) if name.startswith("_edit_")], []
+        for edit in self._random.choices(edits, [_WEIGHTS.get(each.__name__[6:], 1) for each in edits], k=count):
+            name = self._random.choice([*sorted(self._groups), "db"])
+            edit(name, self._groups[name])
+            log.append(f"{edit.__name__.removeprefix('_edit_')} ({name})")
+        self._drop_what_dangles()
+        return "; ".join(log)
+
+    def go_back_to(self, config):
+        self._config.clear()
+        self._config.update(deepcopy(config))
+
+    def names(self, step, fates):
+        """Whether the edits name this replaced or deleted resource. `fates` has those of the machines."""
+        kind = step.type.rpartition(":")[2]
+        for machine, fate in fates.items():
+            if mentions(step.name, machine) and (fate in ("delete", "move") or kind in _MACHINE_PARTS):
+                return True
+            # On GCP, a balanced group has one of these for each zone that it is in.
+            if kind == "InstanceGroup" and fate != "replace" and mentions(step.name, machine.rpartition("-")[0]):
                 return True
         return any(
-            _mentions(step.name, thing) and (not kinds or kind in kinds) for thing, kinds in self._named
+            mentions(step.name, thing) and (not kinds or kind in kinds) for thing, kinds in self._named
         )
 
     def backends(self):
@@ -141,7 +184,7 @@ class Editor:
             if not machines_of(name, group):
                 del group["replicas"]
         routes = self._config["network"]["routes"]
-        for name in [name for name, route in routes.items() if route["via"] not in _builds(self._config)]:
+        for name in [name for name, route in routes.items() if route["via"] not in machines(self._config)]:
             self._toggle_route(name, None)
 
     def _edit_count(self, name, group):
@@ -156,8 +199,24 @@ class Editor:
         group["image"] = "ubuntu-22.04" if group.pop("image", None) != "ubuntu-22.04" else "ubuntu-26.04"
 
     def _edit_keys(self, name, group):
-        if group.pop("sshKeys", None) is None:
-            group["sshKeys"] = [KEY]
+        group["sshKeys"] = self._random.choice([[], [KEY], [_OTHER_KEY], [KEY, _OTHER_KEY]])
+        if not group["sshKeys"]:
+            del group["sshKeys"]
+
+    def _edit_zone(self, name, group):
+        if group.pop("zone", None) is None:
+            group["zone"] = self._random.randint(1, 3)
+
+    def _edit_protect(self, name, group):
+        if group.pop("protect", None) is None:
+            group["protect"] = False
+
+    def _edit_rollout(self, name, group):
+        group["rollout"] = {"batch": self._random.choice([1, 2, "50%", "all"])}
+
+    def _edit_disk(self, name, group):
+        if self._config["cloud"] != "azure":  # There a boot disk cannot grow.
+            group["disk"] = f"{int(group.get('disk', '40gb').removesuffix('gb')) + 10}gb"
 
     def _edit_rebuild(self, name, group):
         group["rebuild"] = group.get("rebuild", 0) + 1
@@ -176,9 +235,12 @@ class Editor:
         self._name(name, *_GRANTS.split())
 
     def _edit_volume(self, name, group):
-        volumes, volume = group.setdefault("volumes", {}), self._random.choice(["data", "logs"])
-        size = int(volumes.get(volume, "40gb").removesuffix("gb"))
-        volumes[volume] = f"{size + self._random.choice([10, 10, 10, -1])}gb"
+        sizes, volume = group.setdefault("volumes", {}), self._random.choice(["data", "logs"])
+        size = int(sizes.get(volume, "40gb").removesuffix("gb"))
+        sizes[volume] = f"{size + self._random.choice([10, 10, 10, -1])}gb"
+
+    def _edit_drop_volume(self, name, group):
+        group.get("volumes", {}).pop(self._random.choice(["data", "logs"]), None)
 
     def _edit_replica_enabled(self, name, group):
         replica = self._replica(name, group)

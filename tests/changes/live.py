@@ -90,6 +90,11 @@ class EngineStack:
         assert self.pulumi("state", "unprotect", "--all", "--yes").returncode == 0
         return self._succeed("destroy")
 
+    def attempt(self, *command):
+        """The errors of a command, or nothing if it went through."""
+        status, errors = self._run(*command)
+        return errors if status else ""
+
     def failure(self, *options):
         """The errors of an `up` that must fail."""
         status, errors = self._run("up", *options)
@@ -103,6 +108,9 @@ class EngineStack:
         assert self._cloud_contents() == before, errors
         assert "Traceback" not in errors
         return errors
+
+    def machine_ids(self):
+        return {each["name"]: each["id"] for each in self.state() if each["type"] == MACHINE[self.cloud]}
 
     def machine_steps(self, steps):
         return {step.name: step.op for step in steps if step.type == MACHINE[self.cloud]}

@@ -1,57 +1,115 @@
-"""Random sequences of edits: nothing is replaced or deleted that an edit did not name, and no volume is lost.
+"""Random sequences of edits, with failures, `--target` and `destroy` among them. sequence.py has what must hold.
 
-For a longer run: EDIT_SEEDS=20 EDIT_ROUNDS=12 pytest tests/changes/test_sequences.py
+A seed chooses the cloud and the edits. For a longer run on the model of the engine, or on the engine itself:
+
+    EDIT_SEEDS=2000 pytest tests/changes/test_sequences.py -k model_keeps
+    ENGINE_SEEDS=30 EDIT_ROUNDS=8 pytest tests/changes/test_sequences.py -k engine_does
 """
 
 import os
+from contextlib import closing
 from copy import deepcopy
 from random import Random
 
 import pytest
+from pulumi.runtime.proto.source_pb2 import StackTrace
 
-from tests.changes import wiring
-from tests.changes.editor import START, Editor
+from tests.changes.editor import START
 from tests.changes.live import Live
-from tests.support import LEFT_BY_DESTROY, first_on
+from tests.changes.model_engine import ModelStack
+from tests.changes.sequence import Sequence
+from tests.support import CLOUDS, LEFT_BY_DESTROY, cli, write_stack
+from triptych.automation import Stack
+from triptych.core.errors import TriptychError
+from triptych.core.markers import SANDBOX_VARIABLE
+from triptych.engine.announcements import GROUPS_FILE, read_announcements
 from triptych.sandbox import Sandbox
 
-pytestmark = pytest.mark.engine
-
-SEEDS, ROUNDS = int(os.environ.get("EDIT_SEEDS", 1)), int(os.environ.get("EDIT_ROUNDS", 3))
+ROUNDS = int(os.environ.get("EDIT_ROUNDS", 5))
 
 
-def addresses(live):
-    return {name: (each["privateIp"], each["publicIp"], each["zone"]) for name, each in live.machines.items()}
+def seeds(variable, default, *, not_thorough):
+    numbers = range(int(os.environ.get(variable, default)))
+    marked = [pytest.param(n, marks=() if n < not_thorough else pytest.mark.thorough) for n in numbers]
+    return pytest.mark.parametrize("seed", marked)
 
 
-@first_on("azure")
-@pytest.mark.parametrize("seed", range(SEEDS))
-def test_only_what_an_edit_names_is_replaced_or_deleted(cloud, seed, new_project):
-    (new_project / "stacks/peers.sh").write_text("#!/bin/sh\necho {{ groups.web.privateIps }} {{ name }}")
-    random, live = Random(f"{cloud} {seed}"), Live(new_project, cloud, **START)
-    live.up()
-    for _ in range(ROUNDS):
-        config, volumes, held = deepcopy(live.config), wiring.attached_volumes(live), addresses(live)
-        editor = Editor(live.config, random)
-        editor.edit(random.randint(2, 5))
-        print(*editor.log, sep="; ")
-        Sandbox().publish_images()
-        if editor.loses_data:
-            assert "volume" in live.refusal()
-            live.config = config
-            continue
+def write_template(project):
+    (project / "stacks/peers.sh").write_text("#!/bin/sh\necho {{ groups.web.privateIps }} {{ name }}")
 
-        steps = live.up()
-        touched = live.machine_steps(steps)
-        assert {name: op for name, op in touched.items() if op != "update"} == editor.machine_fates()
-        assert {
-            step for step in steps if step.op in ("replace", "delete") and not editor.names(step)
-        } == set()
-        assert live.lost_volumes(steps) == set()
-        assert volumes.items() <= wiring.attached_volumes(live).items()
-        assert all(now == held.get(name, now) for name, now in addresses(live).items())
-        assert wiring.backends(live) == editor.backends()
-        assert wiring.routes(live) == editor.routes()
-    assert live.up() == set()
+
+@pytest.fixture(scope="module")
+def shared_project(tmp_path_factory):
+    project = tmp_path_factory.mktemp("model") / "app"
+    assert cli("init", project).exit_code == 0
+    write_template(project)
+    return project
+
+
+def fates(groups):
+    return {
+        fate: {name for group in groups.values() for name in getattr(group, fate)}
+        for fate in ("create", "restart", "replace", "delete", "lost_volumes")
+    }
+
+
+@seeds("EDIT_SEEDS", 36, not_thorough=6)
+def test_the_model_keeps_volumes_and_changes_only_what_is_named(seed, shared_project, monkeypatch):
+    announced = shared_project / "groups.jsonl"
+    announced.unlink(missing_ok=True)
+    monkeypatch.chdir(shared_project)
+    monkeypatch.setenv(SANDBOX_VARIABLE, "1")
+    monkeypatch.setenv(GROUPS_FILE, str(announced))
+    # The SDK spends a sixth of the run on telling the engine which line made each resource.
+    monkeypatch.setattr("pulumi.runtime.resource._get_stack_trace", StackTrace, raising=False)
+    with closing(ModelStack(shared_project, CLOUDS[seed % 3], seed, **START)) as model:
+        for done in Sequence(model, Random(seed), with_failures=True).run(ROUNDS):
+            if done:
+                assert fates(read_announcements(announced).groups) == done
+            announced.unlink(missing_ok=True)
+            model.publish_images()
+
+
+class Shadowed(Live):
+    """Previews each plain update first, and has the model run each command too."""
+
+    def __init__(self, project, cloud, model):
+        super().__init__(project, cloud, **START)
+        self.model, self.predicted, self._is_in_step = model, None, True
+
+    def attempt(self, *command):
+        self.predicted = self._predict() if command == ("up",) else None
+        errors = super().attempt(*command)
+        self.model.config = deepcopy(self.config)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv(SANDBOX_VARIABLE, "1")
+            model_errors = self.model.attempt(*command)
+        if self._is_in_step:
+            assert bool(model_errors) == bool(errors), errors + model_errors
+            # How far a failed update gets is a matter of timing.
+            self._is_in_step = not (errors and self.steps | self.model.steps)
+            assert not self._is_in_step or self.model.steps == self.steps
+        return errors
+
+    def _predict(self):
+        write_stack(self.project, self.stack, **self.config)
+        try:
+            return fates(Stack(self.stack, self.project, sandbox=True, policies=False).preview().groups)
+        except TriptychError:
+            return None
+
+
+@pytest.mark.engine
+@seeds("ENGINE_SEEDS", 3, not_thorough=0)
+def test_the_engine_does_what_the_preview_and_the_model_say(seed, new_project):
+    cloud = CLOUDS[seed % 3]
+    write_template(new_project)
+    with closing(ModelStack(new_project, cloud, seed, **START)) as model:
+        live = Shadowed(new_project, cloud, model)
+        for done in Sequence(live, Random(f"engine {seed}"), with_failures=False).run(ROUNDS):
+            if done:
+                assert live.predicted == done
+            Sandbox().publish_images()
+            model.publish_images()
     live.destroy()
     assert [each.kind for each in live.resources()] == LEFT_BY_DESTROY[cloud]
