@@ -120,3 +120,9 @@ def test_on_aws_a_removal_that_was_not_targeted_is_mended_by_its_remedy(new_proj
         assert edit.get("volumes") or most_down(steps.events, "db") == 1
         assert not live.preview()
     assert not live.resources("ebs.Volume")
+
+
+def test_on_gcp_the_identity_that_roles_made_is_not_taken_for_an_edit(new_project):
+    live = cluster(new_project, "gcp", balanced=False, roles=["roles/compute.viewer"])
+    assert not live.up()
+    assert live.notes == []

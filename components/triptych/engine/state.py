@@ -23,7 +23,7 @@ from triptych.core.graph import Key
 from triptych.core.resource_types import Role
 from triptych.core.wire import Urn, camel_case, dig, token
 from triptych.plan.model import BUILD_TAG, Disk, NetworkPlan
-from triptych.plan.names import group_of, volume_name
+from triptych.plan.names import group_of, identity_name, volume_name
 
 RECORD = "deployed"
 """The output in which a component keeps its record."""
@@ -240,8 +240,9 @@ class State:
 
     def _identity(self, machine: str, identity: str | None) -> str | None:
         """Returns `roles` for the identity that was made for the machine's group, and otherwise the same."""
+        name = identity_name(group_of(machine))
         kinds = (each for each in self._driver.types if each.feature == "identities")
-        own = (self.outputs(Key(str(each.sdk_class), group_of(machine))) or {} for each in kinds)
+        own = (self.outputs(Key(str(each.sdk_class), name)) or {} for each in kinds)
         return "roles" if identity and any(identity in each.values() for each in own) else identity or None
 
     def _read_volumes(

@@ -34,6 +34,10 @@ def group_of(machine: str) -> str:
     return machine.rpartition("-")[0]
 
 
+def identity_name(group: str) -> str:
+    return f"{group}-identity"
+
+
 def grant_name(group: str, role: str) -> str:
     return f"{group}-{_slug(role.rpartition('/')[2], 30)}-{digest(role, 6)}"
 

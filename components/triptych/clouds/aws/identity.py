@@ -10,7 +10,7 @@ from triptych.core.expressions import Fact, Text
 from triptych.core.graph import Key, Node, key
 from triptych.plan.groups.groups import IdentityDriver
 from triptych.plan.model import GroupPlan, NetworkPlan
-from triptych.plan.names import grant_name
+from triptych.plan.names import grant_name, identity_name
 from triptych.plan.native_ids import IdFormat
 from triptych.spec.values import show
 
@@ -77,7 +77,7 @@ def trust_policy(service: str) -> str:
 
 
 def _profile_key(group: GroupPlan) -> Key:
-    return key(aws.iam.InstanceProfile, f"{group.name}-identity")
+    return key(aws.iam.InstanceProfile, identity_name(group.name))
 
 
 IDENTITY = IdentityDriver(native_roles=_policy_arns, existing_id=_profile_name, nodes=identity_nodes)

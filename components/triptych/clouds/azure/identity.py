@@ -11,7 +11,7 @@ from triptych.core.expressions import Fact, join
 from triptych.core.graph import Key, Node, key
 from triptych.plan.groups.groups import IdentityDriver
 from triptych.plan.model import GroupPlan, NetworkPlan
-from triptych.plan.names import grant_name
+from triptych.plan.names import grant_name, identity_name
 from triptych.spec.values import show
 
 
@@ -36,7 +36,7 @@ def grant_keys(group: GroupPlan) -> list[Key]:
 
 
 def identity_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
-    identity = key(azure.managedidentity.UserAssignedIdentity, f"{group.name}-identity")
+    identity = key(azure.managedidentity.UserAssignedIdentity, identity_name(group.name))
     yield Node(
         identity,
         azure.managedidentity.UserAssignedIdentityArgs(

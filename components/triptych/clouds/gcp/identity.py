@@ -9,7 +9,7 @@ from triptych.core.expressions import Fact
 from triptych.core.graph import Key, Node, key
 from triptych.plan.groups.groups import IdentityDriver
 from triptych.plan.model import GroupPlan, NetworkPlan
-from triptych.plan.names import grant_name
+from triptych.plan.names import grant_name, identity_name
 from triptych.plan.native_ids import IdFormat
 from triptych.spec.values import show
 
@@ -39,7 +39,7 @@ def grant_keys(group: GroupPlan) -> list[Key]:
 
 
 def identity_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
-    account = key(gcp.serviceaccount.Account, f"{group.name}-identity")
+    account = key(gcp.serviceaccount.Account, identity_name(group.name))
     yield Node(
         account,
         gcp.serviceaccount.AccountArgs(
