@@ -193,7 +193,7 @@ class Editor:
         group["replicas"] = {each: value for each, value in group.get("replicas", {}).items() if each in kept}
 
     def _edit_size(self, name, group):
-        group["size"] = self._random.choice(["small", "medium", "large"])
+        group["size"] = self._random.choice(["small", "large", "xlarge"])
 
     def _edit_image(self, name, group):
         group["image"] = "ubuntu-22.04" if group.pop("image", None) != "ubuntu-22.04" else "ubuntu-26.04"
@@ -247,7 +247,7 @@ class Editor:
         replica["enabled"] = not replica.get("enabled", True)
 
     def _edit_replica_size(self, name, group):
-        self._replica(name, group)["size"] = self._random.choice(["medium", "large"])
+        self._replica(name, group)["size"] = self._random.choice(["large", "xlarge"])
 
     def _edit_replica_rebuild(self, name, group):
         replica = self._replica(name, group)

@@ -5,7 +5,7 @@ from copy import deepcopy
 from tests.changes import wiring
 from tests.changes.editor import Editor, batch_of, machines, mentions, volumes
 from tests.changes.model_engine import INJECTED
-from tests.changes.outage import outages
+from tests.changes.outage import PARTS, outages
 from tests.support import MACHINE, VOLUME
 
 # The provider stops a machine to change these.
@@ -20,7 +20,7 @@ class Sequence:
         self._stack, self._random, self._with_failures = stack, random, with_failures
         self._cloud = stack.cloud
         self._machines, self._volumes = {}, {}  # What exists, as it was asked for when it last changed.
-        self._missing = set()  # The machines that were deleted first, and have yet to be made again.
+        self._missing = set()  # What was deleted first and has yet to be made again, by type and name.
         self._accepted = deepcopy(stack.config)
         self._settle()
         self._last_edit = self._settled, self._made
@@ -56,7 +56,7 @@ class Sequence:
         """Starts afresh from a description that is wholly deployed."""
         config = self._stack.config
         self._settled, self._editor = deepcopy(config), Editor(config, self._random)
-        self._made, self._addresses, self._is_settled = set(), {}, True
+        self._made, self._missing, self._addresses, self._is_settled = set(), set(), {}, True
         self._unprotected = {name for name, group in config["instances"].items() if "protect" in group}
 
     def _take_back(self):
@@ -110,7 +110,7 @@ class Sequence:
                 fates[name] = "delete"
             elif old.zone != asked[name].zone:
                 fates[name] = "move"
-            elif old.build != asked[name].build or name in self._missing:
+            elif old.build != asked[name].build or (MACHINE[self._cloud], name) in self._missing:
                 fates[name] = "replace"
         return fates
 
@@ -140,7 +140,7 @@ class Sequence:
                     assert self._machines[step.name] != asked[step.name], f"no edit named {step}"
                 elif step.op != "create":
                     assert fates.get(step.name, "").replace("move", "replace") == step.op, f"no edit named {step}"
-            elif step.op in ("replace", "delete") and (step.type, step.name) not in self._made:
+            elif step.op in ("replace", "delete") and (step.type, step.name) not in self._made | self._missing:
                 leaving = any(mentions(step.name, name) for name in self._volumes.keys() - sizes.keys())
                 assert leaving or self._editor.names(step, fates), f"no edit named {step}"
 
@@ -163,29 +163,43 @@ class Sequence:
         }
 
     def _check_batches(self, stopped):
-        """A machine that an earlier update left deleted is down from the start."""
+        """A machine of which an earlier update left a part deleted is down from the start."""
         events = self._stack.steps.events
         replaced = {e.name for e in events if e.type == MACHINE[self._cloud] and "replace" in e.op}
+        parts = [name for token, name in self._missing if token.rpartition(":")[2] in PARTS]
+        broken = {name for name in self._machines if any(mentions(part, name) for part in parts)}
+        broken = {name for name in broken if self._can_be_seen_to_be_down(name)}
         for name, group in self._stack.groups.items():
             spans = {
-                machine: (-1 if machine in self._missing else start, end)
+                machine: (-1 if machine in broken else start, end)
                 for machine, (start, end) in outages(events, name).items()
-                if machine in replaced | stopped
+                if machine in replaced | stopped | broken
             }
             for place in (start for start, _ in spans.values() if start >= 0):
                 down = [machine for machine, (start, end) in spans.items() if start <= place <= end]
                 assert len(down) <= batch_of(name, group), f"{down} are down at once"
+
+    def _can_be_seen_to_be_down(self, name):
+        """The manual's limit: if an edit changes it again, only a load balancer can say that it should go first."""
+        config = self._stack.config
+        old, new = self._machines[name], machines(config).get(name)
+        is_balanced = _group(name) in {each["to"] for each in self._settled["loadBalancers"].values()} & {
+            each["to"] for each in config["loadBalancers"].values()
+        }
+        is_gone = (MACHINE[self._cloud], name) in self._missing
+        return new and (old[:-1] == new[:-1] or (is_balanced and is_gone))
 
     def _note_steps(self):
         asked, sizes = machines(self._stack.config), volumes(self._stack.config)
         for event in (each for each in self._stack.steps.events if each.phase == "done"):
             if event.op == "create":
                 self._made.add((event.type, event.name))
-            if event.type == MACHINE[self._cloud] and event.op == "delete-replaced":
-                self._missing.add(event.name)
-            elif event.type in (MACHINE[self._cloud], VOLUME[self._cloud]):
+            if event.op == "delete-replaced":
+                self._missing.add((event.type, event.name))
+                continue
+            self._missing.discard((event.type, event.name))
+            if event.type in (MACHINE[self._cloud], VOLUME[self._cloud]):
                 held, new = (self._machines, asked) if event.type == MACHINE[self._cloud] else (self._volumes, sizes)
-                self._missing.discard(event.name)
                 if event.op == "delete":
                     del held[event.name]
                 else:
@@ -206,5 +220,5 @@ class Sequence:
         assert wiring.routes(stack) == self._editor.routes()
 
 
-def _group(volume):
-    return volume.partition("-")[0]
+def _group(name):
+    return name.partition("-")[0]
