@@ -122,7 +122,9 @@ class Editor:
     def edit(self, count):
         """Makes so many edits, and returns them in words."""
         edits, log = [getattr(self, name) for name in sorted(vars(Editor)) if name.startswith("_edit_")], []
-        for edit in self._random.choices(edits, [_WEIGHTS.get(each.__name__[6:], 1) for each in edits], k=count):
+        for edit in self._random.choices(
+            edits, [_WEIGHTS.get(each.__name__[6:], 1) for each in edits], k=count
+        ):
             name = self._random.choice([*sorted(self._groups), "db"])
             edit(name, self._groups[name])
             log.append(f"{edit.__name__.removeprefix('_edit_')} ({name})")
@@ -140,7 +142,11 @@ class Editor:
             if mentions(step.name, machine) and (fate in ("delete", "move") or kind in _MACHINE_PARTS):
                 return True
             # On GCP, a balanced group has one of these for each zone that it is in.
-            if kind == "InstanceGroup" and fate != "replace" and mentions(step.name, machine.rpartition("-")[0]):
+            if (
+                kind == "InstanceGroup"
+                and fate != "replace"
+                and mentions(step.name, machine.rpartition("-")[0])
+            ):
                 return True
         return any(
             mentions(step.name, thing) and (not kinds or kind in kinds) for thing, kinds in self._named

@@ -283,7 +283,9 @@ class _Update:
         """Deletes a resource, after those that would be replaced if all that they take from it changed."""
         going = {root.urn: root}
         for each in self._left:
-            unknown = {key: UNKNOWN for key, urns in each.property_dependencies.items() if urns & going.keys()}
+            unknown = {
+                key: UNKNOWN for key, urns in each.property_dependencies.items() if urns & going.keys()
+            }
             if unknown and each.is_in_cloud and not each.is_condemned:
                 sides = each.inputs, each.outputs, each.inputs | unknown
                 if any(replaces for _, replaces in self._provider(each).diff(each.urn, *sides, Ignored([]))):

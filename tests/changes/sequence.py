@@ -71,7 +71,9 @@ class Sequence:
         print("up", *options, getattr(stack, "fail_at", None), stack.config)
         due, held = self._fates(), self._addresses
         errors = stack.attempt("up", *options)
-        print("  ", errors, sorted((step.op, step.name, step.type.rpartition(":")[2]) for step in stack.steps))
+        print(
+            "  ", errors, sorted((step.op, step.name, step.type.rpartition(":")[2]) for step in stack.steps)
+        )
         if errors and not any(each in errors for each in _CUT_SHORT):
             assert not stack.steps.events, "an update failed half way, by itself"
             assert self._may_be_refused(due), errors
@@ -89,8 +91,12 @@ class Sequence:
         self._check_the_result(held, due)
         self._last_edit = self._settled, self._made
         self._settle()
-        self._addresses = {name: (each["privateIp"], each["publicIp"]) for name, each in stack.machines.items()}
-        done = {op: stack.steps.names(op, type=MACHINE[self._cloud]) for op in ("create", "replace", "delete")}
+        self._addresses = {
+            name: (each["privateIp"], each["publicIp"]) for name, each in stack.machines.items()
+        }
+        done = {
+            op: stack.steps.names(op, type=MACHINE[self._cloud]) for op in ("create", "replace", "delete")
+        }
         return done | {"restart": stopped, "lost_volumes": stack.lost_volumes(stack.steps)}
 
     def _destroy(self):
@@ -139,8 +145,12 @@ class Sequence:
                 if step.op == "update":
                     assert self._machines[step.name] != asked[step.name], f"no edit named {step}"
                 elif step.op != "create":
-                    assert fates.get(step.name, "").replace("move", "replace") == step.op, f"no edit named {step}"
-            elif step.op in ("replace", "delete") and (step.type, step.name) not in self._made | self._missing:
+                    assert fates.get(step.name, "").replace("move", "replace") == step.op, (
+                        f"no edit named {step}"
+                    )
+            elif (
+                step.op in ("replace", "delete") and (step.type, step.name) not in self._made | self._missing
+            ):
                 leaving = any(mentions(step.name, name) for name in self._volumes.keys() - sizes.keys())
                 assert leaving or self._editor.names(step, fates), f"no edit named {step}"
 
@@ -157,7 +167,9 @@ class Sequence:
         """Names the machines that the last update stopped and started."""
         after, steps = self._machine_inputs(), self._stack.steps
         updated = steps.names("update", type=MACHINE[self._cloud])
-        detached = {step.name for step in steps if step.type.endswith("InstanceState") and step.op != "delete"}
+        detached = {
+            step.name for step in steps if step.type.endswith("InstanceState") and step.op != "delete"
+        }
         return {name for name in updated if before[name] != after[name]} | {
             name for name in before if any(mentions(each, name) for each in detached)
         }
@@ -199,7 +211,9 @@ class Sequence:
                 continue
             self._missing.discard((event.type, event.name))
             if event.type in (MACHINE[self._cloud], VOLUME[self._cloud]):
-                held, new = (self._machines, asked) if event.type == MACHINE[self._cloud] else (self._volumes, sizes)
+                held, new = (
+                    (self._machines, asked) if event.type == MACHINE[self._cloud] else (self._volumes, sizes)
+                )
                 if event.op == "delete":
                     del held[event.name]
                 else:
@@ -215,7 +229,10 @@ class Sequence:
         assert attached == sorted(name.rpartition("-")[0] for name in self._volumes)
         for name in addresses.keys() - {name for name, fate in fates.items() if fate != "replace"}:
             if name in stack.machines and (MACHINE[self._cloud], name) not in self._made:
-                assert addresses[name] == (stack.machines[name]["privateIp"], stack.machines[name]["publicIp"])
+                assert addresses[name] == (
+                    stack.machines[name]["privateIp"],
+                    stack.machines[name]["publicIp"],
+                )
         assert wiring.backends(stack) == self._editor.backends()
         assert wiring.routes(stack) == self._editor.routes()
 
