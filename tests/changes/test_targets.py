@@ -93,3 +93,11 @@ def test_a_native_edit_that_was_left_out_or_half_done_still_rolls(new_project, c
     assert "restart db-0, db-1, db-2, because of native" in live.pulumi("preview").stdout
     assert most_down(live.up().events, "db") <= 1
     assert "restart" not in live.pulumi("preview").stdout
+
+
+def test_volumes_stay_guarded_after_a_rollout_that_left_a_new_machine_out(new_project):
+    live = deployed(new_project, "gcp", volumes={"data": "20gb"})
+    live.groups["db"] |= {"count": 2, "rebuild": 1}
+    assert live.machine_steps(up_only(live, "db-0")) == {"db-0": "replace"}
+    del live.groups["db"]["volumes"]
+    assert "the protected volume 'data'" in live.refusal()

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import ClassVar, Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 import pulumi
 
@@ -66,10 +66,23 @@ class Assembly(ABC):
 
     def _save(self, record: object, ids: object, **outputs: object) -> None:
         # The ids hold the record back until the resources really are as it says.
-        resolved = self.registrar.resolve({RECORD: record, "ids": ids, **outputs})
+        resolved = {RECORD: self._resolve_record(record), **self.registrar.resolve({"ids": ids, **outputs})}
         if self.owner.cleared is not None:  # That check would take the new record for an old one.
             resolved[RECORD] = pulumi.Output.all(self.owner.cleared, resolved[RECORD])[1]
         self.owner.component.register_outputs(resolved)
+
+    def _resolve_record(self, record: object) -> Any:
+        """Gives None for the id of what `--target` left out. One unknown part would make all of an Output unknown."""
+        resolved = self.registrar.resolve(record)
+        return resolved if pulumi.runtime.is_dry_run() else _without_unknowns(resolved)
+
+
+def _without_unknowns(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _without_unknowns(item) for name, item in value.items()}
+    if isinstance(value, pulumi.Output):
+        return value.apply(lambda each: None if each is compat.UNKNOWN else each, run_with_unknowns=True)
+    return value
 
 
 class NetworkAssembly(Assembly):

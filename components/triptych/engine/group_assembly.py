@@ -233,4 +233,4 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         self, recording: Recording, record: dict[str, Any], rollout: Awaitable[set[str]]
     ) -> object:
         unchanged = await rollout
-        return self.registrar.resolve(await recording.after_rollout(record, self._change, unchanged))
+        return self._resolve_record(await recording.after_rollout(record, self._change, unchanged))
