@@ -272,7 +272,9 @@ class _Update:
     def _check(self, entry, olds, news):
         provider = self._provider(entry)
         inputs, failures = provider.check(entry.urn, olds, news, self._stack.random.randbytes(8))
-        assert not failures
+        if failures and self._skipped:  # The SDK drops an input that comes from one of these.
+            self._stop(f"{entry.name} needs a resource that was not specified in --target list")
+        assert not failures, f"{entry.type} {entry.name}: {failures}"
         return provider.state_inputs(inputs)
 
     def _create(self, op, new, asked):
