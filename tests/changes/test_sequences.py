@@ -3,7 +3,7 @@
 A seed chooses the cloud and the edits. For a longer run on the model of the engine, or on the engine itself:
 
     EDIT_SEEDS=2000 pytest tests/changes/test_sequences.py -k model_keeps
-    ENGINE_SEEDS=30 EDIT_ROUNDS=8 pytest tests/changes/test_sequences.py -k engine_does
+    ENGINE_SEEDS=10:40 EDIT_ROUNDS=8 pytest tests/changes/test_sequences.py -k engine_does
 """
 
 import os
@@ -29,7 +29,7 @@ ROUNDS = int(os.environ.get("EDIT_ROUNDS", 5))
 
 
 def seeds(variable, default, *, not_thorough):
-    numbers = range(int(os.environ.get(variable, default)))
+    numbers = range(*map(int, os.environ.get(variable, str(default)).split(":")))
     marked = [pytest.param(n, marks=() if n < not_thorough else pytest.mark.thorough) for n in numbers]
     return pytest.mark.parametrize("seed", marked)
 
