@@ -11,8 +11,6 @@ from tests.rig.bridge.terraform import UNKNOWN
 from tests.rig.bridge.values import format_path, to_pulumi
 from tests.support import ROOT
 
-pytestmark = pytest.mark.real
-
 TEXT = Shape("string")
 BLOCK = Shape("object", fields={"from_port": Shape("number", name="fromPort")})
 RESOURCE = Shape(
