@@ -212,6 +212,7 @@ class Editor:
     def _edit_zone(self, name, group):
         if group.pop("zone", None) is None:
             group["zone"] = self._random.randint(1, 3)
+        self._name(name, "InstanceGroup")
 
     def _edit_protect(self, name, group):
         if group.pop("protect", None) is None:

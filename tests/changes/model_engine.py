@@ -144,7 +144,19 @@ class _Update:
         return getattr(MockMonitor, name).__get__(self)
 
     def snapshot(self):
-        return [each for each in self.news.values() if each.urn not in self._skipped] + self._left
+        """The state, with each resource after those that it needs. One that was not targeted may need a dropped one."""
+        entries = [each for each in self.news.values() if each.urn not in self._skipped] + self._left
+        live, ordered = {each.urn: each for each in entries if not each.is_condemned}, {}
+
+        def add(entry):
+            if entry not in ordered:
+                for urn in sorted(entry.needs & live.keys()):
+                    add(live[urn])
+                ordered[entry] = None
+
+        for entry in entries:
+            add(entry)
+        return list(ordered)
 
     def run_program(self):
         async def deploy():

@@ -74,19 +74,24 @@ class Sequence:
         print(
             "  ", errors, sorted((step.op, step.name, step.type.rpartition(":")[2]) for step in stack.steps)
         )
-        if errors and not any(each in errors for each in _CUT_SHORT):
+        expected = (*_CUT_SHORT, "is still in use") if options else _CUT_SHORT  # Its user was not targeted.
+        if errors and not any(each in errors for each in expected):
             assert not stack.steps.events, "an update failed half way, by itself"
             assert self._may_be_refused(due), errors
             self._editor.go_back_to(self._accepted)
             return None
 
         stopped = self._stopped(before)
-        self._check_steps(due)
+        was_whole = not any(token == MACHINE[self._cloud] for token, _ in self._missing)
+        self._check_steps(
+            dict.fromkeys(machines(self._settled).keys() - machines(stack.config), "delete") | due
+        )
         self._check_batches(stopped)
         self._note_steps()
         self._accepted, self._is_settled = deepcopy(stack.config), False
         self._unprotected |= {name for name, group in stack.groups.items() if "protect" in group}
         if errors or options:
+            self._addresses = {name: each for name, each in held.items() if due.get(name) != "move"}
             return None
         self._check_the_result(held, due)
         self._last_edit = self._settled, self._made
@@ -94,6 +99,8 @@ class Sequence:
         self._addresses = {
             name: (each["privateIp"], each["publicIp"]) for name, each in stack.machines.items()
         }
+        if not was_whole:
+            return None  # No program can foresee that the engine will make a lost machine again.
         done = {
             op: stack.steps.names(op, type=MACHINE[self._cloud]) for op in ("create", "replace", "delete")
         }
@@ -102,7 +109,8 @@ class Sequence:
     def _destroy(self):
         print("destroy")
         stack = self._stack
-        assert not stack.attempt("destroy", "--exclude-protected")
+        errors = stack.attempt("destroy", "--exclude-protected")
+        assert not errors, errors
         assert {_group(name) for name in stack.lost_volumes(stack.steps)} <= self._unprotected
         self._note_steps()
         assert not self._machines
@@ -176,7 +184,7 @@ class Sequence:
 
     def _check_batches(self, stopped):
         """A machine of which an earlier update left a part deleted is down from the start."""
-        events = self._stack.steps.events
+        events = [each for each in self._stack.steps.events if each.op != "delete"]  # Those are not missed.
         replaced = {e.name for e in events if e.type == MACHINE[self._cloud] and "replace" in e.op}
         parts = [name for token, name in self._missing if token.rpartition(":")[2] in PARTS]
         broken = {name for name in self._machines if any(mentions(part, name) for part in parts)}
