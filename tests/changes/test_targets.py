@@ -101,3 +101,12 @@ def test_volumes_stay_guarded_after_a_rollout_that_left_a_new_machine_out(new_pr
     assert live.machine_steps(up_only(live, "db-0")) == {"db-0": "replace"}
     del live.groups["db"]["volumes"]
     assert "the protected volume 'data'" in live.refusal()
+
+
+@pytest.mark.thorough
+def test_a_move_goes_on_after_an_update_that_made_only_its_new_volume(new_project):
+    live = deployed(new_project, "azure")
+    live.groups["db"] |= {"zone": 2, "volumes": {"data": "20gb"}}
+    assert live.up("--target", "**::db-0-data").names("create") == {"db-0-data"}
+    steps = live.up()
+    assert (live.machine_steps(steps), live.lost_volumes(steps)) == ({"db-0": "replace"}, set())

@@ -24,6 +24,8 @@ class DeployedVolume(NamedTuple):
     """The id exactly as the engine knows it."""
     is_lost: bool = False
     """Whether it was made, and a refresh has since found it gone."""
+    zone: int | None = None
+    """None if it is taken to be its machine's. An unfinished update may have made it where that was to move."""
 
 
 class DeployedKeys(NamedTuple):

@@ -125,7 +125,8 @@ class MachineEdit:
             yield from self._address_refusals()
         old, new = self.was.volumes, self.machine.type
         kept = [volume for volume in self.machine.volumes if volume.name in old]
-        if kept and self.changes_zone:
+        zones = {old[volume.name].zone or self.was.zone for volume in kept}
+        if zones - {None, zone_number(self.machine)}:
             yield "zone", "volumes cannot move to another zone", "Put it back, or add a new group."
         types = {old_type for volume in kept if (old_type := old[volume.name].type)}
         if unsupported := types - {new.ssd, new.hdd, new.tunable_ssd}:

@@ -262,7 +262,9 @@ class State:
             exact = (ids or {}).get(volume_name(machine, name))
             is_same = isinstance(exact, str) and exact.lower() == str(outputs.get("id")).lower()
             volumes[name] = recorded._replace(
-                size_gb=int(size_gb or recorded.size_gb), id=exact if is_same else None
+                size_gb=int(size_gb or recorded.size_gb),
+                id=exact if is_same else None,
+                zone=self._zone_numbers.get(dig(outputs, *self._driver.edits.zone_path.split("."))),
             )
         return volumes
 
