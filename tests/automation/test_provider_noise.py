@@ -25,7 +25,7 @@ def drift_in(token, inputs, stored, found, *, then="update", diffs=()):
     ):
         step = {"op": op, "urn": state["urn"], "type": token, "old": before, "new": new, "diffs": diffs}
         recorder.record(EngineEvent.from_json({f"{kind}Event": {"metadata": step}}))
-    judged = DriftAnalysis(recorder, is_complete=True)
+    judged = DriftAnalysis(recorder, [], is_complete=True)
     assert judged.pending == []
     return [(each.field, each.expected, each.actual) for each in judged.drift]
 
