@@ -15,6 +15,8 @@ def as_sent(resource):
     left_out = {"urn", "type", "name", "id", "parent"}
     if not resource.type.startswith("triptych:"):
         left_out.add("outputs")
+    elif "firstSecrets" in fields["outputs"]:  # Its salt is random.
+        fields["outputs"] = fields["outputs"] | {"firstSecrets": sorted(fields["outputs"]["firstSecrets"])}
     fields["dependencies"] = [short(urn) for urn in resource.dependencies]
     fields["provider"] = resource.provider and short(resource.provider)
     return {name: value for name, value in fields.items() if value and name not in left_out}

@@ -285,7 +285,7 @@ triptych:index:Instance::client:
       volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2]
-    firstSecrets: {digest: 9d368ebe4b7cc7af5efc6d6b0cacaca398920c8cf37c8b100c04055d8bdbd3b7, salt: b4f620c6742b45946930e3025e07453a37e3563cf49c0aa844dc18158fa2e999}
+    firstSecrets: [digest, salt]
     ids: [i-0c4579a61ed4e2265, i-0cc40d15532abcb4d]
 triptych:index:Instance::server:
   ignore_changes: ['*']
@@ -319,7 +319,7 @@ triptych:index:Instance::server:
       volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2, 3]
-    firstSecrets: {digest: 4952c35166b76294dabc34e5fec96823249fce3dd691e37e4f269c31babe3f3c, salt: 8b008c0720d6b709b7b04742331c8091bdad207d04afacb585f82717e6d9d43b}
+    firstSecrets: [digest, salt]
     ids: [i-02f129268d5d1a039, i-0bc8a018ab7a5b671, i-070d0aeb81868cb0b]
 triptych:index:Network$aws:ec2/defaultSecurityGroup:DefaultSecurityGroup::main:
   dependencies: [Vpc main]

@@ -382,7 +382,7 @@ triptych:index:Instance::client:
       volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2]
-    firstSecrets: {digest: 6b1245e8dbdde1e1f49e01747e04b378d44a34cfaa950b0cd9d29c4383bcb2ca, salt: 82ae607346c8a17eda0d49b10869663f9361fae6e390e727b002ea374f3d6e71}
+    firstSecrets: [digest, salt]
     ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-client-1, /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-client-0]
 triptych:index:Instance::server:
   ignore_changes: ['*']
@@ -418,7 +418,7 @@ triptych:index:Instance::server:
       volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2, 3]
-    firstSecrets: {digest: 0d3a9e6b2ecc53c29da8c0bc43dc89610308d040720ab2ee77b730bcc6aeecc1, salt: d8bee7d8f734542bfe90f65ec2db0f686785f7e2915f4a072f23f0b21cfd7640}
+    firstSecrets: [digest, salt]
     ids: [/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-server-2, /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-server-1,
       /subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop-prod-02ed10-main/providers/Microsoft.Compute/virtualMachines/shop-prod-02ed10-server-0]
 triptych:index:Network$azure-native:network:ApplicationSecurityGroup::main-all:

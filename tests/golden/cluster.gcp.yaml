@@ -315,7 +315,7 @@ triptych:index:Instance::client:
       volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2]
-    firstSecrets: {digest: 725aabe40145e7c1daf4b1f279a6e822228091a86f6dc9168feba42cd73f4b18, salt: 12baa8b291db684a0be5c9df3eca1851412ad5046857939efb147952e04977b5}
+    firstSecrets: [digest, salt]
     ids: [projects/sandbox/zones/us-east4-b/instances/shop-prod-02ed10-client-1, projects/sandbox/zones/us-east4-a/instances/shop-prod-02ed10-client-0]
 triptych:index:Instance::server:
   ignore_changes: ['*']
@@ -351,7 +351,7 @@ triptych:index:Instance::server:
       volumeNative: 4f53cda18c2b
       volumes: {}
       zones: [1, 2, 3]
-    firstSecrets: {digest: 100935bfa2295b1bb65fd0e665542875f5dcabc0e2e7259d32d1bf3dc03e97a0, salt: 05835f7ebdade268f08d0fcf1fd2ce3afccf26699d6ff67e767a2f3283ca5f91}
+    firstSecrets: [digest, salt]
     ids: [projects/sandbox/zones/us-east4-c/instances/shop-prod-02ed10-server-2, projects/sandbox/zones/us-east4-b/instances/shop-prod-02ed10-server-1, projects/sandbox/zones/us-east4-a/instances/shop-prod-02ed10-server-0]
 triptych:index:Network$gcp:compute/network:Network::main:
   inputs: {autoCreateSubnetworks: false, name: shop-prod-02ed10-main}

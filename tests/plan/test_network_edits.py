@@ -72,7 +72,8 @@ def test_an_export_with_no_order_of_deletion_must_be_renewed_before_an_address_l
     folder, blueprint = here / "exports/azure", here / "blueprint.yaml"
     (folder / "terraform.tfstate").touch()
     unedited = blueprint.read_text()
-    private = unedited.replace("    public: true\n", "").replace("    allow: {internet: [80, 443]}\n", "")
+    private = unedited.replace("    public: true\n", "    rollout: {batch: all}\n")
+    private = private.replace("    allow: {internet: [80, 443]}\n", "")
 
     def errors(text):
         blueprint.write_text(text)
