@@ -1,5 +1,6 @@
 """Ways to use Triptych as a user does: under mocks, on the command line, and on the engine."""
 
+import asyncio
 import gzip
 import json
 import re
@@ -44,6 +45,12 @@ NAT = {
 LEFT_BY_DESTROY = {"aws": [], "gcp": [], "azure": ["resources.ResourceGroup"]}
 
 on_each_cloud = pytest.mark.parametrize("cloud", CLOUDS)
+
+
+def run_async(coroutine):
+    """Unlike `asyncio.run`, this leaves the thread's event loop for the tests that make Outputs."""
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        return runner.run(coroutine)
 
 
 def first_on(cloud):

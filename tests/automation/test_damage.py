@@ -70,7 +70,10 @@ def test_an_update_that_departs_from_its_preview_is_reported(disks, here):
     assert "began to delete or replace a" in str(refusal(DestructiveChangeError, stack.up))
 
 
-@pytest.mark.parametrize(("cloud", "kept"), [("aws", ["db-0-data"]), ("azure", ["db-0-data", "main"])])
+@pytest.mark.parametrize(
+    ("cloud", "kept"),
+    [("aws", ["db-0-data"]), pytest.param("azure", ["db-0-data", "main"], marks=pytest.mark.thorough)],
+)
 def test_destroy_keeps_protected_volumes_for_the_next_up(cloud, kept, new_project):
     live = Rehearsal(new_project, cloud, {"db": GROUPS["db"] | {"allow": {}}})
     volumes = live.stack.up().outputs["machines"]["db-0"]["volumes"]

@@ -7,7 +7,7 @@ from base64 import b64encode
 import pytest
 
 from tests.automation.stacks import GROUPS, Rehearsal, in_cloud, refusal
-from tests.support import MACHINE, VOLUME, cli, first_on
+from tests.support import MACHINE, VOLUME, cli, first_on, on_each_cloud
 from triptych.automation import CancelledError, Change, DestructiveChangeError, SpecError, Stack, Started
 from triptych.sandbox import Console
 
@@ -69,6 +69,7 @@ def test_a_size_a_deletion_and_an_open_port_are_reported_and_repaired(cloud, new
     assert [form for form in (CANARY, *encoded) if form in told] == []
 
 
+@pytest.mark.thorough
 def test_an_edit_is_not_drift_and_reconcile_stops_as_up_does(new_project):
     live = Rehearsal(new_project, "azure")
     live.stack.up()
@@ -126,7 +127,8 @@ def test_a_volume_is_never_shrunk_nor_swapped_for_an_empty_one_unasked(new_proje
     assert Change("create", VOLUME["gcp"], "db-0-data") in live.stack.reconcile(recreate_volumes=True).changes
 
 
-@first_on("azure")
+@pytest.mark.thorough
+@on_each_cloud
 def test_ignored_drift_outlives_a_repair_but_not_an_edit(cloud, new_project):
     small, large = SIZES[cloud]
     ignored = {"size": small, "tags": {"team": "a"}, "ignoreDrift": ["size", "tags.cost_centre", "volumes"]}
@@ -153,7 +155,8 @@ def test_ignored_drift_outlives_a_repair_but_not_an_edit(cloud, new_project):
         assert machine() == (False, True, "a")
 
 
-@first_on("aws")
+@pytest.mark.thorough
+@on_each_cloud
 def test_drift_that_a_refresh_has_saved_is_still_drift(cloud, here):
     spec = {
         "cloud": cloud,

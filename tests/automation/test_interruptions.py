@@ -55,6 +55,7 @@ def test_the_next_up_completes_one_that_was_killed(cloud, new_project):
     assert (in_cloud(VOLUME[cloud]).keys(), live.stack.recover()) == (volumes, [])
 
 
+@pytest.mark.thorough
 def test_a_strangers_lock_is_left_to_the_user_and_aws_needs_the_id(new_project):
     live = Rehearsal(new_project, "aws", DB)
     plain = [
@@ -144,7 +145,7 @@ def test_of_two_writers_one_wins_and_can_be_cancelled(new_project):
     assert_whole(live)
 
 
-@pytest.mark.parametrize("cancelled_at", [1, 2])
+@pytest.mark.parametrize("cancelled_at", [pytest.param(1, marks=pytest.mark.thorough), 2])
 def test_a_cancelled_deletion_of_everything_leaves_the_volumes_protected(here, cancelled_at):
     phases = []
 

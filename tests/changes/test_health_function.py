@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from tests.support import MACHINE, cli, run_on
+from tests.support import MACHINE, cli, run_async, run_on
 from triptych import Instance, LiveMachine, Network, TriptychError
 from triptych.automation.specs import InlineSpec
 from triptych.core.errors import Refusal
@@ -23,7 +23,7 @@ Instance("db", network=Network("main"), count=3, ignore_drift="size", rollout={"
 
 
 def ask(function, seconds_left=600):
-    return asyncio.run(ask_function(function, MACHINES, seconds_left))
+    return run_async(ask_function(function, MACHINES, seconds_left))
 
 
 def refusal(function, **options):

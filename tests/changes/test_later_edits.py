@@ -5,7 +5,7 @@ import pytest
 from tests.changes import wiring
 from tests.changes.editor import ROLES
 from tests.changes.live import Live
-from tests.support import MACHINE, on_each_cloud
+from tests.support import MACHINE, first_on
 
 pytestmark = pytest.mark.engine
 
@@ -16,7 +16,7 @@ def kept(machine):
     return machine | {"id": None}
 
 
-@on_each_cloud
+@first_on("gcp")
 def test_a_cluster_through_its_life(cloud, new_project):
     live = Live(
         new_project,

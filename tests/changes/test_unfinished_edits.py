@@ -32,6 +32,7 @@ def pauses(live):
     return [note.removeprefix("db: pausing 2m after ") for note in live.notes if "pausing" in note]
 
 
+@pytest.mark.thorough
 def test_a_native_edit_passes_no_sick_machine_by_and_is_taken_back_a_batch_at_a_time(new_project):
     live = cluster(new_project, "gcp")
     live.groups["db"]["native"] = {"gcp": STOPS_IT["gcp"]}

@@ -87,7 +87,8 @@ class LiveStack:
         return refusal.value.problems
 
 
-@first_on("gcp")
+@pytest.mark.thorough
+@on_each_cloud
 def test_later_edits(cloud, new_project):
     web = {"count": 2, "public": True, "image": "ubuntu-22.04", "allow": {"internet": [80, 8080], "old": 22}}
     db = {"volumes": {"data": "100gb"}, "userData": {"template": "peers.sh"}, "allow": {"web": 5432}}
@@ -156,7 +157,7 @@ def test_a_native_gcp_image_is_replaced_by_the_new_one_and_its_boot_disk_is_guar
     assert (made["image"], made["size"]) == ("acme/next", 40)
 
 
-@on_each_cloud
+@first_on("aws")
 def test_edits_that_would_lose_data_or_fail_half_way_are_refused(cloud, new_project):
     with_data = {"volumes": {"data": "200gb"}}
     groups = {name: deepcopy(with_data) for name in ("shrunk", "moved", "removed", "fewer", "slower")}

@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from tests.support import KEY, check, cli, first_on, write_stack
+from tests.support import KEY, check, cli, first_on, on_each_cloud, write_stack
 
 GROUPS = """
 net = Network("main")
@@ -157,7 +157,8 @@ def test_export_leaves_out_a_raw_resource_only_when_told_to(new_project):
 
 
 @pytest.mark.engine
-@first_on("azure")
+@pytest.mark.thorough
+@on_each_cloud
 def test_the_inventory_lists_machines_that_the_program_does_not_export(cloud, program):
     program(
         "net = Network('main', addresses={'office': pulumi.Output.from_input('203.0.113.0/24')})\n"

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.policy.cases import BLOCKED, CONVENTIONS, FOREIGN, OVERSIZED
-from tests.support import MACHINE, cli, on_each_cloud, write_stack
+from tests.support import MACHINE, cli, first_on, write_stack
 from triptych.sandbox import Sandbox
 
 pytestmark = pytest.mark.engine
@@ -66,7 +66,7 @@ def write_program(project, cloud, text, conventions=CONVENTIONS):
     (project / "policies/conventions.yaml").write_text(conventions)
 
 
-@on_each_cloud
+@first_on("aws")
 def test_what_breaks_the_conventions_is_stopped_and_the_rest_goes_up(cloud, new_project):
     write_program(new_project, cloud, GOOD + BAD)
     status, text, verdicts = pulumi_up(cloud, "--policy-pack", "policies")

@@ -6,6 +6,7 @@ import time
 from types import SimpleNamespace
 
 from tests.clouds.health.reading import refusal
+from tests.support import run_async
 from triptych import LiveMachine
 from triptych.core.driver import get_driver
 from triptych.engine import health
@@ -16,7 +17,7 @@ MACHINES = [LiveMachine(name, name, "", None) for name in ("db-0", "db-1", "db-2
 def read(monkeypatch, reader, balancers=({},), since=0):
     monkeypatch.setitem(vars(get_driver("gcp")), "health", health.HealthDriver(lambda *_: reader))
     group = health.Health(SimpleNamespace(cloud="gcp"), SimpleNamespace(provider=None))
-    return asyncio.run(group.read(MACHINES, None, balancers, since, 600))
+    return run_async(group.read(MACHINES, None, balancers, since, 600))
 
 
 def test_a_machine_must_pass_behind_every_load_balancer(monkeypatch):

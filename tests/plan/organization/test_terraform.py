@@ -10,7 +10,7 @@ import pytest
 from tests.plan.organization.trees import GROUPS, GUID, LEVELS, ROOTS, chain, grown, new_account, tree, write
 from tests.rig import clouds
 from tests.rig.tofu import TofuError
-from tests.support import CLOUDS
+from tests.support import first_on
 from triptych import export
 
 pytestmark = pytest.mark.terraform
@@ -26,9 +26,7 @@ def parents_held(cloud, server, ids):
     }
 
 
-@pytest.mark.parametrize(
-    "cloud", [pytest.param(name, marks=pytest.mark.xdist_group(f"tree-{name}")) for name in CLOUDS]
-)
+@first_on("azure")
 def test_a_tree_applies_changes_and_keeps_its_account(cloud, here):
     def describe(parents, accounts, **names):
         labels = {id: f"Unit {number}" for number, id in enumerate(sorted(generated))} | names
