@@ -214,7 +214,9 @@ def test_after_a_reboot_only_a_boothook_has_run_again(rebooted):
     if rebooted.guest.machine.has_cloud_init:
         assert len(set(rebooted.guest.run("cat /var/tmp/boothook").split())) == 2
     else:  # The wrapper was started in this boot too, so it is its marker that kept the script from running.
-        started = "systemctl show --value -p ExecMainStartTimestampMonotonic -p Result rig-gcp-startup-script"
+        started = (
+            "sudo systemctl show --value -p ExecMainStartTimestampMonotonic -p Result rig-gcp-startup-script"
+        )
         facts = set(rebooted.guest.run(started).split())
         assert "success" in facts and "0" not in facts
 
