@@ -133,5 +133,5 @@ def test_on_azure_health_is_read_for_what_the_state_holds(new_project):
 
         server.probes.deny(False)
         server.probes.sicken(addresses[1])
-        steps = live.up()
-        assert (most_down(steps.events, "db"), order(steps.events, "db")) == (1, ["db-1", "db-0"])
+        assert "db-1 is not healthy. It has not touched db-0" in live.failure()  # Its successor is sick too.
+        assert order(live.steps.events, "db") == ["db-1"]
