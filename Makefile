@@ -28,7 +28,7 @@ test-live: .venv/.installed
 
 # The tests that need no engine and no Terraform.
 quick: .venv/.installed-dev
-	$(BIN)/pytest -q -n 2 -m "not (engine or terraform or slow or real)"
+	$(BIN)/pytest -q -n 2 -m "not (engine or terraform or slow or thorough or real)"
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check

@@ -120,6 +120,7 @@ def test_older_types_have_the_hardware_that_the_clouds_list(cloud, name, facts):
 @pytest.mark.parametrize(
     ("cloud", "pinned"), [("aws", "dd8eab9585fc"), ("gcp", "77a1a5c49ced"), ("azure", "a5e4b7dfb7df")]
 )
+@pytest.mark.slow
 def test_choices_are_pinned_in_every_region(cloud, pinned):
     """Only a new region, or a refusal that becomes a choice, is a reason to change a digest."""
     assert digest(every_choice(cloud)) == pinned

@@ -64,6 +64,7 @@ def test_an_order_is_only_ever_appended_to(key):
 @pytest.mark.parametrize(
     ("cloud", "pinned"), [("aws", "c0e4bdbc6a71"), ("gcp", "f1ab8e3ac29a"), ("azure", "b7d962f63c5b")]
 )
+@pytest.mark.slow
 def test_zones_and_choices_are_pinned_in_every_region(cloud, pinned):
     """Only a new region, or a refusal that becomes a choice, is a reason to change a digest."""
     assert digest(every_choice(cloud)) == pinned

@@ -94,6 +94,7 @@ def test_anything_else_is_refused_at_the_call():
         run_on("aws", lambda: Instance("db", network=Network("main"), rollout={"health": "/up"}))
 
 
+@pytest.mark.slow
 def test_check_and_the_policies_see_a_program_that_has_one(new_project):
     (new_project / "stacks/__main__.py").write_text(PROGRAM)
     (new_project / "stacks/Pulumi.aws.yaml").write_text("config: {cloud: aws, region: frankfurt}")

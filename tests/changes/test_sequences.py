@@ -54,6 +54,7 @@ def fates(groups):
 
 
 @seeds("EDIT_SEEDS", 36, not_thorough=6)
+@pytest.mark.slow
 def test_the_model_keeps_volumes_and_changes_only_what_is_named(seed, shared_project, monkeypatch):
     announced = shared_project / "groups.jsonl"
     announced.unlink(missing_ok=True)

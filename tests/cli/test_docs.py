@@ -47,6 +47,7 @@ def test_the_readme_shows_what_compare_prints(here):
 
 
 @pytest.mark.parametrize("block", each("py"))
+@pytest.mark.slow
 def test_fragments_of_programs_run(block):
     result = testing.run(
         lambda: exec(f"from triptych import *\n{block}", {}), config={"cloud": "gcp", "region": "tokyo"}

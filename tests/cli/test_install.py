@@ -65,6 +65,7 @@ def test_init_then_up(origin, here, tmp_path):
     assert list(packages.glob("triptych/py.typed"))
 
 
+@pytest.mark.slow
 def test_a_colleague_installs_the_same_triptych_and_no_other_of_that_name(new_project, tmp_path):
     clone = Path(shutil.move(new_project, tmp_path / "clone"))
     [wheel] = (clone / "third_party").iterdir()

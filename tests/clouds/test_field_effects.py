@@ -53,6 +53,7 @@ def test_every_field_has_an_edit():
 
 
 @pytest.mark.parametrize("cloud", CLOUDS)
+@pytest.mark.slow
 def test_each_field_changes_a_resource(cloud):
     effects = {field: effect(cloud, field) for field in EDITS}
     assert {field: each for field, each in effects.items() if each != "changes"} == EXCEPTIONS.get(cloud, {})

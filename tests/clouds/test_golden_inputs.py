@@ -30,6 +30,7 @@ def short(urn):
 
 @on_each_cloud
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda file: file.stem)
+@pytest.mark.slow
 def test_golden_inputs(cloud, example):
     result = deploy(cloud, region=None, include=str(example))
     sent = {resource.urn.split("::", 2)[2]: as_sent(resource) for resource in result.resources}

@@ -51,6 +51,7 @@ def test_the_public_names():
 
 
 @on_each_cloud
+@pytest.mark.slow
 def test_a_program_and_a_stack_file_send_the_engine_the_same(cloud):
     """So a team can move from one to the other with nothing replaced. It also holds the two builders together."""
     network = {"subnets": {"vault": {"cidr": "10.0.32.0/20", "access": "isolated"}}}
@@ -85,6 +86,7 @@ def test_a_program_and_a_stack_file_send_the_engine_the_same(cloud):
 
 @on_each_cloud
 @pytest.mark.parametrize("example", ["kubernetes", "streaming"])
+@pytest.mark.slow
 def test_the_sdks_classes_add_no_argument_that_a_stack_file_lacks(cloud, example):
     def arguments(value):
         if isinstance(value, list):
@@ -328,6 +330,7 @@ def imported_by(code):
 
 
 @on_each_cloud
+@pytest.mark.slow
 def test_check_imports_no_sdk_and_not_even_pulumi(cloud):
     arguments = ["check", str(EXAMPLES[0]), "--cloud", cloud]
     assert (

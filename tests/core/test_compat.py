@@ -43,6 +43,7 @@ def is_project_root(folder, project):
     return folder.is_relative_to(project.parent) and (folder / "Pulumi.yaml").is_file()
 
 
+@pytest.mark.slow
 def test_no_other_module_imports_a_private_part():
     found = []
     for file in (ROOT / "components/triptych").rglob("*.py"):
@@ -164,6 +165,7 @@ def test_the_debug_lines_that_are_dropped_are_all_that_a_resource_causes(caplog)
         ({"readStackResourceOutputs": None}, "has no function readStackResourceOutputs"),
     ],
 )
+@pytest.mark.slow
 def test_an_unreadable_answer_is_never_taken_for_a_new_stack(answers, message, monkeypatch):
     record = run_on("gcp", lambda: Network("app")).one("triptych:index:Network", "app").outputs
     answers = {"getResource": {"state": record}} | answers

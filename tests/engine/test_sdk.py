@@ -58,6 +58,7 @@ def sent_by_class(symbol):
 
 
 @pytest.mark.parametrize("symbol", DECLARED)
+@pytest.mark.slow
 def test_each_name_at_any_depth_is_the_real_classes(symbol):
     real(symbol)  # An SDK loads its modules lazily, and breaks if a file of one is imported first.
     folder = find_sdk(driver_of(symbol).plugin)

@@ -21,6 +21,7 @@ def run_cases(marks):
     assert result.returncode == 0, result.stdout + result.stderr
 
 
+@pytest.mark.slow
 def test_the_toy_cloud():
     run_cases("not terraform")
 

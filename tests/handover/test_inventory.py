@@ -138,6 +138,7 @@ def test_every_clouds_outputs_are_taken(deployed, cloud):
         ({"count": 0}, {"bastion": 22}, False),
     ],
 )
+@pytest.mark.slow
 def test_there_is_a_jump_only_where_both_legs_are_open(deployed, bastion, allow, jumps):
     hosts, warnings = hosts_and_warnings(deployed({"bastion": BASTION | bastion, "db": {"allow": allow}}))
     assert ("ansible_ssh_common_args" in hosts["db-0"]) == jumps

@@ -177,6 +177,7 @@ def test_names_are_legal_and_apart(new_project):
         (f"aws --commit {'a' * 40} --branch main", "both"),
     ],
 )
+@pytest.mark.slow
 def test_refusals_name_the_cause_and_no_credential(arguments, cause):
     result = cli("operator", *arguments.split(), "--json")
     [error] = json.loads(result.stdout)["errors"]

@@ -27,6 +27,7 @@ def blueprint(tmp_path):
 
 
 @first_on("aws")
+@pytest.mark.slow
 def test_check_gives_the_machines_and_the_cost_of_the_same_blueprint(cloud, program, blueprint):
     program(f"print('not JSON')\n{GROUPS}", conventions="")
     found, expected = check(cloud), check(blueprint, None, "--cloud", cloud)
@@ -35,6 +36,7 @@ def test_check_gives_the_machines_and_the_cost_of_the_same_blueprint(cloud, prog
         assert found[key] == expected[key]
 
 
+@pytest.mark.slow
 def test_check_reports_every_violation_at_its_line(program):
     program(
         "net = Network('main')\n"
@@ -48,6 +50,7 @@ def test_check_reports_every_violation_at_its_line(program):
     ]
 
 
+@pytest.mark.slow
 def test_check_judges_raw_resources_and_counts_them(program):
     rule = "{'protocol': 'tcp', 'ports': ['22']}"
     program(
@@ -59,6 +62,7 @@ def test_check_judges_raw_resources_and_counts_them(program):
     assert [(each["rule"], each["resource"]) for each in found["violations"]] == [("openPorts", "door")]
 
 
+@pytest.mark.slow
 def test_check_gives_the_program_its_own_config(program):
     project = program(
         "config = pulumi.Config()\n"
@@ -72,6 +76,7 @@ def test_check_gives_the_program_its_own_config(program):
     assert list(check("gcp")["machines"]) == ["blue-web-0", "blue-web-1"]
 
 
+@pytest.mark.slow
 def test_a_secret_of_the_config_is_not_refused_for_its_placeholder(program):
     project = program(
         "secret = pulumi.Config().require_secret\n"
@@ -85,11 +90,13 @@ def test_a_secret_of_the_config_is_not_refused_for_its_placeholder(program):
     assert [(each["rule"], each["level"]) for each in found["violations"]] == [("openPorts", "advisory")]
 
 
+@pytest.mark.slow
 def test_a_program_may_end_by_exiting_with_success(program):
     program(f"{GROUPS}raise SystemExit(0)")
     assert list(check("gcp")["machines"]) == ["web-0", "web-1", "db-0"]
 
 
+@pytest.mark.slow
 def test_a_balancer_whose_group_never_comes_is_noted_and_is_not_raw(program):
     program("LoadBalancer('front', network=Network('main'), to='wbe', allow={'network': 80})")
     found = check("gcp")
@@ -107,6 +114,7 @@ def test_a_balancer_whose_group_never_comes_is_noted_and_is_not_raw(program):
         ("import os\nos._exit(0)", "the program ended early", None),
     ],
 )
+@pytest.mark.slow
 def test_a_program_that_fails_does_not_pass(program, text, cause, line):
     program(text)
     [error] = check("gcp")["errors"]
@@ -114,6 +122,7 @@ def test_a_program_that_fails_does_not_pass(program, text, cause, line):
     assert error["line"] == line
 
 
+@pytest.mark.slow
 def test_compare_runs_the_program_on_each_cloud(program, blueprint):
     program(GROUPS, conventions="")
     found, expected = (json.loads(cli("compare", each, "--json").stdout) for each in ("gcp", blueprint))
@@ -123,6 +132,7 @@ def test_compare_runs_the_program_on_each_cloud(program, blueprint):
 
 
 @pytest.mark.thorough
+@pytest.mark.slow
 def test_compare_says_so_when_the_program_chooses_its_own_cloud(program):
     program("Instance('web', network=Network('main', cloud='gcp'))")
     found = json.loads(cli("compare", "gcp", "--json").stdout)
@@ -132,6 +142,7 @@ def test_compare_says_so_when_the_program_chooses_its_own_cloud(program):
 
 @pytest.mark.thorough
 @pytest.mark.parametrize("option", [["--diagram"], ["--cloud", "gcp"]])
+@pytest.mark.slow
 def test_compare_draws_and_pairs_a_program_that_has_outputs(program, option):
     program("Instance('web', network=Network('main'), user_data=pulumi.Output.from_input('#!/bin/sh'))")
     result = cli("compare", "gcp", *option)
@@ -139,6 +150,7 @@ def test_compare_draws_and_pairs_a_program_that_has_outputs(program, option):
     assert "web" in result.stdout
 
 
+@pytest.mark.slow
 def test_export_refuses_a_program(program):
     project = program(GROUPS)
     result = cli("export", "gcp", "-o", "terraform")
@@ -147,6 +159,7 @@ def test_export_refuses_a_program(program):
     assert not (project / "terraform").exists()
 
 
+@pytest.mark.slow
 def test_export_leaves_out_a_raw_resource_only_when_told_to(new_project):
     (new_project / "stacks/__main__.py").write_text(f"import triptych\ntriptych.program()\n{BUCKET}")
     refused = cli("export", "aws", "-o", "terraform")

@@ -68,6 +68,7 @@ UNSAFE = {
 
 @on_each_cloud
 @pytest.mark.parametrize("program", UNSAFE.values(), ids=UNSAFE)
+@pytest.mark.slow
 def test_ssh_from_the_internet_is_refused(cloud, program):
     assert {each.rule for each in violations(cloud, program)} == {"openPorts"}
 

@@ -139,6 +139,7 @@ def test_stacks_whose_names_look_alike_do_not_collide(twins):
 
 @on_each_cloud
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda file: file.stem)
+@pytest.mark.slow
 def test_golden_plans(cloud, example):
     result = deploy(cloud, region=None, include=str(example))
     subnets, lines = ranges(result, cloud), []

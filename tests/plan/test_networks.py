@@ -164,6 +164,7 @@ def test_a_watcher_is_named_by_its_id_and_counts_only_on_azure():
     assert deploy("aws", network=network).of_type("aws:ec2/flowLog:FlowLog")
 
 
+@pytest.mark.slow
 def test_an_azure_network_holds_4000_machines(tmp_path):
     network = {"cidr": "10.0.0.0/12"}
     instances = {"a": {"count": 2_000}, "b": {"count": 2_001}}

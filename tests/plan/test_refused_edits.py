@@ -46,6 +46,7 @@ def export(folder, cloud, group):
         ("azure", {"roles": ["Reader"]}, {"roles": []}, "old identity", True),
     ],
 )
+@pytest.mark.slow
 def test_the_edit_is_refused(here, cloud, before, edit, says, rebuild_helps):
     assert export(here, cloud, before).exit_code == export(here, cloud, before).exit_code == 0
     assert says in export(here, cloud, before | edit).stderr

@@ -51,6 +51,7 @@ def levels(violations):
         ("stacks: {prod: {sizes: {maxVcpus: 4}}, '*': {sizes: {maxVcpus: 64}}}", "Put '*' before 'prod'"),
     ],
 )
+@pytest.mark.slow
 def test_a_mistake_is_an_error_with_its_line(text, says, new_project):
     Path("policies/conventions.yaml").write_text(f"# Ours\n{text}\n")
     [error] = check("aws")["errors"]
@@ -272,6 +273,7 @@ def test_an_export_offers_no_size_that_would_break_the_budget(new_project):
     ],
     ids=["stacks", "waivers"],
 )
+@pytest.mark.slow
 def test_a_stack_pattern_that_cannot_match_is_an_error(pattern, says, place, new_project):
     Path("policies/conventions.yaml").write_text(f"# Ours\n{place % pattern}\n")
     [error] = check("gcp")["errors"]

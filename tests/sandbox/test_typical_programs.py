@@ -78,6 +78,7 @@ def exporting(name):
 @pytest.mark.parametrize(
     "name", [pytest.param(name, marks=() if name in QUICK else pytest.mark.thorough) for name in EXPORTS]
 )
+@pytest.mark.slow
 def test_a_typical_program_runs_with_plausible_values(name):
     result = run(exporting(name), config=CONFIG)
     assert result.outputs.keys() == EXPORTS[name].keys()

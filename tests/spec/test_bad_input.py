@@ -127,6 +127,7 @@ def assert_one_error(report, line, path, says):
 
 
 @pytest.mark.parametrize(("cloud", "line", "path", "says"), cases(BAD_GROUPS))
+@pytest.mark.slow
 def test_a_bad_field_of_a_group(cloud, line, path, says):
     report = check("web.yaml", f"region: frankfurt\ninstances:\n  web:\n    {line}\n", "--cloud", cloud)
     assert_one_error(report, 4, f"instances.web.{path}", says)
@@ -198,6 +199,7 @@ def test_people_get_the_same_errors_as_text_on_standard_error():
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
+@pytest.mark.slow
 def test_a_file_that_is_no_description(content, says):
     [error] = check("web.yaml", content)["errors"]
     assert says in f"{error['message']} {error['remedy']}"

@@ -100,6 +100,7 @@ def test_exactly_what_the_engine_changes_is_refused_and_the_remedy_keeps_it(comm
         ('  instances: {web: {sshKeys: [" a\\nb"]}}\n', "starts with an indented line"),
     ],
 )
+@pytest.mark.slow
 def test_check_and_export_refuse_alike(lines, says, new_project):
     [error] = check(FILE, HEAD + lines)["errors"]
     assert (error["line"], says in error["message"]) == (4, True)

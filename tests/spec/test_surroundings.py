@@ -37,6 +37,7 @@ BLUEPRINT = "cloud: aws\nregion: frankfurt\ninstances: {app: {}}\n"
         "aws:token: 0777",
     ],
 )
+@pytest.mark.slow
 def test_a_secret_is_never_echoed(lines, new_project):
     Path("stacks/Pulumi.aws.yaml").write_text(f"config:\n  cloud: aws\n  region: frankfurt\n  {lines}\n")
     for options in ([], ["--json"]):

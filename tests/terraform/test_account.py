@@ -104,6 +104,7 @@ def test_credentials_that_choose_the_account_must_be_given_again(here):
         ({"aws:sharedCredentialsFiles": ["credentials"]}, "whole path"),
     ],
 )
+@pytest.mark.slow
 def test_what_cannot_be_carried_over_is_refused(settings, says, here):
     [error] = export("aws", settings)
     assert says in error["message"] + error["remedy"]
@@ -128,6 +129,7 @@ def test_every_setting_of_the_sdk_is_known(name, package, here):
         ("azure", {"azure-native:tenantId": GUID}, {}),
     ],
 )
+@pytest.mark.slow
 def test_a_choice_that_a_child_cannot_check_is_refused_until_the_account_is_named(name, settings, top, here):
     [error] = export(name, settings, "--child", **top)
     assert not Path("out").exists()

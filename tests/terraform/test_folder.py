@@ -36,6 +36,7 @@ def backwards(value):
     return {key: backwards(value[key]) for key in reversed(value)} if isinstance(value, dict) else value
 
 
+@pytest.mark.slow
 def test_the_same_description_gives_the_same_bytes_and_loads_no_sdk(tmp_path):
     program = (
         "import sys; from triptych.cli import app; app(sys.argv[1:], standalone_mode=False);"
@@ -224,6 +225,7 @@ def test_a_protected_volume_is_retained_until_the_file_is_deleted(export_shop, o
         ("all", {"tags": {"team": "Storefront"}}, "not legal on gcp"),
     ],
 )
+@pytest.mark.slow
 def test_what_terraform_would_miss_is_refused_with_nothing_written(export_shop, out, cloud, edit, reason):
     options = ["--cloud", cloud]
     assert reason in export_shop(edit, options=options, status=1)

@@ -46,6 +46,7 @@ def history(folder, *descriptions):
     "before", [[OLD], pytest.param([], marks=pytest.mark.thorough)], ids=["again", "first"]
 )
 @pytest.mark.parametrize("then", [OLD, NEW], ids=["undone", "kept"])
+@pytest.mark.slow
 def test_the_next_export_repairs_the_folder(before, then, here):
     expected = history("expected", *before, then)
     finished = history("finished", *before, NEW)

@@ -30,6 +30,7 @@ def faults(cloud, token, inputs):
 
 
 @on_aws_and_gcp
+@pytest.mark.slow
 def test_every_input_is_one_that_the_api_takes(cloud):
     found = {
         f"{each.type} {fault}" for each in resources(cloud) for fault in faults(cloud, each.type, each.inputs)

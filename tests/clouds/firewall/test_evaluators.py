@@ -26,6 +26,7 @@ def sample(name, cloud):
     ("cloud", "fault"),
     [pytest.param(cloud, fault, id=fault.__name__) for cloud, faults in FAULTS.items() for fault in faults],
 )
+@pytest.mark.slow
 def test_a_planted_fault_is_caught(cloud, fault):
     assert_caught(fault, *sample(fault.sample, cloud))
 

@@ -106,6 +106,7 @@ def test_the_size_limit(cloud, limit):
         st.sampled_from(["\r\n", "\nEND\n", "\n--=_triptych\n", "{{ .Id }}", "$(x)", "e\u0301"]) | st.text()
     )
 )
+@pytest.mark.slow
 def test_a_file_arrives_byte_for_byte(cloud, image, pieces):
     Path("a.sh").write_bytes(content := "".join(["#!\n", *pieces]).encode())
     assert (

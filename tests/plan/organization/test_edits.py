@@ -83,6 +83,7 @@ def test_azure_cannot_change_the_case_of_an_id():
 
 
 @pytest.mark.parametrize("cloud", ["gcp", "azure"])
+@pytest.mark.slow
 def test_an_edit_that_is_accepted_holds_in_any_order(cloud):
     """Plays random edits on the loopback servers' own rules, in orders that only respect each unit's parent."""
     random, ids, accepted = Random(1), [f"unit-{n}" for n in range(LEVELS[cloud] + 2)], 0

@@ -34,6 +34,7 @@ TREE = tree(PARENTS, accounts=ACCOUNTS)
 @on_each_cloud
 @settings(max_examples=10)
 @given(st.data())
+@pytest.mark.slow
 def test_every_node_of_a_generated_tree_has_its_parent(cloud, data):
     parents = data.draw(forests(cloud))
     names = {id: f"Unit {number}" for number, id in enumerate(parents)}
