@@ -23,6 +23,10 @@ class Urn(NamedTuple):
         return cls("::".join(lineage), name)
 
     @property
+    def stack(self) -> str:
+        return self.lineage.partition("::")[0].removeprefix("urn:pulumi:")
+
+    @property
     def types(self) -> str:
         return self.lineage.rpartition("::")[2]
 

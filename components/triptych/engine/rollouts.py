@@ -105,7 +105,7 @@ class GroupRollout:
         down_already = self._likely_down() if before is None else set(pending) - before
         needed: set[str] = set()
         left_out: set[str] = set()
-        last = set(resumed)
+        last, replaced = set(resumed), set(change.with_fate("replace"))
         for batch in change.batches(down_already):
             if last:
                 await self._pause(last)
@@ -118,7 +118,7 @@ class GroupRollout:
             needed |= (last - down_already) | self._touched.intersection(batch)
             # A sick machine that was only restarted need not recover, nor need any in a group that was all sick.
             if before:
-                needed |= last.intersection(change.with_fate("replace"))
+                needed |= last & replaced
         if before is not None and (last or needed - before):
             await self._wait_for_health(needed, len(before))
         return left_out

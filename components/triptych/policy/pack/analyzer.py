@@ -9,6 +9,7 @@ from pulumi.runtime import is_dry_run
 
 from triptych.core.compat import analyzer_pb2 as wire
 from triptych.core.driver import get_driver
+from triptych.core.wire import Urn
 from triptych.policy.arguments import UNRESOLVED, Arguments, Value
 from triptych.policy.checker import RuleChecker
 from triptych.policy.conventions import RULES, ConventionsFile, Images
@@ -52,7 +53,7 @@ class Analyzer:
     def _analyze(self, raw: bytes, context: object) -> bytes:
         request = wire.AnalyzeRequest.FromString(raw)
         if not self._checker:
-            stack = request.urn.removeprefix("urn:pulumi:").partition("::")[0]
+            stack = Urn.of(request.urn).stack
             self._checker = RuleChecker(self._file.for_stack(stack), final=False)
         checker, limits, provider = self._checker, self._checker.conventions.limits, request.provider
         if not (find_reader(request.type) or limits.regions or limits.monthly_budget_usd is not None):

@@ -20,8 +20,7 @@ class InjectedFault:
 
     @classmethod
     def of(cls, store: Store, urn: str) -> "InjectedFault | None":
-        stack = urn.partition("::")[0].removeprefix("urn:pulumi:")
-        fault = cls(store, stack, Urn.of(urn).name)
+        fault = cls(store, Urn.of(urn).stack, Urn.of(urn).name)
         return fault if Urn.of(urn).token in fault._read().get("types", ()) else None
 
     def stage(self) -> object:

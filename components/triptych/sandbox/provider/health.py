@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from triptych.core.wire import Urn
 from triptych.sandbox.provider.store import Store
 from triptych.sandbox.provider.values import Properties
 
@@ -19,8 +20,7 @@ def set_new_machines(store: Store, stack: str, are_healthy: bool) -> None:
 
 def note_new_machine(store: Store, urn: str, machine_id: str) -> None:
     """Gives a machine its health. It may have the id of a sick one that it replaces."""
-    stack = urn.partition("::")[0].removeprefix("urn:pulumi:")
-    set_machine(store, machine_id, _is_healthy(store, f"new machines in {stack}"))
+    set_machine(store, machine_id, _is_healthy(store, f"new machines in {Urn.of(urn).stack}"))
 
 
 def healthy(store: Store, machine_type: str, ids: Iterable[str]) -> Properties:
