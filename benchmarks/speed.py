@@ -40,7 +40,7 @@ def previews(options):
             folders = stack_file(cloud, one_group(count)), components(cloud, one_group(count))
             *ours, theirs = side_by_side(
                 options.runs + 2 * (count == 1),
-                *((folder, *PREVIEW) for folder in (*folders, by_hand(cloud, count))),
+                *((folder, *PREVIEW) for folder in (*folders, by_hand(cloud, one_group(count)))),
             )
             for kind, timing in zip(("stack file", "components"), ours, strict=True):
                 assert timing.resources == theirs.resources, (timing.resources, theirs.resources)
@@ -170,7 +170,7 @@ def _script(title, file, *arguments):
 def _warm_up(clouds):
     """Installs the engine, and compiles what either side imports."""
     for cloud in clouds:
-        run(by_hand(cloud, 1), *PREVIEW)
+        run(by_hand(cloud, one_group(1)), *PREVIEW)
         run(
             folder := web(cloud),
             *PREVIEW,

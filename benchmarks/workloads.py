@@ -1,5 +1,6 @@
 """The descriptions and programs that the benchmarks time."""
 
+import json
 import shutil
 import tempfile
 from pathlib import Path
@@ -24,11 +25,15 @@ def one_group(count):
     return {"app": {"count": count}}
 
 
-def many_groups(groups):
-    """Groups of four that differ, with rules between them, volumes and user data."""
+def in_groups(machines, groups):
+    return one_group(machines) if groups == 1 else many_groups(groups, machines // groups)
+
+
+def many_groups(groups, count=4):
+    """Groups that differ, with rules between them, volumes and user data."""
     return {
         f"group{i}": {
-            "count": 4,
+            "count": count,
             "size": ["small", "large", "4cpu-16gb"][i % 3],
             "public": i % 5 == 0,
             "allow": {f"group{i - 1}": [22, 8000 + i]} if i else {},
@@ -75,10 +80,10 @@ def components(cloud, instances):
     return project(_folder(), _COMPONENTS.format(instances=arguments) + _EXPORT, _config(cloud))
 
 
-def by_hand(cloud, count):
-    return project(
-        _folder(), (HERE / f"handwritten/{cloud}.py").read_text(), _config(cloud) | {"count": count}
-    )
+def by_hand(cloud, instances):
+    folder = project(_folder(), (HERE / f"handwritten/{cloud}.py").read_text(), _config(cloud))
+    (folder / "stacks/groups.json").write_text(json.dumps(instances))
+    return folder
 
 
 def _config(cloud):

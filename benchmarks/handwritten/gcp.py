@@ -1,11 +1,15 @@
-"""What a careful engineer writes by hand for COUNT private machines on GCP: the resources that Triptych makes."""
+"""What a careful engineer writes by hand for the groups in groups.json on GCP: the resources that Triptych makes."""
+
+import json
+from pathlib import Path
 
 import pulumi
 import pulumi_gcp as gcp
 
 REGION = "europe-west3"
+TYPES = {"small": "e2-small", "large": "e2-standard-2", "4cpu-16gb": "e2-standard-4"}
 
-count = pulumi.Config().require_int("count")
+groups = json.loads(Path("groups.json").read_text())
 network = gcp.compute.Network("main", auto_create_subnetworks=False)
 public, private = (
     gcp.compute.Subnetwork(
@@ -24,26 +28,55 @@ nat = gcp.compute.RouterNat(
 )
 
 machines = {}
-for index in range(count):
-    name = f"app-{index}"
-    address = gcp.compute.Address(name, region=REGION, address_type="INTERNAL", subnetwork=private.id)
-    machine = gcp.compute.Instance(
-        name,
-        zone=f"{REGION}-{'abc'[index % 3]}",
-        machine_type="e2-small",
-        allow_stopping_for_update=True,
-        tags=["app"],
-        boot_disk={
-            "initialize_params": {
-                "image": "ubuntu-os-cloud/ubuntu-2404-lts-amd64",
-                "size": 30,
-                "type": "pd-balanced",
-            }
-        },
-        network_interfaces=[{"subnetwork": private.id, "network_ip": address.address}],
-        shielded_instance_config={"enable_secure_boot": True},
-        metadata={"block-project-ssh-keys": "true", "enable-oslogin": "false"},
-        opts=pulumi.ResourceOptions(depends_on=[nat]),
-    )
-    machines[name] = {"id": machine.id, "privateIp": address.address}
+for group, fields in groups.items():
+    for source, ports in fields.get("allow", {}).items():
+        gcp.compute.Firewall(
+            f"{group}-from-{source}",
+            network=network.id,
+            allows=[{"protocol": "tcp", "ports": list(map(str, ports))}],
+            source_tags=[source],
+            target_tags=[group],
+        )
+    subnet = public if fields.get("public") else private
+    metadata = {"block-project-ssh-keys": "true", "enable-oslogin": "false"}
+    if "userData" in fields:
+        metadata["user-data"] = fields["userData"]
+    for index in range(fields["count"]):
+        name, zone = f"{group}-{index}", f"{REGION}-{'abc'[index % 3]}"
+        address = gcp.compute.Address(name, region=REGION, address_type="INTERNAL", subnetwork=subnet.id)
+        interface = {"subnetwork": subnet.id, "network_ip": address.address}
+        if fields.get("public"):
+            outside = gcp.compute.Address(f"{name}-public", region=REGION, address_type="EXTERNAL")
+            interface["access_configs"] = [{"nat_ip": outside.address}]
+        disks = {
+            label: gcp.compute.Disk(
+                f"{name}-{label}",
+                zone=zone,
+                size=int(size.removesuffix("gb")),
+                type="pd-balanced",
+                opts=pulumi.ResourceOptions(protect=True),
+            )
+            for label, size in fields.get("volumes", {}).items()
+        }
+        machine = gcp.compute.Instance(
+            name,
+            zone=zone,
+            machine_type=TYPES[fields.get("size", "small")],
+            allow_stopping_for_update=True,
+            tags=[group],
+            boot_disk={
+                "initialize_params": {
+                    "image": "ubuntu-os-cloud/ubuntu-2404-lts-amd64",
+                    "size": 30,
+                    "type": "pd-balanced",
+                }
+            },
+            attached_disks=[{"device_name": label, "source": disk.id} for label, disk in disks.items()]
+            or None,
+            network_interfaces=[interface],
+            shielded_instance_config={"enable_secure_boot": True},
+            metadata=metadata,
+            opts=pulumi.ResourceOptions(depends_on=[nat]),
+        )
+        machines[name] = {"id": machine.id, "privateIp": address.address}
 pulumi.export("machines", machines)
