@@ -1,4 +1,4 @@
-"""Installs OpenTofu, the three providers and trivy from conda-forge: `python -m tests.rig.tools`."""
+"""Installs OpenTofu, the three providers, trivy and tflint from conda-forge: `python -m tests.rig.tools`."""
 
 import asyncio
 import fcntl
@@ -14,29 +14,26 @@ PACKAGES = [
     "trivy==0.70.0",
     *(f"terraform-provider-{name}=={version}" for name, version in PROVIDERS.items()),
 ]
+LINTER = "tflint==0.62.1"
 
 _HOME = (Path(__file__).resolve().parents[2] / ".tools" / "terraform").resolve()  # checkouts may share one
 _PREFIX = _HOME / "prefix"
 _MIRROR = _HOME / "mirror"
 TOFU = _PREFIX / "bin" / "tofu"
 TRIVY = _PREFIX / "bin" / "trivy"
+TFLINT = _HOME / "linter" / "bin" / "tflint"
 CLI_CONFIG = _HOME / "tofurc"
 SCHEMAS = _HOME / "schemas"
 
 
 def install():
     """Does nothing when the tools are in place. Concurrent callers wait for the first."""
-    _HOME.mkdir(parents=True, exist_ok=True)
-    receipt = _HOME / "installed"
-    wanted = "\n".join([str(_HOME), *PACKAGES])  # the mirror holds absolute paths
-    with (_HOME / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if receipt.exists() and receipt.read_text() == wanted:
-            return
-        receipt.unlink(missing_ok=True)
-        asyncio.run(_install_packages())
-        _lay_out_mirror()
-        receipt.write_text(wanted)
+    _install("installed", PACKAGES, _PREFIX, then=_lay_out_mirror)
+
+
+def install_linter():
+    """It has a prefix of its own, so that linting needs none of the providers."""
+    _install("linter-installed", [LINTER], TFLINT.parents[1])
 
 
 def provider_binary(name):
@@ -44,9 +41,23 @@ def provider_binary(name):
     return binary
 
 
-async def _install_packages():
-    records = await rattler.solve(["conda-forge"], PACKAGES, virtual_packages=rattler.VirtualPackage.detect())
-    await rattler.install(records, _PREFIX, show_progress=False)
+def _install(receipt_name, packages, prefix, then=lambda: None):
+    _HOME.mkdir(parents=True, exist_ok=True)
+    receipt = _HOME / receipt_name
+    wanted = "\n".join([str(_HOME), *packages])  # the mirror holds absolute paths
+    with (_HOME / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if receipt.exists() and receipt.read_text() == wanted:
+            return
+        receipt.unlink(missing_ok=True)
+        asyncio.run(_install_packages(packages, prefix))
+        then()
+        receipt.write_text(wanted)
+
+
+async def _install_packages(packages, prefix):
+    records = await rattler.solve(["conda-forge"], packages, virtual_packages=rattler.VirtualPackage.detect())
+    await rattler.install(records, prefix, show_progress=False)
 
 
 def _lay_out_mirror():
@@ -64,3 +75,4 @@ def _lay_out_mirror():
 
 if __name__ == "__main__":
     install()
+    install_linter()
