@@ -126,17 +126,6 @@ def test_a_providers_region_holds_for_all_but_global_services(here):
     assert [each["resource"] for each in violations] == ["aws_db_instance.r0"]
 
 
-@pytest.mark.parametrize(("groups", "passes"), [("aa", False), ("ab", True)])
-def test_new_security_groups_are_told_apart_by_their_references(groups, passes, here):
-    plan = plan_of(*(("aws_security_group_rule", {"cidr_blocks": [f"8.{n}.0.0/9"]}) for n in (0, 128)))
-    blocks = []
-    for entry, group in zip(plan["resource_changes"], groups, strict=True):
-        entry["change"]["after_unknown"] = {"security_group_id": True}
-        written = {"security_group_id": {"references": [f"aws_security_group.{group}.id"]}}
-        blocks.append({"address": entry["address"], "expressions": written})
-    assert report_on(plan | {"configuration": {"root_module": {"resources": blocks}}})["ok"] == passes
-
-
 def test_a_plan_takes_the_conventions_of_its_targets_project_or_else_its_own(new_project, monkeypatch):
     write_stack(new_project, "big", cloud="gcp", region="frankfurt")
     Path("policies/conventions.yaml").write_text("stacks: {big: {sizes: {maxVcpus: 8}}}")

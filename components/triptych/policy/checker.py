@@ -1,16 +1,16 @@
 """Runs the rules over a stack's resources, and applies the conventions' levels and waivers."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Literal
 
-from triptych.policy.conventions import Conventions, Limits, RuleName, Waiver, matches
+from triptych.policy.conventions import RULES, Conventions, Limits, RuleName
 from triptych.policy.facts import FROM_TEMPLATE, CloudResource, templates_first
 from triptych.policy.guarded_ports import Port
 from triptych.policy.rules import budget, images, ports, settings, sizes, snapshots, tags
 from triptych.policy.violation import Finding, Violation
+from triptych.policy.waivers import Waivers
 
 _SINGLE_RESOURCE_RULES: dict[RuleName, Callable[[CloudResource, Limits], Iterator[Finding]]] = {
     "sizes": sizes.sizes,
@@ -33,6 +33,9 @@ class RuleChecker:
         self._final = final
         self._rules = {rule: check for rule, check in _SINGLE_RESOURCE_RULES.items() if self.applies(rule)}
         self._provided: set[tuple[str, str]] = set()
+        self._waivers = {
+            rule: Waivers([each for each in conventions.waivers if each.rule == rule]) for rule in RULES
+        }
         self._today = datetime.now(UTC).date()
         self._budget = conventions.limits.monthly_budget_usd if self.applies("monthlyBudgetUsd") else None
         self._bill = budget.Bill()
@@ -110,9 +113,7 @@ class RuleChecker:
 
     def _port_violations(self, resource: CloudResource, exposure: ports.Exposure) -> Iterator[Violation]:
         """Yields one violation for the ports of each waiver, and one for the rest."""
-        names = _names(resource.name, resource.type)
-        own = [each for each in self._waivers("openPorts") if _covers(each, names)]
-        own.sort(key=lambda waiver: waiver.expires, reverse=True)
+        own = self._waivers["openPorts"].covering(resource.name, resource.type)
         by_waiver: dict[int | None, list[Port]] = {}
         for port in exposure.ports:
             index = next((index for index, each in enumerate(own) if port.is_among(each.ports)), None)
@@ -124,17 +125,16 @@ class RuleChecker:
                 finding = finding._replace(remedy=f"{finding.remedy} Its waiver covers only {listed}.")
             yield self._violation("openPorts", resource.name, resource.type, finding, covered[0])
 
-    def _waivers(self, rule: RuleName) -> list[Waiver]:
-        return [waiver for waiver in self.conventions.waivers if waiver.rule == rule]
-
     def _violation(
         self, rule: RuleName, name: str, kind: str, finding: Finding, port: Port | None = None
     ) -> Violation:
         level: Literal["mandatory", "advisory", "waived"] = "mandatory"
-        names, remedy = _names(name, kind), finding.remedy
-        waivers = [waiver for waiver in self._waivers(rule) if port is None or port.is_among(waiver.ports)]
-        covering = (waiver for waiver in waivers if _covers(waiver, names))
-        waiver = max(covering, key=lambda waiver: waiver.expires, default=None)
+        waivers, remedy = self._waivers[rule], finding.remedy
+        covering = (
+            each for each in waivers.covering(name, kind) if port is None or port.is_among(each.ports)
+        )
+        near = waivers.falling_short(name, kind)
+        waiver = next(covering, None)
         may_resolve = finding.is_unresolved and not self._final
         if finding.is_advisory or may_resolve or self.conventions.level(rule) == "advisory":
             level = "advisory"
@@ -142,20 +142,8 @@ class RuleChecker:
             level, remedy = "waived", f"Waived until {waiver.expires}: {waiver.reason}"
         elif waiver:
             remedy += f" Its waiver ended on {waiver.expires}."
-        elif short := [each for one in waivers for each in one.resources if names[1].startswith(f"{each}-")]:
+        elif short := [words for each, words in near if port is None or port.is_among(each.ports)]:
             remedy += f" The waiver for `{short[0]}` does not cover it, as `{short[0]}-*` would."
         return Violation(
             f"{name}: {finding.message}", remedy, rule=rule, level=level, resource=name, type=kind
         )
-
-
-def _covers(waiver: Waiver, names: Sequence[str]) -> bool:
-    return any(matches(name, waiver.resources) for name in names)
-
-
-def _names(name: str, kind: str) -> list[str]:
-    """Lists the names that a waiver may use: `module.app.vm.web_0[1]` is also `web-0`, and so `web`."""
-    address = re.search(rf"(?:^|\.){re.escape(kind)}\.([\w-]+)(\[.*\])?$", name)
-    own = address[1].replace("_", "-") if address else name
-    group = re.fullmatch(r"(.+)-(?:[0-9]+(?:-.+)?|rules)", own) if kind != "stack" else None
-    return [name, own, group[1] if group else own]

@@ -1,11 +1,14 @@
 """Works out what the machines of a group or an autoscaler are made from, so that they can be priced."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from triptych.cost import Price
 from triptych.policy.arguments import Unknown
 from triptych.policy.facts import FROM_IMAGE, FROM_TEMPLATE, Facts, Usage
+
+T = TypeVar("T")
 
 
 class Launch(NamedTuple):
@@ -27,35 +30,48 @@ class Launch(NamedTuple):
         return [[one._replace(type=name)] for name in types] or [[one]]
 
 
+class _Named(Generic[T]):
+    """Something about each of several resources, by every name that another may know it by."""
+
+    def __init__(self) -> None:
+        self._all: list[T] = []
+        self._positions = defaultdict[object, list[int]](list)
+
+    def add(self, facts: Facts, item: T) -> None:
+        for name in (*facts.addresses, *(facts.aliases or ())):
+            self._positions[name].append(len(self._all))
+        self._all.append(item)
+
+    def meant_by(self, facts: Facts) -> Sequence[T]:
+        """Lists what a resource refers to, or else all that it could."""
+        names = {name for reference in facts.templates for name in reference if isinstance(name, str)}
+        found = {at for name in names.union(facts.depends_on) for at in self._positions.get(name, ())}
+        return [self._all[at] for at in sorted(found)] or self._all
+
+
 class Launches:
     """One cloud's templates and groups so far. What cannot be traced to one of them may mean any."""
 
     def __init__(self) -> None:
-        self._templates: list[Facts] = []
-        self._groups: list[tuple[Facts, list[Launch]]] = []
+        self._templates = _Named[Facts]()
+        self._groups = _Named[list[Launch]]()
 
     def add(self, facts: Facts, launches: Sequence[Launch], prices: Sequence[Price]) -> None:
         """Notes a resource, with what it costs for each of its launches."""
         if "types" in facts.provides:
-            self._templates.append(facts)
+            self._templates.add(facts, facts)
         if facts.scaling == "group":
             size = facts.usage[0].quantity
             machines = 0 if isinstance(size, Unknown) else int(size)
             pairs = zip(launches, prices, strict=True)
-            self._groups.append((facts, [Launch(each.sources, price.usd, machines) for each, price in pairs]))
+            self._groups.add(facts, [Launch(each.sources, price.usd, machines) for each, price in pairs])
 
     def of(self, facts: Facts) -> list[Launch]:
         """Lists each way in which a resource's machines may be made. There is always one."""
         if not facts.is_billed_by_template or "types" in facts.provides:
             return [Launch([facts])]
-        if facts.scaling == "autoscaler" and self._groups:
-            traced = [launches for group, launches in self._groups if _refers_to(facts, group)]
-            return [each for launches in traced or [pair[1] for pair in self._groups] for each in launches]
-        templates = [each for each in self._templates if _refers_to(facts, each)] or self._templates
+        if facts.scaling == "autoscaler" and (groups := self._groups.meant_by(facts)):
+            return [each for launches in groups for each in launches]
+        templates = self._templates.meant_by(facts)
         typed = [each for each in templates if each.types or facts.types]
         return [Launch([facts, each]) for each in typed or templates] or [Launch([facts])]
-
-
-def _refers_to(facts: Facts, other: Facts) -> bool:
-    names = {name for reference in facts.templates for name in reference if isinstance(name, str)}
-    return not names.union(facts.depends_on).isdisjoint((*other.addresses, *(other.aliases or ())))

@@ -1,7 +1,8 @@
 """The layout of what `terraform show -json` prints for a saved plan."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Set
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from triptych.policy.arguments import UNRESOLVED, Arguments, SecretText
@@ -9,6 +10,8 @@ from triptych.policy.arguments import UNRESOLVED, Arguments, SecretText
 Json = Mapping[str, Any]
 _INDEX = re.compile(r'\[(?:[0-9]+|"(?:[^"\\]|\\.)*")\]')
 _LAST_INDEX = re.compile(f"{_INDEX.pattern}$")
+_RESOURCE = re.compile(rf"((?:data\.)?[\w-]+\.[\w-]+)({_INDEX.pattern})?")
+_OWN_KEY = {"each.key", "each.value", "count.index"}
 
 
 class Change(NamedTuple):
@@ -48,18 +51,14 @@ class Change(NamedTuple):
     def is_unknown(self, attribute: str) -> bool:
         return _mark(self.entry["change"].get("after_unknown"), attribute) is True
 
-    def references_in(self, argument: str) -> list[str]:
-        """Lists the full addresses that one argument refers to."""
-        return self._in_module(self.block.get("expressions", {}).get(argument, {}).get("references", ()))
 
-    def references_among(self, addresses: Set[str]) -> list[str]:
-        """Picks the addresses that any argument refers to. A plan lists `a.b` beside `a.b[0]`, which says more."""
-        found = set(self._in_module(list(_references(self.block.get("expressions", {}))))) & addresses
-        return sorted(found - {_LAST_INDEX.sub("", each) for each in found if _LAST_INDEX.search(each)})
+class Sources(NamedTuple):
+    """The resources and lookups that some arguments come from."""
 
-    def _in_module(self, references: Collection[str]) -> list[str]:
-        module = self.entry.get("module_address")
-        return [f"{module}.{each}" if module else each for each in references]
+    addresses: list[str]
+    """Each is an instance's, or a whole block's if the plan does not show which of its instances is meant."""
+    is_whole: bool
+    """Whether nothing else enters them, such as a local value or a variable, whose origin a plan hides."""
 
 
 class TerraformPlan:
@@ -72,6 +71,55 @@ class TerraformPlan:
         ]
         prior = plan.get("prior_state", {}).get("values", {})
         self.prior_state = list(_entries(prior.get("root_module", {})))
+        self._instances = defaultdict[str, set[str]](set)
+        lookups = (entry for entry in self.prior_state if entry.get("mode") == "data")
+        staying = (each.entry for each in self.changes if each.entry["change"].get("after") is not None)
+        for address, block in map(addresses_of, (*lookups, *staying)):
+            self._instances[block].add(address)
+
+    def is_instance(self, address: str) -> bool:
+        return address in self._instances.get(_LAST_INDEX.sub("", address), ())
+
+    def sources_of(self, change: Change, argument: str | None = None) -> Sources:
+        """Traces one argument of a resource, or all of them."""
+        expressions = change.block.get("expressions", {})
+        written = expressions.get(argument, {}) if argument else expressions
+        traced = [self._trace(change, references) for references in _references(written)]
+        addresses = sorted({address for each in traced for address in each.addresses})
+        return Sources(addresses, all(each.is_whole for each in traced))
+
+    def _trace(self, change: Change, references: Collection[str]) -> Sources:
+        """Traces one expression.
+
+        A plan lists `a.b[each.key]` as `a.b` and `each.key`, and `a.b[0]` beside `a.b`. A block that is named
+        beside a resource's own key, or is its `for_each`, stands for the instance that has the same key.
+        """
+        module = f"{change.entry['module_address']}." if change.entry.get("module_address") else ""
+        address, own_block = addresses_of(change.entry)
+        key = address.removeprefix(own_block)
+        match change.block.get("for_each_expression", {}).get("references"):
+            case [looped] if "each.value" in references and self.is_instance(module + looped + key):
+                references = [looped + key if each.startswith("each.value") else each for each in references]
+        blocks, addresses, others = set(), set(), set()
+        for reference in references:
+            found = _RESOURCE.match(reference)
+            if not (found and module + found[1] in self._instances):
+                others.add(reference)
+            elif found[2] or self.is_instance(module + found[1]):
+                addresses.add(module + found[0])
+            else:
+                blocks.add(module + found[1])
+        # `each.value` is the key of a set, but an attribute of it may hold any key.
+        keys = _OWN_KEY - {"each.value" for each in others if each.startswith(("each.value.", "each.value["))}
+        hidden = others
+        for block in blocks - {_LAST_INDEX.sub("", each) for each in addresses}:
+            instances = self._instances[block]
+            if others & keys and block + key in instances:
+                addresses.add(block + key)
+                hidden = others - keys
+            else:
+                addresses.update(instances if len(instances) == 1 else [block])
+        return Sources(sorted(addresses), is_whole=not hidden)
 
     def provider_of(self, change: Change, default_region: str | None) -> Arguments:
         """Reads the settings of a resource's provider, where they are constants or root variables."""
@@ -120,13 +168,16 @@ def _blocks(module: Json, prefix: str) -> Iterator[tuple[str, Json]]:
         yield from _blocks(call.get("module", {}), f"{prefix}module.{name}.")
 
 
-def _references(expressions: Any) -> Iterator[str]:
+def _references(expressions: Any) -> Iterator[list[str]]:
+    """Yields the references of each expression that has any."""
     if isinstance(expressions, list):
         for each in expressions:
             yield from _references(each)
     elif isinstance(expressions, dict) and "constant_value" not in expressions:
-        yield from expressions.get("references", ())
-        yield from _references(list(expressions.values()))
+        if references := expressions.get("references"):
+            yield references
+        else:
+            yield from _references(list(expressions.values()))
 
 
 def _mark(marks: Any, key: str | int) -> Any:

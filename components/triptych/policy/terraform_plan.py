@@ -3,7 +3,7 @@
 import json
 import sys
 from collections import defaultdict
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -69,7 +69,6 @@ def _read_resources(plan: TerraformPlan, regions: Mapping[Cloud, str]) -> list[C
     templates = {
         name for each in entries if each["type"].endswith("_template") for name in addresses_of(each)
     }
-    addresses = {name for change in plan.changes for name in addresses_of(change.entry)}
     resources = []
     by_cloud = defaultdict[Cloud, list[tuple[Change, Facts]]](list)
     for change in plan.changes:
@@ -83,16 +82,38 @@ def _read_resources(plan: TerraformPlan, regions: Mapping[Cloud, str]) -> list[C
             facts = resource.facts
             if facts.region in (UNRESOLVED, NOT_STATED):
                 facts.region = regions.get(cloud, facts.region)
-            if UNRESOLVED in facts.firewall:  # A firewall with no id yet is known by its address.
-                facts.firewall += tuple(change.references_in(facts.firewall_argument))
-            facts.trace(addresses_of(entry), partial(change.references_among, addresses))
+            # A schedule that names a whole block may cover any one of its disks, and so shows none to be covered.
+            addresses = [entry["address"]] if facts.disk_names else addresses_of(entry)
+            facts.trace(addresses, partial(_dependencies, plan, change))
             _link_templates(facts, change, templates)
             resources.append(resource)
             by_cloud[cloud].append((change, facts))
     for cloud, own in by_cloud.items():
+        _name_firewalls(plan, own)
         if complete := get_driver(cloud).readers.complete_from_plan:
             complete(plan, own)
     return resources
+
+
+def _dependencies(plan: TerraformPlan, change: Change) -> list[str]:
+    return plan.sources_of(change).addresses
+
+
+def _name_firewalls(plan: TerraformPlan, resources: Sequence[tuple[Change, Facts]]) -> None:
+    """Tells the firewalls that have no id yet apart by their addresses.
+
+    A rule that cannot be traced may belong to any of them, so then their rules are all added up together.
+    """
+    traced = []
+    for change, facts in resources:
+        if facts.ingress and UNRESOLVED in facts.firewall:
+            match plan.sources_of(change, facts.firewall_argument):
+                case [address], True if plan.is_instance(address):
+                    traced.append((facts, address))
+                case _:
+                    return
+    for facts, address in traced:
+        facts.firewall += (address,)
 
 
 def _require_text(resource: CloudResource) -> None:

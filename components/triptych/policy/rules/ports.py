@@ -1,6 +1,7 @@
 """No port that gives control of a machine or of its data is open to the internet."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from ipaddress import IPv4Network, IPv6Network, collapse_addresses, ip_network
@@ -51,13 +52,51 @@ class Exposure(NamedTuple):
         return Finding(f"{self.preamble}{fault}, which `openPorts` forbids", _REMEDY, self.is_unresolved)
 
 
+class _Span(NamedTuple):
+    version: int
+    first: int
+    last: int
+    share: float
+
+
+class _Admitted:
+    """The public sources that reach one port of a firewall, as a running total that counts no address twice."""
+
+    def __init__(self) -> None:
+        self.sources: dict[str, None] = {}
+        self._spans: list[_Span] = []  # These are in order, and none overlaps another.
+        self._shares = {4: 0.0, 6: 0.0}
+
+    @property
+    def is_wide(self) -> bool:
+        return max(self._shares.values()) >= 1
+
+    def add(self, cloud: Cloud, source: Value) -> None:
+        """Two ranges are either apart or one is within the other, so a range is passed over or replaces some."""
+        if not (isinstance(source, str) and (span := _span(cloud, source))):
+            return
+        self.sources[source] = None
+        start = bisect_left(self._spans, (span.version, span.first))
+        stop = bisect_left(self._spans, (span.version, span.last + 1))
+        before = self._spans[stop - 1] if stop else None
+        if (
+            before
+            and before.version == span.version
+            and before.first <= span.first
+            and span.last <= before.last
+        ):
+            return
+        self._shares[span.version] += span.share - sum(each.share for each in self._spans[start:stop])
+        self._spans[start:stop] = [span]
+
+
 class Firewalls:
     """Checks each resource's rules, and adds up the public ranges of stand-alone rules that pass alone."""
 
     def __init__(self, added: Sequence[Ports]) -> None:
         ports = sorted({*SERVICES, *each_port(added)})
         self._guarded = {name: [each for each in ports if each.protocol == name] for name in PROTOCOLS}
-        self._shares: dict[object, dict[str, float]] = {}
+        self._admitted = defaultdict[object, _Admitted](_Admitted)
 
     def add(self, resource: CloudResource) -> Iterator[Exposure]:
         cloud = resource.cloud
@@ -84,11 +123,12 @@ class Firewalls:
         cloud, firewall = resource.cloud, resource.facts.firewall
         tipped: dict[tuple[str, ...], list[Port]] = {}
         for port, sources in sources_by_port.items():
-            shares = self._shares.setdefault((cloud, firewall, port), {})
-            shares |= {each: _share(cloud, each) for each in sources if isinstance(each, str)}
-            if sum(shares.values()) >= 1 and (wide := _wide_sources(cloud, list(shares))):
-                tipped.setdefault(wide, []).append(port)
-                shares.clear()
+            admitted = self._admitted[cloud, firewall, port]
+            for source in sources:
+                admitted.add(cloud, source)
+            if admitted.is_wide:
+                tipped.setdefault(tuple(map(quoted, admitted.sources)), []).append(port)
+                del self._admitted[cloud, firewall, port]
         # Rules whose firewalls are all unknown are taken together, and may turn out to be apart.
         is_unresolved = all(isinstance(part, Unknown) for part in firewall)
         whose = "firewalls that are not known yet" if is_unresolved else "its firewall"
@@ -150,12 +190,17 @@ def _is_wide(cloud: Cloud, sources: tuple[str, ...]) -> bool:
     return sum(map(_public_count, ipv4)) >= _TOO_MANY_IPV4 or sum(map(_public_count, ipv6)) >= _TOO_MANY_IPV6
 
 
-@lru_cache(maxsize=1024)
 def _share(cloud: Cloud, source: str) -> float:
     """Measures a source's public addresses as a fraction of too many."""
+    return span.share if (span := _span(cloud, source)) else 0
+
+
+@lru_cache(maxsize=1024)
+def _span(cloud: Cloud, source: str) -> _Span | None:
     if not (network := _network(cloud, source)):
-        return 0
-    return _public_count(network) / (_TOO_MANY_IPV4 if network.version == 4 else _TOO_MANY_IPV6)
+        return None
+    share = _public_count(network) / (_TOO_MANY_IPV4 if network.version == 4 else _TOO_MANY_IPV6)
+    return _Span(network.version, int(network[0]), int(network[-1]), share)
 
 
 def _network(cloud: Cloud, source: str) -> IPv4Network | IPv6Network | None:
