@@ -129,7 +129,7 @@ class _Writer:
         elif shape.listed:
             item = self.value(shape.listed, f"{name}.ITEM", layered=layered)
             forms.append({"type": "array", "items": item})
-            if shape.expand("") == [""]:
+            if shape.short_form:
                 forms += self._forms(shape.listed, f"{name}.ITEM", layered)
         elif shape.validator is files.user_data:
             path = self.value(Shape(str), "text", layered=layered)

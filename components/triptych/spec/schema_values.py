@@ -11,7 +11,6 @@ from triptych.spec.shapes import Shape
 
 Schema = dict[str, Any]
 _TEXT: Schema = {"type": ["string", "number", "boolean"]}
-_BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
 _TRUE_OR_FALSE = ("true", "false", "yes", "no", "on", "off", "t", "f", "y", "n", "1", "0")
 
 
@@ -85,12 +84,17 @@ def scalar(shape: Shape) -> list[Schema]:
             {"type": ["string", "integer"], "pattern": any_case(_TRUE_OR_FALSE), "minimum": 0, "maximum": 1},
         ]
     if int in shape.types or float in shape.types:
-        bounds = {
-            word: getattr(item, bound)
-            for item in shape.metadata
-            for bound, word in _BOUNDS.items()
-            if hasattr(item, bound)
-        }
         kind = "integer" if int in shape.types else "number"
-        return [{"type": [kind, "string"], "pattern": r"^\s*\+?[0-9][0-9_.]*\s*$", **bounds}]
+        return [{"type": [kind, "string"], "pattern": r"^\s*\+?[0-9][0-9_.]*\s*$", **shape.bounds}]
     return [{}] if Any in shape.types else [_TEXT]
+
+
+def json_types(shape: Shape) -> list[str]:
+    """Lists the JSON types in which a caller with types of its own gives a single value. Empty means any.
+
+    It leaves out the looser spellings of a file, such as a number in quotes.
+    """
+    if bool in shape.types:
+        return ["boolean"]
+    kinds = (form["type"] for form in scalar(shape) if form.get("type") not in (None, "object"))
+    return [kind if isinstance(kind, str) else kind[0] for kind in kinds]

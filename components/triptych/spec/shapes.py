@@ -9,7 +9,10 @@ from pydantic import BaseModel, BeforeValidator, PlainValidator
 from pydantic.alias_generators import to_snake
 from pydantic.fields import FieldInfo
 
+from triptych.core.expressions import Expr, Text
 from triptych.spec.fields import BETA, Switchable
+
+_BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
 
 
 class Shape:
@@ -49,6 +52,15 @@ class Shape:
             if isinstance(item, BeforeValidator):
                 value = item.func(value)  # type: ignore[call-arg]
         return value
+
+    @cached_property
+    def short_form(self) -> "Shape | None":
+        """Returns the shape of the single value that may be written in place of this map or list."""
+        full = self.expand("")
+        if isinstance(full, dict):
+            key = next(iter(full))
+            return Shape(bool) if key == "enabled" else self.at(key)
+        return self.listed if full == [""] else None
 
     @cached_property
     def model(self) -> type[BaseModel] | None:
@@ -95,6 +107,29 @@ class Shape:
     def description(self) -> str:
         text = (self.field and self.field.description) or ""
         return f"Beta. {text}" if self.is_beta else text
+
+    @property
+    def default(self) -> str | int | bool | None:
+        """Returns a single value's default as a user writes it, or None if it has none."""
+        value = None if not self.field or self.field.is_required() else self.field.default
+        if value is None or isinstance(value, dict | list):
+            return None
+        return value if isinstance(value, int) else str(value)
+
+    @property
+    def bounds(self) -> dict[str, float]:
+        """Returns the limits of a number, in JSON Schema's words."""
+        return {
+            word: getattr(item, bound)
+            for item in self.metadata
+            for bound, word in _BOUNDS.items()
+            if hasattr(item, bound)
+        }
+
+    @property
+    def is_payload(self) -> bool:
+        """Says whether this is text that is only passed on to the cloud, and so may be an Output."""
+        return Expr in self.types or Text in self._arguments_of(tuple)
 
     @cached_property
     def is_native(self) -> bool:
