@@ -342,11 +342,12 @@ def test_check_imports_no_sdk_and_not_even_pulumi(cloud):
 
 @pytest.mark.slow
 @on_each_cloud
-def test_a_deployment_imports_at_most_its_own_clouds_sdk(cloud):
+def test_a_deployment_imports_its_own_clouds_sdk_only_for_a_caller_who_takes_a_resource(cloud):
     def imported(program):
         config = {"cloud": cloud, "include": str(EXAMPLES[0])}
         code = f"import triptych, triptych.testing; triptych.testing.run({program}, config={config})"
         return imported_by(code) & set(SDKS.values())
 
-    assert imported("triptych.program") <= {SDKS[cloud]}
-    assert imported(f"lambda: triptych.Deployment('a', {str(EXAMPLES[0])!r})") == {SDKS[cloud]}
+    deployment = f"triptych.Deployment('a', {str(EXAMPLES[0])!r})"
+    assert imported(f"lambda: [triptych.program(), {deployment}]") == set()
+    assert imported(f"lambda: {deployment}.network.resources") == {SDKS[cloud]}

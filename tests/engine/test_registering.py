@@ -1,6 +1,7 @@
 """The quicker ways of registering leave the state that the SDKs' classes leave, and a caller's process as it was."""
 
 import gc
+import json
 import logging
 import subprocess
 
@@ -12,11 +13,31 @@ from tests.support import ROOT, on_each_cloud, run_on, write_stack
 from triptych import Instance, Network
 from triptych.sandbox import Sandbox
 
-WITH_THE_SDKS_CLASSES = """
-import triptych
-from triptych.engine import assembler
-assembler.BareBuilder = assembler.SdkBuilder
-triptych.program()
+# With a transformation, every resource is made by its class in the SDK, which is what the others must match.
+READS_EVERYTHING = """
+import json, os, pathlib, pulumi, triptych
+
+if os.environ["CLASSES"]:
+    pulumi.runtime.register_stack_transformation(lambda _: None)
+shop = triptych.Deployment("shop", {blueprint!r})
+late = triptych.Instance(
+    "late", network=triptych.Network("side", cidr="10.9.0.0/16"), user_data=pulumi.Output.secret("#!/bin/sh\\n")
+)
+seen = {{}}
+
+async def note(place, output):
+    value = json.dumps(await output.future(True), default=lambda each: type(each).__name__, sort_keys=True)
+    urns = sorted({{await each.urn.future() for each in await output.resources()}})
+    seen[place] = [value, await output.is_known(), await output.is_secret(), urns]
+
+notes = []
+for component in (shop.network, *shop.instances.values(), *shop.load_balancers.values(), late):
+    for each in component.resources:
+        place = f"{{type(each).__name__}} {{each.pulumi_resource_name}}"
+        notes += [note(f"{{place}} {{name}}", value) for name, value in vars(each).items() if name[0] != "_"]
+pulumi.Output.all(*notes).apply(lambda _: pathlib.Path("seen.json").write_text(json.dumps(seen)))
+options = pulumi.ResourceOptions(parent=late.machines[0].resource, depends_on=shop.network.resources)
+pulumi.ComponentResource("mine:index:Beside", "beside", None, options)
 """
 # A secret is encrypted anew, a source position is the caller's line, and the checkpoint marks each update.
 NEW_EACH_TIME = ("ciphertext", "sourcePosition", "update")
@@ -24,14 +45,20 @@ NEW_EACH_TIME = ("ciphertext", "sourcePosition", "update")
 
 @pytest.mark.engine
 @on_each_cloud
-def test_bare_resources_leave_the_state_that_the_sdks_classes_leave(cloud, new_project):
-    write_stack(new_project, cloud, cloud=cloud, include=str(ROOT / "examples/kubernetes.yaml"))
+def test_bare_resources_give_the_state_and_the_properties_that_the_sdks_classes_give(cloud, new_project):
+    write_stack(new_project, cloud, cloud=cloud, region="frankfurt", **{"aws:region": "eu-central-1"})
+    program = READS_EVERYTHING.format(blueprint=str(ROOT / "examples/kubernetes.yaml"))
+    (new_project / "stacks/__main__.py").write_text(program)
     sandbox = Sandbox(new_project)
 
-    def state_after_up():
-        command = ["pulumi", "up", "--stack", cloud, "--yes", "--skip-preview"]
-        subprocess.run(command, env=sandbox.prepare(), check=True, capture_output=True)
-        return {each["urn"]: comparable(each) for each in sandbox.deployment(cloud)["resources"]}
+    def seen_in(*command, classes=""):
+        environment = sandbox.prepare() | {"CLASSES": classes}
+        subprocess.run(["pulumi", *command, "--stack", cloud], env=environment, check=True)
+        return json.loads((new_project / "stacks/seen.json").read_text())
+
+    def after_up(classes=""):
+        seen = seen_in("up", "--yes", "--skip-preview", classes=classes)
+        return seen, {each["urn"]: comparable(each) for each in sandbox.deployment(cloud)["resources"]}
 
     def comparable(value, key=None):
         if isinstance(value, dict):
@@ -41,10 +68,10 @@ def test_bare_resources_leave_the_state_that_the_sdks_classes_leave(cloud, new_p
             return sorted(value) if is_urns else list(map(comparable, value))
         return value
 
-    bare = state_after_up()
-    (new_project / "stacks/__main__.py").write_text(WITH_THE_SDKS_CLASSES)
-    assert len(bare) > 40
-    assert state_after_up() == bare
+    assert seen_in("preview") == seen_in("preview", classes="yes")
+    seen, state = after_up()
+    assert len(state) > 40 and any(is_secret for _, _, is_secret, _ in seen.values())
+    assert after_up(classes="yes") == (seen, state)
 
 
 def test_a_program_leaves_garbage_collection_as_it_was():

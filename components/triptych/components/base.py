@@ -1,11 +1,12 @@
 """What the components have in common."""
 
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import pulumi
 
 from triptych.core.errors import Problem, TriptychError
 from triptych.engine.assemblies import Assembly
+from triptych.engine.builders import sdk_class
 
 R = TypeVar("R", bound=pulumi.CustomResource)
 
@@ -21,9 +22,6 @@ def refuse_import(kind: str, name: str, opts: pulumi.ResourceOptions | None) -> 
 
 
 class Component(pulumi.ComponentResource):
-    resources: list[pulumi.CustomResource]
-    """The provider's own resources, in the order that they were registered."""
-
     def __init__(self, name: str, assembly: Assembly, opts: pulumi.ResourceOptions | None) -> None:
         refuse_import(assembly.KIND, name, opts)
         # The engine would drop the component's outputs, and so its record, if a transformation changed its inputs.
@@ -31,18 +29,20 @@ class Component(pulumi.ComponentResource):
         keeping = pulumi.ResourceOptions.merge(keeping, assembly.begin())
         super().__init__(f"triptych:index:{assembly.KIND}", name, None, keeping)
         assembly.open(self, opts)
-        self.resources = assembly.owner.resources
+        self._registrar, self._keys = assembly.registrar, assembly.owner.keys
+
+    @property
+    def resources(self) -> list[pulumi.CustomResource]:
+        """The provider's own resources, in the order that they were registered."""
+        return list(map(self._registrar.sdk_resource, self._keys))
 
     def find(self, kind: type[R], name: str | None = None) -> R:
         """Returns the one resource of a class, such as `aws.ec2.Vpc`, or of several the one called `name`."""
-        of_kind = [resource for resource in self.resources if isinstance(resource, kind)]
-        found = [resource for resource in of_kind if name in (None, resource.pulumi_resource_name)]
-        if not of_kind and any(type(resource) is pulumi.CustomResource for resource in self.resources[:1]):
-            raise LookupError(
-                "a stack file's resources have no classes, for speed. To find one, use a `Deployment`."
-            )
+        prefix = self._registrar.prefix
+        of_kind = [key for key in self._keys if issubclass(sdk_class(key.type), kind)]
+        found = [key for key in of_kind if name in (None, prefix + key.name)]
         if len(found) != 1:
-            names = ", ".join(resource.pulumi_resource_name for resource in of_kind) or "none"
+            names = ", ".join(prefix + key.name for key in of_kind) or "none"
             called = f" called {name}" if name else ""
             raise LookupError(f"expected one {kind.__name__}{called}; there are: {names}")
-        return found[0]
+        return cast(R, self._registrar.sdk_resource(found[0]))

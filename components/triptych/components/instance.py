@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import pulumi
@@ -41,8 +41,12 @@ class Machine:
     """The id of each volume, by name."""
     devices: Mapping[str, pulumi.Input[str]]
     """Where the machine finds each volume, whatever the order of attachment."""
-    resource: pulumi.CustomResource
-    """The provider's own instance or virtual machine."""
+    _resource: Callable[[], pulumi.CustomResource]
+
+    @property
+    def resource(self) -> pulumi.CustomResource:
+        """The provider's own instance or virtual machine."""
+        return self._resource()
 
 
 @dataclass(frozen=True)
@@ -132,7 +136,9 @@ class Instance(Member):
                 cloud_name=registrar.resolve(outputs.pop("name")),
                 dns_name=self._assembly.network.private_name(name) if outputs.pop("dnsName") else None,
                 **{_attribute(field): value for field, value in registrar.resolve(outputs).items()},
-                resource=registrar.resource(next(registrar.graph.references(outputs["id"])).key),
+                _resource=partial(
+                    registrar.sdk_resource, next(registrar.graph.references(outputs["id"])).key
+                ),
             )
             for name, outputs in machine_outputs(self._assembly.network.plan, group).items()
         ]
@@ -161,7 +167,7 @@ class Instance(Member):
             return None
         return ScaledGroup(
             **{_attribute(field): value for field, value in registrar.resolve(outputs).items()},
-            resource=registrar.resource(next(registrar.graph.references(outputs["id"])).key),
+            resource=registrar.sdk_resource(next(registrar.graph.references(outputs["id"])).key),
         )
 
     def _output(self, name: str) -> pulumi.Input[str] | None:

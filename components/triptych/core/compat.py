@@ -182,6 +182,11 @@ def when_program_ends(callback: Callable[[], object]) -> bool:
     return False
 
 
+def has_transformations(parent: object) -> bool:
+    """Whether a transformation, of the resource's or of the stack's, may be called for its children."""
+    return bool(getattr(parent, "_transformations", True))
+
+
 @contextmanager
 def with_outputs(inputs: dict[str, Any], outputs: list[str], parent: object) -> Iterator[dict[str, Any]]:
     """Gives the properties for a resource that is made in the block, and that needs only these outputs.
@@ -191,7 +196,7 @@ def with_outputs(inputs: dict[str, Any], outputs: list[str], parent: object) -> 
     """
     properties = _Properties(dict.fromkeys(outputs) | inputs)
     # A transformation runs within the constructor, and must see everything.
-    if not getattr(parent, "_transformations", True):
+    if not has_transformations(parent):
         properties.shown = [*outputs, "urn"]
     yield properties
     properties.shown = None
