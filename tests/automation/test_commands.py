@@ -138,13 +138,16 @@ def test_up_shows_the_preview_and_asks(disks):
             [TRIPTYCH, "up", "dev", "--sandbox"], stdin=terminal, capture_output=True, text=True
         )
         os.close(keyboard), os.close(terminal)
-        assert "dev: 1 to create\nGo ahead?" in done.stderr
+        assert "dev: 1 resource to create\nGo ahead?" in done.stderr
         return done
 
     assert (answering(b"n\n").returncode, Sandbox().resources()) == (1, [])
     done = answering(b"y\n")
     assert f"+ created  a  {DISK}\n" in done.stderr
-    assert (done.returncode, done.stdout.splitlines()[0]) == (0, "dev: 1 created")
+    assert (done.returncode, done.stdout.splitlines()[-1].partition(" (")[0]) == (
+        0,
+        "dev: 1 resource created",
+    )
     assert "[bold]x[/]" in done.stdout
 
 

@@ -84,7 +84,7 @@ def test_an_edit_is_not_drift_and_reconcile_stops_as_up_does(new_project):
         "Not drift, but edits that `up` has yet to apply:",
         "~ update   db-rules",
         "± replace  web-0",
-        "azure: drift in 1 resource; not yet applied: 1 to update, 1 to replace",
+        "azure: drift in 1 resource; not yet applied: 1 machine to replace; 1 other resource to update",
     ]
 
     state = live.state_files()

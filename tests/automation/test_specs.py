@@ -13,7 +13,7 @@ from pydantic import BaseModel, SecretStr
 
 from tests.automation.stacks import refusal
 from tests.support import KEY
-from triptych.automation import Planned, PolicyError, SpecError, Stack, Started
+from triptych.automation import Planned, PolicyError, SpecError, Stack, Started, Step
 
 CANARY = "canary-0ddba11"
 LEAST = {"cloud": "gcp", "region": "tokyo", "instances": {"web": {"public": True}}}
@@ -103,7 +103,8 @@ def test_state_in_s3_with_secrets_under_kms(here, moto):
     options = {"backend": backend, "env": env, "policies": False}
     first = Stack.from_spec("acme", spec, secrets_provider=provider, on_event=heard.append, **options).up()
     assert [type(event) for event in heard[:3]] == [Started, Planned, Started]
-    assert sorted(heard[3:], key=str) == sorted(first.changes, key=str)
+    changes = [event for event in heard[3:] if not isinstance(event, Step)]
+    assert sorted(changes, key=str) == sorted(first.changes, key=str)
     state = saved()
     secrets = json.loads(state)["checkpoint"]["latest"]["secrets_providers"]
     assert (secrets["state"]["url"], b"ciphertext" in state, CANARY.encode() in state) == (

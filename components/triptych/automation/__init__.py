@@ -19,6 +19,7 @@ from triptych.automation.results import (
     Resource,
     Result,
     Started,
+    Step,
     Waiting,
 )
 from triptych.automation.stack import Stack, for_each
@@ -44,6 +45,7 @@ __all__ = [
     "Stack",
     "StackLockedError",
     "Started",
+    "Step",
     "Waiting",
     "connect",
     "for_each",

@@ -54,9 +54,8 @@ class GroupRecords:
     def locate(self, op: Op, resource: StepEventStateMetadata) -> ResourceChange | None:
         """Places a change in the description. It is None for a resource that no component of Triptych's made."""
         parent, name = Urn.of(resource.parent or ""), Urn.of(resource.urn).name
-        if parent.token not in _SECTIONS:
+        if not (part := part_of(resource.parent)):
             return None
-        part = _SECTIONS[parent.token].format(parent.name)
         prefix = next(filter(parent.name.startswith, self._prefixes), "")
         prefix = self.announced.prefixes.get(parent.name, prefix)
         return ResourceChange(op, name, role_of_token(resource.type), part, prefix=prefix)
@@ -87,6 +86,12 @@ class GroupRecords:
     def unedited_fields(self, resource: StepEventStateMetadata) -> list[str]:
         old, new = (record.get("asked", {}) for record in self.of(resource))
         return [field for field in old if new.get(field) == old[field]]
+
+
+def part_of(parent: str | None) -> str:
+    """Returns the place in the description of the component with this URN, or nothing if it is not Triptych's."""
+    component = Urn.of(parent or "")
+    return _SECTIONS.get(component.token, "").format(component.name)
 
 
 def causes(op: Op, step: StepEventMetadata, groups: GroupRecords) -> tuple[str, ...]:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pulumi.automation import DiagnosticEvent, EngineEvent, OpType, StepEventMetadata, StepEventStateMetadata
 
-from triptych.automation.causes import LIVE_COUNT, GroupRecords, causes
-from triptych.automation.results import Change, Event, Notice, Op, Waiting, is_cloud_type
+from triptych.automation.causes import LIVE_COUNT, GroupRecords, causes, part_of
+from triptych.automation.results import GROUP_TYPE, Change, Event, Notice, Op, Step, Waiting, is_cloud_type
 from triptych.changes.outline import Outline
 from triptych.core import compat
 from triptych.core.driver import all_drivers
@@ -52,6 +52,7 @@ class Recorder:
         """The URNs whose deletion or replacement has begun."""
         self.groups: GroupRecords = preview.groups if preview else GroupRecords()
         self._collects_records = not preview
+        self._planned = preview.steps if preview else {}
         self.outputs: dict[str, Any] = {}
         self.config: Mapping[str, Any] = {}
         self.providers: dict[str, Mapping[str, Any]] = {}
@@ -64,13 +65,14 @@ class Recorder:
     def record(self, event: EngineEvent) -> Event | None:
         """Stores an event, and returns what a listener should hear of it."""
         if event.resource_pre_event:
-            self._step_started(event.resource_pre_event.metadata)
-        elif event.res_outputs_event:
+            return self._step_started(event.resource_pre_event.metadata)
+        if event.res_outputs_event:
             return self._step_finished(event.res_outputs_event.metadata)
-        elif failed := event.res_op_failed_event:
+        if failed := event.res_op_failed_event:
             self._refreshing.pop(failed.metadata.urn, None)
             self.has_failed_read |= failed.metadata.op == OpType.REFRESH
-        elif event.prelude_event:
+            return self._step("failed", failed.metadata)
+        if event.prelude_event:
             self.config = event.prelude_event.config
         elif event.diagnostic_event:
             return self._diagnostic(event.diagnostic_event)
@@ -123,13 +125,14 @@ class Recorder:
         """Returns the errors that the providers gave."""
         return [problem for _, problem in self.errors if problem.path]
 
-    def _step_started(self, step: StepEventMetadata) -> None:
+    def _step_started(self, step: StepEventMetadata) -> Step | None:
         if step.op == OpType.REFRESH and step.old:
             self._refreshing[step.urn] = step.old
         elif _is_destroying(step):
             self.destroying.add(step.urn)
+        return self._step("begun", step)
 
-    def _step_finished(self, step: StepEventMetadata) -> Change | None:
+    def _step_finished(self, step: StepEventMetadata) -> Change | Step | None:
         if self._collects_records:
             self.groups.add(step)
         # A finished refresh may call itself an update or a deletion.
@@ -140,13 +143,38 @@ class Recorder:
             self.outputs = show_unknowns(mask(step.new.outputs or {}))
         elif step.type.startswith("pulumi:providers:") and (provider := step.new or step.old):
             self.providers[step.urn] = provider.inputs or {}
+        elif step.type == GROUP_TYPE:
+            return Step("ended", "update", step.type, Urn.of(step.urn).name, part_of(step.urn))
         elif _is_cloud_resource(step) and step.op != OpType.REPLACE:
             known = self.steps.get(step.urn)
             # The old half of a replacement stands alone when it finishes what an earlier run left.
             if not known or known.op == OpType.SAME or (step.op in _OPS and known.op != OpType.DELETE):
                 self.steps[step.urn] = step
-            return self._change(step) if step.op in _OPS else None
+            if step.op in _OPS and (change := self._change(step)):
+                return change
+            # A resource that is deleted first has yet to be made again.
+            is_halfway = (
+                step.op == OpType.DELETE_REPLACED and not known and self._planned_op(step) == "replace"
+            )
+            return None if is_halfway else self._step("ended", step)
         return None
+
+    def _step(self, state: Literal["begun", "failed", "ended"], step: StepEventMetadata) -> Step | None:
+        op = _OPS.get(step.op)
+        if step.op == OpType.DELETE_REPLACED:
+            op = "replace"
+        elif (
+            step.op == OpType.SAME and state == "ended"
+        ):  # A preview may foresee a change that is not needed.
+            op = self._planned_op(step)
+        resource = step.new or step.old
+        if not (op and resource and _is_cloud_resource(step)):
+            return None
+        return Step(state, op, step.type, Urn.of(step.urn).name, part_of(resource.parent))
+
+    def _planned_op(self, step: StepEventMetadata) -> Op | None:
+        planned = self._planned.get(step.urn)
+        return _OPS.get(planned.op) if planned else None
 
     def _change(self, step: StepEventMetadata) -> Change | None:
         op = _OPS.get(step.op)
@@ -160,12 +188,14 @@ class Recorder:
             fields = tuple(each for each in fields if each != LIVE_COUNT)
             if not fields:
                 return None
-        return Change(op, step.type, Urn.of(step.urn).name, fields, _is_retained(step))
+        resource = step.new or step.old
+        part = part_of(resource.parent if resource else None)
+        return Change(op, step.type, Urn.of(step.urn).name, fields, _is_retained(step), part)
 
     def _diagnostic(self, event: DiagnosticEvent) -> Notice | Waiting | None:
         message = event.message.strip()
-        if event.severity == "info" and Urn.of(event.urn or "").token == "triptych:index:Instance":
-            return Waiting(message)
+        if event.severity == "info" and Urn.of(event.urn or "").token == GROUP_TYPE:
+            return Waiting(message, part_of(event.urn))
         if event.severity == "warning":  # recovery.py has a fuller warning of pending operations.
             return None if message.startswith(compat.PENDING_OPERATIONS) else Notice(message)
         if event.severity == "info#err" or compat.PROGRAM_EXITED.fullmatch(message):

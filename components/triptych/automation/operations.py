@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from triptych.automation.causes import part_of
 from triptych.automation.drift import DriftAnalysis, lost_volumes
 from triptych.automation.engine import Engine
 from triptych.automation.errors import (
@@ -132,8 +133,9 @@ def destroy(engine: Engine, confirm: Confirm | None, *, delete_protected: bool) 
     needed = set() if delete_protected else guarded
     kept = [each for each in state.resources if each.urn in needed]
     retained = {entry["urn"] for entry in retaining.entries if entry.get("retainOnDelete")}
+    parts = {entry["urn"]: part_of(entry.get("parent")) for entry in state.entries}
     deletions = [
-        Change("delete", each.type, each.name, retained=each.urn in retained)
+        Change("delete", each.type, each.name, retained=each.urn in retained, part=parts[each.urn])
         for each in state.resources
         if each.urn not in needed
     ]

@@ -11,6 +11,7 @@ from triptych.policy import Violation
 
 Op = Literal["create", "update", "replace", "delete", "import"]
 Phase = Literal["preview", "refresh", "up", "destroy"]
+GROUP_TYPE = "triptych:index:Instance"
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Change:
     """What causes it: the description's fields where they are known, and else the provider's."""
     retained: bool = field(default=False, compare=False)
     """A deletion that only makes the stack forget it, as for an account. It stays in the cloud."""
+    part: str = field(default="", compare=False)
+    """Where the description asks for it, such as `network` or `instances.web`. A raw resource has none."""
 
     @property
     def is_destructive(self) -> bool:
@@ -114,9 +117,24 @@ class Waiting:
     """A rollout has begun to pause, or to wait for health."""
 
     message: str
+    part: str = ""
 
 
-Event = Started | Planned | Change | Notice | Waiting
+@dataclass(frozen=True)
+class Step:
+    """Work on a resource has begun, has failed, or has ended with no `Change` to show for it.
+
+    A group's own step ends when its rollout is over.
+    """
+
+    state: Literal["begun", "failed", "ended"]
+    op: Op
+    type: str
+    name: str
+    part: str
+
+
+Event = Started | Planned | Step | Change | Notice | Waiting
 
 
 def is_cloud_type(token: str) -> bool:

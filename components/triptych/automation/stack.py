@@ -181,6 +181,8 @@ class Stack:
             name, project, spec, sandbox, backend, secrets_provider, dict(env or {}), policies, file
         )
         self._on_event = on_event
+        self.announces_sandbox = True
+        """A caller that runs several stacks may say once for all of them that the cloud is not real."""
         self._running: set[Stop] = set()
 
     @contextmanager
@@ -193,7 +195,7 @@ class Stack:
             if on_change and isinstance(event, Change):
                 on_change(event)
 
-        if announce and self._settings.sandbox:
+        if announce and self.announces_sandbox and self._settings.sandbox:
             sys.stderr.write(f"{NOTICE}\n")
         stop = Stop()
         self._running.add(stop)

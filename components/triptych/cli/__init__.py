@@ -2,39 +2,41 @@
 
 import atexit
 import gc
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from triptych.cli import check, compare, connect, deploy, diff, export, handover, init, sandbox, schema
+from triptych.cli.help import Command, Commands
 from triptych.cli.report import never_fail_to_print
 
 app = typer.Typer(
     help="Describe networks and machines once; run them on the cloud of your choice.",
+    epilog="To begin, run `triptych init shop`. Each command has a --help of its own.",
+    cls=Commands,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (
-    init.init,
-    check.check,
-    diff.diff,
-    compare.compare,
-    export.export,
-    deploy.preview,
-    deploy.up,
-    connect.connect,
-    deploy.drift,
-    deploy.reconcile,
-    deploy.destroy,
-    deploy.recover,
-    handover.inventory,
-    handover.operator,
-    schema.schema,
-):
-    app.command()(command)
-app.add_typer(sandbox.app, name="sandbox")
+_SECTIONS: dict[str, list[Callable[..., None]]] = {
+    "Describe, with no account": [init.init, check.check, diff.diff, compare.compare, schema.schema],
+    "Deploy": [
+        deploy.preview,
+        deploy.up,
+        connect.connect,
+        deploy.drift,
+        deploy.reconcile,
+        deploy.destroy,
+        deploy.recover,
+    ],
+    "Hand over to other tools": [export.export, handover.inventory, handover.operator],
+}
+for heading, commands in _SECTIONS.items():
+    for command in commands:
+        app.command(cls=Command, rich_help_panel=heading)(command)
+app.add_typer(sandbox.app, name="sandbox", rich_help_panel="Deploy")
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,6 +1,7 @@
 """Runs one command on several stacks, and ends with one summary and one exit status."""
 
 import sys
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,22 +11,27 @@ from rich.console import Console
 from rich.text import Text
 
 from triptych.automation import Result, Stack, for_each
+from triptych.cli.changes import fitted
+from triptych.cli.layout import show_elapsed, terminal_width
 from triptych.cli.outcomes import Outcome
 from triptych.cli.outputs import print_outputs
 from triptych.cli.progress import Display
-from triptych.cli.report import print_json, reporting_errors
+from triptych.cli.report import print_json, reporting_errors, say
+from triptych.cli.tally import Tally
 from triptych.cli.verdict import conventions_json, print_conventions, print_problems, split_problems, verdict
 from triptych.core.errors import Problem, TriptychError
 from triptych.policy.locate import locate_conventions
+from triptych.sandbox import NOTICE
 
 Ask = Callable[[Result], bool] | None
 
 INTERRUPTED = 130
+_FAILED = "failed"
 
 
 class Batch:
     def __init__(
-        self, names: list[str], sandbox: bool, parallel: int, as_json: bool, *, verbose: bool = True
+        self, names: list[str], sandbox: bool, parallel: int, as_json: bool, *, verbose: bool = False
     ) -> None:
         self._display = Display(shows_stack_names=len(set(names)) > 1, verbose=verbose)
         with reporting_errors(as_json):
@@ -33,6 +39,7 @@ class Batch:
                 Stack(name, sandbox=sandbox, on_event=partial(self._display.show, name))
                 for name in dict.fromkeys(names)
             ]
+        self._is_sandbox, self._verbose = sandbox, verbose
         self._parallel = parallel
         self._as_json = as_json
         self._asks = False
@@ -55,12 +62,19 @@ class Batch:
                 raise TriptychError(Problem("there is no terminal to ask on", remedy))
 
     def run(self, act: Callable[[Stack, Ask], Outcome]) -> None:
-        def attempt(stack: Stack) -> Outcome:
-            try:
-                return act(stack, partial(self._display.ask, stack.name) if self._asks else None)
-            finally:
-                self._display.end(stack.name)
+        summaries: dict[str, str] = {}
 
+        def attempt(stack: Stack) -> Outcome:
+            outcome, stack.announces_sandbox = None, False
+            try:
+                outcome = act(stack, partial(self._display.ask, stack.name) if self._asks else None)
+                return outcome
+            finally:
+                tally = self._display.end(stack.name, has_failed=not outcome)
+                summaries[stack.name] = _summary(outcome, tally)
+
+        if self._is_sandbox:
+            typer.echo(NOTICE, err=True)
         try:
             # Progress must not scroll a question away.
             outcomes = for_each(self._stacks, attempt, parallel=1 if self._asks else self._parallel)
@@ -75,7 +89,7 @@ class Batch:
         if self._as_json:
             _print_documents(outcomes, self._conventions)
         else:
-            _print_for_people(outcomes)
+            _print_for_people(outcomes, summaries, self._verbose)
         statuses = {each.status if isinstance(each, Outcome) else 1 for each in outcomes.values()}
         raise typer.Exit(1 if 1 in statuses else max(statuses))
 
@@ -88,24 +102,34 @@ def _print_documents(outcomes: dict[str, Outcome | TriptychError], shared: dict[
     print_json(documents if len(documents) > 1 else next(iter(documents.values())))
 
 
-def _print_for_people(outcomes: dict[str, Outcome | TriptychError]) -> None:
+def _summary(outcome: Outcome | None, tally: Tally | None) -> str:
+    if not (tally and tally.has_acted):
+        return outcome.summary if outcome else _FAILED
+    elapsed = show_elapsed(time.monotonic() - tally.began)
+    return f"{outcome.summary} ({elapsed})" if outcome else f"{_FAILED}, with {tally.count} made ({elapsed})"
+
+
+def _print_for_people(
+    outcomes: dict[str, Outcome | TriptychError], summaries: dict[str, str], verbose: bool
+) -> None:
+    """Prints each stack's details, and then a line for each, where the eye finds it."""
     console, is_one = Console(soft_wrap=True), len(outcomes) == 1
+    for name, each in outcomes.items():
+        if isinstance(each, Outcome):
+            if not is_one and (each.lines or each.outputs):
+                console.print(Text(name, "bold"))
+            if each.lines:
+                console.print(Text("\n").join(fitted(line, terminal_width()) for line in each.lines))
+            print_outputs(each.outputs, verbose=verbose)
     for name, each in outcomes.items():
         if not isinstance(each, Outcome):
             if not is_one:
                 typer.echo(f"{name} failed:", err=True)
             print_problems(each.problems)
-        elif is_one or each.lines or each.outputs:
-            heading, summary = Text(name, "bold"), Text(f"{name}: {each.summary}")
-            lines = [*each.lines, summary] if is_one else [heading, *each.lines]
-            console.print(Text("\n").join(lines))
-            print_outputs(each.outputs)
-    if not is_one:
-        summaries = (
-            f"{name}: {each.summary if isinstance(each, Outcome) else 'failed'}"
-            for name, each in outcomes.items()
-        )
-        console.print(Text("\n".join(summaries)))
+    for name, each in outcomes.items():
+        is_only_failure = is_one and not isinstance(each, Outcome)
+        if not (is_only_failure and summaries[name] == _FAILED):
+            say(f"{name}: {summaries[name]}", err=is_only_failure)
 
 
 def _error_document(error: TriptychError) -> dict[str, object]:

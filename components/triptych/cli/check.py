@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from triptych.cli.report import JsonFlag, counted, print_json
+from triptych.cli.report import JsonFlag, counted, print_json, say
 from triptych.cli.target import TARGET, CloudOption, RegionOption, summary
 from triptych.cli.verdict import (
     ConventionsOption,
@@ -32,7 +32,10 @@ def check(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Validate a description, price it and hold it to the conventions. Needs no engine and no account."""
+    """Validate a description, price it and apply the conventions.
+
+    It needs no engine and no account, and exits with 1 if the description is refused.
+    """
     if plan and cloud:
         raise typer.BadParameter("a Terraform plan has its own cloud", param_hint="--plan")
     if plan:
@@ -69,9 +72,9 @@ def _check_description(
     if found.raw:
         contents.append(counted(len(found.raw), "raw resource"))
     if found.regions:
-        typer.echo("\n".join([f"Cost: {found.cost.price} a month.", *(f"  {n}" for n in found.cost.notes)]))
+        say("\n".join([f"Cost: {found.cost.price} a month.", *(f"  {n}" for n in found.cost.notes)]))
     for note in notes:
-        typer.echo(f"Note: {note}")
+        say(f"Note: {note}")
     *others, last = contents or ["a program that makes nothing"]
     subject = f"{', '.join(others)} and {last}" if others else last
     if found.clouds:
@@ -124,6 +127,6 @@ def _conclude(violations: "list[Violation]", conventions: Path | None, subject: 
     print_conventions(conventions)
     print_violations(violations)
     if blocking := sum(violation.blocks for violation in violations):
-        typer.echo(f"Refused: {subject}, with {counted(blocking, 'mandatory violation')}.")
+        say(f"Refused: {subject}, with {counted(blocking, 'mandatory violation')}.")
     else:
-        typer.echo(f"Valid: {subject}.")
+        say(f"Valid: {subject}.")

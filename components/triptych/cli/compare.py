@@ -50,7 +50,10 @@ def compare(
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Show the three clouds and their costs or, with --cloud, Pulumi's resources beside Terraform's."""
+    """Show the machines and the cost on each cloud, side by side.
+
+    With --cloud, it shows Pulumi's resources beside Terraform's instead.
+    """
     from triptych.core.driver import CLOUDS
     from triptych.inspection import own_program
     from triptych.policy.conventions import read_conventions

@@ -7,7 +7,7 @@ import typer
 from triptych.cli.deploy import SandboxFlag, YesFlag
 from triptych.cli.report import JsonFlag
 
-StackName = Annotated[str, typer.Argument(metavar="STACK", show_default=False)]
+StackName = Annotated[str, typer.Argument(metavar="STACK", help="A stack of this project.")]
 
 
 def connect(
@@ -20,7 +20,10 @@ def connect(
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Join two stacks' networks: by peering on one cloud, or by VPN across two. It adds no rule."""
+    """Join two stacks' networks, by peering or by VPN.
+
+    Stacks on one cloud are peered, and stacks on two get a VPN. It edits both stack files, and opens no port.
+    """
     from triptych.cli.connection import run
 
     run(one, other, sandbox=sandbox, yes=yes, dry_run=dry_run, as_json=as_json)

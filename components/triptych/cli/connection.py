@@ -8,13 +8,13 @@ from functools import partial
 
 import typer
 
-from triptych.automation import Event, Planned, Stack, Started, Waiting
+from triptych.automation import Event, Stack, Started
 from triptych.automation.connecting import Connection, ConnectionEnd, connect, plan_connection
 from triptych.automation.connecting.text import as_block
 from triptych.cli.batch import INTERRUPTED
 from triptych.cli.outcomes import of_preview, of_update
 from triptych.cli.progress import Display
-from triptych.cli.report import print_json, reporting_errors
+from triptych.cli.report import print_json, reporting_errors, say
 from triptych.cli.verdict import reporting_violations
 from triptych.core.errors import Problem, TriptychError
 from triptych.cost import Price
@@ -27,14 +27,13 @@ _REHEARSED = (
 
 
 def run(one: str, other: str, *, sandbox: bool, yes: bool, dry_run: bool, as_json: bool) -> None:
-    display = Display(shows_stack_names=True, verbose=False)
+    display = Display(shows_stack_names=True, verbose=False, shows_plans=False)  # The question shows them.
 
     def show(stack: str, event: Event) -> None:
         display.end(other if stack == one else one)
         if event == Started("up"):
-            display.show(stack, Waiting("updating"))
-        if not isinstance(event, Planned):  # The question has shown all that the updates do.
-            display.show(stack, event)
+            display.say(stack, "updating")
+        display.show(stack, event)
 
     def confirm(plan: Connection) -> bool:
         display.stop()
@@ -74,7 +73,7 @@ def run(one: str, other: str, *, sandbox: bool, yes: bool, dry_run: bool, as_jso
         typer.echo("\n".join(_plan_lines(connection) if dry_run else _result_lines(connection)))
     typer.echo("\n".join(_advice(connection)))
     for warning in warnings:
-        typer.echo(f"warning: {warning}", err=True)
+        say(f"warning: {warning}", err=True)
 
 
 def _plan_lines(plan: Connection) -> Iterator[str]:
@@ -87,7 +86,7 @@ def _plan_lines(plan: Connection) -> Iterator[str]:
         if end.pending:
             outcome = of_preview(end.pending, verbose=False)
             yield f"\n{end.stack} has edits that are deployed along with it: {outcome.summary}"
-            yield from (f"  {line.plain}" for line in outcome.lines)
+            yield from (f"  {piece}" for line in outcome.lines for piece in line.plain.splitlines())
     for end in (each for each in plan.ends if each.admitted_by):
         yield f"\nIn {end.stack}, these rules will admit the other network, since their ranges overlap it:"
         yield from (

@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import typer
-
-from triptych.cli.report import counted
+from triptych.cli.report import counted, print_columns, say
 from triptych.cli.target import size_of
 from triptych.core.errors import first_few
 from triptych.inspection import Inspection, Part
@@ -51,27 +49,27 @@ def show_contents(found: Inspection) -> list[str]:
         for prefix, group in found.groups()
         for machine in group.machines
     ]
-    _print_columns(("Machine", "Type", "Zone", "Subnet", "Volumes"), machines)
+    print_columns(("Machine", "Type", "Zone", "Subnet", "Volumes"), machines)
     scaled = [
         (name, group.type.name, size_of(group, group.max_count), group.subnet.name, *_upkeep(group))
         for name, group in _scaled_groups(found).items()
     ]
-    _print_columns(("Scaled group", "Type", "Machines", "Subnet", "CPU target", "Replaced if"), scaled)
+    print_columns(("Scaled group", "Type", "Machines", "Subnet", "CPU target", "Replaced if"), scaled)
     networks = list(_networks(found))
     names = [row for each in networks for row in _names(*each, with_machines=False).items()]
-    _print_columns(("Name", "Leads to"), names)
+    print_columns(("Name", "Leads to"), names)
     opened = [
         (group, source, ", ".join(ports))
         for part, _ in networks
         for group, sources in _open_over_ipv6(part).items()
         for source, ports in sources.items()
     ]
-    _print_columns(("Open over IPv6", "From", "Ports"), opened)
-    _print_columns(("Joined to", "Range", "By"), [row for each in networks for row in _joined(*each)])
+    print_columns(("Open over IPv6", "From", "Ports"), opened)
+    print_columns(("Joined to", "Range", "By"), [row for each in networks for row in _joined(*each)])
     for part, network in networks:
         if network.tunnel:
             reached = first_few(groups, _MOST_NAMED) if (groups := _behind_tunnel(part)) else None
-            typer.echo(f"The tunnel reaches {reached or 'no group: give one `allow: {tunnel: 22}`'}.\n")
+            say(f"The tunnel reaches {reached or 'no group: give one `allow: {tunnel: 22}`'}.\n")
     counts = {
         "machine": len(machines),
         "scaled group": len(scaled),
@@ -130,11 +128,3 @@ def _joined(part: Part, network: NetworkPlan) -> Iterator[_Row]:
     for link in network.vpn.links if network.vpn else ():
         state = counted(len(link.tunnels), "tunnel") if link.gateways else "no tunnel until it has `gateways`"
         yield part.prefix + link.name, str(link.cidr), f"VPN to {link.cloud}, with {state}"
-
-
-def _print_columns(headers: _Row, rows: Sequence[_Row]) -> None:
-    """Prints a table without rich, which would take longer than all the rest of the command."""
-    if rows:
-        cells = [[cell or "-" for cell in row] for row in (headers, *rows)]
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        typer.echo("".join("   ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in cells))

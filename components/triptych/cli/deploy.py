@@ -6,7 +6,9 @@ import typer
 
 from triptych.cli.report import JsonFlag, print_json, reporting_errors
 
-Stacks = Annotated[list[str], typer.Argument(metavar="STACK...", show_default=False)]
+Stacks = Annotated[
+    list[str], typer.Argument(metavar="STACK...", help="The names of stacks, such as `aws gcp`.")
+]
 SandboxFlag = Annotated[bool, typer.Option("--sandbox", help="Rehearse on a make-believe cloud.")]
 YesFlag = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 DestructiveFlag = Annotated[
@@ -16,7 +18,7 @@ DestructiveFlag = Annotated[
         help="Replace, delete, stop a whole group or disable a stray rule without asking.",
     ),
 ]
-VerboseFlag = Annotated[bool, typer.Option("--verbose", "-v", help="List every resource that changes.")]
+VerboseFlag = Annotated[bool, typer.Option("--verbose", "-v", help="List every resource, and every machine.")]
 Parallel = Annotated[int, typer.Option(min=1, metavar="N", help="How many stacks at a time.")]
 
 
@@ -46,7 +48,11 @@ def up(
     verbose: VerboseFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Make the cloud match each stack's description."""
+    """Make the cloud match each stack's description.
+
+    It shows what will change, and asks. With --yes alone it refuses to replace or delete anything, or to stop a
+    whole group.
+    """
     from triptych.cli.batch import Batch
     from triptych.cli.outcomes import of_update
 
@@ -59,7 +65,10 @@ def up(
 def drift(
     stacks: Stacks, sandbox: SandboxFlag = False, parallel: Parallel = 4, as_json: JsonFlag = False
 ) -> None:
-    """Show what was changed outside Pulumi, and exit with 3 if anything was. Changes nothing."""
+    """Show what was changed outside Pulumi.
+
+    It changes nothing, and exits with 3 if it finds drift. `reconcile` undoes that.
+    """
     from triptych.cli.batch import Batch
     from triptych.cli.outcomes import of_drift
 
@@ -75,13 +84,14 @@ def reconcile(
         bool, typer.Option("--recreate-volumes", help="Put an empty volume in the place of one that is gone.")
     ] = False,
     parallel: Parallel = 4,
+    verbose: VerboseFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Undo what was changed outside Pulumi, and apply the description."""
+    """Undo drift, and apply the description."""
     from triptych.cli.batch import Batch
     from triptych.cli.outcomes import of_reconcile
 
-    batch = Batch(stacks, sandbox, parallel, as_json)
+    batch = Batch(stacks, sandbox, parallel, as_json, verbose=verbose)
     batch.require_consent(yes, allow_destructive)
     batch.show_conventions()
     batch.run(
@@ -101,19 +111,22 @@ def destroy(
         bool, typer.Option("--delete-protected", help="Delete protected resources too, with their data.")
     ] = False,
     parallel: Parallel = 4,
+    verbose: VerboseFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Delete everything in each stack but its protected volumes."""
     from triptych.cli.batch import Batch
     from triptych.cli.outcomes import of_destroy
 
-    batch = Batch(stacks, sandbox, parallel, as_json)
+    batch = Batch(stacks, sandbox, parallel, as_json, verbose=verbose)
     batch.require_consent(yes)
-    batch.run(lambda stack, ask: of_destroy(stack.destroy(confirm=ask, delete_protected=delete_protected)))
+    batch.run(
+        lambda stack, ask: of_destroy(stack.destroy(confirm=ask, delete_protected=delete_protected), verbose)
+    )
 
 
 def recover(
-    stack: Annotated[str, typer.Argument(metavar="STACK", show_default=False)],
+    stack: Annotated[str, typer.Argument(metavar="STACK", help="A stack's name.")],
     sandbox: SandboxFlag = False,
     unlock: Annotated[bool, typer.Option("--unlock", help="Release the lock of a run that is dead.")] = False,
     adopt: Annotated[

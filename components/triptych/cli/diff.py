@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from triptych.cli.layout import terminal_width
 from triptych.cli.report import JsonFlag, path_errors, print_json
 from triptych.cli.target import CloudOption, RegionOption
 from triptych.cli.verdict import print_problems, reporting_violations, verdict
@@ -28,7 +29,11 @@ def diff(
     as_json: JsonFlag = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print a comment for a pull request.")] = False,
 ) -> None:
-    """Show what an edit will do to each group, and to the cost. Needs no engine, state or account."""
+    """Show what an edit will do to each group, and to the cost.
+
+    It needs no engine, state or account, and exits with 1 if the edit would be refused. For example, `triptych diff
+    aws --since main`.
+    """
     if len(targets) != (2 if since is None else 1):
         raise typer.BadParameter("write `diff OLD NEW`, or `diff TARGET --since GIT_REV`")
     if as_json and markdown:
@@ -70,7 +75,7 @@ def diff(
         refused = [f"**{_REFUSED}**", markdown_problems(refusals)] if refusals else []
         typer.echo("\n\n".join([*refused, *shown.as_markdown()]))
     else:
-        for line, stands_out in shown.as_text():
+        for line, stands_out in shown.as_text(terminal_width()):
             typer.echo(typer.style(line, fg="red", bold=True) if stands_out else line)
         print_problems([*new.violations, *errors])
         if refusals:

@@ -24,8 +24,14 @@ stackConfigDir: stacks
 """
 
 
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR")], as_json: JsonFlag = False) -> None:
-    """Start a project with the stacks aws, gcp and azure on one blueprint, and a policy pack."""
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The project's folder.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Start a project.
+
+    It has the stacks aws, gcp and azure on one blueprint, and a policy pack.
+    """
     from triptych.cli.requirement import requirement_files
     from triptych.core.files import apply_changes, file_errors, require_usable, undo_killed_changes
     from triptych.spec.reading.project import EXTENSIONS

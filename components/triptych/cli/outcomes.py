@@ -8,11 +8,13 @@ from rich.text import Text
 
 from triptych.automation import Change, Drift, DriftReport, Resource, Result
 from triptych.automation.drift import lost_volumes
-from triptych.cli.progress import DONE, change_line, drift_lines, plan_lines, plan_summary, summarize
+from triptych.cli.changes import TO_DO, change_line, drift_lines, plan_lines, result_summary, summarize
+from triptych.cli.layout import terminal_width
 from triptych.cli.report import counted
 from triptych.core.resource_types import role_of_token
 
 DRIFT_FOUND = 3
+_MOST_KEPT = 20
 _STILL_BILLED = (
     "Unless deleted by hand, they still cost money. `up` attaches them; `--delete-protected` deletes them."
 )
@@ -28,26 +30,25 @@ class Outcome:
 
 
 def of_preview(result: Result, verbose: bool) -> Outcome:
-    summary = plan_summary(result.changes, len(result.outline.renamed))
-    return Outcome(summary, _document(result), plan_lines(result, verbose))
+    lines = plan_lines(result, verbose, terminal_width())
+    return Outcome(result_summary(result, is_done=False), _document(result), lines)
 
 
 def of_update(result: Result) -> Outcome:
-    summary = summarize(result.changes, {**DONE, "rename": "renamed"}, len(result.outline.renamed))
-    return Outcome(summary, _document(result), outputs=result.outputs)
+    return Outcome(result_summary(result, is_done=True), _document(result), outputs=result.outputs)
 
 
 def of_drift(report: DriftReport) -> Outcome:
     lines = drift_lines(report.drift)
     summary = _drifted(report.drift)
     if report.pending:
-        summary += f"; not yet applied: {plan_summary(report.pending)}"
+        summary += f"; not yet applied: {summarize(report.pending, TO_DO)}"
         lines += [Text("Not drift, but edits that `up` has yet to apply:")]
         lines += [change_line(change, change.op) for change in report.pending]
     document = {
         "ok": True,
         "drift": list(map(asdict, report.drift)),
-        "pending": list(map(asdict, report.pending)),
+        "pending": list(map(_in_full, report.pending)),
         "warnings": report.warnings,
     }
     return Outcome(summary, document, lines, status=DRIFT_FOUND if report.drift else 0)
@@ -55,7 +56,7 @@ def of_drift(report: DriftReport) -> Outcome:
 
 def of_reconcile(result: Result) -> Outcome:
     lines = [Text("Repaired:"), *drift_lines(result.repaired)] if result.repaired else []
-    summary = summarize(result.changes, DONE)
+    summary = result_summary(result, is_done=True)
     if empty := lost_volumes(result.repaired):
         lines += [Text(f"Made again, and empty: {', '.join(empty)}.")]
     if result.unrepaired:
@@ -69,12 +70,14 @@ def of_reconcile(result: Result) -> Outcome:
     return Outcome(summary, _document(result) | found, lines, status=DRIFT_FOUND if result.unrepaired else 0)
 
 
-def of_destroy(result: Result) -> Outcome:
+def of_destroy(result: Result, verbose: bool) -> Outcome:
     kept = [{"type": each.type, "name": each.name, "id": each.id} for each in result.kept]
-    lines = list(map(_kept_line, result.kept))
-    summary = summarize(result.changes, DONE)
+    lines = list(map(_kept_line, result.kept if verbose else result.kept[:_MOST_KEPT]))
+    if unlisted := len(kept) - len(lines):
+        lines.append(Text(f"There are {unlisted:,} more, which --verbose lists."))
+    summary = result_summary(result, is_done=True)
     if kept:
-        summary += f", {len(kept)} kept"
+        summary += f"; {len(kept):,} kept"
         lines.append(Text(_STILL_BILLED))
     retained = [change for change in result.changes if change.retained]
     forgotten = [change.name for change in retained if role_of_token(change.type) != "resource_group"]
@@ -91,11 +94,15 @@ def _document(result: Result) -> dict[str, Any]:
         **result.outline.as_json(),
         **(result.cost.as_json() if result.cost else {}),
         "changes": list(map(_brief, result.changes)),
-        "destructive": [asdict(change) for change in result.changes if change.is_destructive],
+        "destructive": [_in_full(change) for change in result.changes if change.is_destructive],
         "outputs": result.outputs,
         "violations": list(map(asdict, result.violations)),
         "warnings": result.warnings,
     }
+
+
+def _in_full(change: Change) -> dict[str, object]:
+    return {name: getattr(change, name) for name in ("op", "type", "name", "fields", "retained")}
 
 
 def _brief(change: Change) -> dict[str, object]:

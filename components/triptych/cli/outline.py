@@ -6,12 +6,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from triptych.changes.outline import GroupChange, Outline
+from triptych.cli.layout import columns, printable, wrapped
+from triptych.cli.report import counted
 from triptych.core.errors import Problem, first_few
 from triptych.cost import Price
 from triptych.cost.change import CostChange
 
 _MOST_NAMED = 3
 _MOST_VOLUMES = 20
+_MOST_GROWING = 10
 _MOST_IN_A_COMMENT = 100  # GitHub takes 65,536 characters.
 _HEADERS = ("Group", "Change", "Because of", "At a time", "Lost", "A month")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#@!:]")
@@ -23,13 +26,12 @@ class Table(NamedTuple):
     """What must not be missed: lost data, and outages."""
     notes: list[str]
 
-    def as_text(self) -> list[tuple[str, bool]]:
-        """Returns each line, and whether it must stand out. Rich would take longer than all the rest of `diff`."""
-        rows = [[_printable(cell) for cell in row] for row in (_HEADERS, *self.rows)] if self.rows else []
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = [("   ".join(map(str.ljust, row, widths)).rstrip(), False) for row in rows]
-        lines += [(_printable(alarm), True) for alarm in self.alarms]
-        return lines + [(_printable(note), False) for note in self.notes]
+    def as_text(self, width: int | None) -> list[tuple[str, bool]]:
+        """Returns each line, and whether it must stand out."""
+        lines = [(line, False) for line in columns(_HEADERS, self.rows, width)]
+        for sentences, stands_out in ((self.alarms, True), (self.notes, False)):
+            lines += [(wrapped(printable(each), width), stands_out) for each in sentences]
+        return lines
 
     def as_markdown(self) -> list[str]:
         """Returns the paragraphs. The alarms come first, so that a long table cannot hide them."""
@@ -42,34 +44,56 @@ class Table(NamedTuple):
         return paragraphs + list(map(escaped, self.notes))
 
 
-def table(outline: Outline, cost: CostChange | None) -> Table:
+def table(outline: Outline, cost: CostChange | None, *, is_brief: bool = False) -> Table:
+    """With `is_brief`, many groups that only gain resources share one row."""
     rows: list[tuple[str, ...]] = [
         (path.removeprefix("instances."), f"renamed from {old}", "renamedFrom", "", "", "")
         for path, old in outline.renamed.items()
     ]
     alarms, notes = [], []
-    unshown = dict(cost.groups) if cost else {}
-    for name, group in outline.groups.items():
-        for number, row in enumerate(_rows(group)):
+    groups, parts, unshown = dict(outline.groups), dict(outline.parts), dict(cost.groups) if cost else {}
+    if is_brief and len(growing := _only_growing(outline)) > _MOST_GROWING:
+        machines = sum(len(groups.pop(name).create) for name in growing)
+        for name in growing:
+            parts.pop(f"instances.{name}", None)
+        price = sum((unshown.pop(name, Price()) for name in growing), Price())
+        change = f"create {counted(machines, 'machine')}, and what they need"
+        rows.append((counted(len(growing), "group"), change, "", "", "", _signed(price)))
+    for name, group in groups.items():
+        own = list(_rows(group))
+        if part := parts.pop(f"instances.{name}", None):
+            own.append((_counts(part.counts, "other resource"), ", ".join(part.because), "", ""))
+        for number, row in enumerate(own):
             rows.append(("" if number else name, *row, _signed(unshown.pop(name, None))))
         if group.lost_volumes:
-            volumes = first_few(group.lost_volumes, _MOST_VOLUMES)
-            alarms.append(f"DATA LOST: this deletes {volumes}, with all the data.")
+            alarms.append(lost_data_alarm(group.lost_volumes))
         if group.set_aside:
             disks = first_few(group.set_aside, _MOST_VOLUMES)
             notes.append(f"Kept, and billed until you delete it in the cloud: the old disk {disks}.")
         if group.is_wholly_down:
             alarms.append(f"OUTAGE: every machine of {name} is down at the same time.")
     alarms += (f"OUTAGE: {what}." for what in outline.outages.values())
-    for name, part in outline.parts.items():
-        price = unshown.pop(name.removeprefix("instances."), None) if "." in name else None
-        rows.append((name, _counts(part.counts), ", ".join(part.because), "", "", _signed(price)))
+    for path, part in parts.items():
+        added = _signed(unshown.pop(path.removeprefix("instances."), None) if "." in path else None)
+        rows.append(
+            (part_label(path), _counts(part.counts, "resource"), ", ".join(part.because), "", "", added)
+        )
     if cost and cost.before != cost.after:
         difference = _signed(cost.difference) or "no change"
         notes.append(f"Cost: {cost.before} a month before, {cost.after} after ({difference}).")
     elif cost and rows:
         notes.append(f"Cost: {cost.after} a month, as before.")
     return Table(rows, alarms, notes)
+
+
+def part_label(path: str) -> str:
+    """Names a part of the description briefly. The raw resources of a program are in none."""
+    section, _, name = path.partition(".")
+    return f"balancer {name}" if section == "loadBalancers" else name or section or "raw resources"
+
+
+def lost_data_alarm(volumes: Sequence[str]) -> str:
+    return f"DATA LOST: this deletes {first_few(volumes, _MOST_VOLUMES)}, with all the data."
 
 
 def markdown_problems(problems: Sequence[Problem]) -> str:
@@ -83,11 +107,27 @@ def _on_one_line(problem: Problem) -> str:
 
 def escaped(text: str) -> str:
     """Keeps text from being read as Markdown or HTML. GitHub finds mentions after escapes, so `@` is parted too."""
-    return _MARKUP.sub(r"\\\g<0>", _printable(text)).replace("@", "@&#8203;")
+    return _MARKUP.sub(r"\\\g<0>", printable(text)).replace("@", "@&#8203;")
 
 
-def _printable(text: str) -> str:
-    return text if text.isprintable() else repr(text)[1:-1]
+def _only_growing(outline: Outline) -> list[str]:
+    return [
+        name
+        for name, group in outline.groups.items()
+        if list(group.fates) == ["create"]
+        and not (group.scaled or group.lost_volumes or group.set_aside)
+        and (not (part := outline.parts.get(f"instances.{name}")) or list(part.counts) == ["create"])
+    ]
+
+
+def _machines(names: Sequence[str]) -> str:
+    """Writes a long run of machines as its two ends."""
+    group, _, first = names[0].rpartition("-")
+    if names[_MOST_NAMED:] and first.isdecimal():
+        run = [f"{group}-{int(first) + step}" for step in range(len(names))]
+        if run == list(names):
+            return f"{names[0]} to {names[-1]}"
+    return first_few(names, _MOST_NAMED)
 
 
 def _rows(group: GroupChange) -> Iterator[tuple[str, str, str, str]]:
@@ -100,7 +140,7 @@ def _rows(group: GroupChange) -> Iterator[tuple[str, str, str, str]]:
     for fate, names in group.fates.items():
         pace = "all" if group.is_wholly_down else str(group.batch)
         yield (
-            f"{fate} {first_few(names, _MOST_NAMED)}",
+            f"{fate} {_machines(names)}",
             ", ".join(group.causes_of(names)),
             pace if fate in ("restart", "replace") else "",
             lost.get(fate, ""),
@@ -109,8 +149,8 @@ def _rows(group: GroupChange) -> Iterator[tuple[str, str, str, str]]:
         yield f"delete {first_few(volumes, _MOST_NAMED)}", ", ".join(group.causes_of(volumes)), "", "DATA"
 
 
-def _counts(counts: Mapping[str, int]) -> str:
-    noun = "resource" if sum(counts.values()) == 1 else "resources"
+def _counts(counts: Mapping[str, int], noun: str) -> str:
+    noun += "" if sum(counts.values()) == 1 else "s"
     return f"{', '.join(f'{op} {count:,}' for op, count in sorted(counts.items()))} {noun}"
 
 

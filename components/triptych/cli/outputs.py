@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from rich.console import Console
-
-from triptych.cli.report import print_table
+from triptych.cli.layout import columns, terminal_width
+from triptych.cli.report import print_columns, say
 from triptych.plan.names import group_of
 
-_WIDE = 100
+_MOST_ROWS = 20
+_FIRST_ROWS = 5
 _MACHINE_COLUMNS = {
     "type": "Type",
     "zone": "Zone",
@@ -19,48 +19,57 @@ _MACHINE_COLUMNS = {
 }
 
 
-def print_outputs(outputs: Mapping[str, Any]) -> None:
+def print_outputs(outputs: Mapping[str, Any], *, verbose: bool = True) -> None:
+    """Without `verbose`, a long table gives way to a count."""
+
+    def show(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+        """Prints the rows that have something in their second column."""
+        filled = [row for row in rows if row[1]]
+        if verbose or len(filled) <= _MOST_ROWS:
+            print_columns(headers, filled)
+        else:
+            print_columns(headers, [*filled[:_FIRST_ROWS], ["...", *[""] * len(headers[1:])]])
+            say(f"There are {len(filled) - _FIRST_ROWS:,} more rows, which --verbose prints.\n")
+
     machines, groups = _entries(outputs, "machines"), _entries(outputs, "groups")
     in_order = sorted(machines, key=lambda name: (group_of(name), len(name), name))
-    _print_machines({name: machines[name] for name in in_order})
-    _print_any(["Machine", "Public IPv6"], ([name, machines[name].get("publicIpv6")] for name in in_order))
+    show(*_machine_table({name: machines[name] for name in in_order}))
+    show(["Machine", "Public IPv6"], ([name, machines[name].get("publicIpv6")] for name in in_order))
     scaled = {name: each["scale"] for name, each in groups.items() if isinstance(each.get("scale"), dict)}
-    _print_any(
+    show(
         ["Scaled group", "In the cloud", "Machines", "User"],
         ([name, each.get("name"), _range(each), each.get("sshUser")] for name, each in scaled.items()),
     )
-    if balancers := _entries(outputs, "loadBalancers"):
-        print_table(["Load balancer", "Host"], ([name, each.get("host")] for name, each in balancers.items()))
+    balancers = _entries(outputs, "loadBalancers")
+    show(["Load balancer", "Host"], ([name, each.get("host") or "-"] for name, each in balancers.items()))
     named = [*groups.items(), *balancers.items()]
-    _print_any(["Group or balancer", "Private name"], ([name, each.get("dnsName")] for name, each in named))
-    _print_any(["Group", "Identity"], ([name, each.get("identity")] for name, each in groups.items()))
+    show(["Group or balancer", "Private name"], ([name, each.get("dnsName")] for name, each in named))
+    show(["Group", "Identity"], ([name, each.get("identity")] for name, each in groups.items()))
     peers, links = _entries(outputs, "peers"), _entries(outputs, "vpn")
-    _print_any(["Peer", "Peering"], ([name, each.get("id")] for name, each in peers.items()))
-    _print_any(
+    show(["Peer", "Peering"], ([name, each.get("id")] for name, each in peers.items()))
+    show(
         ["VPN link", "This end's gateways"],
         ([name, _listed(each.get("gateways"))] for name, each in links.items()),
     )
     if isinstance(tree := outputs.get("organization"), dict) and tree:
         ids = ([name, each if isinstance(each, str) else json.dumps(each)] for name, each in tree.items())
-        print_table(["Organization", "Id"], ids)
+        show(["Organization", "Id"], ids)
 
 
-def _print_machines(machines: Mapping[str, Mapping[str, Any]]) -> None:
+def _machine_table(machines: Mapping[str, Mapping[str, Any]]) -> tuple[list[str], list[list[str]]]:
+    headers = ["Machine", *_MACHINE_COLUMNS.values(), "Volumes"]
     rows = [
-        [name, *map(each.get, _MACHINE_COLUMNS), ", ".join(each.get("volumes") or ()) or None]
+        [
+            str(cell or "-")
+            for cell in (name, *map(each.get, _MACHINE_COLUMNS), ", ".join(each.get("volumes") or ()))
+        ]
         for name, each in machines.items()
     ]
-    if rows:
-        # A narrow terminal goes without the last two columns, rather than break an address in two.
-        console = Console()
-        shown = slice(-2 if console.is_terminal and console.width < _WIDE else None)
-        print_table(["Machine", *_MACHINE_COLUMNS.values(), "Volumes"][shown], (row[shown] for row in rows))
-
-
-def _print_any(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Prints the rows that have something in their second column, and no table if none has."""
-    if filled := [row for row in rows if row[1]]:
-        print_table(headers, filled)
+    # A narrow terminal goes without the last two columns, rather than break each line in two.
+    width = terminal_width()
+    if width and any(len(line) > width for line in columns(headers, rows, None)):
+        return headers[:-2], [row[:-2] for row in rows]
+    return headers, rows
 
 
 def _range(scale: Mapping[str, Any]) -> str:

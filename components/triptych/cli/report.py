@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from triptych.cli.layout import columns, terminal_width, wrapped
 from triptych.core.errors import Problem, TriptychError
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
@@ -36,6 +37,18 @@ def print_json(document: object) -> None:
     typer.echo(json.dumps(document, indent=2))
 
 
+def say(text: str, *, err: bool = False) -> None:
+    """Prints sentences, which a terminal would otherwise break in the middle of a word."""
+    typer.echo(wrapped(text, terminal_width(err=err)), err=err)
+
+
+def print_columns(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Prints a plain table and a blank line, or nothing if there are no rows."""
+    cells = [["-" if cell is None else str(cell) for cell in row] for row in rows]
+    if lines := columns(headers, cells, terminal_width()):
+        typer.echo("\n".join([*lines, ""]))
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -47,8 +60,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     from rich.text import Text
 
     # Cells are Text so that brackets in a user's value are never read as markup.
-    columns = (Column(header, overflow="fold") for header in headers)
-    table = Table(*columns, box=box.SIMPLE_HEAD)
+    table = Table(*(Column(header, overflow="fold") for header in headers), box=box.SIMPLE_HEAD)
     for row in rows:
         table.add_row(*(Text("-" if cell is None else str(cell)) for cell in row))
     console = Console()
@@ -79,5 +91,5 @@ def reporting_errors(as_json: bool = False, status: int = 1) -> Iterator[None]:
         if as_json:
             print_json({"ok": False, "errors": [asdict(problem) for problem in error.problems]})
         else:
-            typer.echo(str(error), err=True)
+            say(str(error), err=True)
         raise typer.Exit(status) from None

@@ -6,13 +6,17 @@ from typing import Annotated
 
 import typer
 
+from triptych.cli.help import Command, Commands
 from triptych.cli.report import JsonFlag, print_json, print_table, reporting_errors
 from triptych.core.errors import Problem, TriptychError
 
-app = typer.Typer(help="Rehearse with the real Pulumi engine and a make-believe cloud.", no_args_is_help=True)
+app = typer.Typer(
+    cls=Commands, help="Rehearse with the real Pulumi engine and a make-believe cloud.", no_args_is_help=True
+)
+StackName = Annotated[str, typer.Argument(help="A stack that is deployed in the sandbox.")]
 
 
-@app.command(context_settings={"allow_interspersed_args": False})
+@app.command(cls=Command, context_settings={"allow_interspersed_args": False})
 def run(command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", show_default=False)]) -> None:
     """Run a command, such as `pulumi up -s aws`, in this project's sandbox."""
     from triptych.sandbox import NOTICE, Sandbox
@@ -30,12 +34,12 @@ def run(command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", sh
             raise TriptychError(Problem(f"cannot run '{command[0]}': {reason}", remedy)) from None
 
 
-@app.command("list")
+@app.command("list", cls=Command)
 def list_(
     stack: Annotated[str | None, typer.Argument(help="Without one, the whole cloud by id.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Show what the sandbox's cloud has now, with each scaled group's count and each record's values."""
+    """Show what the sandbox's cloud has now. A scaled group has its count, and a record its values."""
     from triptych.sandbox import Console, Sandbox
 
     with reporting_errors(as_json):
@@ -49,9 +53,9 @@ def list_(
         typer.echo("There is nothing in the sandbox" + (f" of '{stack}'." if stack else "."), err=True)
 
 
-@app.command("set")
+@app.command("set", cls=Command)
 def set_(
-    stack: str,
+    stack: StackName,
     machine: Annotated[str, typer.Argument(metavar="MACHINE|GROUP")],
     changes: Annotated[list[str], typer.Argument(metavar="KEY=VALUE...", show_default=False)],
 ) -> None:
@@ -74,8 +78,10 @@ def set_(
         typer.echo("\n".join(console.set(machine, pairs)))
 
 
-@app.command()
-def delete(stack: str, machine: str) -> None:
+@app.command(cls=Command)
+def delete(
+    stack: StackName, machine: Annotated[str, typer.Argument(help="A name, such as web-0, or an id.")]
+) -> None:
     """Delete a machine by hand, to rehearse its loss. Also a scaled group, a volume, or anything by its id."""
     from triptych.sandbox import Console, Sandbox
 
@@ -83,7 +89,7 @@ def delete(stack: str, machine: str) -> None:
         typer.echo(f"Deleted {Console(Sandbox(), stack).delete(machine)}")
 
 
-@app.command()
+@app.command(cls=Command)
 def record(
     name: Annotated[str, typer.Argument(help="A full name, such as www.example.com.")],
     value: Annotated[str, typer.Argument(help="An address, or the name that a CNAME points to.")],
@@ -95,7 +101,7 @@ def record(
         typer.echo(f"Made {Sandbox().plant_record(name, value)}")
 
 
-@app.command()
+@app.command(cls=Command)
 def reset() -> None:
     """Forget everything that was deployed in this project's sandbox."""
     from triptych.sandbox import Sandbox

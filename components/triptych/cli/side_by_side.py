@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-import typer
-
 from triptych.catalog import Image, MachineType
-from triptych.cli.report import counted, print_table
+from triptych.cli.report import counted, print_table, say
 from triptych.cli.target import size_of, summary
 from triptych.core.driver import CLOUDS
 from triptych.cost import Estimate, Price, notes_on
@@ -82,9 +80,9 @@ def print_offers(offers: Mapping[str, Offer]) -> None:
     rows = sorted({row for column in columns for row in column})
     print_table(["", *CLOUDS], [(row[1], *(column.get(row) for column in columns)) for row in rows])
     if best := cheapest(offers):
-        typer.echo(f"Cheapest: {best}, at {offers[best].cost.price} a month.")
+        say(f"Cheapest: {best}, at {offers[best].cost.price} a month.")
     if priced := [offer.cost for offer in offers.values() if offer.found.regions]:
-        typer.echo("\n".join(notes_on(*priced)))
+        say("\n".join(notes_on(*priced)))
 
 
 def _hardware(group: GroupPlan) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from triptych.cli.report import path_errors, print_json
+from triptych.cli.report import path_errors, print_json, say
 from triptych.core.errors import Problem, TriptychError, first_few
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def print_violations(violations: "Sequence[Violation]") -> None:
         alike.setdefault(fault, []).append(each.resource)
     for fault, resources in alike.items():
         message = f"{first_few(list(dict.fromkeys(resources)), _MOST_NAMED)}: {fault.message}"
-        typer.echo(f"[{fault.level}] {replace(fault, message=message)}", err=True)
+        say(f"[{fault.level}] {replace(fault, message=message)}", err=True)
 
 
 def split_problems(problems: Sequence[Problem]) -> "tuple[list[Violation], list[Problem]]":
@@ -62,7 +62,7 @@ def print_problems(problems: Sequence[Problem]) -> None:
     violations, errors = split_problems(problems)
     print_violations(violations)
     for each in errors:
-        typer.echo(str(each), err=True)
+        say(str(each), err=True)
 
 
 @contextmanager

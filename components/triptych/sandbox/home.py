@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from triptych.sandbox.listing import Listed
     from triptych.sandbox.provider.store import Store, StoredResource
 
-NOTICE = "Sandbox: the Pulumi engine is real, the cloud is not. Nothing real is created, changed or deleted."
+NOTICE = "Sandbox: the Pulumi engine is real, the cloud is not. Nothing real is changed."
 _PLUGIN = re.compile(r"[\w-]+ \d[\w.+-]*")  # A name and a version, which become a folder's name.
 
 

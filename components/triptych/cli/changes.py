@@ -1,0 +1,139 @@
+"""Puts changes and drift into words: one by one, and summed up with the machines first."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from rich.text import Text
+
+from triptych.automation import Change, Drift, Result, Step
+from triptych.automation.drift import GONE
+from triptych.cli.layout import printable, wrapped
+from triptych.cli.outline import Table, lost_data_alarm, part_label, table
+from triptych.cli.report import counted
+from triptych.core.resource_types import role_of_token
+
+DONE = {
+    "create": "created",
+    "update": "updated",
+    "restart": "restarted",
+    "replace": "replaced",
+    "delete": "deleted",
+    "import": "imported",
+}
+TO_DO = {verb: f"to {verb}" for verb in DONE}
+_SIGNS = {
+    "create": ("+", "green"),
+    "update": ("~", "yellow"),
+    "replace": ("±", "magenta"),
+    "delete": ("-", "red"),
+    "import": ("=", "cyan"),
+}
+
+
+def is_machine(change: Change | Step) -> bool:
+    return role_of_token(change.type) == "machine"
+
+
+def restarted_by(result: Result) -> set[str]:
+    return {name for group in result.groups.values() for name in group.restart}
+
+
+def verb_of(change: Change | Step, restarted: Collection[str]) -> str:
+    """To the engine a restart is only an update."""
+    is_restart = change.op == "update" and change.name in restarted and is_machine(change)
+    return "restart" if is_restart else change.op
+
+
+def summarize(changes: Iterable[Change], words: Mapping[str, str], restarted: Collection[str] = ()) -> str:
+    """Counts the machines apart, or they would hide among their attachments and addresses."""
+    machines, others = Counter[str](), Counter[str]()
+    for change in changes:
+        (machines if is_machine(change) else others)[verb_of(change, restarted)] += 1
+    clauses = (
+        _counts(machines, "machine", words),
+        _counts(others, "other resource" if machines else "resource", words),
+    )
+    return "; ".join(filter(None, clauses)) or "no changes"
+
+
+def result_summary(result: Result, *, is_done: bool) -> str:
+    summary = summarize(result.changes, DONE if is_done else TO_DO, restarted_by(result))
+    if not (renamed := len(result.outline.renamed)):
+        return summary
+    renames = f"{renamed} {'renamed' if is_done else 'to rename'}"
+    return f"{summary}; {renames}" if result.changes else renames
+
+
+def plan_lines(plan: Result, verbose: bool, width: int | None = None) -> list[Text]:
+    """Returns the table, and beneath it the resources that it does not make plain, or all of them."""
+    if plan.outline.groups or plan.outline.parts or plan.outline.renamed:
+        shown, itemized = table(plan.outline, plan.cost, is_brief=not verbose), plan.itemized
+    else:  # `destroy` runs no program, so nothing has outlined its changes.
+        shown, itemized = table(plan.outline, plan.cost), [each for each in plan.changes if not each.part]
+        _add_deletions(shown, plan.changes)
+    lines = [Text(line, "bold red" if stands_out else "") for line, stands_out in shown.as_text(width)]
+    return lines + [change_line(change, change.op) for change in (plan.changes if verbose else itemized)]
+
+
+def change_line(change: Change, verb: str) -> Text:
+    sign, colour = _SIGNS[change.op]
+    cause = f"  because of {printable(', '.join(change.fields))}" if change.fields else ""
+    if change.retained:
+        cause += "  (it stays in the cloud)"
+    style = colour if change.is_destructive else "dim"
+    return Text.assemble(
+        (f"{sign} {verb:<8} ", colour), printable(change.name), (f"  {change.type}", "dim"), (cause, style)
+    )
+
+
+def drift_lines(drift: Sequence[Drift]) -> list[Text]:
+    return [
+        Text.assemble(("! ", "yellow"), f"{each.resource}  {_difference(each)}", (f"  {each.type}", "dim"))
+        for each in drift
+    ]
+
+
+def fitted(line: Text, width: int | None) -> Text:
+    """Breaks a long line between words. Its first style is kept, which is its sign's or the whole line's."""
+    if not width or len(line) <= width:
+        return line
+    return Text(wrapped(line.plain, width), line.style, spans=line.spans[:1])
+
+
+def _counts(counts: Mapping[str, int], noun: str, words: Mapping[str, str]) -> str:
+    verbs = [verb for verb in words if counts[verb]]
+    return ", ".join(
+        f"{f'{counts[verb]:,}' if index else counted(counts[verb], noun)} {words[verb]}"
+        for index, verb in enumerate(verbs)
+    )
+
+
+def _add_deletions(shown: Table, changes: Sequence[Change]) -> None:
+    by_part: defaultdict[str, list[Change]] = defaultdict(list)
+    for change in changes:
+        if change.part:
+            by_part[change.part].append(change)
+    for part, found in sorted(by_part.items()):
+        shown.rows.append((part_label(part), summarize(found, TO_DO), "", "", "", ""))
+    if lost := [
+        each.name for each in changes if each.is_destructive and role_of_token(each.type) == "volume"
+    ]:
+        shown.alarms.append(lost_data_alarm(lost))
+
+
+def _difference(drift: Drift) -> str:
+    if drift.field == GONE:
+        return "was deleted"
+    if drift.field == "allow":  # The rules that stayed would hide the one that matters.
+        added = [f"added {_shown(rule)}" for rule in drift.actual if rule not in drift.expected]
+        removed = [f"removed {_shown(rule)}" for rule in drift.expected if rule not in drift.actual]
+        return f"allow: {'; '.join(added + removed)}"
+    return f"{printable(drift.field)}: expected {_shown(drift.expected)}, found {_shown(drift.actual)}"
+
+
+def _shown(value: object) -> str:
+    """Escapes a value, because whoever can write a tag must not be able to write to the terminal."""
+    if value is None:
+        return "nothing"
+    return value if isinstance(value, str) and value.isprintable() else json.dumps(value)
