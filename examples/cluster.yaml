@@ -2,7 +2,9 @@
 region: virginia
 addresses: {office: [203.0.113.0/24, 198.51.100.7]}
 vars: {datacenter: dc1}
-secrets: {joinToken: example} # set the real one with `pulumi config set --secret --path secrets.joinToken`
+# Never type a real secret here. This stand-in lets you rehearse, and `check` and `up` warn of it until the stack
+# has its own, encrypted: `pulumi config set --secret --path secrets.joinToken`.
+secrets: {joinToken: example}
 network:
   nat: per-zone
   allow: {office: [22, icmp]}

@@ -13,6 +13,8 @@ from triptych.changes.outline import GroupChange
 from triptych.changes.scaled import ScaledChange
 from triptych.changes.summary import summary
 from triptych.changes.transition import GroupTransition
+from triptych.spec.reading.document import Entry
+from triptych.spec.unencrypted import unencrypted_secrets
 
 GROUPS_FILE = "TRIPTYCH_GROUPS_FILE"
 
@@ -48,6 +50,11 @@ def announce_renames(renamed: dict[str, str]) -> None:
             _write({path: old})
         else:
             pulumi.log.info(f"{path}: renamed from {old}")
+
+
+def announce_unencrypted(description: Entry) -> None:
+    for warning in unencrypted_secrets(description):
+        pulumi.log.warn(warning)
 
 
 def _write(data: object) -> None:

@@ -16,7 +16,7 @@ from triptych.changes.renaming import like_groups
 from triptych.changes.transition import GroupTransition, group_transition
 from triptych.core import compat
 from triptych.core.graph import Node
-from triptych.engine.announcements import announce
+from triptych.engine.announcements import announce, announce_unencrypted
 from triptych.engine.assemblies import (
     Assembly,
     BalancerAssembly,
@@ -95,6 +95,7 @@ class PlanAssembler(Assembler):
         self._is_stack_file, self._plan = name is None, plan
         prefix = "" if self._is_stack_file else f"{name}-"
         super().__init__(Registrar(plan.cloud, prefix, plan.secrets, is_stack_file=self._is_stack_file))
+        announce_unencrypted(plan.written)
         report = Report(plan.written)
         new: list[Assembly] = []
         if plan.network:

@@ -3,15 +3,15 @@
 Nothing here is refused, because an account's quotas cannot be seen and the differences are the clouds' own.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from triptych.core.driver import get_driver
 from triptych.core.errors import first_few
-from triptych.core.expressions import Text
 from triptych.plan.boot.account_notes import account_notes
 from triptych.plan.dns import MAX_ADDRESSES
 from triptych.plan.model import BalancerPlan, GroupPlan, NetworkPlan, Plan
+from triptych.spec.unencrypted import unencrypted_secrets
 
 _MAX_NAMED = 3
 
@@ -31,6 +31,7 @@ def notes_on(plans: Sequence[Plan]) -> list[str]:
     for cloud in dict.fromkeys(plan.cloud for plan in plans):
         notes += get_driver(cloud).notes.on_stack([plan for plan in plans if plan.cloud == cloud])
     for plan in plans:
+        notes += unencrypted_secrets(plan.written)
         if not plan.network:
             continue
         names = {group.name for group in plan.groups}
@@ -40,7 +41,7 @@ def notes_on(plans: Sequence[Plan]) -> list[str]:
         groups = [group for group in plan.groups if group.max_count]
         with_gpus = [group for group in groups if any(each.gpus for each in group.type_counts)]
         notes += note("GPUs have a quota of their own, which often starts at zero", with_gpus)
-        notes += _connection_notes(plan.network, plan.secrets)
+        notes += _connection_notes(plan.network)
         if dns := plan.network.dns:
             named = [group for group in groups if dns.private or group.name in dns.targets.values()]
             large = [group for group in named if len(group.machines) > MAX_ADDRESSES]
@@ -51,16 +52,13 @@ def notes_on(plans: Sequence[Plan]) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
-def _connection_notes(network: NetworkPlan, secrets: Mapping[str, Text | None]) -> Iterator[str]:
+def _connection_notes(network: NetworkPlan) -> Iterator[str]:
     for peer in network.peers:
         if not peer.to:
             yield f"The peer '{peer.name}' has no `to`, so there is no peering yet."
     for link in network.vpn.links if network.vpn else ():
         if not link.gateways:
             yield f"The link '{link.name}' has no `gateways`, so it has no tunnels yet."
-        if isinstance(secrets.get(link.secret), str):
-            command = f"pulumi config set --secret --path secrets.{link.secret}"
-            yield f"The key of the link '{link.name}' is not encrypted. Set it with `{command}`."
 
 
 def note(sentence: str, parts: Iterable[GroupPlan | BalancerPlan]) -> Iterator[str]:

@@ -36,6 +36,8 @@ class Origin:
     path: str = ""
     folder: Path = Path()
     """What a relative path written here is relative to."""
+    is_as_typed: bool = True
+    """False for a value that the engine gave in place of the file's text, as when it has decrypted a secret."""
 
     def at(self, key: str | int, line: int | None = None) -> "Origin":
         # A key beneath a secret is a piece of that secret, so it is left out of the path.

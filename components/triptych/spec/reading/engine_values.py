@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from triptych.core.errors import TriptychError
 from triptych.spec.reading.document import NULLS, Entry, Origin
@@ -56,7 +57,7 @@ def as_typed(value: object, written: Entry | None, origin: Origin) -> Entry:
     if isinstance(value, str) and _ENGINE_DATE.fullmatch(value):
         message = "Pulumi read this value as a date and rewrote it"
         raise TriptychError(origin.problem(message, "Put it in quotes."))
-    return Entry(value, origin)
+    return Entry(value, replace(origin, is_as_typed=False))
 
 
 def _reads_as(typed: str, value: object) -> bool:

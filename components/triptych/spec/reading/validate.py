@@ -9,10 +9,9 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from triptych.core.errors import Refusal, closest, suggest
+from triptych.core.errors import Refusal, suggest
 from triptych.core.expressions import Late
 from triptych.spec.files import SourceText
-from triptych.spec.left_out import why_left_out
 from triptych.spec.models import Spec
 from triptych.spec.reading.document import Entry
 from triptych.spec.reading.layers import flatten
@@ -21,6 +20,7 @@ from triptych.spec.reading.references import IncludeReader, is_map, settings_of
 from triptych.spec.reading.selection import Selector
 from triptych.spec.report import KeyPath, Report
 from triptych.spec.shapes import Shape
+from triptych.spec.unknown_keys import explain_unknown
 from triptych.spec.values import show
 
 M = TypeVar("M", bound=BaseModel)
@@ -134,12 +134,10 @@ def _report_error(error: ErrorDetails, top: Shape, report: Report) -> None:
             "a secret on this line has no value, or a name that is not allowed",
             "Put its value in quotes. Use letters, digits, _ and - in its name, a letter first.",
         )
-    elif kind == "extra_forbidden" and (why := why_left_out(path)):
-        report.add(path, why.message, why.remedy)
     elif kind == "extra_forbidden":
-        keys = _sibling_keys(top, path)
-        report.add(path, f"unknown key {show(path[-1])}", suggest(str(path[-1]), keys))
-        if meant := closest(str(path[-1]), keys):
+        why, meant = explain_unknown(path, _sibling_keys(top, path), top)
+        report.add(path, why.message, why.remedy)
+        if meant:
             report.discard((*path[:-1], meant))
     elif kind == "missing":
         report.add(path, f"`{path[-1]}` is missing", f"Add `{path[-1]}`.", given=[path])
