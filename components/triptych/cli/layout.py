@@ -46,6 +46,8 @@ def columns(headers: Sequence[str], rows: Sequence[Sequence[str]], width: int | 
         return []
     cells = [[printable(row[index]) for index in filled] for row in (headers, *rows)]
     widths = _column_widths(cells, width)
+    if width and _table_width(widths) > width:
+        return _as_records(cells, width)
     lines = []
     for row in cells:
         for pieces in zip_longest(*map(_wrap, row, widths), fillvalue=""):
@@ -64,11 +66,25 @@ def show_elapsed(seconds: float) -> str:
     return f"{minutes}m{rest:02}s" if minutes else f"{rest}s"
 
 
+def _table_width(widths: Sequence[int]) -> int:
+    return sum(widths) + len(_GAP) * (len(widths) - 1)
+
+
+def _as_records(cells: Sequence[Sequence[str]], width: int) -> list[str]:
+    """Writes each row as a paragraph under its first cell, for a table whose words alone are too wide."""
+    headers, *rows = cells
+    lines = []
+    for name, *rest in rows:
+        fields = (f"{header}: {cell}" for header, cell in zip(headers[1:], rest, strict=True) if cell)
+        lines += filter(None, [name, *_wrap(_GAP + "; ".join(fields), width, _GAP * 2)])
+    return lines
+
+
 def _column_widths(cells: Sequence[Sequence[str]], width: int | None) -> list[int]:
     """Narrows the column that has the most to spare, but none below its longest word."""
     by_column = list(zip(*cells, strict=True))
     widths = [max(map(len, column)) for column in by_column]
-    excess = sum(widths) + len(_GAP) * (len(widths) - 1) - width if width else 0
+    excess = _table_width(widths) - width if width else 0
     if excess > 0:
         least = [max(map(len, " ".join(column).split())) for column in by_column]
         for _ in range(min(excess, sum(widths) - sum(least))):
