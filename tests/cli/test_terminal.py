@@ -17,7 +17,7 @@ import pytest
 import typer
 from pulumi.automation import EngineEvent
 
-from tests.support import MACHINE, VOLUME, cli
+from tests.support import MACHINE, ROOT, VOLUME, cli
 from triptych.automation import Change, Planned, Result, Started, Step, Waiting
 from triptych.automation.events import Recorder
 from triptych.changes.outline import GroupChange, Outline
@@ -212,7 +212,11 @@ def test_diff_check_and_errors_fit_80_columns_and_a_pipe_keeps_lines_whole(here,
     new = {"web": {"count": 3, "image": "debian-13", "userData": "#!/bin/sh", "size": "large"}}
     for name, groups in (("old", old), ("new", new), ("bad", {"web": {"egress": "none"}})):
         Path(f"{name}.json").write_text(json.dumps({"cloud": "gcp", "region": "tokyo", "instances": groups}))
-    for arguments in (["diff", "old.json", "new.json"], ["check", "old.json"], ["check", "bad.json"]):
+    for arguments in (
+        ["diff", "old.json", "new.json"],
+        ["check", str(ROOT / "examples/cluster.yaml"), "--cloud=gcp"],
+        ["check", "bad.json"],
+    ):
         with terminal(monkeypatch) as screen:
             app(arguments, standalone_mode=False)
         shown, piped = lines_of(screen.getvalue()), cli(*arguments).output

@@ -7,7 +7,7 @@ import typer
 from triptych.cli.report import JsonFlag, print_json, reporting_errors
 
 Stacks = Annotated[
-    list[str], typer.Argument(metavar="STACK...", help="The names of stacks, such as `aws gcp`.")
+    list[str], typer.Argument(metavar="STACK...", help="The names of stacks, such as `dev prod`.")
 ]
 SandboxFlag = Annotated[bool, typer.Option("--sandbox", help="Rehearse on a make-believe cloud.")]
 YesFlag = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]

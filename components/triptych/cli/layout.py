@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 _GAP = "  "
+_CONTINUED = "    "
+"""Deeper than a remedy, so that the two can be told apart."""
 _LEAST_WIDTH = 20
 _COMMAND = re.compile(r"`[^`]*`")
 _KEPT_SPACE = "\0"
@@ -33,9 +35,8 @@ def wrapped(text: str, width: int | None) -> str:
         return text
     lines = []
     for line in text.split("\n"):
-        indent = line[: len(line) - len(line.lstrip())] or _GAP
         glued = _COMMAND.sub(lambda command: command[0].replace(" ", _KEPT_SPACE), line)
-        lines += _wrap(glued, max(width, _LEAST_WIDTH), indent)
+        lines += _wrap(glued, max(width, _LEAST_WIDTH), _CONTINUED)
     return "\n".join(lines).replace(_KEPT_SPACE, " ")
 
 
@@ -73,10 +74,10 @@ def _table_width(widths: Sequence[int]) -> int:
 def _as_records(cells: Sequence[Sequence[str]], width: int) -> list[str]:
     """Writes each row as a paragraph under its first cell, for a table whose words alone are too wide."""
     headers, *rows = cells
-    lines = []
+    lines: list[str] = []
     for name, *rest in rows:
         fields = (f"{header}: {cell}" for header, cell in zip(headers[1:], rest, strict=True) if cell)
-        lines += filter(None, [name, *_wrap(_GAP + "; ".join(fields), width, _GAP * 2)])
+        lines += filter(None, [name, *_wrap(_GAP + "; ".join(fields), width, _CONTINUED)])
     return lines
 
 

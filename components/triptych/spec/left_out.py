@@ -28,7 +28,7 @@ _EGRESS = Refusal(
     " a machine with `forwarding`.",
 )
 _DENY = Refusal(
-    "Triptych has no rules that deny, because AWS's security groups have none",
+    "Triptych has no rules that deny, because not every cloud's firewall has them",
     "Inbound is closed already. Narrow the sources under `allow`.",
 )
 _LAYER_7 = Refusal(
