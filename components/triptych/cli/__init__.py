@@ -7,7 +7,19 @@ from typing import Annotated
 
 import typer
 
-from triptych.cli import check, compare, connect, deploy, diff, export, handover, init, sandbox, schema
+from triptych.cli import (
+    check,
+    compare,
+    connect,
+    crossplane,
+    deploy,
+    diff,
+    export,
+    handover,
+    init,
+    sandbox,
+    schema,
+)
 from triptych.cli.help import Command, Commands
 from triptych.cli.report import never_fail_to_print
 
@@ -31,7 +43,7 @@ _SECTIONS: dict[str, list[Callable[..., None]]] = {
         deploy.destroy,
         deploy.recover,
     ],
-    "Hand over to other tools": [export.export, handover.inventory, handover.operator],
+    "Hand over to other tools": [export.export, handover.inventory, handover.operator, crossplane.crossplane],
 }
 for heading, commands in _SECTIONS.items():
     for command in commands:

@@ -1,12 +1,15 @@
 """The commands that hand a stack over to another tool: `inventory` and `operator`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from triptych.cli.deploy import SandboxFlag, Stacks
 from triptych.cli.report import JsonFlag, print_json, reporting_errors
+
+if TYPE_CHECKING:
+    from triptych.handover import Handover
 
 
 def inventory(
@@ -63,39 +66,51 @@ def _option(metavar: str, meaning: str, **settings: Any) -> Any:
     return typer.Option(metavar=metavar, help=meaning, **settings)
 
 
+Repo = Annotated[str | None, _option("URL", "Instead of the project's git remote.")]
+Branch = Annotated[str | None, _option("NAME", "Instead of the remote's default branch.")]
+Commit = Annotated[str | None, _option("HASH", "Stay on this commit, and follow no branch.")]
+RepoDir = Annotated[str | None, _option("DIR", "Where Pulumi.yaml is in the repository.")]
+GitSecret = Annotated[str | None, _option("NAME", "A Secret with accessToken or sshPrivateKey.")]
+Backend = Annotated[
+    str | None, _option("URL", "Instead of Pulumi.yaml's, or Pulumi Cloud.", envvar="PULUMI_BACKEND_URL")
+]
+PulumiSecret = Annotated[
+    str, _option("NAME", "A Secret with PULUMI_ACCESS_TOKEN or PULUMI_CONFIG_PASSPHRASE.")
+]
+CloudSecrets = Annotated[
+    list[str] | None, _option("NAME", "A Secret of variables, instead of CLOUD-credentials. Repeatable.")
+]
+WorkloadIdentity = Annotated[
+    bool, typer.Option("--workload-identity", help="The service account is the cloud's login: no Secret.")
+]
+ServiceAccount = Annotated[str | None, _option("NAME", "Use this one, and write none.")]
+Image = Annotated[str | None, _option("NAME", "The workspace's. Policies need Pulumi 3.208 in it.")]
+ResyncSeconds = Annotated[int, _option("N", "How often to fetch, refresh and repair.", min=60)]
+PULUMI_SECRET = "pulumi-credentials"
+RESYNC_SECONDS = 600
+
+
 def operator(
     stacks: Stacks,
-    repo: Annotated[str | None, _option("URL", "Instead of the project's git remote.")] = None,
-    branch: Annotated[str | None, _option("NAME", "Instead of the remote's default branch.")] = None,
-    commit: Annotated[str | None, _option("HASH", "Stay on this commit, and follow no branch.")] = None,
-    repo_dir: Annotated[str | None, _option("DIR", "Where Pulumi.yaml is in the repository.")] = None,
-    git_secret: Annotated[str | None, _option("NAME", "A Secret with accessToken or sshPrivateKey.")] = None,
-    backend: Annotated[
-        str | None, _option("URL", "Instead of Pulumi.yaml's, or Pulumi Cloud.", envvar="PULUMI_BACKEND_URL")
-    ] = None,
-    pulumi_secret: Annotated[
-        str, _option("NAME", "A Secret with PULUMI_ACCESS_TOKEN or PULUMI_CONFIG_PASSPHRASE.")
-    ] = "pulumi-credentials",
-    cloud_secret: Annotated[
-        list[str] | None, _option("NAME", "A Secret of variables, instead of CLOUD-credentials. Repeatable.")
-    ] = None,
-    workload_identity: Annotated[
-        bool, typer.Option("--workload-identity", help="The service account is the cloud's login: no Secret.")
-    ] = False,
+    repo: Repo = None,
+    branch: Branch = None,
+    commit: Commit = None,
+    repo_dir: RepoDir = None,
+    git_secret: GitSecret = None,
+    backend: Backend = None,
+    pulumi_secret: PulumiSecret = PULUMI_SECRET,
+    cloud_secret: CloudSecrets = None,
+    workload_identity: WorkloadIdentity = False,
     namespace: Annotated[str, _option("NAME", "Where the resources and Secrets are.")] = "default",
-    service_account: Annotated[str | None, _option("NAME", "Use this one, and write none.")] = None,
-    image: Annotated[
-        str | None, _option("NAME", "The workspace's. Policies need Pulumi 3.208 in it.")
-    ] = None,
-    resync_seconds: Annotated[int, _option("N", "How often to fetch, refresh and repair.", min=60)] = 600,
+    service_account: ServiceAccount = None,
+    image: Image = None,
+    resync_seconds: ResyncSeconds = RESYNC_SECONDS,
     create_stack: Annotated[
         bool, typer.Option("--create-stack", help="Let the operator create a stack that the backend lacks.")
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Print manifests with which the Pulumi Kubernetes Operator keeps each stack deployed."""
-    import yaml
-
     from triptych.handover.operator import Options, make_manifests
     from triptych.spec.reading.project import Project
 
@@ -117,8 +132,14 @@ def operator(
     )
     with reporting_errors(as_json):
         manifests = make_manifests(Project.require(Path()), stacks, options)
+    print_manifests(manifests, as_json)
+
+
+def print_manifests(manifests: "Handover", as_json: bool) -> None:
+    from triptych.handover.kubernetes import as_documents
+
     _warn(manifests.warnings)
     if as_json:
         print_json({"apiVersion": "v1", "kind": "List", "items": manifests.documents})
     else:
-        typer.echo(yaml.safe_dump_all(manifests.documents, sort_keys=False), nl=False)
+        typer.echo(as_documents(manifests.documents), nl=False)

@@ -61,38 +61,62 @@ class Options:
             raise TriptychError(*problems)
 
 
+class Operator:
+    """How the operator reaches one project: its repository, its backend and its credentials."""
+
+    def __init__(self, project: Project, stacks: Sequence[str], options: Options) -> None:
+        options.check()
+        for stack in stacks:
+            project.require_stack_file(stack)
+            refuse_rehearsed(read_yaml(project.stack_file(stack)))
+        self._project, self._options, self._checkout = project, options, Checkout(project.root)
+        # The operator's images know no SSH host keys, so SSH is used only where it is asked for.
+        url = options.repo or self._checkout.remote_url()
+        self._repository = Repository.parse(url, keep_ssh=bool(options.repo))
+        self._backend = _backend(project, options.backend)
+
+    def stack_spec(self, stack: str, account: str, cloud: str | None = None) -> Manifest:
+        """Returns the `spec` of a Stack. `cloud` names its credentials, in place of the stack file's cloud."""
+        project, options, backend = self._project, self._options, self._backend
+        secrets_provider = _secrets_provider(project, stack, backend)
+        workspace = _workspace(project, stack, cloud, [backend, secrets_provider], options)
+        return {
+            "stack": stack,
+            "backend": backend,
+            # On the wrong backend, a new and empty stack would build everything a second time.
+            "useLocalStackOnly": not options.create_stack,
+            **_source(self._checkout, self._repository, options),
+            "refresh": True,
+            "continueResyncOnCommitMatch": True,
+            "resyncFrequencySeconds": options.resync_seconds,
+            "destroyOnFinalize": False,
+            "serviceAccountName": account,
+            "envRefs": _environment(project, backend, secrets_provider, options),
+            "workspaceTemplate": {"spec": workspace},
+        }
+
+    def warnings(self) -> list[str]:
+        return list(_warnings(self._project, self._checkout, self._repository))
+
+
 def make_manifests(project: Project, stacks: Sequence[str], options: Options) -> Handover:
-    options.check()
-    for stack in stacks:
-        project.require_stack_file(stack)
-        refuse_rehearsed(read_yaml(project.stack_file(stack)))
-    checkout = Checkout(project.root)
-    # The operator's images know no SSH host keys, so SSH is used only where it is asked for.
-    repository = Repository.parse(options.repo or checkout.remote_url(), keep_ssh=bool(options.repo))
-    backend = _backend(project, options.backend)
+    operator = Operator(project, stacks, options)
     manifests = []
     for stack in dict.fromkeys(stacks):
         name = stack_name(project.name, stack)
         if not options.service_account:
             manifests += service_account(name, options.namespace)
-        secrets_provider = _secrets_provider(project, stack, backend)
-        spec = {
-            "stack": stack,
-            "backend": backend,
-            # On the wrong backend, a new and empty stack would build everything a second time.
-            "useLocalStackOnly": not options.create_stack,
-            **_source(checkout, repository, options),
-            "refresh": True,
-            "continueResyncOnCommitMatch": True,
-            "resyncFrequencySeconds": options.resync_seconds,
-            "destroyOnFinalize": False,
-            "serviceAccountName": options.service_account or name,
-            "envRefs": _environment(project, backend, secrets_provider, options),
-            "workspaceTemplate": {"spec": _workspace(project, stack, [backend, secrets_provider], options)},
-        }
-        identity = {"name": name, "namespace": options.namespace}
-        manifests.append({"apiVersion": "pulumi.com/v1", "kind": "Stack", "metadata": identity, "spec": spec})
-    return Handover(manifests, list(_warnings(project, checkout, repository)))
+        spec = operator.stack_spec(stack, options.service_account or name)
+        manifests.append(stack_resource({"name": name, "namespace": options.namespace}, spec))
+    return Handover(manifests, operator.warnings())
+
+
+def stack_resource(metadata: Manifest, spec: Manifest) -> Manifest:
+    return {"apiVersion": "pulumi.com/v1", "kind": "Stack", "metadata": metadata, "spec": spec}
+
+
+def literal(value: str) -> Manifest:
+    return {"type": "Literal", "literal": {"value": value}}
 
 
 def _source(checkout: Checkout, repository: Repository, options: Options) -> Manifest:
@@ -140,16 +164,18 @@ def _environment(project: Project, backend: str, secrets_provider: str, options:
     variables = {name: _secret(options.pulumi_secret, name) for name in needed if needed[name]}
     if _has_policies(project):
         # A Stack has no field for policy packs, but since 3.208 the CLI reads any flag from the environment.
-        variables["PULUMI_OPTION_POLICY_PACK"] = {"type": "Literal", "literal": {"value": PACK_FOLDER}}
+        variables["PULUMI_OPTION_POLICY_PACK"] = literal(PACK_FOLDER)
     return variables
 
 
-def _workspace(project: Project, stack: str, services: list[str], options: Options) -> Manifest:
+def _workspace(
+    project: Project, stack: str, cloud: str | None, services: list[str], options: Options
+) -> Manifest:
     workspace: Manifest = {"image": options.image or f"pulumi/pulumi:{metadata.version('pulumi')}-nonroot"}
     secrets = options.cloud_secrets
     if not (secrets or options.workload_identity):
         others = (_CLOUD_BY_SCHEME.get(url.partition(":")[0]) for url in services)
-        secrets = [f"{cloud}-credentials" for cloud in (_cloud_of(project, stack), *others) if cloud]
+        secrets = [f"{each}-credentials" for each in (cloud or _cloud_of(project, stack), *others) if each]
     if secrets:
         workspace["envFrom"] = [{"secretRef": {"name": name}} for name in dict.fromkeys(secrets)]
     return workspace

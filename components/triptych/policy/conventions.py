@@ -18,7 +18,7 @@ from triptych.core.errors import Refusal, suggest
 from triptych.policy.guarded_ports import PROTOCOLS
 from triptych.spec.fields import Map, Model, OneOrMore, short_for
 from triptych.spec.reading.document import read_yaml
-from triptych.spec.reading.project import EXTENSIONS, Project, short_stack_name
+from triptych.spec.reading.project import EXTENSIONS, Project, offered_stack, short_stack_name
 from triptych.spec.reading.validate import read_model
 from triptych.spec.report import KeyPath, Report
 from triptych.spec.values import Ports, port_list, show, text
@@ -248,7 +248,8 @@ class ConventionsFile(Limits):
     )
 
     def for_stack(self, stack: str) -> "Conventions":
-        name = short_stack_name(stack)
+        # The author of a Crossplane resource chooses part of its stack's name, so no pattern may see that.
+        name = offered_stack(stack) or short_stack_name(stack)
         limits: Limits = self
         for pattern, changes in self.stacks.items():
             if matches(name, [pattern]):

@@ -15,11 +15,16 @@ _SET_ASIDE_BY = {"scale": ("count", "rollout"), "count": ("scale", "warmup")}
 """The fields of a group that a stronger layer sets aside when it chooses the other kind of group."""
 
 
-def flatten(top: Entry, report: Report) -> Entry:
-    """Merges a description over its blueprints, takes its cloud's values, and fills in `defaults`."""
+def flatten(top: Entry, report: Report, over: Entry | None = None) -> Entry:
+    """Merges a description over its blueprints, takes its cloud's values, and fills in `defaults`.
+
+    `over` is a second description, which wins over the first.
+    """
     counter = SizeCounter()
     selector = Selector(known_cloud(top), report, IncludeReader(report, counter, MAX_INCLUDES))
     layers = _layers(top, selector, ()) if is_map(top, report) else []
+    if over:
+        layers += _layers(over, selector, ())
     report.raise_problems()
     selector = Selector(
         _cloud(layers, report), report, IncludeReader(report, counter, MAX_ORGANIZATION_FILES)

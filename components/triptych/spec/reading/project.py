@@ -4,6 +4,7 @@ The layouts are those of Pulumi's `sdk/go/common/workspace/paths.go` and `pkg/en
 """
 
 import os
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,7 @@ EXTENSIONS = (".json", ".yaml", ".yml")
 MIRROR_NOTE = ".triptych-mirror-of"
 """A file in the sandbox's copy of a project, which holds the path of the real one."""
 _LEVELS_SEARCHED = 3
+_RESOURCE_STACK = re.compile(r"(?P<offered>.+)_[a-z0-9-]+_[a-z0-9.-]+_[0-9a-f]{32}")
 _assumed_projects: dict[str, "Project"] = {}
 
 
@@ -160,6 +162,15 @@ class Project:
 def short_stack_name(stack: str) -> str:
     """Removes the organization and the project that a backend may put before a stack's name."""
     return stack.rpartition("/")[2]
+
+
+def offered_stack(stack: str) -> str | None:
+    """Returns the stack that a Crossplane resource's stack is made from, or None for any other stack.
+
+    Such a stack is named `STACK_NAMESPACE_NAME_UID`. No name in Kubernetes holds an underscore.
+    """
+    match = _RESOURCE_STACK.fullmatch(short_stack_name(stack))
+    return match["offered"] if match else None
 
 
 def _working_folder() -> Path:

@@ -10,7 +10,7 @@ from triptych.core.driver import all_drivers
 from triptych.core.errors import TriptychError
 from triptych.spec.reading.document import Entry, Origin, parse, read_yaml
 from triptych.spec.reading.engine_values import as_typed, decode, refuse_unreadable_numbers
-from triptych.spec.reading.project import EXTENSIONS, Project
+from triptych.spec.reading.project import EXTENSIONS, Project, offered_stack
 from triptych.spec.reading.references import is_extension_key
 from triptych.spec.reading.round_trip import refuse_rewritten_values
 
@@ -66,6 +66,7 @@ def from_target(target: str | Path) -> Source:
         _refuse_rewrites(document, name)
         config = {key: _decoded(entry) for key, entry in _written_config(project, document, name).items()}
         source, environment = _split(config, document.origin, name, stack), document.fields.get("environment")
+        source = _with_request(source, project)
         return replace(source, environment=environment) if environment and environment.value else source
     return Source(document, name, stack)
 
@@ -94,7 +95,34 @@ def from_engine(
             entries[key] = _redacted(written.get(key), origin)
         else:
             entries[key] = as_typed(decode(text), _decoded(written[key]) if key in written else None, origin)
-    return _split(entries, document.origin, project_name, stack)
+    source = _split(entries, document.origin, project_name, stack)
+    if whole:
+        return _with_request(source, project)
+    if offered_stack(stack) and file and file.is_file():  # Its own config does not say where it is.
+        requested = from_target(file).description
+        place = {key: entry for key, entry in requested.fields.items() if key in ("cloud", "region")}
+        return replace(source, description=requested.holding(place))
+    return source
+
+
+def _with_request(source: Source, project: Project | None) -> Source:
+    """Gives a Crossplane resource's stack the description that it is made from. Any other stays as it is."""
+    if not (offered := offered_stack(source.stack)):
+        return source
+    # Few stacks need the module, and every command's start would pay for it.
+    from triptych.spec.reading.request import requested_description
+
+    project = project or Project.require(Path())
+    # What Pulumi.yaml gives every stack is in the offered one already, beneath that stack's own values.
+    own = {
+        key: entry for key, entry in source.description.fields.items() if entry.origin.file != project.file
+    }
+    description = requested_description(
+        from_target(project.require_stack_file(offered)).description,
+        source.description.holding(own),
+        f"{source.project}/{source.stack}",
+    )
+    return replace(source, description=description)
 
 
 def _refuse_ignored_keys(document: Entry, project: str) -> None:

@@ -1,0 +1,134 @@
+"""The XRD: the schema of a resource, and the rules on changing one."""
+
+from collections.abc import Iterator, Sequence
+
+from triptych.handover.crossplane.api import VERSION, Api
+from triptych.handover.kubernetes import Manifest
+from triptych.spec.models import Spec
+from triptych.spec.reading.exposable import Field, FieldPath
+from triptych.spec.schema_values import Schema
+from triptych.spec.shapes import Shape
+
+# Kubernetes' rules know a property with one of these names as `__NAME__`.
+_CEL_WORDS = frozenset(
+    "as break const continue else false for function if import in let loop namespace null package return true "  # noqa: SIM905
+    "var void while".split()
+)
+# An older revision of the Composition may follow an older commit, with looser conventions.
+_NEWEST_COMPOSITION = {
+    "rule": "self.spec.?crossplane.?compositionUpdatePolicy.orValue('Automatic') == 'Automatic'"
+    " && !self.spec.?crossplane.?compositionRevisionSelector.hasValue()",
+    "message": "a resource cannot choose a revision of its Composition",
+}
+_NOTES = {"free": "", "grows": " Once deployed, it can only grow.", "fixed": " It cannot be changed."}
+
+
+def definition(api: Api) -> Manifest:
+    fields = api.offer.fields
+    schema = {
+        "type": "object",
+        "description": f"A copy of the stack '{api.offer.stack}' of the project '{api.offer.project.name}'.",
+        "properties": {"spec": _object(fields, Shape(Spec)), "status": _status(fields)},
+        "x-kubernetes-validations": [*_rules(fields), _NEWEST_COMPOSITION],
+    }
+    version = {
+        "name": VERSION,
+        "served": True,
+        "referenceable": True,
+        "additionalPrinterColumns": [{"name": "STATE", "type": "string", "jsonPath": ".status.state"}],
+        "schema": {"openAPIV3Schema": schema},
+    }
+    return {
+        "apiVersion": "apiextensions.crossplane.io/v2",
+        "kind": "CompositeResourceDefinition",
+        "metadata": {"name": api.name},
+        "spec": {
+            "scope": "Namespaced",
+            "group": api.group,
+            "names": {"kind": api.kind, "plural": api.plural},
+            "enforcedCompositionRef": {"name": api.name},
+            "versions": [version],
+        },
+    }
+
+
+def _object(fields: Sequence[Field], shape: Shape, depth: int = 0) -> Schema:
+    """Describes the map that holds these fields, whose paths agree up to `depth`."""
+    properties = {}
+    for key in dict.fromkeys(field.path[depth] for field in fields):
+        inside = [field for field in fields if field.path[depth] == key]
+        if len(inside[0].path) == depth + 1:
+            properties[key] = _leaf(inside[0])
+        else:
+            # Kubernetes fills in defaults only beneath an object that is there.
+            properties[key] = _object(inside, shape.at(key), depth + 1) | {"default": {}}
+    return {"type": "object", "properties": properties}
+
+
+def _leaf(field: Field) -> Schema:
+    description = field.schema["description"] + _NOTES[field.change]
+    if field.default is None:
+        return field.schema | {"description": f"{description} Left out, it is as the platform has it."}
+    return field.schema | {"description": description, "default": field.default}
+
+
+def _types_only(schema: Schema) -> Schema:
+    """Leaves out defaults and limits, which would falsify or refuse a record of the past."""
+    types = {key: schema[key] for key in ("type", "x-kubernetes-int-or-string", "maxLength") if key in schema}
+    if "items" in schema:
+        types["items"] = _types_only(schema["items"])
+    if "properties" in schema:
+        types["properties"] = {key: _types_only(inner) for key, inner in schema["properties"].items()}
+    return types
+
+
+def _status(fields: Sequence[Field]) -> Schema:
+    def text(description: str) -> Schema:
+        return {"type": "string", "description": description}
+
+    deployed = _types_only(_object(fields, Shape(Spec)))
+    return {
+        "type": "object",
+        "properties": {
+            "stack": text("The name of this resource's Pulumi stack."),
+            "state": text("`Deploying`, `Deployed`, `Failed`, or `Stalled` if the platform team must act."),
+            "message": text("Why the last update failed, or why none can run."),
+            "deployed": deployed | {"description": "The `spec` of the last update that succeeded."},
+            "outputs": {
+                "type": "object",
+                "description": "The stack's outputs, such as `machines.NAME.privateIp`. None is a secret.",
+                "x-kubernetes-preserve-unknown-fields": True,
+            },
+        },
+    }
+
+
+def _rules(fields: Sequence[Field]) -> Iterator[Schema]:
+    """Refuses the edits that a live stack would. A rule on the field itself would not see it added or removed."""
+    for field in fields:
+        if field.change == "free":
+            continue
+        new, old = (_optional(f"{root}.spec", field.path) for root in ("self", "oldSelf"))
+        if field.change == "fixed":
+            message = f"spec.{field.name} cannot be changed: make another resource"
+            yield {"rule": f"{new} == {old}", "message": message}
+        else:
+            # The floor is what was deployed, so that a value which the conventions refused can be taken back.
+            floor = _optional("oldSelf", ("status", "deployed", *field.path))
+            is_enough = f"{new}.hasValue() && {_at_least(f'{new}.value()', f'{floor}.value()', field)}"
+            yield {
+                "rule": f"{new} == {old} || !{floor}.hasValue() || ({is_enough})",
+                "message": f"spec.{field.name} cannot go below status.deployed: that would lose data",
+            }
+
+
+def _optional(root: str, path: FieldPath) -> str:
+    names = (f"__{key}__" if key in _CEL_WORDS else key.replace("-", "__dash__") for key in path)
+    return ".?".join([root, *names])
+
+
+def _at_least(value: str, floor: str, field: Field) -> str:
+    if field.schema["type"] == "integer":
+        return f"{value} >= {floor}"
+    size, least = (f"quantity({each}.replace('gb', 'Gi').replace('tb', 'Ti'))" for each in (value, floor))
+    return f"!{size}.isLessThan({least})"
