@@ -9,6 +9,7 @@ from pathlib import Path
 
 from triptych.core.errors import Problem, TriptychError
 from triptych.handover.crossplane.api import Api
+from triptych.handover.crossplane.definition import OUTPUTS
 from triptych.handover.kubernetes import Manifest, as_documents
 from triptych.handover.operator import Operator, literal, stack_resource
 from triptych.spec.reading.document import read_yaml
@@ -82,6 +83,7 @@ def _template(api: Api, stack: Manifest) -> str:
         "key": _CONFIG_KEY,
     }
     parts = {name: json.dumps(value) for name, value in values.items()}  # These are Go's literals too.
+    parts["outputs"] = " ".join(map(json.dumps, OUTPUTS))
     marks = "|".join(map(re.escape, _ACTIONS))
     parts["stack"] = re.sub(marks, lambda mark: _ACTIONS[mark[0]], as_documents([stack]).rstrip("\n"))
     return re.sub(r"@(\w+)@", lambda mark: parts[mark[1]], _TEMPLATE.read_text(encoding="utf-8"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from triptych.handover.crossplane.api import VERSION, Api
 from triptych.handover.kubernetes import Manifest
-from triptych.spec.models import Spec
+from triptych.spec.output_models import Outputs
 from triptych.spec.reading.exposable import Field, FieldPath
 from triptych.spec.schema_values import Schema
 from triptych.spec.shapes import Shape
@@ -20,6 +20,9 @@ _NEWEST_COMPOSITION = {
     " && !self.spec.?crossplane.?compositionRevisionSelector.hasValue()",
     "message": "a resource cannot choose a revision of its Composition",
 }
+OUTPUTS = ("cloud", "region", "network", "machines", "groups", "loadBalancers")
+"""The outputs that an author sees. What else the program exports is the platform team's."""
+_OPEN: Schema = {"x-kubernetes-preserve-unknown-fields": True}
 _NOTES = {"free": "", "grows": " Once deployed, it can only grow.", "fixed": " It cannot be changed."}
 
 
@@ -28,7 +31,7 @@ def definition(api: Api) -> Manifest:
     schema = {
         "type": "object",
         "description": f"A copy of the stack '{api.offer.stack}' of the project '{api.offer.project.name}'.",
-        "properties": {"spec": _object(fields, Shape(Spec)), "status": _status(fields)},
+        "properties": {"spec": _object(fields), "status": _status(fields)},
         "x-kubernetes-validations": [*_rules(fields), _NEWEST_COMPOSITION],
     }
     version = {
@@ -52,7 +55,7 @@ def definition(api: Api) -> Manifest:
     }
 
 
-def _object(fields: Sequence[Field], shape: Shape, depth: int = 0) -> Schema:
+def _object(fields: Sequence[Field], depth: int = 0) -> Schema:
     """Describes the map that holds these fields, whose paths agree up to `depth`."""
     properties = {}
     for key in dict.fromkeys(field.path[depth] for field in fields):
@@ -61,7 +64,7 @@ def _object(fields: Sequence[Field], shape: Shape, depth: int = 0) -> Schema:
             properties[key] = _leaf(inside[0])
         else:
             # Kubernetes fills in defaults only beneath an object that is there.
-            properties[key] = _object(inside, shape.at(key), depth + 1) | {"default": {}}
+            properties[key] = _object(inside, depth + 1) | {"default": {}}
     return {"type": "object", "properties": properties}
 
 
@@ -86,7 +89,7 @@ def _status(fields: Sequence[Field]) -> Schema:
     def text(description: str) -> Schema:
         return {"type": "string", "description": description}
 
-    deployed = _types_only(_object(fields, Shape(Spec)))
+    deployed = _types_only(_object(fields))
     return {
         "type": "object",
         "properties": {
@@ -97,10 +100,16 @@ def _status(fields: Sequence[Field]) -> Schema:
             "outputs": {
                 "type": "object",
                 "description": "The stack's outputs, such as `machines.NAME.privateIp`. None is a secret.",
-                "x-kubernetes-preserve-unknown-fields": True,
+                "properties": {name: _output(Shape(Outputs).at(name)) for name in OUTPUTS},
             },
         },
     }
+
+
+def _output(shape: Shape) -> Schema:
+    """Leaves the inside open, since the repository may hold a newer Triptych, whose outputs have more in them."""
+    kind = {"type": "string"} if shape.types == [str] else {"type": "object"} | _OPEN
+    return {"description": shape.description} | kind
 
 
 def _rules(fields: Sequence[Field]) -> Iterator[Schema]:

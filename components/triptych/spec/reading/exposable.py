@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from triptych.catalog import IMAGES
 from triptych.spec.models import GroupSpec, Spec
 from triptych.spec.rollout import show_duration
-from triptych.spec.schema_values import Schema, scalar
+from triptych.spec.schema_values import Schema
 from triptych.spec.shapes import Shape
 from triptych.spec.snapshots import INTERVALS
 from triptych.spec.values import MAX_PORT
@@ -210,7 +210,7 @@ def model_form(shape: Shape) -> Schema:
     if shape.types == [bool]:
         return {"type": "boolean"}
     assert shape.types == [int] and not shape.validator, "any other field needs a form of its own"
-    [bounds] = scalar(shape)
+    bounds = shape.bounds
     least = bounds["minimum"] if "minimum" in bounds else bounds["exclusiveMinimum"] + 1
     return {"type": "integer", "minimum": least, "maximum": bounds.get("maximum", _MAX_INTEGER)}
 
