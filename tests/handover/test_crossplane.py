@@ -2,6 +2,7 @@
 
 import fnmatch
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -18,7 +19,7 @@ from tests.handover.offers import (
     request,
     schema_of,
 )
-from tests.support import CLOUDS, KEY, MACHINE, check, cli, user_data
+from tests.support import CLOUDS, KEY, MACHINE, ROOT, check, cli, user_data
 from triptych.spec.reading.exposable import EXPOSABLE
 from triptych.testing import run
 
@@ -67,6 +68,13 @@ def test_the_schema_has_the_blueprints_values_and_the_models_words():
         "instances.db.volumes.data.throughput": None,
         "vars.release": "1.10",
     }
+
+
+def test_the_manual_shows_the_sample_that_its_command_prints():
+    page = (ROOT / "docs/crossplane.md").read_text()
+    arguments = re.search(r"^\$ triptych (.*)", page, re.MULTILINE)[1].split()
+    shown = re.search(r"```yml\n(.*?)```", page, re.DOTALL)[1]
+    assert yaml.safe_load(cli(*arguments, "--sample").stdout) == yaml.safe_load(shown)
 
 
 def test_a_parent_exposes_nothing_that_opens_a_machine():
@@ -200,7 +208,7 @@ def test_what_a_resources_stack_could_not_use_is_refused(project):
         assert refused(option, value)[0]["path"] == option
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_a_program_finds_the_resources_cloud_for_components_of_its_own(project):
     def program():
         triptych.program()

@@ -14,7 +14,9 @@ from triptych.sandbox import Sandbox
 
 pytestmark = [pytest.mark.real, pytest.mark.xdist_group("kubernetes")]
 
-SCRIPT = '#!/bin/sh\n# secure: x\necho {{ vars.release }} {{ .observed }} ${HOME} "1.10" \x85 é\n---\nkind: Secret\n'
+SCRIPT = (
+    '#!/bin/sh\n# secure: x\necho {{ vars.release }} {{ .observed }} ${HOME} "1.10" é\n---\nkind: Secret\n'
+)
 
 
 @pytest.fixture(scope="module")
@@ -157,7 +159,7 @@ def test_no_two_resources_share_a_stack(api):
 
 
 def test_the_platforms_text_stays_text(cluster, new_project):
-    tags = {"tags": {"note": "{{ .observed }} @key@ {{{", "on": "1e3"}}
+    tags = {"tags": {"note": "{{ .observed }} @key@ {{{", "on": "y"}}
     offer(new_project, **{"aws:defaultTags": tags, "aws:profile": "0123"})
     api = Api(cluster, "Plain")
     config = compose(api.composition, api.apply("a", {}))[0]["spec"]["config"]
@@ -166,6 +168,7 @@ def test_the_platforms_text_stays_text(cluster, new_project):
 
 def test_the_status_follows_the_last_update_of_this_very_spec(api):
     resource = api.apply("watched", {"instances.web.userData": SCRIPT})
+    resource["spec"]["instances"]["web"]["userData"] += "\x80\x85"  # YAML cannot hold these as they are.
     stack, is_ready, status = compose(api.composition, resource)
     assert (is_ready, status["state"], status["stack"]) == (False, "Deploying", stack["spec"]["stack"])
 
@@ -177,6 +180,8 @@ def test_the_status_follows_the_last_update_of_this_very_spec(api):
 
     done = after_update(stack, outputs={"cloud": "aws", "machines": "[secret]", "password": "hunter2"})
     assert seen(done)["outputs"] == {"cloud": "aws"}
+    for machines in ({"web-0": {"id": "i-1"}}, {}):
+        assert seen(after_update(stack, outputs={"machines": machines}))["outputs"] == {"machines": machines}
     assert seen(with_condition(done, "Reconciling", "Processing", "resync"))["state"] == "Deployed"
     stalled = seen(with_condition(done, "Stalled", "SourceUnavailable", "the token ghp_1 was refused"))
     assert stalled["state"] == "Stalled" and "SourceUnavailable" in stalled["message"]

@@ -77,7 +77,8 @@ def _leaf(field: Field) -> Schema:
 
 def _types_only(schema: Schema) -> Schema:
     """Leaves out defaults and limits, which would falsify or refuse a record of the past."""
-    types = {key: schema[key] for key in ("type", "x-kubernetes-int-or-string", "maxLength") if key in schema}
+    kept = ("type", "x-kubernetes-int-or-string", "maxLength")  # A length bounds the cost of a rule.
+    types = {key: value for key, value in schema.items() if key in kept}
     if "items" in schema:
         types["items"] = _types_only(schema["items"])
     if "properties" in schema:
@@ -89,7 +90,9 @@ def _status(fields: Sequence[Field]) -> Schema:
     def text(description: str) -> Schema:
         return {"type": "string", "description": description}
 
-    deployed = _types_only(_object(fields))
+    # Server-side apply would turn a map that has lost its last key into a null, and refuse the whole status.
+    atomic = {"type": "object", "x-kubernetes-map-type": "atomic"}
+    deployed = _types_only(_object(fields)) | atomic
     return {
         "type": "object",
         "properties": {
@@ -98,7 +101,7 @@ def _status(fields: Sequence[Field]) -> Schema:
             "message": text("Why the last update failed, or why none can run."),
             "deployed": deployed | {"description": "The `spec` of the last update that succeeded."},
             "outputs": {
-                "type": "object",
+                **atomic,
                 "description": "The stack's outputs, such as `machines.NAME.privateIp`. None is a secret.",
                 "properties": {name: _output(Shape(Outputs).at(name)) for name in OUTPUTS},
             },
@@ -117,23 +120,24 @@ def _rules(fields: Sequence[Field]) -> Iterator[Schema]:
     for field in fields:
         if field.change == "free":
             continue
-        new, old = (_optional(f"{root}.spec", field.path) for root in ("self", "oldSelf"))
+        # Defaults make every parent in `spec` exist. Optional values would lose the lengths that bound a rule's cost.
+        new, old = (_selection(f"{root}.spec", field.path) for root in ("self", "oldSelf"))
+        is_same = f"(has({new}) ? has({old}) && {new} == {old} : !has({old}))"
         if field.change == "fixed":
-            message = f"spec.{field.name} cannot be changed: make another resource"
-            yield {"rule": f"{new} == {old}", "message": message}
+            yield {"rule": is_same, "message": f"spec.{field.name} cannot be changed: make another resource"}
         else:
             # The floor is what was deployed, so that a value which the conventions refused can be taken back.
-            floor = _optional("oldSelf", ("status", "deployed", *field.path))
-            is_enough = f"{new}.hasValue() && {_at_least(f'{new}.value()', f'{floor}.value()', field)}"
+            floor = _selection("oldSelf.status.deployed", field.path)
+            has_floor = f"{floor.replace('.', '.?')}.hasValue()"
             yield {
-                "rule": f"{new} == {old} || !{floor}.hasValue() || ({is_enough})",
+                "rule": f"{is_same} || !{has_floor} || (has({new}) && {_at_least(new, floor, field)})",
                 "message": f"spec.{field.name} cannot go below status.deployed: that would lose data",
             }
 
 
-def _optional(root: str, path: FieldPath) -> str:
+def _selection(root: str, path: FieldPath) -> str:
     names = (f"__{key}__" if key in _CEL_WORDS else key.replace("-", "__dash__") for key in path)
-    return ".?".join([root, *names])
+    return ".".join([root, *names])
 
 
 def _at_least(value: str, floor: str, field: Field) -> str:

@@ -9,8 +9,6 @@ from base64 import b64decode
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from pydantic import ValidationError
-
 from triptych.core.errors import TriptychError
 from triptych.core.expressions import digest
 from triptych.spec.fields import Model
@@ -25,7 +23,10 @@ from triptych.spec.values import show
 
 KEY = "request"
 _AUTHOR = Origin(path="spec")
-_REGENERATE = "The platform team must run `triptych crossplane` again, and apply what it prints."
+_KEEP = "Run `triptych crossplane` again with --keep-on-delete, and apply what it prints."
+_REGENERATE = (
+    "Take it out. If the stack has changed, run `triptych crossplane` again and apply what it prints."
+)
 _PREFIX_DIGITS = 16  # The usual six would repeat among a few thousand resources.
 
 
@@ -52,7 +53,7 @@ def requested_description(offered: Entry, own: Entry, identity: str) -> Entry:
     if request.destroys:
         for name in protected_groups(spec):
             message = "deleting the resource would destroy what these protected machines need"
-            report.add(("instances", name, "protect"), message, _REGENERATE)
+            report.add(("instances", name, "protect"), message, _KEEP)
     exposed = {path: field for path, field in exposable_fields(spec).items() if path in request.exposed}
     description = report.root
     for path, value in _checked(request.spec, exposed, (), _AUTHOR, report):
@@ -114,7 +115,7 @@ def _decode(entry: Entry | None, origin: Origin) -> Request:
     try:
         text = entry.value if entry and isinstance(entry.value, str) else ""
         return Request.model_validate(json.loads(b64decode(text, validate=True)))
-    except (ValueError, ValidationError, RecursionError):
+    except (ValueError, RecursionError):
         message = "this stack is named like a Crossplane resource's, and its request is missing or damaged"
         remedy = f"Copy `triptych:{KEY}` from the `spec.config` of the resource's Stack."
         raise TriptychError(origin.problem(message, remedy)) from None
@@ -130,7 +131,7 @@ def _checked(
         else:
             report.add(origin, f"{show(value)} is not allowed here", field.schema["description"])
     elif path and not any(each[: len(path)] == path for each in exposed):
-        report.add(origin, "the stack does not expose this field", f"Take it out. Or else: {_REGENERATE}")
+        report.add(origin, "the stack does not expose this field", _REGENERATE)
     elif isinstance(value, dict):
         for key, item in value.items():
             yield from _checked(item, exposed, (*path, key), origin.at(key), report)
