@@ -20,9 +20,19 @@ def schema(
     conventions: Annotated[
         bool, typer.Option("--conventions", help="The schema of policies/conventions.yaml instead.")
     ] = False,
+    pulumi: Annotated[
+        bool, typer.Option("--pulumi", help="The Pulumi package's schema instead, for other languages' SDKs.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Print the JSON Schema of stack files and blueprints, for editors."""
+    if pulumi and conventions:
+        raise typer.BadParameter("give either --pulumi or --conventions")
+    if pulumi:
+        from triptych.remote.schema import package_schema
+
+        typer.echo(package_schema(), nl=False)
+        return
     typer.echo(schema_files()[_FILES["conventions" if conventions else channel]], nl=False)
 
 

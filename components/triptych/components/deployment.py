@@ -19,7 +19,7 @@ from triptych.engine.assemblies import none_if_left_out
 from triptych.engine.errors import refusing
 from triptych.engine.run import collect_garbage_rarely
 from triptych.plan import make_plan
-from triptych.spec.reading.document import Entry
+from triptych.spec.reading.document import Entry, Origin
 from triptych.spec.reading.stack_file import Source
 
 C = TypeVar("C", Network, Instance, LoadBalancer, Organization)
@@ -51,7 +51,19 @@ class Deployment(pulumi.ComponentResource):
         dns: Mapping[str, Any] | None = None,
         opts: pulumi.ResourceOptions | None = None,
     ) -> None:
-        arguments, origin = given(locals()), call_site(f"Deployment({name!r})")
+        self._deploy(name, blueprint, given(locals()), call_site(f"Deployment({name!r})"), opts)
+        self.register_outputs({})
+
+    def _deploy(
+        self,
+        name: str,
+        blueprint: str | os.PathLike[str] | Mapping[str, Any],
+        arguments: Mapping[str, object],
+        origin: Origin,
+        opts: pulumi.ResourceOptions | None,
+        inputs: pulumi.Inputs | None = None,
+    ) -> None:
+        """Registers the component with `inputs`, and all beneath it. Its parts hold the records, and have none."""
         with refusing():
             refuse_import("Deployment", name, opts)
             source = placement(opts)
@@ -59,19 +71,18 @@ class Deployment(pulumi.ComponentResource):
                 blueprint if isinstance(blueprint, Mapping) else {"include": blueprint}, origin
             )
             over = source.description.fields | from_arguments(origin, arguments).fields
-            if "dns" in written.fields and isinstance(dns, Mapping):
+            if "dns" in written.fields and isinstance(arguments.get("dns"), Mapping):
                 over["dns"] = over["dns"].holding(written.fields["dns"].fields | over["dns"].fields)
             fields = written.fields | over
             plan = make_plan(replace(source, description=Entry(fields, origin)), owner=f"deployment/{name}")
             assembler = PlanAssembler(name, plan)
-            super().__init__("triptych:index:Deployment", name, None, opts)
+            super().__init__("triptych:index:Deployment", name, inputs, opts)
             inner = pulumi.ResourceOptions(parent=self, depends_on=opts.depends_on if opts else None)
             self._network, self.instances, self.load_balancers, self.organization = _open_all(
                 assembler, inner
             )
             assembler.register()
         self.outputs = assembler.outputs()
-        self.register_outputs({})
 
     @property
     def network(self) -> Network:

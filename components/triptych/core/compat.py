@@ -19,10 +19,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 from triptych.core.errors import Problem, TriptychError
 
 if TYPE_CHECKING:
-    from pulumi import ComponentResource
+    from pulumi import ComponentResource, ResourceOptions
     from pulumi.automation import CommandResult, Stack
     from pulumi.automation.errors import create_command_error as create_command_error
     from pulumi.output import UNKNOWN as UNKNOWN
+    from pulumi.resource import DependencyResource as DependencyResource
     from pulumi.runtime.mocks import MockEngine as MockEngine
     from pulumi.runtime.mocks import MockMonitor as MockMonitor
     from pulumi.runtime.proto import analyzer_pb2 as analyzer_pb2
@@ -31,7 +32,9 @@ if TYPE_CHECKING:
     from pulumi.runtime.proto import provider_pb2_grpc as provider_pb2_grpc
     from pulumi.runtime.proto import resource_pb2 as resource_pb2
     from pulumi.runtime.proto import status_pb2 as status_pb2
+    from pulumi.runtime.rpc import deserialize_property as deserialize_property
     from pulumi.runtime.settings import ROOT as ROOT
+    from pulumi.runtime.stack import wait_for_rpcs as wait_for_rpcs
 else:
 
     def __getattr__(name: str) -> Any:
@@ -51,6 +54,11 @@ PRIVATE_NAMES = {
         "pulumi.runtime.proto",
     ),
     "status_pb2": "pulumi.runtime.proto",
+    "DependencyResource": "pulumi.resource",
+    "deserialize_property": "pulumi.runtime.rpc",
+    "wait_for_rpcs": "pulumi.runtime.stack",
+    "_load_monitor_feature_support": "pulumi.runtime.settings",
+    **dict.fromkeys(["ConstructResult", "ProviderServicer"], "pulumi.provider.server"),
 }
 """The module of the SDK that holds each name."""
 
@@ -271,6 +279,32 @@ def automation_stack(
         return automation.Stack.select(name, Workspace(str(folder), pulumi_command=Command()))
     except (AttributeError, TypeError) as error:
         raise _unsupported(f"this Pulumi SDK's Automation API cannot be given a command: {error}") from None
+
+
+async def connect(request: Any, engine: str) -> None:
+    """Points the SDK at the program that sent a plugin this `Construct` request. It holds for this task alone."""
+    _runtime().reset_options(
+        organization=request.organization or "organization",
+        project=request.project,
+        stack=request.stack,
+        parallel=request.parallel or None,
+        engine_address=engine,
+        monitor_address=request.monitorEndpoint,
+        preview=request.dryRun,
+    )
+    _runtime().set_all_config(dict(request.config), list(request.configSecretKeys))
+    await _load("_load_monitor_feature_support")()
+
+
+def construct_options(request: Any) -> "ResourceOptions":
+    options: ResourceOptions = _load("ProviderServicer")._construct_options(request)
+    return options
+
+
+async def construct_response(component: "ComponentResource", outputs: Mapping[str, Any]) -> Any:
+    """Answers a `Construct` request with the outputs, and the resources that each depends on."""
+    result = _load("ConstructResult")(component.urn, outputs)
+    return await _load("ProviderServicer")(None, [], "")._construct_response(result)
 
 
 def is_engines_process() -> bool:

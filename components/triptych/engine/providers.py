@@ -39,5 +39,7 @@ def require_same_region(
                 raise TriptychError(Problem(message, "Make them agree.", f"{network.name}.region"))
 
     region = getattr(provider, driver.region_key.partition(":")[2], None)
-    if region is not None:
+    if isinstance(region, str):
+        check(region)
+    elif region is not None:
         pulumi.Output.from_input(region).apply(check)

@@ -43,6 +43,7 @@ DISKS = "triptych:index:Disks"
 FORMER_NAMES = "triptych:index:FormerNames"
 """The type of the component, beneath a network, whose outputs are the names of a member that has been renamed."""
 SECTIONS: Mapping[str, Section] = {"Instance": "instances", "LoadBalancer": "loadBalancers"}
+_HAS_STATE = "_triptych_has_state"
 _WITHOUT_RECORDS = "TRIPTYCH_REWRITE_RECORDS"
 _TO_GO_ON = f"If the description is the one that is deployed, run `up` once with {_WITHOUT_RECORDS}=1."
 
@@ -53,8 +54,15 @@ def last_record(component: pulumi.ComponentResource) -> Record | None:
 
 def has_stack_outputs() -> bool:
     """Whether the last update exported anything, which proves that the stack has a state to read."""
+    if _HAS_STATE in compat.program_state():
+        return bool(compat.program_state()[_HAS_STATE])
     root = None if compat.is_mocked() else pulumi.runtime.get_root_resource()
     return bool(root and compat.last_outputs(root.urn))
+
+
+def set_has_state(has_state: bool) -> None:
+    """Gives `has_stack_outputs` its answer, where the root resource may already hold this update's outputs."""
+    compat.program_state()[_HAS_STATE] = has_state
 
 
 class _Member(NamedTuple):

@@ -1,0 +1,95 @@
+"""Gives the calls of one program in another language what the components of a Python program share."""
+
+import asyncio
+import os
+from pathlib import Path
+from typing import Any
+
+import pulumi
+
+from triptych.components.deployment import Deployment
+from triptych.core import compat
+from triptych.core.errors import Problem, TriptychError
+from triptych.engine.assemblies import none_if_left_out
+from triptych.engine.checkpoints import Checkpoint
+from triptych.engine.state import set_has_state
+from triptych.remote.arguments import read_options, read_value, with_secrets_marked
+from triptych.spec.reading.document import Origin
+from triptych.spec.reading.project import Project
+
+# The engine refuses a second resource of this name. A second provider would count the conventions' totals anew.
+_CHECKPOINT = "one-triptych-provider-in-a-stack"
+
+
+class RemoteDeployment(Deployment):
+    """The same component, with a description for its arguments. These are its inputs, so a preview shows an edit."""
+
+    def __init__(self, name: str, description: dict[str, Any], opts: pulumi.ResourceOptions) -> None:
+        placed = {key: description[key] for key in ("cloud", "region") if key in description}
+        origin = Origin(path=f"Deployment({name!r})")
+        self._deploy(name, description, placed, origin, opts, with_secrets_marked(description))
+        self.outputs = none_if_left_out(self.outputs)
+        self.register_outputs(self.outputs)
+
+
+class Program:
+    """One preview or update. The engine may ask for several Deployments at once, each in a task of its own."""
+
+    def __init__(self) -> None:
+        self._root: pulumi.Resource | None = None
+        self._planning = asyncio.Lock()
+        self._running: set[asyncio.Future[None]] = set()
+
+    async def construct(self, request: Any) -> Any:
+        """Makes a Deployment, and answers once its resources, rollouts and checks are all done.
+
+        A failure ends the program, so it waits for the other Deployments: one may have machines down.
+        """
+        try:
+            return await self._run(request)
+        except Exception:
+            while self._running:
+                await asyncio.wait(self._running)
+            raise
+
+    async def _run(self, request: Any) -> Any:
+        self._running.add(done := asyncio.get_running_loop().create_future())
+        try:
+            # Planning runs the event loop while it waits for the engine, so calls would nest without end.
+            async with self._planning:
+                self._enter(request.project, request.stack)
+                deployment = RemoteDeployment(request.name, read_value(request.inputs), read_options(request))
+            await compat.wait_for_rpcs()
+            return await compat.construct_response(deployment, deployment.outputs)
+        finally:
+            self._running.remove(done)
+            done.set_result(None)
+
+    def _enter(self, project: str, stack: str) -> None:
+        """Sets the root resource, on which the conventions' totals and the rollouts are kept."""
+        if self._root:
+            compat.ROOT.set(self._root)
+            return
+        _find_project(project).assume()
+        root = compat.DependencyResource(
+            f"urn:pulumi:{stack}::{project}::pulumi:pulumi:Stack::{project}-{stack}"
+        )
+        compat.ROOT.set(root)
+        # The program may have exported already, so the stack's outputs do not show that there is a state.
+        checkpoint = Checkpoint(_CHECKPOINT, root)
+        set_has_state(checkpoint.was_saved())
+        checkpoint.save()
+        self._root = root
+
+
+def _find_project(name: str) -> Project:
+    """The engine starts a plugin in the program's folder, and tells it nothing of the project's."""
+    project = Project.around(Path())
+    if project and project.name == name and os.path.realpath(project.program_folder) == str(Path.cwd()):
+        return project
+    message = f"the project '{name}' is not in or above {Path.cwd()}, so its conventions cannot be found"
+    remedy = (
+        "Keep the program inside the folder of its Pulumi.yaml."
+        " Give an inline program that folder as its `workDir`."
+    )
+    raise TriptychError(Problem(message, remedy))
