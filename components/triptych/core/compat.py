@@ -19,11 +19,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 from triptych.core.errors import Problem, TriptychError
 
 if TYPE_CHECKING:
-    from pulumi import ComponentResource, ResourceOptions
+    from pulumi import ComponentResource, Resource, ResourceOptions
     from pulumi.automation import CommandResult, Stack
     from pulumi.automation.errors import create_command_error as create_command_error
     from pulumi.output import UNKNOWN as UNKNOWN
-    from pulumi.resource import DependencyResource as DependencyResource
     from pulumi.runtime.mocks import MockEngine as MockEngine
     from pulumi.runtime.mocks import MockMonitor as MockMonitor
     from pulumi.runtime.proto import analyzer_pb2 as analyzer_pb2
@@ -297,8 +296,19 @@ async def connect(request: Any, engine: str) -> None:
 
 
 def construct_options(request: Any) -> "ResourceOptions":
+    """Reads a `Construct` request's options. The SDK takes unset for false, which would override a parent's."""
     options: ResourceOptions = _load("ProviderServicer")._construct_options(request)
+    options.parent = outside_resource(request.parent) if request.parent else None
+    options.protect = request.protect if request.HasField("protect") else None
+    options.retain_on_delete = request.retainOnDelete if request.HasField("retainOnDelete") else None
     return options
+
+
+def outside_resource(urn: str) -> "Resource":
+    """Stands for a resource that another process has registered, and can be a parent."""
+    resource: Resource = _load("DependencyResource")(urn)
+    resource._protect = None  # The SDK reads this of a parent, and does not set it here.
+    return resource
 
 
 async def construct_response(component: "ComponentResource", outputs: Mapping[str, Any]) -> Any:

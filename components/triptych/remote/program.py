@@ -71,7 +71,7 @@ class Program:
             compat.ROOT.set(self._root)
             return
         _find_project(project).assume()
-        root = compat.DependencyResource(
+        root = compat.outside_resource(
             f"urn:pulumi:{stack}::{project}::pulumi:pulumi:Stack::{project}-{stack}"
         )
         compat.ROOT.set(root)
@@ -83,13 +83,13 @@ class Program:
 
 
 def _find_project(name: str) -> Project:
-    """The engine starts a plugin in the program's folder, and tells it nothing of the project's."""
+    """Since 3.139 the engine starts a plugin in the program's folder. It tells it nothing of the project's."""
     project = Project.around(Path())
     if project and project.name == name and os.path.realpath(project.program_folder) == str(Path.cwd()):
         return project
     message = f"the project '{name}' is not in or above {Path.cwd()}, so its conventions cannot be found"
     remedy = (
-        "Keep the program inside the folder of its Pulumi.yaml."
+        "Use Pulumi 3.153 or later, and keep the program inside the folder of its Pulumi.yaml."
         " Give an inline program that folder as its `workDir`."
     )
     raise TriptychError(Problem(message, remedy))

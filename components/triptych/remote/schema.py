@@ -10,7 +10,6 @@ from importlib import metadata
 from pydantic.alias_generators import to_pascal, to_snake
 
 from triptych.spec import files
-from triptych.spec.fields import OneOrMore
 from triptych.spec.models import Spec
 from triptych.spec.output_models import Outputs
 from triptych.spec.schema_values import Schema, json_types
@@ -64,7 +63,7 @@ class _Types:
 
     def input_properties(self, shape: Shape) -> Schema:
         assert shape.model
-        owner = shape.model.__name__
+        owner = shape.model.__name__.removesuffix("Spec")
         return {
             key: self._input(field, owner + to_pascal(to_snake(key))) | {"description": _description(field)}
             for key, field in shape.fields.items()
@@ -86,14 +85,16 @@ class _Types:
 
     def _forms(self, shape: Shape, name: str) -> list[Schema]:
         if shape is Shape(Spec).at("include"):
-            return self._forms(Shape(OneOrMore[str]), name)
-        short = self._forms(shape.short_form, name) if shape.short_form else []
+            return self._forms(Shape(list[str]), name)
         if shape.model:
+            short = self._forms(shape.short_form, name) if shape.short_form else []
             return [*short, self._input_object(shape) | _PLAIN]
         if shape.named:
             return [{"type": "object", "additionalProperties": self._input(shape.named, name)} | _PLAIN]
-        if shape.listed:
-            return [*short, {"type": "array", "items": self._input(shape.listed, name)} | _PLAIN]
+        if (
+            shape.listed
+        ):  # It has no short form: Pulumi's Python SDK cannot send a list whose type is a union.
+            return [{"type": "array", "items": self._input(shape.listed, name)} | _PLAIN]
         if shape.validator is files.user_data:
             return [{"type": "string"}, self._user_data() | _PLAIN]
         if shape.choices:
@@ -103,11 +104,13 @@ class _Types:
 
     def _input_object(self, shape: Shape) -> Schema:
         assert shape.model
-        name, properties = shape.model.__name__, dict[str, Schema]()
-        if _token(name) not in self.declared:
-            self._declare(name, {"type": "object", "properties": properties})  # A model may hold itself.
+        name = shape.model.__name__
+        is_new = _token(name) not in self.declared  # A model may hold itself.
+        properties = self.declared.setdefault(_token(name), {"type": "object", "properties": {}})[
+            "properties"
+        ]
+        if is_new:
             properties |= self.input_properties(shape)
-        properties = self.declared[_token(name)]["properties"]
         if shape.is_switchable:
             properties["enabled"] = _plain("boolean", "`false` leaves this out.")
         if shape.may_be_a_file:

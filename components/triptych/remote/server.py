@@ -60,9 +60,7 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
             # A status holds only a few kilobytes, and a refusal may list many problems.
             with suppress(grpc.RpcError):
                 pulumi.log.error(_explain(error))
-            await context.abort(
-                grpc.StatusCode.UNKNOWN, f"'{request.name}' was not deployed: see Triptych's error"
-            )
+            await context.abort(grpc.StatusCode.UNKNOWN, f"'{request.name}' has failed: see Triptych's error")
 
 
 def _explain(error: Exception) -> str:

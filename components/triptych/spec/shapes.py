@@ -6,7 +6,6 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, PlainValidator
-from pydantic.alias_generators import to_snake
 from pydantic.fields import FieldInfo
 
 from triptych.core.expressions import Expr, Text
@@ -94,10 +93,11 @@ class Shape:
 
     @cached_property
     def snake_case(self) -> Mapping[str, str]:
-        """Maps the snake-case spelling of each key to its camel-case one."""
+        """Maps Python's spelling of each key, such as `ssh_keys` or `from_`, to the camel-case one."""
         if self.listed and not self.model:
             return self.listed.snake_case
-        return {to_snake(key): key for key in self.fields if not key.islower()}
+        fields = self.model.model_fields if self.model else {}
+        return {name: str(field.alias) for name, field in fields.items() if name != field.alias}
 
     @cached_property
     def is_beta(self) -> bool:
