@@ -73,7 +73,7 @@ def test_the_generated_python_sdk_makes_the_same_deployment(new_project):
     program.with_name("shop.yaml").write_text("instances: {web: {count: 2}, db: {}}")
     program.write_text(REMOTE % KEY)
     write_stack(new_project, "gcp", cloud="gcp", region="frankfurt")
-    pulumi(sandbox, "up", "--stack=gcp", "--yes", "--skip-preview")
+    pulumi(sandbox, "up", "--stack=gcp", "--yes", "--skip-preview", "--policy-pack=policies")
     state = {
         (each["type"], each["urn"].rpartition("::")[2]): each
         for each in sandbox.deployment("gcp")["resources"]

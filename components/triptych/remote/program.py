@@ -25,7 +25,7 @@ class RemoteDeployment(Deployment):
     """The same component, with a description for its arguments. These are its inputs, so a preview shows an edit."""
 
     def __init__(self, name: str, description: dict[str, Any], opts: pulumi.ResourceOptions) -> None:
-        placed = {key: description[key] for key in ("cloud", "region") if key in description}
+        placed = {key: value for key, value in description.items() if key in ("cloud", "region")}
         origin = Origin(path=f"Deployment({name!r})")
         self._deploy(name, description, placed, origin, opts, with_secrets_marked(description))
         self.outputs = none_if_left_out(self.outputs)
