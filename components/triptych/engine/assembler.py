@@ -40,6 +40,7 @@ from triptych.spec.reading.validate import read_spec
 from triptych.spec.report import Report
 
 TREE_NAME = "organization"
+_MANY_RESOURCES = 100
 
 
 class Assembler:
@@ -63,6 +64,8 @@ class Assembler:
         known = self.registrar.graph.nodes
         nodes = chain.from_iterable(self._nodes.values())
         unjudged = [node for node in nodes if node.key not in known or node.open_argument or node.lookup]
+        if len(known) + len(unjudged) > _MANY_RESOURCES:
+            compat.drop_debug_lines()  # They take a third of a large preview.
         this_run().judge.add_nodes(unjudged, report.root, self.registrar.prefix)
 
     def register(self) -> None:

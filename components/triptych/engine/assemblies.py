@@ -82,9 +82,9 @@ class Assembly(ABC):
     def _save(self, record: object, ids: object, **outputs: object) -> None:
         # The ids hold the record back until the resources really are as it says.
         resolved = self.registrar.resolve({RECORD: record, "ids": ids, **outputs})
-        resolved[RECORD] = none_if_left_out(resolved[RECORD])
+        resolved[RECORD] = whole = none_if_left_out(resolved[RECORD])
         if self.owner.cleared is not None:  # That check would take the new record for an old one.
-            resolved[RECORD] = pulumi.Output.all(self.owner.cleared, resolved[RECORD])[1]
+            resolved[RECORD] = self.owner.cleared.apply(lambda _: whole)
         self.owner.component.register_outputs(resolved)
 
 

@@ -42,7 +42,6 @@ from triptych.engine.errors import refusing
 from triptych.engine.sdk_views import late_output, sdk_view
 from triptych.spec.values import text
 
-_MANY_RESOURCES = 100
 _BARE, _SDK = BareBuilder(), SdkBuilder()
 
 
@@ -105,8 +104,6 @@ class Registrar:
             self._owners.update(dict.fromkeys((node.key for node in added), owner))
             nodes += added
         self._unindexed += nodes
-        if len(self.graph.nodes) > _MANY_RESOURCES:
-            compat.drop_debug_lines()  # They take a third of a large preview.
         self.will_read(self.graph.references([[node.args, list(node.outputs.values())] for node in nodes]))
         for node in nodes:
             self.resource(node.key)
