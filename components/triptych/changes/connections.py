@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from triptych.changes.deployed import AN_OUTPUT, Deployed, DeployedNetwork, DeployedVpn
-from triptych.changes.records import live_links, network_record, read_network
+from triptych.changes.link_records import live_links
+from triptych.changes.records import network_record, read_network
 from triptych.core.driver import get_driver
 from triptych.core.errors import first_few
 from triptych.core.expressions import Secret

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from triptych.catalog import MachineType, find_type, resize_obstacle
 from triptych.changes.deployed import Deployed, DeployedMachine
 from triptych.changes.keys import KeyDriver, Outputs
-from triptych.changes.records import identity_record, zone_number
+from triptych.changes.record_values import identity_record
+from triptych.changes.records import zone_number
 from triptych.core.driver import Cloud, get_driver
 from triptych.core.expressions import Fact
 from triptych.core.graph import Key, Node, walk

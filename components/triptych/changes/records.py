@@ -9,27 +9,25 @@ from typing import Any
 
 from triptych.changes import record_shapes
 from triptych.changes.deployed import (
-    AN_OUTPUT,
-    Bounds,
     Deployed,
     DeployedBalancer,
     DeployedGroup,
     DeployedKeys,
     DeployedMachine,
     DeployedNetwork,
-    DeployedScale,
     DeployedVolume,
     DeployedVpn,
 )
 from triptych.changes.disk_sources import as_entered, disks_record
 from triptych.changes.keys import known_keys
+from triptych.changes.link_records import vpn_record
 from triptych.changes.mounts import once_bare_record
 from triptych.changes.native_sizes import with_native_sizes
 from triptych.changes.peer_names import peer_names
-from triptych.core.driver import get_driver
+from triptych.changes.record_values import identity_record, known_text
+from triptych.changes.scale_records import read_scale, scale_record
 from triptych.core.errors import Problem, TriptychError
-from triptych.core.expressions import Fact, Text, digest
-from triptych.core.graph import Key, walk
+from triptych.core.graph import Key
 from triptych.core.wire import dig
 from triptych.plan.boot.login import keys_in
 from triptych.plan.groups.scale import ScaledGroupPlan
@@ -41,14 +39,11 @@ from triptych.plan.model import (
     Machine,
     Mount,
     NetworkPlan,
-    Overrides,
     Subnet,
     Volume,
 )
 from triptych.plan.names import Renames, Section, machine_name, volume_name
 from triptych.plan.native import machine_arguments_digest, volume_arguments_digest
-from triptych.plan.network.vpn import Link, Vpn
-from triptych.plan.respelling import as_first_named
 
 Record = Mapping[str, Any]
 FORMAT = 2
@@ -76,9 +71,8 @@ _ADDED_KEYS: Record = {
 
 
 def network_record(network: NetworkPlan) -> Record:
-    existing, peers = network.existing, {each.name: _known(each.to) for each in network.peers if each.to}
+    existing, peers = network.existing, {each.name: known_text(each.to) for each in network.peers if each.to}
     peer_ranges = {each.name: str(each.cidr) for each in network.peers if each.to}
-    link_ranges = {each.name: str(each.cidr) for each in live_links(network)}
     return {
         "format": FORMAT,
         "cloud": network.cloud,
@@ -91,26 +85,9 @@ def network_record(network: NetworkPlan) -> Record:
         **({"privateZone": network.dns.private} if network.dns and network.dns.private else {}),
         **({"tunnel": str(network.tunnel.cidr)} if network.tunnel else {}),
         **({"peers": peers} if peers else {}),
-        **({"vpn": _vpn_record(network.vpn)} if network.vpn else {}),
         **({"peerRanges": peer_ranges} if peer_ranges else {}),
-        **({"linkRanges": link_ranges} if link_ranges else {}),
+        **vpn_record(network),
     }
-
-
-def live_links(network: NetworkPlan) -> list[Link]:
-    """Lists the links that have tunnels."""
-    return [link for link in network.vpn.links if link.gateways] if network.vpn else []
-
-
-def _vpn_record(vpn: Vpn) -> Record:
-    links = {link.name: link_record(link) for link in vpn.links if link.gateways}
-    return {"asn": vpn.asn, "cidr": str(vpn.cidr), "links": links}
-
-
-def link_record(link: Link) -> dict[str, str]:
-    """Gives the fields that all of a link's tunnels depend on, but for its key."""
-    gateways = " ".join(map(_known, link.gateways))
-    return {"cloud": link.cloud, "asn": str(link.asn), "slot": str(link.slot), "gateways": gateways}
 
 
 def _subnet_record(subnet: Subnet) -> object:
@@ -134,7 +111,7 @@ def group_record(network: NetworkPlan, group: GroupPlan) -> Record:
         "volumeNative": volume_arguments_digest(group.overrides),
         "region": network.region.name,
         "ignoreDrift": list(group.ignore_drift),
-        "ownedIps": {m.name: _known(m.owned_ip) for m in group.machines if m.owned_ip},
+        "ownedIps": {m.name: known_text(m.owned_ip) for m in group.machines if m.owned_ip},
         "disabled": sorted(group.disabled),
         "public": group.public,
         "identity": identity_record(group),
@@ -143,7 +120,7 @@ def group_record(network: NetworkPlan, group: GroupPlan) -> Record:
         **({"disks": disks} if (disks := disks_record(group)) else {}),
         **({"onceBare": bare} if (bare := once_bare_record(group)) else {}),
         **({"peerNames": peers} if (peers := peer_names(group)) else {}),
-        **({"diskKey": _known(group.disk_key)} if group.disk_key else {}),
+        **({"diskKey": known_text(group.disk_key)} if group.disk_key else {}),
         **({"scaled": scale_record(network, group)} if isinstance(group, ScaledGroupPlan) else {}),
         **({"ipv6": True} if network.has_ipv6(group.subnet) else {}),
         **({"namedZone": network.dns.private} if network.dns and group.dns_labels is not None else {}),
@@ -157,41 +134,6 @@ def group_record(network: NetworkPlan, group: GroupPlan) -> Record:
             machine.name: str(machine.private_ip) for machine in group.machines if machine.private_ip
         },
     }
-
-
-def scale_record(network: NetworkPlan, group: ScaledGroupPlan) -> Record:
-    driver, first = get_driver(network.cloud).scale, as_first_named(with_native_sizes(group))
-    assert driver and isinstance(first, ScaledGroupPlan)
-    # Unlike a fixed machine's, its user data follows the other groups' machines, which no fingerprint covers.
-    facts = sum(isinstance(each, Fact) for each in walk(group.boot.document)) if group.boot else 0
-    disk = first.disk
-    rolled = {
-        "size": first.type.name,
-        "disk": f"{disk.size_gb} {disk.iops}",
-        "identity" if group.identity else "roles": identity_record(group),
-        "native": machine_arguments_digest(_rolled_overrides(network, group)),
-        "userData": group.boot and group.boot.outline and f"{facts} {group.boot.outline}",
-        **driver.rolled(network, first),
-    }
-    return {
-        "min": group.scale.min,
-        "max": group.scale.max,
-        "lasting": dict(driver.lasting(network, first)),
-        "rolled": {field: digest(value) for field, value in rolled.items() if value},
-    }
-
-
-def _rolled_overrides(network: NetworkPlan, group: ScaledGroupPlan) -> Overrides:
-    """Where the template is a resource of its own, the group's arguments change in place."""
-    template = get_driver(network.cloud).types.by_native_part.get("template")
-    if not template:
-        return group.overrides
-    return {kind: each for kind, each in group.overrides.items() if kind == str(template.sdk_class)}
-
-
-def read_scale(record: Record, build: str | None) -> DeployedScale:
-    bounds = Bounds(int(record["min"]), int(record["max"]))
-    return DeployedScale(bounds, record["lasting"], record["rolled"], build)
 
 
 def names_record(
@@ -227,18 +169,8 @@ def _keys_record(group: GroupPlan) -> dict[str, Any]:
     return record
 
 
-def identity_record(group: GroupPlan) -> str | None:
-    if group.has_own_identity:
-        return "roles"
-    return _known(group.identity) if group.identity else None
-
-
 def zone_number(machine: Machine) -> int:
     return machine.zone.number if machine.zone else 0
-
-
-def _known(value: Text) -> str:
-    return value if isinstance(value, str) else AN_OUTPUT
 
 
 def _hardware_record(plan: GroupPlan | Machine) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from triptych.changes.deployed import Bounds, DeployedGroup, DeployedScale
 from triptych.changes.keeping import edited_fingerprint_fields
-from triptych.changes.records import read_scale, scale_record
+from triptych.changes.scale_records import read_scale, scale_record
 from triptych.plan.groups.scale import ScaledGroupPlan
 from triptych.plan.model import GroupPlan, NetworkPlan
 from triptych.spec.report import Report

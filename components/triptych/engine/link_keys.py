@@ -8,7 +8,7 @@ from typing import Any
 import pulumi
 
 from triptych.changes.connections import link_outage
-from triptych.changes.records import live_links
+from triptych.changes.link_records import live_links
 from triptych.engine.announcements import announce_outages
 from triptych.engine.registrar import Registrar
 from triptych.plan.model import NetworkPlan

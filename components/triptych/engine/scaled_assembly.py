@@ -5,7 +5,7 @@ from typing import Any
 import pulumi
 
 from triptych.changes.deployed import Bounds
-from triptych.changes.records import scale_record
+from triptych.changes.scale_records import scale_record
 from triptych.core import compat
 from triptych.core.graph import Node
 from triptych.engine.announcements import announce

@@ -3,7 +3,7 @@
 Only Terraform's state knows what was applied, and only a plan sees a new key.
 """
 
-from triptych.changes.records import link_record
+from triptych.changes.link_records import link_record
 from triptych.core.graph import Node
 from triptych.plan.model import Plan
 from triptych.plan.network.vpn import Link

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from triptych.catalog.data import read_data
-from triptych.changes.records import identity_record
+from triptych.changes.record_values import identity_record
 from triptych.clouds.gcp import gcp
 from triptych.core.expressions import join
 from triptych.core.graph import Graph
