@@ -77,6 +77,11 @@ def test_the_manual_shows_the_sample_that_its_command_prints():
     assert yaml.safe_load(cli(*arguments, "--sample").stdout) == yaml.safe_load(shown)
 
 
+def test_the_api_is_named_for_the_project_and_the_stack():
+    sample = json.loads(cli("crossplane", "acme/prod", "--sample", "--json").stdout)
+    assert (sample["kind"], sample["metadata"]["namespace"]) == ("AppProd", "app-prod")
+
+
 def test_a_parent_exposes_nothing_that_opens_a_machine():
     assert {name.removeprefix("instances.web.") for name in exposed("instances.web")} == {
         *(

@@ -56,15 +56,14 @@ def crossplane(
     from triptych.handover.crossplane import make_api
     from triptych.handover.crossplane.api import Api
     from triptych.handover.crossplane.offer import make_offer
-    from triptych.handover.kubernetes import as_documents, stack_name
+    from triptych.handover.kubernetes import as_documents
     from triptych.handover.operator import Options
     from triptych.spec.reading.project import Project
 
     with reporting_errors(as_json):
         project = Project.require(Path())
         offer = make_offer(project, stack, [*(expose or ()), *(more_paths or ())])
-        namespaces = namespace or [stack_name(project.name, stack)]
-        api = Api.named(offer, kind, group, namespaces, function, keep_on_delete)
+        api = Api.named(offer, kind, group, namespace or (), function, keep_on_delete)
         if sample:
             if as_json:
                 print_json(api.sample())
@@ -81,7 +80,7 @@ def crossplane(
             pulumi_secret=pulumi_secret,
             cloud_secrets=cloud_secret or (),
             workload_identity=workload_identity,
-            namespace=namespaces[0],
+            namespace=api.namespaces[0],
             service_account=service_account,
             image=image,
             resync_seconds=resync_seconds,

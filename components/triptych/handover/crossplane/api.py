@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from triptych.core.errors import Problem, TriptychError
 from triptych.handover.crossplane.offer import Offer
 from triptych.handover.kubernetes import Manifest, name_problems, stack_name
+from triptych.spec.reading.project import short_stack_name
 
 VERSION = "v1alpha1"
 _MAX_NAME_LENGTH = 63  # Crossplane puts the Composition's name in a label.
@@ -26,11 +27,12 @@ class Api:
     def named(
         cls, offer: Offer, kind: str | None, group: str, namespaces: Sequence[str], function: str, keeps: bool
     ) -> "Api":
+        usual = stack_name(offer.project.name, short_stack_name(offer.stack))
         if kind is None:
-            kind = "".join(map(str.capitalize, stack_name(offer.project.name, offer.stack).split("-")))
+            kind = "".join(map(str.capitalize, usual.split("-")))
         # A destroy would spare a protected machine, but not its rules, its routes or its load balancer.
         destroys = not (keeps or offer.protected_groups)
-        api = cls(offer, kind, group, list(dict.fromkeys(namespaces)), function, destroys)
+        api = cls(offer, kind, group, list(dict.fromkeys(namespaces)) or [usual], function, destroys)
         api._check()
         return api
 
