@@ -191,10 +191,12 @@ def test_the_summary_counts_machines_apart_and_json_gains_nothing():
 
 def test_the_plan_of_destroy_is_by_group_and_names_the_data_that_goes():
     changes = [replace(each, op="delete") for each in (*DB, DATA, replace(DATA, type=VOLUME["aws"]))]
+    changes.append(Change("delete", "aws:organizations/account:Account", "audit", (), True, "organization"))
     assert [line.plain for line in of_preview(Result(changes, {}), verbose=False).lines] == [
         "Group  Change",
         "db     2 machines to delete; 2 other resources to delete",
         "DATA LOST: this deletes db-0-data, with all the data.",
+        "- delete   audit  aws:organizations/account:Account  (it stays in the cloud)",
     ]
 
 

@@ -67,13 +67,18 @@ def result_summary(result: Result, *, is_done: bool) -> str:
 
 def plan_lines(plan: Result, verbose: bool, width: int | None = None) -> list[Text]:
     """Returns the table, and beneath it the resources that it does not make plain, or all of them."""
-    if plan.outline.groups or plan.outline.parts or plan.outline.renamed:
-        shown, itemized = table(plan.outline, plan.cost, is_brief=not verbose), plan.itemized
-    else:  # `destroy` runs no program, so nothing has outlined its changes.
-        shown, itemized = table(plan.outline, plan.cost), [each for each in plan.changes if not each.part]
+    shown = table(plan.outline, plan.cost, is_brief=not verbose)
+    if not _is_outlined(plan):
         _add_deletions(shown, plan.changes)
     lines = [Text(line, "bold red" if stands_out else "") for line, stands_out in shown.as_text(width)]
-    return lines + [change_line(change, change.op) for change in (plan.changes if verbose else itemized)]
+    return lines + [change_line(each, each.op) for each in (plan.changes if verbose else itemized(plan))]
+
+
+def itemized(plan: Result) -> list[Change]:
+    """Returns the changes that the plan's table does not make plain."""
+    if _is_outlined(plan):
+        return plan.itemized
+    return [each for each in plan.changes if each.retained or not each.part]
 
 
 def change_line(change: Change, verb: str) -> Text:
@@ -101,6 +106,11 @@ def fitted(line: Text, width: int | None) -> Text:
     return Text(wrapped(line.plain, width), line.style, spans=line.spans[:1])
 
 
+def _is_outlined(plan: Result) -> bool:
+    """`destroy` runs no program, so nothing outlines its changes."""
+    return bool(plan.outline.groups or plan.outline.parts or plan.outline.renamed)
+
+
 def _counts(counts: Mapping[str, int], noun: str, words: Mapping[str, str]) -> str:
     verbs = [verb for verb in words if counts[verb]]
     return ", ".join(
@@ -112,7 +122,7 @@ def _counts(counts: Mapping[str, int], noun: str, words: Mapping[str, str]) -> s
 def _add_deletions(shown: Table, changes: Sequence[Change]) -> None:
     by_part: defaultdict[str, list[Change]] = defaultdict(list)
     for change in changes:
-        if change.part:
+        if change.part and not change.retained:
             by_part[change.part].append(change)
     for part, found in sorted(by_part.items()):
         shown.rows.append((part_label(part), summarize(found, TO_DO), "", "", "", ""))

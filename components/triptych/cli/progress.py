@@ -20,6 +20,7 @@ from triptych.cli.changes import (
     drift_lines,
     fitted,
     is_machine,
+    itemized,
     plan_lines,
     result_summary,
 )
@@ -116,10 +117,8 @@ class Display:
         asked_at = self._clock()
         # Only the list says which machines `reconcile` puts right, and the answer covers what was shown.
         is_listed = self._verbose or plan.repaired
-        shown = {(change.type, change.name) for change in plan.itemized}
-        rest = [
-            each for each in plan.changes if is_listed and each.part and (each.type, each.name) not in shown
-        ]
+        shown = set(itemized(plan))
+        rest = [each for each in plan.changes if is_listed and each not in shown]
         kept = f", keeping {first_few([each.name for each in plan.kept], _MOST_NAMED)}" if plan.kept else ""
         summary = Text(f"{stack}: {result_summary(plan, is_done=False)}{kept}")
         for line in (*drift_lines(plan.repaired), *(change_line(each, each.op) for each in rest), summary):
@@ -148,7 +147,7 @@ class Display:
                 lines.append(Text(line))
         if part.is_finished and part.has_begun and not part.is_reported:
             part.is_reported = True
-            if was_rolling or sum(each.changes[1] > 0 for each in tally.parts.values()) <= _MOST_REPORTED:
+            if was_rolling or tally.planned_parts <= _MOST_REPORTED:
                 lines.append(Text(part.report(now)))
         self._print(stack, lines)
 

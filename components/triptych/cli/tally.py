@@ -124,6 +124,7 @@ class Tally:
         self.has_acted = False
         """Whether it got as far as a phase that changes the cloud."""
         self.parts: dict[str, Part] = {}
+        self.planned_parts = 0
         self.going_down: set[str] = set()
         self.itemized: set[_Key] = set()
         self._restarted: set[str] = set()
@@ -151,6 +152,7 @@ class Tally:
         self.itemized = {(change.type, change.name) for change in plan.itemized}
         for change in sorted(plan.changes, key=lambda change: change.part):
             self.part_of(change).expect(change)
+        self.planned_parts = len(self.parts)
         for name, group in plan.groups.items():
             rolls = group.restart or group.replace or (group.scaled and group.scaled.fate != "delete")
             if rolls and (part := self.parts.get(f"instances.{name}")):
@@ -168,7 +170,7 @@ class Tally:
         found = [(part, part.activity()) for part in self.parts.values() if not part.is_finished]
         at_work = [(part, activity) for part, activity in found if activity]
         # No event says what a resource waits for, but with one part at work it can be nothing else.
-        awaited = at_work[0][0].label if len(at_work) == 1 else "other resources"
+        awaited = "other resources" if at_work[1:] else at_work[0][0].label if at_work else "Pulumi"
         return at_work, [
             (
                 part,
