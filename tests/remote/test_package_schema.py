@@ -139,5 +139,10 @@ def test_the_yaml_example_fits_the_schema_and_plans_on_every_cloud(here):
         ]
 
 
+def test_the_manual_quotes_the_typescript_example():
+    quoted = (ROOT / "docs/other-languages.md").read_text().partition("```ts\n")[2].partition("```")[0]
+    assert quoted and quoted in (ROOT / "examples/typescript/index.ts").read_text()
+
+
 def test_only_one_schema_is_printed():
     assert cli("schema", "--pulumi", "--conventions").exit_code == 2

@@ -12,10 +12,10 @@ const provider = edits.second ? new CloudProvider("triptych", "second", {}, { ve
 
 const data = new triptych.Deployment(
   "data",
-  { network: { cidr: edits.cidr }, instances: { db: { count: edits.count }, unwanted: undefined as any } },
+  { network: { cidr: edits.cidr }, instances: { db: {}, unwanted: undefined as any } },
   { providers, protect: edits.protect, parent },
 );
-new triptych.Deployment("spare", { instances: { lab: {} } }, { provider });
+new triptych.Deployment("spare", { instances: { lab: { count: 2, rebuild: edits.rebuild } } }, { provider });
 
 const address = data.machines["db-0"].privateIp;
 new triptych.Deployment("app", {

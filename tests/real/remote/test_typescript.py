@@ -81,7 +81,7 @@ def test_outputs_options_and_guards_hold_across_several_deployments(project):
     run("up")
     state = project.state(MACHINE["aws"])
     db, api = state["data-db-0"], state["app-api-0"]
-    assert sorted(state) == ["app-api-0", "data-db-0", "spare-lab-0"]
+    assert sorted(state) == ["app-api-0", "data-db-0", "spare-lab-0", "spare-lab-1"]
     assert (db["protect"], "::explicit::" in db["provider"]) == (True, True)
     assert (api.get("protect"), "::explicit::" in api["provider"]) == (None, False)
     assert f"echo {db['outputs']['privateIp']}" in scripts(project, "aws")["app-api-0"]
@@ -102,12 +102,19 @@ def test_outputs_options_and_guards_hold_across_several_deployments(project):
     )
     assert project.sandbox.resources() == before
 
+    # One Deployment's refusal does not cut another's rollout short.
+    assert "Deployment('data').network.cidr: " in run("up", cidr="10.9.0.0/16", rebuild=1, fails=True)
+    rebuilt = [
+        name for name, each in project.state(MACHINE["aws"]).items() if each["id"] != state[name]["id"]
+    ]
+    assert sorted(rebuilt) == ["spare-lab-0", "spare-lab-1"]
+
 
 def test_the_conventions_count_all_deployments_and_must_be_found(project):
     project.configure(cloud="aws", region="frankfurt", **{"aws:region": "eu-central-1"})
     (project.folder / "policies").mkdir()
     conventions = project.folder / "policies/conventions.yaml"
-    conventions.write_text("monthlyBudgetUsd: 150")  # Each of the three costs under half of this.
+    conventions.write_text("monthlyBudgetUsd: 170")  # Any two of the three cost less.
     assert "monthlyBudgetUsd" in project.run("preview", "pair", provider=AWS, fails=True)
 
     (elsewhere := project.folder.parent / "elsewhere").mkdir()
