@@ -19,7 +19,7 @@ from tests.changes.disks import (
 )
 from tests.changes.live import Live
 from tests.cli.test_diff import diff, report
-from tests.cli.test_docs import blocks
+from tests.docs.pages import blocks
 from tests.support import MACHINE, ROOT, SUBNET, VOLUME, dependencies, deploy, on_each_cloud, refusal, run_on
 from tests.terraform.blueprints import triptych, write_stack
 from triptych import Deployment, Instance, Network, TriptychError, program

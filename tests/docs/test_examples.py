@@ -1,24 +1,16 @@
 """The examples in the docs run as they are written."""
 
 import re
-import shlex
+import runpy
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
+from tests.docs.pages import PAGES, README, blocks
 from tests.support import CLOUDS, MACHINE, ROOT, check, cli
 from triptych import testing
-
-README = ROOT / "README.md"
-PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
-LONG_PAGES = {"join-two-networks"}
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
 def each(language):
@@ -65,22 +57,10 @@ def test_programs_run(block, checkout):
     assert result.returncode == 0, result.stdout + result.stderr
 
 
-@pytest.mark.engine
-@pytest.mark.parametrize(
-    "page",
-    [
-        pytest.param(page, id=page.stem, marks=[pytest.mark.thorough] if page.stem in LONG_PAGES else [])
-        for page in PAGES
-        if blocks(page, "console")
-    ],
-)
-def test_commands_succeed_in_order(page, checkout):
-    for command in re.findall(r"^\$ (triptych .*)", "".join(blocks(page, "console")), re.MULTILINE):
-        arguments = shlex.split(command, comments=True)[1:]
-        result = subprocess.run(
-            [Path(sys.executable).with_name("triptych"), *arguments], capture_output=True, text=True
-        )
-        assert result.returncode == 0, command + result.stdout + result.stderr
+@pytest.mark.thorough
+def test_the_grid_of_edits_is_up_to_date():
+    page = runpy.run_path(str(ROOT / "docs/make_edits.py"))["page"]()
+    assert (ROOT / "docs/edits.md").read_text() == page, "Run: python docs/make_edits.py"
 
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.stem)
