@@ -15,8 +15,8 @@ INTRODUCTION = """\
 # What each edit does
 
 A restart or a replacement [rolls through the group](how-to/patch-a-cluster.md), a batch at a time. A replaced machine
-keeps its addresses and volumes, and loses its boot disk. A refusal comes before anything changes, under plain `pulumi up`
-too, and says what to do instead. Some machine types and images allow less, so ask `triptych diff` about your own edit.
+keeps its addresses and volumes, and loses its boot disk. A refusal comes before anything changes, under plain
+`pulumi up` too, and says what to do instead. Some types and images allow less, so ask `triptych diff` about yours.
 
 <!-- Written by make_edits.py, from the cases in edits.yaml. -->
 

@@ -70,8 +70,9 @@ def follow(block, monkeypatch):
 )
 def test_a_page_does_what_it_says(page, here, monkeypatch):
     if "$ triptych init" not in page.read_text():
-        assert cli("init", ".").exit_code == 0
-        shutil.copytree(ROOT / "examples", here / "examples")
+        assert cli("init", "shop").exit_code == 0
+        monkeypatch.chdir("shop")
+        shutil.copytree(ROOT / "examples", "examples")
         assert run("git init -b main && git add . && git commit -m Start")[0] == 0
     for language, block in fences(page):
         name = file_named_by(block)
