@@ -7,7 +7,15 @@ unexport PYTHONDONTWRITEBYTECODE # every run would compile the SDKs again
 
 # The three stacks go up in the sandbox.
 demo: .venv/.installed
-	$(BIN)/triptych up aws gcp azure --sandbox --yes
+	@$(BIN)/triptych up aws gcp azure --sandbox --yes
+	@printf '%s\n' '' \
+	  'One blueprint, stacks/blueprints/web.yaml, is now deployed on three clouds in' \
+	  'the sandbox. The Pulumi engine and the policies were real; nothing is billed.' \
+	  'To go on, run `. .venv/bin/activate`, and then:' \
+	  '  triptych compare aws            # the machines and the cost on each cloud' \
+	  '  triptych diff aws --since HEAD  # after an edit: what it would restart' \
+	  '  triptych up aws --sandbox       # roll that edit out' \
+	  '  triptych init ../shop           # start a project of your own'
 
 test: LEAVE_OUT = real or thorough
 test-all: LEAVE_OUT = real
@@ -20,6 +28,8 @@ test test-all: lint
 test-real: .venv/.installed-dev
 	$(BIN)/python -m tests.rig.tools
 	$(BIN)/python -m tests.rig.guest
+	$(BIN)/python -m tests.rig.node
+	$(BIN)/python -m tests.rig.kubernetes
 	$(BIN)/pytest -q -n 8 --dist loadgroup -m real
 
 # Deploys to a real account, and costs money: see docs/checks.md.

@@ -1,5 +1,6 @@
 # The cases from which make_edits.py works out edits.md. Each side of a case is laid over `stack`.
-# A row's cases must all have the same effect on a cloud.
+# A row's cases must all have the same effect on a cloud. `appliedAs` names the scenarios of tests/real/edits/table.py
+# that apply such an edit with the real providers; those of scaled groups are in tests/real/features.
 stack:
   region: frankfurt
   channel: beta
@@ -25,14 +26,17 @@ x-address: &address
 
 rows:
   - edit: Add a group, or raise `count`
+    appliedAs: Add a group
     cases:
       - after: {instances: {cache: {}}}
       - after: {instances: {db: {count: 4}}}
   - edit: Lower `count`, or disable one machine under `replicas`
+    appliedAs: Disable one machine
     cases:
       - after: {instances: {app: {count: 1}}}
       - after: {instances: {app: {replicas: {app-0: {enabled: false}}}}}
   - edit: Add a subnet, volume or load balancer
+    appliedAs: Add a group
     cases:
       - after: {network: {subnets: {more: {cidr: 10.0.32.0/20}}}}
       - after: {instances: {db: {volumes: {logs: 20gb}}}}
@@ -41,30 +45,37 @@ rows:
     cases:
       - after: {network: {routes: {pods: {to: 10.200.0.0/24, via: gate-0}}}}
   - edit: Change `allow`, `tags`, `snapshots` or `forwarding`
+    appliedAs: Add or remove a rule
     cases:
       - after: {instances: {db: {allow: {app: 5432}}}}
       - after: {instances: {db: {tags: {team: search}}}}
       - after: {instances: {db: {volumes: {data: {snapshots: true}}}}}
       - after: {instances: {db: {forwarding: true}}}
   - edit: Give a group its first `roles`
+    appliedAs: Change `roles`
     cases:
       - after: {instances: {app: {roles: *roles}}}
   - edit: Take its last `roles` away
+    appliedAs: Change `roles`
     cases:
       - before: {instances: {app: {roles: *roles}}}
   - edit: Change `sshKeys`
+    appliedAs: Change `sshKeys`
     cases:
       - before: {instances: {app: {sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB]}}}
         after: {instances: {app: {sshKeys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAICAgICAgICAgICAgICAgICAgICAgICAgICAgICAgIC]}}}
   - edit: Change `size`
+    appliedAs: Change `size`
     cases:
       - after: {instances: {db: {size: xlarge}}}
   - edit: Change `arch`, or the `size` of a machine with local SSD
+    appliedAs: Change `size`
     cases:
       - after: {instances: {app: {arch: arm64}}}
       - before: {instances: {app: {localSsd: true}}}
         after: {instances: {app: {localSsd: true, size: 2xlarge}}}
   - edit: Change `image`, `userData`, `sshUser`, `spread`, `spot`, `mount` or `rebuild`
+    appliedAs: Change `image`
     cases:
       - after: {instances: {db: {image: debian-13}}}
       - after: {instances: {db: {userData: "#!/bin/sh\ndate\n"}}}
@@ -74,26 +85,32 @@ rows:
       - after: {instances: {db: {volumes: {data: {mount: /srv/data}}}}}
       - after: {instances: {db: {rebuild: 1}}}
   - edit: Move a private machine with no volume to another `subnet` or `zone`
+    appliedAs: Change `subnet`
     cases:
       - after: {instances: {app: {public: true}}}
       - after: {instances: {app: {zone: 3}}}
   - edit: Move a public machine
+    appliedAs: Change `subnet`
     cases:
       - after: {instances: {gate: {zone: 2}}}
   - edit: Change `privateIp`, or give `publicIp` to a machine that has an address
+    appliedAs: Change `privateIp`
     cases:
       - before: {instances: {gate: {privateIp: 10.0.0.10}}}
         after: {instances: {gate: {privateIp: 10.0.0.11}}}
       - after: {instances: {gate: {publicIp: *address}}}
   - edit: Grow a volume, or change its `iops` or `throughput`
+    appliedAs: Grow a volume
     cases:
       - after: {instances: {db: {volumes: {data: {size: 200gb}}}}}
       - before: {instances: {db: {volumes: {data: {iops: 4000, throughput: 200}}}}}
         after: {instances: {db: {volumes: {data: {iops: 6000, throughput: 250}}}}}
   - edit: Grow a boot disk
+    appliedAs: Grow a volume
     cases:
       - after: {instances: {db: {disk: 100gb}}}
   - edit: Shrink a volume, or change its zone, `type`, `slot`, `filesystem` or `diskKey`
+    appliedAs: Shrink a volume
     cases:
       - after: {instances: {db: {volumes: {data: {size: 50gb}}}}}
       - after: {instances: {db: {zone: 2}}}
@@ -104,19 +121,23 @@ rows:
         after: {instances: {db: {volumes: {data: {mount: /srv/data, filesystem: xfs}}}}}
       - after: {instances: {db: {diskKey: *key}}}
   - edit: Remove a protected volume, or its machine
+    appliedAs: Remove a volume
     cases:
       - after: {instances: {db: {volumes: {data: {enabled: false}}}}}
       - after: {instances: {db: {count: 2}}}
   - edit: Restore a volume, with `from` and `generation`
+    appliedAs: Raise a volume's
     cases:
       - after: {instances: {db: {volumes: {data: {from: {db-1: *snapshot}, generation: {db-1: 2}}}}}}
   - edit: Rename a group, volume or load balancer, with `renamedFrom`
+    appliedAs: Give a group, volume
     cases:
       - after: {instances: {app: {enabled: false}, api: {count: 2, size: large, renamedFrom: app}}}
       - after: {instances: {db: {volumes: {data: {enabled: false}, wal: {size: 100gb, renamedFrom: data}}}}}
       - before: {loadBalancers: {inner: {to: db, allow: {app: 5432}}}}
         after: {loadBalancers: {store: {to: db, allow: {app: 5432}, renamedFrom: inner}}}
   - edit: Change `cloud`, `region`, `namePrefix` or a `cidr`
+    appliedAs: Change `cloud`
     cases:
       - {before: {cloud: aws}, after: {cloud: gcp}}
       - after: {region: london}

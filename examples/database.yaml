@@ -21,7 +21,7 @@ instances:
         size: 500gb
         mount: /srv/postgres
         snapshots: {every: 6h, keep: 14d}
-        # To restore one machine's disk, as in docs/how-to/restore-a-volume.md:
+        # To restore one machine's disk, as in docs/how-to/back-up-and-restore.md:
         # from: {postgres-1: SNAPSHOT_ID}
         # generation: {postgres-1: 2}
         # To start on disks that you have, as in docs/how-to/adopt-existing-data.md. Each needs the cluster in its

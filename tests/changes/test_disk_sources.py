@@ -19,7 +19,6 @@ from tests.changes.disks import (
 )
 from tests.changes.live import Live
 from tests.cli.test_diff import diff, report
-from tests.docs.pages import blocks
 from tests.support import MACHINE, ROOT, SUBNET, VOLUME, dependencies, deploy, on_each_cloud, refusal, run_on
 from tests.terraform.blueprints import triptych, write_stack
 from triptych import Deployment, Instance, Network, TriptychError, program
@@ -37,10 +36,6 @@ PUBLIC_ADDRESS = {
     "gcp": "gcp:compute/address:Address",
     "azure": "azure-native:network:PublicIPAddress",
 }
-
-
-def examples_of(how_to):
-    return list(map(yaml.safe_load, blocks(ROOT / f"docs/how-to/{how_to}.md", "yaml")))
 
 
 def db(**data):
@@ -214,8 +209,9 @@ def test_an_export_does_not_delete_what_it_may_be_adopting(tmp_path):
 
 
 @on_each_cloud
-def test_the_steps_of_the_restore_how_to_do_what_it_says(cloud, here):
-    before, restored, after = examples_of("restore-a-volume")
+def test_a_restore_replaces_one_machine_and_its_source_may_then_go(cloud, here):
+    before, after = db(), db(generation={"db-1": 2})
+    restored = db(generation={"db-1": 2}, **{"from": {"db-1": snapshot_id(cloud)}})
     [change] = report(before, restored, cloud)["groups"].values()
     assert (change["replace"], change["restart"], change["setAside"]) == (["db-1"], [], ["db-1-data"])
     assert change["lost"] == {"bootDisks": ["db-1"], "addresses": [], "volumes": []}
@@ -223,8 +219,8 @@ def test_the_steps_of_the_restore_how_to_do_what_it_says(cloud, here):
 
 
 @on_each_cloud
-def test_the_adoption_how_to_keeps_the_network_the_addresses_and_the_disk(cloud, tmp_path):
-    [example] = examples_of("adopt-existing-data")
+def test_an_adoption_keeps_the_network_the_addresses_and_the_disk(cloud, tmp_path):
+    example = yaml.safe_load((ROOT / "tests/changes/adoption.yaml").read_text())
     result = deploy(cloud, **example)
     assert result.outputs["machines"]["files-0"]["privateIp"] == "10.20.0.15"
     assert result.of_type(SUBNET[cloud]) == []

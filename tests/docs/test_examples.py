@@ -8,14 +8,19 @@ import sys
 
 import pytest
 
-from tests.docs.pages import PAGES, README, blocks
+from tests.docs.pages import PAGES, README, blocks, file_named_by
 from tests.support import CLOUDS, MACHINE, ROOT, check, cli
 from triptych import testing
 
 
 def each(language):
+    """A block that names a file is a step, which `test_steps.py` runs."""
     found = ((page, number, block) for page in PAGES for number, block in enumerate(blocks(page, language)))
-    return [pytest.param(block, id=f"{page.stem}-{number}") for page, number, block in found]
+    return [
+        pytest.param(block, id=f"{page.stem}-{number}")
+        for page, number, block in found
+        if not file_named_by(block)
+    ]
 
 
 @pytest.fixture

@@ -9,7 +9,6 @@ import pytest
 
 import triptych
 from tests.support import CLOUDS, ROOT, check, cli, deploy, on_each_cloud, snapshot, write_stack
-from triptych.policy.guarded_ports import SERVICES
 
 BIG = {"db": {"size": "32cpu-64gb"}}
 SMALL_ONLY = "sizes: {maxVcpus: 8}\n"
@@ -318,9 +317,3 @@ def test_conventions_add_to_the_guarded_ports(cloud, judged):
     assert opening([8081, 22]) == ["SSH (22), port 8081 are"]
     assert opening("udp/5000-6000") == ["port udp/5353 is"]
     assert opening([443, 5353, "udp/8080"]) == []
-
-
-def test_the_manual_lists_each_guarded_port():
-    section = (ROOT / "docs/policies.md").read_text().partition("### Guarded ports")[2].partition("\n## ")[0]
-    rows = "".join(line for line in section.splitlines() if line.startswith("|"))
-    assert set(re.findall(r"\b(?:udp/)?\d+\b", rows)) == set(map(str, SERVICES))

@@ -51,7 +51,7 @@ def chosen(value, target):
 @dataclass(frozen=True)
 class Scenario:
     row: str
-    """How a row of the manual's table starts."""
+    """The kind of edit, by which docs/edits.yaml refers to it."""
     edit: dict = field(default_factory=dict)
     """A merge patch of the description. None removes a key, and a function is given the stack's outputs."""
     machines: dict = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""Every row of "Changing a live stack" in docs/stack-file.md, as edits of one stack.
+"""Every row of docs/edits.md, and the rarer cases that it leaves out, as edits of one stack.
 
 The results are written from the manual, and from "Lifecycle" in docs/terraform.md. The updates run in order,
 each on what the last one left. An update is what costs time, so add a scenario to one whose other scenarios

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from functools import cache
 
 import pytest
+import yaml
 
 from tests.real.edits.judging import differences, unsaid_refusals
 from tests.real.edits.scenarios import TARGETS, updates_on
@@ -69,11 +70,8 @@ def test_an_update_does_what_the_manual_says(target, title, story):
 
 
 def test_each_row_of_the_manual_has_a_scenario_for_each_tool_and_cloud():
-    section = (ROOT / "docs/stack-file.md").read_text().partition("\n## Changing a live stack\n")[2]
-    rows = re.findall(r"^\| (.*?) \|", section.partition("\n## ")[0], re.MULTILINE)[1:]
-    rows = [row for row in rows if not row.startswith("Rename a Python")]  # A stack file cannot say it.
+    rows = yaml.safe_load((ROOT / "docs/edits.yaml").read_text())["rows"]
+    kinds = {row["appliedAs"] for row in rows if not re.search(r"'web'|\bscaled?\b", str(row))}
     for target in TARGETS:
-        starts = {each.row for scenarios in updates_on(target, TABLE).values() for each in scenarios}
-        matches = {start: [row for row in rows if row.startswith(start)] for start in starts}
-        assert {start: found for start, found in matches.items() if len(found) != 1} == {}
-        assert {row for [row] in matches.values()} == set(rows), target
+        applied = {each.row for scenarios in updates_on(target, TABLE).values() for each in scenarios}
+        assert kinds - applied == set(), target

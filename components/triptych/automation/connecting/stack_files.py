@@ -27,7 +27,7 @@ Edits = Mapping[FieldPath, object]
 """New values, by their place in the description. None removes one."""
 
 FROM_THE_SANDBOX = "from the sandbox"
-BY_HAND = "In a program, give each `Network` its `peers` or `vpn`, as docs/how-to/join-two-networks.md shows."
+BY_HAND = "In a program, give each `Network` its `peers` or `vpn`, as docs/how-to/join-two-clouds.md shows."
 _MAKE_A_NETWORK = {"include", "network", "instances", "loadBalancers"}
 
 
