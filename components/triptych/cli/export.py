@@ -37,6 +37,10 @@ def export(
     force: Annotated[
         bool, typer.Option("--force", help="The folder's last export was never applied.")
     ] = False,
+    moved: Annotated[
+        bool,
+        typer.Option("--moved", help="Carry over a state that 0.2.0's export applied from another folder."),
+    ] = False,
     partial: Annotated[
         bool,
         typer.Option("--partial", help="Leave out what the stack's program makes besides its stack file."),
@@ -69,6 +73,7 @@ def export(
             region=region,
             child=child,
             force=force,
+            moved=moved,
             partial=partial,
             import_stack=import_stack,
             sandbox=sandbox,

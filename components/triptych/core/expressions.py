@@ -115,7 +115,7 @@ class Ipv6Subnet(Expr):
 class Base64(Expr):
     value: Text
     file: str | None = None
-    """Where the export keeps plain text: HCL would normalise its Unicode, but a file's bytes are safe."""
+    """The file in which the export keeps the value. If that is plain text, Terraform leaves its Unicode alone."""
 
 
 @dataclass(frozen=True)
@@ -123,8 +123,8 @@ class QuotedPrintable(Expr):
     """The value in MIME's other encoding, which compresses far better than base64 does."""
 
     value: Text
-    name: str | None = None
-    """What the export names the local value that holds the plain text."""
+    file: str | None = None
+    """The file in which the export keeps the value."""
 
 
 @dataclass(frozen=True)
@@ -133,8 +133,8 @@ class Fitted(Expr):
 
     value: Text
     limit: int
-    name: str
-    """What the export names the local value that holds the plain text."""
+    file: str
+    """The file in which the export keeps the value."""
     too_large: Problem
     """What to report if even that is not enough."""
 
@@ -184,12 +184,6 @@ def join(*parts: Text, separator: str = "") -> Text:
         pieces += adjacent if is_expression else ["".join(map(str, adjacent))]
     pieces = [piece for piece in pieces if piece != ""] or [""]
     return Join(tuple(pieces)) if len(pieces) > 1 else pieces[0]
-
-
-def local_name(file: str, role: str) -> str:
-    """Names the export's local value for user data that cannot be a file: `web-script-0` for `web.0.sh`."""
-    group, *index, _ = file.split(".")
-    return "-".join([group, role, *index])
 
 
 def encode(text: str) -> str:

@@ -58,6 +58,34 @@ class NodeOrigin(NamedTuple):
     machine: str | None = None
 
 
+class Row(NamedTuple):
+    """A node's place among those like it. The export writes them as one block, over a table that has a row for each."""
+
+    table: str
+    key: str
+    block: str
+    """What they are called together. Like `key`, it is part of an address in Terraform's state, and never changes."""
+
+    @classmethod
+    def of_machine(cls, machine: str, name: str) -> "Row":
+        """Places a node whose name starts with its machine's."""
+        group = machine.rpartition("-")[0]
+        return cls(machine_table(group), machine, group + name.removeprefix(machine))
+
+    @classmethod
+    def of_member(cls, table: str, block: str, name: str) -> "Row":
+        """Places a node whose name is its block's, a hyphen, and its key."""
+        return cls(table, name.removeprefix(f"{block}-"), block)
+
+    @classmethod
+    def of_route(cls, network: str, name: str) -> "Row":
+        return cls.of_member("routes", network, name)._replace(block=f"{network}-routes")
+
+
+def machine_table(group: str) -> str:
+    return f"{group}-machines"
+
+
 class Vacancy(NamedTuple):
     """Proves that a resource's place is free, where its provider would overwrite what is there."""
 
@@ -118,6 +146,8 @@ class Node:
     """The arguments that load balancers add to. In a Python program they may come after this resource."""
     vacancy: Vacancy | None = None
     requirement: Requirement | None = None
+    row: Row | None = None
+    """`plan.nodes` sets this for a node that has the name of a machine or of a volume."""
     override: "Override | None" = None
     origin: NodeOrigin = _NETWORK
     """A driver need not set this: `plan.nodes` does."""
@@ -222,8 +252,8 @@ class Graph:
 
 
 def walk(value: object) -> Iterator[Expr]:
-    """Yields every expression in a value, at any depth."""
-    pending = [value]
+    """Yields every expression in a value, at any depth. It looks into a shared one only once."""
+    pending, seen = [value], set[Shared]()
     while pending:
         match current := pending.pop():
             case str():
@@ -232,7 +262,10 @@ def walk(value: object) -> Iterator[Expr]:
                 pending += fields.values()
             case list(items) | tuple(items) | Join(items) | Digest(items):
                 pending += items
-            case Base64() | Fitted() | Ipv6Subnet() | QuotedPrintable() | Shared() | Without():
+            case Shared() if current not in seen:
+                seen.add(current)
+                pending.append(current.value)
+            case Base64() | Fitted() | Ipv6Subnet() | QuotedPrintable() | Without():
                 pending.append(current.value)
         if isinstance(current, Expr):
             yield current

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from triptych.core.driver import get_driver
 from triptych.core.errors import Refusal, suggest
 from triptych.core.expressions import Fact, Text, digest
-from triptych.core.graph import Key, Node
+from triptych.core.graph import Key, Node, Row, machine_table
 from triptych.plan.model import BalancerPlan, GroupPlan, Machine, NetworkPlan
 from triptych.plan.names import Renames, balancer_holder, group_of, machine_name
 from triptych.plan.native_ids import IdFormat
@@ -251,7 +251,8 @@ def group_record_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]
         for machine, address in zip(group.machines, addresses, strict=True):
             record = Record(machine_name(name, machine.index), domain, None, "A", (address,))
             before.append(driver.private_record_key(record.name))
-            yield from driver.record_nodes(network, record)
+            row = Row(machine_table(name), record.label, _private_name(machine_table(name)))
+            yield from (replace(node, row=row) for node in driver.record_nodes(network, record))
         record = Record(name, domain, None, "A", addresses[:MAX_ADDRESSES])
         for node in driver.record_nodes(network, record):
             is_record = node.key == driver.private_record_key(record.name)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from triptych.core.driver import get_driver
-from triptych.core.graph import Graph, Node, NodeOrigin
+from triptych.core.graph import Graph, Node, NodeOrigin, Row
 from triptych.plan import dns
 from triptych.plan.boot.mounts import with_blank_facts
 from triptych.plan.groups.scale import ScaledGroupPlan
@@ -122,5 +122,7 @@ def make_graph(plan: Plan) -> Graph:
 
 
 def _stamped(nodes: Iterable[Node], origin: NodeOrigin, overrides: Overrides) -> Iterator[Node]:
-    """Gives each node its origin, and the user's `native` arguments for its type."""
-    return (replace(node, origin=origin, override=overrides.get(node.key.type)) for node in nodes)
+    """Gives each node its origin, its machine's row, and the user's `native` arguments for its type."""
+    for node in nodes:
+        row = Row.of_machine(origin.machine, node.key.name) if origin.machine else node.row
+        yield replace(node, origin=origin, row=row, override=overrides.get(node.key.type))

@@ -37,6 +37,7 @@ def export(
     region: str | None = None,
     child: bool | None = None,
     force: bool = False,
+    moved: bool = False,
     partial: bool = False,
     import_stack: str | None = None,
     sandbox: bool = False,
@@ -52,6 +53,7 @@ def export(
 
     `child` leaves out the provider block, so that a calling module passes its own; left at None, a folder stays
     as it was last exported. `force` allows an edit that would be refused if the last export had been applied.
+    `moved` carries over a state that 0.2.0's export applied. In the folder of that export, this is done anyway.
     `partial` exports a stack file although the stack's program makes more than it describes.
     `conventions` replaces the project's file. A mandatory violation is an error; `on_violation` hears of the rest.
     `on_note` hears of what the module leaves to its operator, of an edit that looks like a rename, and of an outage.
@@ -88,7 +90,7 @@ def export(
                 module, builds, ids = _imported(module, Path(target), import_stack, sandbox, partial)
             elif old:
                 module = _revised(module, after_export(module.plan, destination, old))
-            new = next_manifest(module, destination, old, is_child, force)
+            new = next_manifest(module, destination, old, child=is_child, force=force, moved=moved)
             new.imported_builds = builds
             notes += map(str, missed_renames(old, module.plan) if old else ())
             notes += outages(old, module.plan) if old else ()

@@ -1,17 +1,22 @@
 """Stops a plan that would adopt a disk which is unfit, in use, or the module's own already."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from triptych.core.driver import driver_of, get_driver
 from triptych.core.graph import Args, Graph, Key, Node
 from triptych.plan.groups.disk_sources import DETACH_OR_COPY, MOVE_OR_COPY, AttachmentLookup, Lookup
 from triptych.plan.model import Machine, Plan, Volume
-from triptych.terraform.disk_sources import disk_address, planned_volumes
-from triptych.terraform.hcl import Block, Call, Code, Template, quote
+from triptych.terraform.disk_sources import planned_volumes
+from triptych.terraform.hcl import Block, Call, Code, Template, phrase, quote
 from triptych.terraform.resource import TerraformResource, identifier
 
+_WHY_TIMES = "When each disk was adopted. These go by its id, so that a rename keeps them."
+_WHY_GUARD = "Refuses to adopt a disk that is in use, or that is this module's own already."
 
-def adoption_guards(plan: Plan, imported: Collection[str]) -> Iterator[tuple[str, Block]]:
+
+def adoption_guards(
+    plan: Plan, disks: Mapping[str, str], imported: Collection[str]
+) -> Iterator[tuple[str, Block]]:
     """Yields the lookups and the checks. A disk whose address is `imported` from a stack is in its place already."""
     volumes = [(machine, volume) for _, machine, volume in planned_volumes(plan)]
     adopted = [(machine, volume) for machine, volume in volumes if volume.is_adopted]
@@ -22,7 +27,7 @@ def adoption_guards(plan: Plan, imported: Collection[str]) -> Iterator[tuple[str
     checks = [_is_not_made_here(machine, volume) for machine, volume in adopted]
     for machine, volume in adopted:
         name, source = machine.disk_name(volume), str(volume.source)
-        if disk_address(plan, name) in imported:
+        if disks[name] in imported:
             continue
         lookup = driver.find_volume(plan.network, machine, source)
         disk = data_source(name, lookup.call)
@@ -33,16 +38,19 @@ def adoption_guards(plan: Plan, imported: Collection[str]) -> Iterator[tuple[str
                 yield data_block(found)
             checks.append(_is_detached(machine, volume, attachment, found.address))
     made = (machine.disk_name(volume) for machine, volume in volumes if not volume.is_adopted)
-    made_ids = [Code(f"lower({disk_address(plan, each)}.id)") for each in made]
-    yield "locals", Block({"made_volume_ids": made_ids})
-    # When each disk was adopted. These go by its id, so that a rename keeps them.
+    blocks = dict.fromkeys(disks[each].partition("[")[0] for each in made)
+    made_ids = phrase(
+        "[for disk in flatten({}) : lower(disk.id)]", [Code(f"values({each})") for each in blocks]
+    )
+    yield "locals", Block({"made_volume_ids": made_ids if blocks else []})
     times = {
         "for_each": Call("toset", [[_folded_id(volume) for _, volume in adopted]]),
         "input": Code("plantimestamp()"),
         "lifecycle": Block({"ignore_changes": [Code("input")]}),
     }
-    yield "resource", Block(times, ["terraform_data", "adopted"])
-    yield "resource", Block({"lifecycle": Block({"precondition": checks})}, ["terraform_data", "adoptions"])
+    yield "resource", Block(times, ["terraform_data", "adopted"], _WHY_TIMES)
+    guard = {"lifecycle": Block({"precondition": checks})}
+    yield "resource", Block(guard, ["terraform_data", "adoptions"], _WHY_GUARD)
 
 
 def _fits(machine: Machine, volume: Volume, lookup: Lookup) -> Iterator[Block]:
@@ -53,7 +61,7 @@ def _fits(machine: Machine, volume: Volume, lookup: Lookup) -> Iterator[Block]:
     for output, expected in lookup.place.items():
         place = Code(_as_text(f"self.{output}"))
         message = [f"{whose} has the {output} '", place, "', and needs '", expected, f"'. {MOVE_OR_COPY}"]
-        yield Block({"condition": Call("contains", [[expected], place]), "error_message": Template(message)})
+        yield Block({"condition": phrase("{} == {}", place, expected), "error_message": Template(message)})
 
 
 def _is_detached(machine: Machine, volume: Volume, lookup: AttachmentLookup, found: str) -> Block:

@@ -34,7 +34,9 @@ class GroupBatches(BaseModel):
     upgraded: str | None = None
     """A digest of the machines when an export with no holds was first exported over."""
     rebuilt_at_upgrade: dict[str, str] = {}
-    """The fingerprint of each machine that the same export rebuilds. Making its hold cannot trigger that."""
+    """The fingerprint of each machine that the same export rebuilds. Making its hold cannot trigger that.
+
+    The names do not follow a rename, since a new name would trigger it again."""
     granted_secrets: list[str] = []
     former_secrets: list[str] = []
     """Those that have left `secretFiles`, and that a machine which waits may still read."""

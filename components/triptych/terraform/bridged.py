@@ -8,7 +8,7 @@ from triptych.core.expressions import Text, join
 from triptych.core.graph import Args, Graph
 from triptych.core.resource_types import resource_type
 from triptych.terraform.hcl import Block, Body
-from triptych.terraform.resource import TerraformResource, address
+from triptych.terraform.resource import TerraformResource
 
 _ENDINGS = (("ies", "y"), ("ves", "f"), ("s", ""))
 
@@ -29,7 +29,7 @@ class Bridge:
             if template := resource_type(node.key.type).import_id:
                 resource = resource._replace(import_id=_fill_in(template, node.args))
             if machine := node.renewed_with:
-                unique_id = f"{address(machine)}.{resource_type(machine.type).unique_id}"
+                unique_id = machine.ref(resource_type(machine.type).unique_id)
                 resource = resource._replace(replace_triggered_by=[unique_id])
             yield resource._replace(ignore_changes=[path.replace(".", "[0].") for path in node.create_only])
 

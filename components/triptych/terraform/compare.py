@@ -5,17 +5,19 @@ from dataclasses import dataclass
 from triptych.changes.deployed import Deployed
 from triptych.core.wire import token
 from triptych.spec.report import Report
+from triptych.terraform import upgrade
 from triptych.terraform.batches import next_batches
 from triptych.terraform.interface import APPLIED_PREFIX
 from triptych.terraform.link_guards import link_guards
 from triptych.terraform.module import Module
 from triptych.terraform.vacancies import claim_address
-from triptych.terraform.volume_guards import volume_guards
+from triptych.terraform.volume_guards import guard_address, is_guarded
 
 _COMPONENT = "a component only groups resources; in Terraform the module does"
 _CHECKPOINT = "lets the components see what a refresh has found; a Terraform plan sees that itself"
 _GUARD = "keeps a lost volume from coming back empty; under Pulumi the component does"
 _CLAIM = "refuses to overwrite another's record; under Pulumi the component does"
+_LAYOUT = "refuses a state that 0.2.0 laid out; Pulumi's names have not changed"
 _LINK = "refuses to drop every tunnel of a link unasked; under Pulumi `triptych up` does"
 _PREFIX = "refuses a new name prefix; under Pulumi the component does"
 _ROLLOUT = "takes an edit through the group a batch at a time; under Pulumi the component does"
@@ -50,8 +52,11 @@ def pairs(module: Module) -> list[Pair]:
     if plan.network:
         rows.append(Pair("triptych:index:Checkpoint", plan.network.name, None, _CHECKPOINT))
         rows.append(Pair(None, None, APPLIED_PREFIX, _PREFIX))
+    if upgrade.can_be_guarded(plan):
+        rows.append(Pair(None, None, upgrade.GUARD, _LAYOUT))
     for rollout in module.rollouts(next_batches(plan, Deployed(), {}, {}, Report(plan.written))).values():
         rows += [Pair(None, None, address, _ROLLOUT) for address in rollout.resources()]
     rows += [Pair(None, None, address, _CLAIM) for address in map(claim_address, module.resources) if address]
     rows += [Pair(None, None, address, _LINK) for address in link_guards(plan)]
-    return rows + [Pair(None, None, address, _GUARD) for address in volume_guards(module.resources)]
+    guards = (guard_address(each.address) for each in module.resources if is_guarded(each))
+    return rows + [Pair(None, None, address, _GUARD) for address in guards]

@@ -57,9 +57,6 @@ def with_present_names(old: Manifest, renames: Renames) -> Manifest:
             update={
                 "first": list(map(respelt, batches.first)),
                 "unheld": {respelt(machine): each for machine, each in batches.unheld.items()},
-                "rebuilt_at_upgrade": {
-                    respelt(machine): each for machine, each in batches.rebuilt_at_upgrade.items()
-                },
             }
         )
     groups = renamed_records(old.groups, "instances", renames)

@@ -1,6 +1,6 @@
 """Imports adopted disks, and has Terraform forget, rather than destroy, the disks that a restore has followed."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from triptych.changes.deployed import Deployed
 from triptych.changes.native_sizes import with_native_sizes
@@ -13,9 +13,12 @@ from triptych.spec.report import Report
 from triptych.terraform.hcl import Block, Code
 from triptych.terraform.resource import identifier
 
+ADOPTED = "--adopted"
+"""Ends the name of a block of adopted disks."""
+
 
 def earlier_disks(plan: Plan) -> dict[str, str]:
-    """Returns the addresses of each generation before a volume's own, by name. None depends on the last export."""
+    """Returns the flat address of each generation before a volume's own, by name. None depends on the last export."""
     names = (
         disk_name(name, generation)
         for group, machine, volume in planned_volumes(plan)
@@ -25,13 +28,13 @@ def earlier_disks(plan: Plan) -> dict[str, str]:
             *group.renames.of_volume(group.name, machine.index, volume.name),
         )
     )
-    return {name: disk_address(plan, name) for name in names}
+    return {name: flat_disk_address(plan, name) for name in names}
 
 
-def adoptions(plan: Plan, imported: Collection[str]) -> Iterator[tuple[str, Block]]:
-    """Yields the blocks that adopt each disk, but for the addresses that are `imported` from a stack."""
+def adoptions(plan: Plan, disks: Mapping[str, str], imported: Collection[str]) -> Iterator[tuple[str, Block]]:
+    """Yields the blocks that adopt each disk, but for those `imported` from a stack. `disks` has addresses by name."""
     for _, machine, volume in planned_volumes(plan):
-        address = disk_address(plan, machine.disk_name(volume)) if volume.is_adopted else None
+        address = disks[machine.disk_name(volume)] if volume.is_adopted else None
         if address and address not in imported:
             found = get_driver(plan.cloud).terraform.canonical_id(str(volume.source))
             yield "import", Block({"to": Code(address), "id": found})
@@ -65,5 +68,5 @@ def planned_volumes(plan: Plan) -> Iterator[tuple[GroupPlan, Machine, Volume]]:
             yield from ((group, machine, volume) for volume in machine.volumes)
 
 
-def disk_address(plan: Plan, disk: str) -> str:
+def flat_disk_address(plan: Plan, disk: str) -> str:
     return f"{get_driver(plan.cloud).types.with_role('volume').terraform}.{identifier(disk)}"

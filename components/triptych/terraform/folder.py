@@ -22,11 +22,14 @@ _FORMAT = 2
 _MOVE_IT = "Rename it, or export elsewhere."
 _OwnFile = Annotated[str, StringConstraints(pattern=r"^([a-z_]+\.tf|README\.md|user-data/[a-z][a-z0-9.-]*)$")]
 _Address = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_]+\.[a-z0-9_]+$")]
+_KeyedAddress = Annotated[str, StringConstraints(pattern=r'^[a-z0-9_]+\.[a-z0-9_]+\["[a-z0-9-]+"\]$')]
+_Ending = Annotated[str, StringConstraints(pattern=r"^[a-z0-9-]+$")]
+_DEEPEST_LINE = 2
 
 
 class Manifest(BaseModel):
     format: PositiveInt = _FORMAT
-    """Format 1 is of a module with no rollouts, and lacks only `rollouts`."""
+    """Format 1 is of a module with no rollouts and no `for_each`."""
     child: bool
     network: dict[str, Any] | None
     groups: dict[str, dict[str, Any]]
@@ -37,6 +40,13 @@ class Manifest(BaseModel):
     """The fingerprint that an imported stack had, by the planned one, where a changed secret had altered it."""
     protected: list[_Address]
     retained: list[_Address]
+    keyed: dict[_Address, list[_KeyedAddress]] = {}
+    """Where a state may have each protected or retained resource. Those lists have only its flat address."""
+    network_rows: list[_Address] = []
+    """The flat addresses of the network's resources that share a block."""
+    apart: dict[_Address, list[_Ending]] = {}
+    """How the name of each block that a resource was ever set apart in ends."""
+    has_upgrade_moves: bool = False
     files: dict[_OwnFile, str] = {}
 
 
@@ -65,7 +75,7 @@ def plan_changes(
     written = old.files if old else {}
     contents = {name: text.encode() for name, text in files.items()}
     hashes = {name: _hash(content) for name, content in sorted(contents.items())}
-    manifest = json.dumps(new.model_dump() | {"files": hashes}, indent=2) + "\n"
+    manifest = _as_json(new.model_dump() | {"files": hashes}) + "\n"
     changes: dict[Path, bytes | None] = {}
     problems = []
     for name in [*sorted(written.keys() | contents.keys()), MANIFEST]:
@@ -86,6 +96,15 @@ def plan_changes(
     if problems:
         raise TriptychError(*problems)
     return changes
+
+
+def _as_json(value: object, depth: int = 0) -> str:
+    """Gives each group and each file one line, so that a large group does not swamp a review."""
+    if not (isinstance(value, dict) and value and depth < _DEEPEST_LINE):
+        return json.dumps(value)
+    indent = "  " * depth
+    lines = (f"{indent}  {json.dumps(name)}: {_as_json(item, depth + 1)}" for name, item in value.items())
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
 
 
 def _content_of(file: Path) -> bytes | None:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
+from textwrap import wrap
 from typing import Any
 
 from triptych.core.errors import Problem, TriptychError
@@ -15,6 +16,9 @@ _INDENT = "  "
 _LONGEST_LIST = 70
 _BARE_KEY = re.compile(r"(?!for$)[A-Za-z_][A-Za-z0-9_-]*")
 _HEREDOC_END = "EOT"
+_COMMENT_WIDTH = 110
+_SNAKE_CASE = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)*")
+_NAMED_KINDS = ("resource", "data", "variable", "output")
 Body = dict[str, Any]
 
 
@@ -39,11 +43,48 @@ class Template:
 
 
 @dataclass(frozen=True)
+class Phrase:
+    """Code and values, one after another."""
+
+    parts: Sequence[object]
+
+
+@dataclass(frozen=True)
+class MapOf:
+    """A `for` expression that makes a map."""
+
+    head: str
+    """All that comes before the arrow."""
+    value: object
+    condition: object = None
+
+
+@dataclass(frozen=True)
+class Commented:
+    """An argument's value, with a comment above the argument. Users' text never goes in a comment."""
+
+    value: object
+    comment: str
+
+
+@dataclass(frozen=True)
 class Block:
     """A block. In `body`, a Block is a nested block, a list of them is a repeated one, and None is left out."""
 
     body: Mapping[str, object]
     labels: Sequence[str] = ()
+    comment: str = ""
+
+
+def phrase(pattern: str, *values: object) -> Phrase:
+    """Puts a value in the place of each `{}` in a piece of code."""
+    first, *others = map(Code, pattern.split("{}"))
+    return Phrase([first, *(part for pair in zip(values, others, strict=True) for part in pair)])
+
+
+def one_line(entries: Mapping[str, object]) -> Phrase:
+    pairs = ", ".join(f"{_key(name)} = {{}}" for name in entries)
+    return phrase(f"{{ {pairs} }}", *entries.values()) if entries else Phrase([{}])
 
 
 class Printer:
@@ -60,57 +101,102 @@ class Printer:
         for name, value in block.body.items():
             if nested := [each for each in as_list(value) if isinstance(each, Block)]:
                 entries += [("", self._block(name, each, inner)) for each in nested]
+            elif isinstance(value, Commented):
+                line = f"{inner}{name} = {self._value(value.value, inner)}"
+                entries.append(("", _comment(value.comment, inner) + line))
             elif value is not None:
                 entries.append((name, self._value(value, inner)))
-        header = " ".join([kind, *map(json.dumps, block.labels)])
+        header = _comment(block.comment, indent)
+        if kind in _NAMED_KINDS and not _SNAKE_CASE.fullmatch(block.labels[-1]):
+            header += "# tflint-ignore: terraform_naming_convention\n"
+        header += indent + " ".join([kind, *map(json.dumps, block.labels)])
         if not entries:
-            return f"{indent}{header} {{}}"
-        return f"{indent}{header} {{\n{_lay_out(entries, inner)}\n{indent}}}"
+            return f"{header} {{}}"
+        if len(entries) > 1 and entries[0][0] in ("for_each", "count"):
+            entries[0] = "", f"{inner}{' = '.join(entries[0])}"
+        return f"{header} {{\n{_lay_out(entries, inner)}\n{indent}}}"
 
-    def _value(self, value: object, indent: str) -> str:
+    def _value(self, value: object, indent: str, *, in_line: bool = False) -> str:
+        """With `in_line`, text and lists stay on the line, since more follows them."""
+        inner = indent + _INDENT
         match value:
             case Code(text):
                 return text
             case str():
-                return self._template([value], indent) if "\n" in value else quote(value)
+                return self._template([value], indent) if "\n" in value and not in_line else quote(value)
             case Template(parts):
-                return self._template(parts, indent)
+                return self._template(parts, indent, in_line=in_line)
             case bool() | int() | float() | None:
                 return json.dumps(value)
+            case Phrase(parts):
+                return "".join(self._value(part, indent, in_line=True) for part in parts)
             case Call(function, arguments):
-                printed = ", ".join(self._value(argument, indent) for argument in arguments)
-                ends_heredoc = printed.endswith(f"\n{indent}{_HEREDOC_END}")
-                return f"{function}({printed}\n{indent})" if ends_heredoc else f"{function}({printed})"
+                return function + self._arguments(arguments, indent)
+            case MapOf(head, item, condition):
+                last = f" if {self._value(condition, inner)}" if condition else ""
+                loop = f"for {head} => {self._value(item, inner, in_line=True)}{last}"
+                return f"{{\n{inner}{loop}\n{indent}}}" if "\n" in loop else f"{{ {loop} }}"
             case list():
-                return self._list(value, indent)
+                return self._list(value, indent, in_line=in_line)
             case dict():
-                inner = indent + _INDENT
                 entries = [(_key(name), self._value(item, inner)) for name, item in value.items()]
                 return f"{{\n{_lay_out(entries, inner)}\n{indent}}}" if entries else "{}"
-        return self._value(self._lower(value), indent)
+        return self._value(self._lower(value), indent, in_line=in_line)
 
-    def _list(self, items: list[object], indent: str) -> str:
+    def _arguments(self, arguments: Sequence[object], indent: str) -> str:
+        if sum(isinstance(each, MapOf) for each in arguments) > 1:
+            inner = indent + _INDENT
+            return (
+                "(\n" + "".join(f"{inner}{self._value(each, inner)},\n" for each in arguments) + f"{indent})"
+            )
+        printed = ", ".join(self._value(each, indent) for each in arguments)
+        return f"({printed}\n{indent})" if printed.endswith(f"\n{indent}{_HEREDOC_END}") else f"({printed})"
+
+    def _list(self, items: list[object], indent: str, *, in_line: bool) -> str:
         inner = indent + _INDENT
-        printed = [self._value(item, inner) for item in items]
+        printed = [self._value(item, inner, in_line=in_line) for item in items]
         line = f"[{', '.join(printed)}]"
-        is_short = len(items) < 2 or len(line) <= _LONGEST_LIST
+        is_short = in_line or len(items) < 2 or len(line) <= _LONGEST_LIST
         if is_short and not any(isinstance(item, dict) for item in items):
             return line
         return "[\n" + "".join(f"{inner}{item},\n" for item in printed) + f"{indent}]"
 
-    def _template(self, parts: Sequence[object], indent: str) -> str:
+    def _template(self, parts: Sequence[object], indent: str, *, in_line: bool = False) -> str:
         outline = "".join(part if isinstance(part, str) else "?" for part in parts)
-        as_heredoc = "\n" in outline and _fits_heredoc(outline)
+        as_heredoc = not in_line and "\n" in outline and _fits_heredoc(outline)
         printed = "".join(
             _escape(part, as_heredoc, is_last=number == len(parts))
             if isinstance(part, str)
-            else f"${{{self._value(part, indent)}}}"
+            else f"${{{self._value(part, indent, in_line=True)}}}"
             for number, part in enumerate(parts, 1)
         )
         if not as_heredoc:
             return f'"{printed}"'
         lines = (f"{indent}{_INDENT}{line}" if line else "" for line in printed.split("\n")[:-1])
         return "\n".join([f"<<-{_HEREDOC_END}", *lines, indent + _HEREDOC_END])
+
+
+def template_file(parts: Sequence[str | Code]) -> str:
+    """Writes a file for `templatefile`. A character that cannot be seen is an expression, so that nothing drops it."""
+    pieces: list[str | Code] = []
+    for part in parts:
+        if isinstance(part, Code):
+            pieces.append(part)
+            continue
+        for is_seen, run in groupby(part, lambda char: char.isprintable() or char in "\n\t"):
+            text = "".join(run)
+            pieces.append(text if is_seen else Code(quote(text)))
+    return "".join(
+        _escape(piece, True, is_last=number == len(pieces))
+        if isinstance(piece, str)
+        else f"${{{piece.text}}}"
+        for number, piece in enumerate(pieces, 1)
+    )
+
+
+def _comment(text: str, indent: str) -> str:
+    lines = wrap(text, _COMMENT_WIDTH - len(indent), break_on_hyphens=False, break_long_words=False)
+    return "".join(f"{indent}# {line}\n" for line in lines)
 
 
 def as_list(value: Any) -> list[Any]:

@@ -17,18 +17,22 @@ from triptych.core.errors import Problem, TriptychError
 from triptych.plan.model import Plan
 from triptych.plan.renames import members_of
 from triptych.spec.report import Report
+from triptych.terraform import upgrade
 from triptych.terraform.batches import GroupBatches, next_batches
 from triptych.terraform.continuity import with_present_names
 from triptych.terraform.disk_sources import check_adoptions_and_deletions, earlier_disks
 from triptych.terraform.folder import Manifest
 from triptych.terraform.module import RETAINED_FILE, Module
-from triptych.terraform.resource import address
+from triptych.terraform.moves import past_of
+from triptych.terraform.resource import flat_address
 
 _NETWORK_FILES = ("network.tf", "addresses.tf", "tunnel.tf", "vpn.tf")
 _RESOURCE = re.compile(r'^resource "(\w+)" "(\w+)" \{$(.*?)^\}$', re.MULTILINE | re.DOTALL)
 
 
-def next_manifest(module: Module, folder: Path, old: Manifest | None, child: bool, force: bool) -> Manifest:
+def next_manifest(
+    module: Module, folder: Path, old: Manifest | None, *, child: bool, force: bool, moved: bool
+) -> Manifest:
     plan, network = module.plan, module.plan.network
     report = Report(plan.written)
     rollouts = (
@@ -46,7 +50,15 @@ def next_manifest(module: Module, folder: Path, old: Manifest | None, child: boo
         rollouts=rollouts,
         protected=_protected(module),
         retained=_retained(module, folder, old) if old else [],
+        network_rows=[
+            each.flat_address
+            for each in module.resources
+            if each.node.row and each.node.origin.section == "network" and not each.node.lookup
+        ],
+        apart=_ever_apart(module, old),
+        has_upgrade_moves=moved or _needs_upgrade_moves(folder, old),
     )
+    new.keyed = _keyed(module, old, new)
     if new.child:
         report = Report(plan.written)
         module.driver.check_child_module(plan, report)
@@ -78,13 +90,16 @@ def outages(old: Manifest, plan: Plan) -> list[str]:
 def _check_edits(old: Manifest, module: Module, folder: Path, report: Report) -> dict[str, GroupBatches]:
     """Reports what is refused, and returns how the rest is rolled out."""
     plan, exported = module.plan, _read_resources(folder)
+    present = {*exported, *old.network_rows}
     before, old = old, with_present_names(old, plan.renames)
     deployed = read_records(
-        old.network, old.groups, old.balancers, old.organization, lambda key: address(key) in exported
+        old.network, old.groups, old.balancers, old.organization, lambda key: flat_address(key) in present
     )
     change = transition(deployed, plan, under_pulumi=False)
     report.include(TriptychError(*change.problems))
     _check_renamed_groups(before, old, change, report)
+    if old.format == 1:
+        _check_upgrade(change, report)
     check_adoptions_and_deletions(deployed, plan, change, report)
     if old.network and plan.network:
         _check_order_of_deletion(exported, module, report)
@@ -105,6 +120,42 @@ def _check_renamed_groups(before: Manifest, after: Manifest, change: Transition,
             )
 
 
+def _check_upgrade(change: Transition, report: Report) -> None:
+    """Refuses to detach a volume and stop its machine as the machine moves. The state would give them no order."""
+    for name, group in change.groups.items():
+        if group.going_down and any(
+            fate == "delete" and volume.startswith(tuple(f"{machine}-" for machine in group.going_down))
+            for volume, fate in group.volumes.items()
+        ):
+            message = (
+                f"Terraform cannot both carry '{name}' over from 0.2.0 and take a volume off its machines"
+            )
+            remedy = "First export and apply the description without this edit; then make it."
+            report.add(("instances", name, "volumes"), message, remedy)
+
+
+def _needs_upgrade_moves(folder: Path, old: Manifest | None) -> bool:
+    """No export knows whether they were applied, so they stay until their file is deleted."""
+    return bool(old and (old.format == 1 or (old.has_upgrade_moves and (folder / upgrade.FILE).exists())))
+
+
+def _ever_apart(module: Module, old: Manifest | None) -> dict[str, list[str]]:
+    apart = dict(old.apart) if old else {}
+    for each in module.resources:
+        if each.apart and not each.node.lookup:
+            apart[each.flat_address] = sorted({*apart.get(each.flat_address, ()), each.apart})
+    return dict(sorted(apart.items()))
+
+
+def _keyed(module: Module, old: Manifest | None, new: Manifest) -> dict[str, list[str]]:
+    retained = {each: old.keyed[each] for each in new.retained if old and each in old.keyed}
+    return retained | {
+        each.flat_address: past_of(each, module.plan, module.graph, new.apart).keyed
+        for each in module.resources
+        if each.is_protected and each.node.row
+    }
+
+
 def _read_resources(folder: Path) -> dict[str, str]:
     """Returns the body of each resource of the network and of the machines' addresses, by its address."""
     files = [folder / name for name in _NETWORK_FILES if (folder / name).is_file()]
@@ -118,7 +169,7 @@ def _check_order_of_deletion(exported: dict[str, str], module: Module, report: R
     Terraform deletes first, unless its state says `create_before_destroy`. The cloud would refuse that as in use,
     after Terraform has deleted the machine.
     """
-    staying = module.addresses
+    staying = module.all_flat_addresses
     used: set[str] = set()
     for user in exported.keys() & staying:
         for used_type in module.driver.released_by_update.get(user.partition(".")[0], ()):
@@ -134,13 +185,17 @@ def _check_order_of_deletion(exported: dict[str, str], module: Module, report: R
 
 def _protected(module: Module) -> list[str]:
     """Includes their former addresses, since a state may not have had the rename when they leave."""
-    present = (resource.address for resource in module.resources if resource.is_protected)
-    return [each for address in present for each in (address, *module.moves.get(address, ()))]
+    return [
+        each
+        for resource in module.resources
+        if resource.is_protected
+        for each in module.flat_addresses(resource)
+    ]
 
 
 def _retained(module: Module, folder: Path, old: Manifest) -> list[str]:
     """Returns the protected resources that have left. `prevent_destroy` left with them, so each needs `removed`."""
-    file, present = folder / RETAINED_FILE, module.addresses
+    file, present = folder / RETAINED_FILE, module.all_flat_addresses
     earlier = set(old.retained if file.exists() else ())
     if returning := sorted(earlier & present):
         remedy = (

@@ -7,30 +7,32 @@ from triptych.core.errors import Problem, TriptychError
 from triptych.plan.model import GroupPlan, Plan
 from triptych.plan.outputs import stack_outputs
 from triptych.spec.fields import NAME_PREFIX_PATTERN, NAME_PREFIX_RULE
-from triptych.spec.models import Spec
-from triptych.spec.shapes import Shape
 from triptych.terraform.hcl import Block, Call, Code, Template, quote
-from triptych.terraform.resource import hold_address
+from triptych.terraform.resource import holds_address
+from triptych.terraform.tables import Tables
 from triptych.terraform.values import secret_variable
 
 OUTPUTS = {
     "cloud": "The cloud that this module is for.",
     "region": "The region, as the cloud names it.",
     "network": "The network's id, cidr and natAddresses, each subnet's cidr and ids, and its tunnel.",
-    "machines": "Each machine's id, name, type, zone, addresses, dnsName, sshUser, volumes and devices.",
+    "machines": "Each machine's id, name, type, zone, addresses, dnsName, sshUser, volumes and devices, by its name.",
     "groups": "Each group's identity, dnsName, scale, and the source that a firewall rule names to admit it.",
     "loadBalancers": "Each load balancer's id, host and dnsName, by name.",
     "peers": "Each peering's id, by the peer's name.",
     "vpn": "This end's gateways for each link, which the far end needs.",
     "organization": "What the cloud calls each unit and account, by its id in the tree.",
 }
-_DESCRIPTION = Shape(Spec)
-_MEANINGS = {
-    "name_prefix": _DESCRIPTION.at("namePrefix").description,
-    "tags": _DESCRIPTION.at("tags").description,
-    "groups.NAME.size": _DESCRIPTION.at("instances").at("NAME").at("size").description,
-    "groups.NAME.tags": _DESCRIPTION.at("instances").at("NAME").at("tags").description,
+MEANINGS = {
+    "name_prefix": "Starts every name in the cloud. Give each copy of the module its own. It cannot change later.",
+    "tags": "Tags for every resource that takes them, on top of the module's own.",
+    "groups.NAME.size": "The size of a group's machines. README.md lists the choices. It changes a batch at a time.",
+    "groups.NAME.tags": "Tags for one group's resources, on top of those.",
 }
+SECRET_MEANING = (
+    "It reaches Terraform's state, and a new value reaches whatever uses it: machines are replaced in turn."
+)
+_WHY_PREFIX = "Remembers the prefix that was applied, and refuses another. Every name reads it from here."
 _ALL_TAGS = "concat([var.settings.tags], values(var.settings.groups)[*].tags)"
 APPLIED_PREFIX = "terraform_data.name_prefix"
 _TAGS = Call("optional", [Code("map(string)"), {}])
@@ -57,8 +59,8 @@ def variables(plan: Plan) -> Iterator[tuple[str, Block]]:
         attributes["name_prefix"] = Call("optional", [Code("string"), plan.network.name_prefix])
     attributes |= {"tags": _TAGS, "groups": _optional_object(groups)}
     settings = {
-        "description": "What may change without exporting again. Every attribute is optional.\n"
-        + "".join(f"{name}: {meaning}\n" for name, meaning in _MEANINGS.items()),
+        "description": "What a caller may change. Every attribute is optional.\n"
+        + "".join(f"{name}: {text}\n" for name, text in MEANINGS.items() if _offers(plan, name)),
         "default": {},
         "nullable": False,
         "type": Call("object", [attributes]),
@@ -66,7 +68,7 @@ def variables(plan: Plan) -> Iterator[tuple[str, Block]]:
     }
     yield "variable", Block(settings, ["settings"])
     for name in sorted(plan.secrets):
-        description = f"{name}, one of `secrets`. {_DESCRIPTION.at('secrets').description}"
+        description = f"The value of the secret {name}. {SECRET_MEANING}"
         body = {"description": description, "type": Code("string"), "sensitive": True, "nullable": False}
         yield "variable", Block(body, [secret_variable(name)])
 
@@ -104,18 +106,29 @@ def name_prefix_guard(plan: Plan) -> Iterator[tuple[str, Block]]:
     ]
     check = Block({"condition": Code(f"self.input == {wanted.text}"), "error_message": Template(message)})
     lifecycle = Block({"ignore_changes": [Code("input")], "postcondition": check})
-    yield "resource", Block({"input": wanted, "lifecycle": lifecycle}, APPLIED_PREFIX.split("."))
+    yield "resource", Block({"input": wanted, "lifecycle": lifecycle}, APPLIED_PREFIX.split("."), _WHY_PREFIX)
 
 
-def outputs(plan: Plan) -> Iterator[tuple[str, Block]]:
-    values = stack_outputs(plan)
-    values["machines"] = {
-        name: facts | {"type": Code(f"{hold_address(name)}.input.type")}
-        for name, facts in values["machines"].items()
-    }
-    for name, value in values.items():
-        body = {"description": OUTPUTS[name], "value": Code("null") if value is None else value}
-        yield "output", Block(body, [name])
+def outputs(plan: Plan, tables: Tables) -> list[tuple[str, Block]]:
+    """Leaves out those that would be empty."""
+    values, groups = stack_outputs(plan), []
+    for group in (each for each in plan.groups if each.machines):
+        table, applied = (
+            tables.of_group(group.name),
+            {"type": Code(f"{holds_address(group.name)}[name].input.type")},
+        )
+        facts = {name: values["machines"][name] | applied for name in table.keys}
+        groups.append(table.map_of(table.loop.fold(facts, "output")))
+    values["machines"] = Call("merge", groups) if len(groups) > 1 else next(iter(groups), None)
+    return [
+        ("output", Block({"description": OUTPUTS[name], "value": value}, [name]))
+        for name, value in values.items()
+        if value
+    ]
+
+
+def _offers(plan: Plan, setting: str) -> bool:
+    return setting == "tags" or bool(plan.network if setting == "name_prefix" else plan.groups)
 
 
 def _former_groups(plan: Plan) -> dict[str, str]:

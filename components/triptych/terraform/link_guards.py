@@ -7,13 +7,13 @@ from triptych.changes.link_records import link_record
 from triptych.core.graph import Node
 from triptych.plan.model import Plan
 from triptych.plan.network.vpn import Link
-from triptych.terraform.hcl import Block, Body, Call, Code
+from triptych.terraform.hcl import Block, Call, Code, phrase
 from triptych.terraform.resource import identifier
 
 _FIELD = "vpn.links."
 
 
-def link_guards(plan: Plan) -> dict[str, Body]:
+def link_guards(plan: Plan) -> dict[str, Block]:
     """Returns the guards by address. A link that has no tunnels yet needs none."""
     vpn = plan.network and plan.network.vpn
     return {_address(link.name): _guard(link) for link in (vpn.links if vpn else ()) if link.gateways}
@@ -29,7 +29,7 @@ def _address(link: str) -> str:
     return f"terraform_data.{identifier(link)}_link"
 
 
-def _guard(link: Link) -> Body:
+def _guard(link: Link) -> Block:
     """The key is in `triggers_replace` because a plan would show `input` again as `output`, which is not sensitive."""
     agreed = Call("join", [" ", [*link_record(link).values(), link.tunnels[0].key]])
     message = (
@@ -37,7 +37,8 @@ def _guard(link: Link) -> Body:
         f" or `gateways` has changed. If that is meant, apply with\n  -replace={_address(link.name)}\n"
         "In a child module, put the module's address before that.\n"
     )
-    is_same = Call("contains", [[Code("self.triggers_replace")], agreed])
+    is_same = phrase("self.triggers_replace == {}", agreed)
     check = Block({"condition": is_same, "error_message": message})
     lifecycle = Block({"ignore_changes": [Code("triggers_replace")], "postcondition": check})
-    return {"triggers_replace": agreed, "lifecycle": lifecycle}
+    why = "Remembers what both ends have agreed on, and refuses to change that until it is replaced by name."
+    return Block({"triggers_replace": agreed, "lifecycle": lifecycle}, _address(link.name).split("."), why)

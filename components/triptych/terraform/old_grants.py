@@ -13,7 +13,7 @@ from triptych.plan.names import secret_grant_name
 from triptych.terraform.batches import GroupBatches
 from triptych.terraform.hcl import Block, Code, quote
 from triptych.terraform.moves import Moves, moved_blocks
-from triptych.terraform.resource import TerraformResource, hold_address
+from triptych.terraform.resource import TerraformResource, holds_address
 
 FILE = "old_grants.tf"
 HEADER = """\
@@ -24,7 +24,7 @@ HEADER = """\
 """
 _IS_READ = """\
 anytrue([
-    for each in [{holds}] :
+    for each in {holds} :
     contains(try(each.input.secretFiles, []), {secret})
   ]) ? 1 : 0"""
 
@@ -62,5 +62,4 @@ class OldGrants:
 
 
 def _count(group: GroupPlan, secret: str) -> Code:
-    holds = ", ".join(hold_address(machine.name) for machine in group.machines)
-    return Code(_IS_READ.format(holds=holds, secret=quote(secret)))
+    return Code(_IS_READ.format(holds=holds_address(group.name), secret=quote(secret)))

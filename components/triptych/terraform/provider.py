@@ -9,9 +9,10 @@ from triptych.spec.reading.document import Entry
 from triptych.spec.reading.stack_file import Source
 from triptych.terraform.account import Account
 from triptych.terraform.driver import AccountCheck
-from triptych.terraform.hcl import Block, Body, Call, Code
+from triptych.terraform.hcl import Block, Body, Call, Code, Phrase, phrase
 
 _GUARD_NAME = "stack_account"
+_GUARD_COMMENT = "Every resource depends on this, so that none is made in another account."
 
 
 class Provider:
@@ -73,7 +74,7 @@ class Provider:
             )
             checks = [Block({"condition": each, "error_message": message}) for each in self._check.conditions]
             body = self._check.arguments | {"lifecycle": Block({"postcondition": checks})}
-            yield "data", Block(body, [self._check.data_source, _GUARD_NAME])
+            yield "data", Block(body, [self._check.data_source, _GUARD_NAME], _GUARD_COMMENT)
 
     def _region(self, plan: Plan, config: Mapping[str, Entry]) -> Body:
         provider, configured = self._driver.provider, config.get(self._driver.region_key)
@@ -92,11 +93,10 @@ class Provider:
 
 def is_account(named: object, attribute: str) -> list[object]:
     """Returns the condition that a data source's attribute is the named account, if the stack names one."""
-    found = Call("lower", [Code(f"self.{attribute}")])
-    return [Call("contains", [[Call("lower", [named])], found])] if named else []
+    return [phrase(f"lower(self.{attribute}) == lower({{}})", named)] if named else []
 
 
 def _uses(value: object, code: str) -> bool:
-    if isinstance(value, Call):
-        return _uses(list(value.arguments), code)
+    if isinstance(value, Call | Phrase):
+        return _uses(list(value.arguments if isinstance(value, Call) else value.parts), code)
     return any(_uses(item, code) for item in value) if isinstance(value, list) else value == Code(code)

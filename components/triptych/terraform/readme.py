@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from triptych.changes.deployed import Bounds
 from triptych.plan.groups.scale import ScaledGroupPlan
 from triptych.plan.model import Plan
-from triptych.terraform.interface import OUTPUTS, sizes
+from triptych.terraform.interface import MEANINGS, OUTPUTS, sizes
 from triptych.terraform.provider import Provider
 from triptych.terraform.rollout import between_batches
 from triptych.terraform.values import secret_variable
@@ -36,21 +36,20 @@ _WAITS = "Terraform neither pauses nor reads health, so between two batches:\n\n
 _LOST_VOLUMES = """\
 ## A lost volume
 
-If a plan refuses to destroy `terraform_data.VOLUME_must_exist`, that protected volume is gone, or the plan would
+If a plan refuses to destroy `terraform_data.GROUP_VOLUME_must_exist["MACHINE"]`, that protected volume is gone, or the plan would
 delete it. If it is gone, name a snapshot under the volume's `from`, raise its `generation` and export again. Or remove
-that resource with `state rm`, and the next `apply` makes an empty volume. To delete a volume on purpose, export with
+that guard with `state rm` (put its address in single quotes), and the next `apply` makes an empty volume. To delete a volume on purpose, export with
 `protect: false`.
 
 """
 
 
-def readme(plan: Plan, provider: Provider, *, root_only: bool, child: bool) -> str:
+def readme(plan: Plan, provider: Provider, outputs: Sequence[str], *, root_only: bool, child: bool) -> str:
     network = plan.network
-    inputs = [("`settings.tags`", "none", "Added to the blueprint's tags.")]
+    inputs = [("`settings.tags`", "none", MEANINGS["tags"])]
     contents = ["an organization tree"] if plan.organization else []
     if network:
-        meaning = "Starts every name in the cloud. It cannot change once it is applied."
-        inputs.insert(0, ("`settings.name_prefix`", f"`{network.name_prefix}`", meaning))
+        inputs.insert(0, ("`settings.name_prefix`", f"`{network.name_prefix}`", MEANINGS["name_prefix"]))
         place = "machines in an existing network" if network.existing else f"the network {network.cidr}"
         contents.insert(0, f"{place} in {network.region.name}")
     for group in plan.groups:
@@ -104,7 +103,7 @@ It needs Terraform 1.7 or OpenTofu 1.10, and `{provider.source}` {provider.versi
 
 ## Outputs
 
-{_table(("Name", "Meaning"), [(f"`{name}`", meaning) for name, meaning in OUTPUTS.items()])}
+{_table(("Name", "Meaning"), [(f"`{name}`", OUTPUTS[name]) for name in outputs])}
 """
 
 

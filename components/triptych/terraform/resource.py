@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from triptych.core.expressions import Text
-from triptych.core.graph import Key, Node
+from triptych.core.graph import Key, Node, Row
 from triptych.core.resource_types import Feature, resource_type
 from triptych.terraform.hcl import Body
 
@@ -17,9 +17,10 @@ class TerraformResource(NamedTuple):
     node: Node
     """The node that this stands for, or is a part of."""
     import_id: Text | None
-    depends_on: Sequence[str] = ()
+    awaits_parts_of: object = None
+    """A value. The resource waits for the parts of all that this refers to, and of all that its node comes after."""
     ignore_changes: Sequence[str] = ()
-    replace_triggered_by: Sequence[str] = ()
+    replace_triggered_by: Sequence[object] = ()
     attributes: Mapping[str, str] = {}
     """Terraform's names for the node's outputs, where they differ. In a whole expression, `{}` is the resource."""
     has_own_override: bool = False
@@ -28,18 +29,42 @@ class TerraformResource(NamedTuple):
     """If Pulumi has no resource for this, a note of what it has instead."""
     delete_last: bool = False
     """Whether its users must let go of it first, although its node does not say so."""
+    apart: str = ""
+    """What ends its block's name, if it cannot share a block with those like it."""
 
     @classmethod
     def of(cls, node: Node, body: Body) -> "TerraformResource":
         """Makes the resource that stands for a node, from the declaration of its type."""
         declared = resource_type(node.key.type).named(node.key.name)
         import_id = None if node.lookup else node.key.ref()
-        depends_on = [address(key) for key in node.after]
-        return cls(declared.terraform, node.key.name, declared.feature, body, node, import_id, depends_on)
+        return cls(declared.terraform, node.key.name, declared.feature, body, node, import_id)
+
+    @property
+    def row(self) -> Row | None:
+        """The name of a part starts with its node's."""
+        row = self.node.row
+        if row and self.part_of:
+            return row._replace(block=row.block + self.name.removeprefix(self.node.key.name))
+        return row
+
+    @property
+    def kind(self) -> str:
+        """What its address has before its name."""
+        return f"data.{self.type}" if self.node.lookup else self.type
+
+    @property
+    def block(self) -> str:
+        row = self.row
+        return f"{self.kind}.{identifier(row.block + self.apart if row else self.name)}"
 
     @property
     def address(self) -> str:
-        return f"{'data.' if self.node.lookup else ''}{self.type}.{identifier(self.name)}"
+        return keyed(self.block, self.node.row.key) if self.node.row else self.block
+
+    @property
+    def flat_address(self) -> str:
+        """The address that it would have in a block of its own, as it had in 0.2.0. A manifest knows it by this."""
+        return f"{self.kind}.{identifier(self.name)}"
 
     @property
     def is_machine(self) -> bool:
@@ -50,7 +75,11 @@ class TerraformResource(NamedTuple):
         return (self.node.protect or self.node.retain) and not self.part_of
 
 
-def address(key: Key) -> str:
+def keyed(block: str, key: str) -> str:
+    return f'{block}["{key}"]'
+
+
+def flat_address(key: Key) -> str:
     return f"{resource_type(key.type).named(key.name).terraform}.{identifier(key.name)}"
 
 
@@ -59,9 +88,9 @@ def build_address(group: str) -> str:
     return f"terraform_data.{identifier(group)}_build"
 
 
-def hold_address(machine: str) -> str:
-    """Returns the address of the resource that holds a machine's fingerprint and size until its turn."""
-    return f"terraform_data.{identifier(machine)}_applied"
+def holds_address(group: str) -> str:
+    """Returns the address of the block that holds each machine's fingerprint and size until its turn."""
+    return f"terraform_data.{identifier(group)}_applied"
 
 
 def identifier(name: str) -> str:

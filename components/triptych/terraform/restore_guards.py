@@ -5,25 +5,26 @@ the machine down. No lookup can stand in for the attempt: it would fail every pl
 marker is made after each restored disk, and no plan may both make the marker and take down a live machine.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from triptych.plan.model import Machine, Plan
-from triptych.plan.names import any_of, disk_name
-from triptych.terraform.disk_sources import disk_address
-from triptych.terraform.hcl import Block, Body, Code, Template, quote
+from triptych.plan.names import any_of, disk_name, group_of
+from triptych.terraform.hcl import Block, Code, Template, quote
 from triptych.terraform.moves import Moves, moves_of
-from triptych.terraform.resource import build_address, hold_address, identifier
+from triptych.terraform.resource import build_address, holds_address, identifier, keyed
 
 _NOW = "plantimestamp()"
+_WHY_MARKER = "When this disk was restored."
+_WHY_GUARD = "Keeps a machine until its restored disk exists, since the cloud may refuse the snapshot."
 
 
-def restore_guards(plan: Plan) -> Iterator[tuple[str, Body]]:
-    """Yields the markers and each group's guard, with their addresses."""
+def restore_guards(plan: Plan, disks: Mapping[str, str]) -> Iterator[tuple[str, Block]]:
+    """Yields the markers and each group's guard. `disks` has each disk's address, by its name."""
     for group in plan.groups:
         checks = []
         for machine in group.machines if group.volumes else ():
-            markers = dict(_markers(plan, machine))
-            yield from markers.items()
+            markers = dict(_markers(machine, disks))
+            yield from (("resource", marker) for marker in markers.values())
             if markers:
                 # A lone machine has no entry among the known, and gets a new one when its group grows.
                 made_at = (
@@ -34,7 +35,7 @@ def restore_guards(plan: Plan) -> Iterator[tuple[str, Body]]:
                 checks.append(_check(machine, list(markers), made_at))
         if checks:
             guard = {"lifecycle": Block({"precondition": checks})}
-            yield _guard_address(group.name), guard
+            yield "resource", Block(guard, _guard_address(group.name).split("."), _WHY_GUARD)
 
 
 def restore_moves(plan: Plan) -> Moves:
@@ -62,18 +63,19 @@ def _marker_address(disk: str) -> str:
     return f"terraform_data.{identifier(disk)}_restored"
 
 
-def _markers(plan: Plan, machine: Machine) -> Iterator[tuple[str, Body]]:
+def _markers(machine: Machine, disks: Mapping[str, str]) -> Iterator[tuple[str, Block]]:
     for disk in (machine.disk_name(volume) for volume in machine.volumes if volume.snapshot):
-        marker: Body = {
+        marker = {
             "input": Code(_NOW),
-            "triggers_replace": Code(f"lower({disk_address(plan, disk)}.id)"),
+            "triggers_replace": Code(f"lower({disks[disk]}.id)"),
             "lifecycle": Block({"ignore_changes": [Code("input")]}),
         }
-        yield _marker_address(disk), marker
+        yield _marker_address(disk), Block(marker, _marker_address(disk).split("."), _WHY_MARKER)
 
 
 def _check(machine: Machine, markers: list[str], made_at: str) -> Block:
-    is_new, stays_up = f"{made_at} == {_NOW}", f"{hold_address(machine.name)}.input.at != {_NOW}"
+    hold = keyed(holds_address(group_of(machine.name)), machine.name)
+    is_new, stays_up = f"{made_at} == {_NOW}", f"{hold}.input.at != {_NOW}"
     has_disks = " && ".join(f"{marker}.input != {_NOW}" for marker in markers)
     message: list[object] = [
         f"This plan would take {machine.name} down before its restored disk exists, and the cloud may refuse the"

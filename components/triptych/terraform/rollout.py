@@ -4,227 +4,247 @@ Terraform cannot order replacements, and only its state knows what each machine 
 fingerprint and size from a `terraform_data` of its own, its hold. The first batch's holds follow the description.
 The others ignore it until the operator passes `-replace` on their turn, which leaves no setting behind to go stale.
 
-A plan with `-target` has only what its targets depend on. So each hold checks the limit itself, by the turns, and no
-machine depends on another's hold: that would use up its trigger.
+A plan with `-target` has only what its targets depend on, and that is whole blocks. So each hold checks the limit
+itself, by the turns, and a machine whose hold such a plan has renewed without it is named by the next.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from triptych.core.expressions import Tags, join
-from triptych.core.graph import Key, Ref
-from triptych.plan.model import BUILD_TAG, GroupPlan
-from triptych.plan.names import first_name
+from triptych.core.driver import get_driver
+from triptych.core.expressions import Tags
+from triptych.core.graph import Ref
+from triptych.core.resource_types import resource_type
+from triptych.plan.model import BUILD_TAG, GroupPlan, Plan
 from triptych.spec.rollout import show_duration
 from triptych.terraform.batches import GroupBatches, has_changed_since_upgrade
-from triptych.terraform.driver import TerraformDriver
-from triptych.terraform.hcl import Block, Body, Call, Code, Template, as_list, quote
-from triptych.terraform.resource import TerraformResource, build_address, hold_address, identifier
+from triptych.terraform.hcl import Block, Body, Call, Code, Commented, Template, as_list, phrase, quote
+from triptych.terraform.resource import TerraformResource, build_address, holds_address, identifier
+from triptych.terraform.table import Table
 
 HEADER = """\
 # An edit that stops or replaces machines reaches each group a batch at a time: see README.md.
-#
-# MACHINE_applied  What the machine has. `unheld` lists what cannot wait.
-# MACHINE_up       Made once the machine is back with all that is attached to it.
-# GROUP_turn       A machine that ignores `triggers_replace` waits for `-replace` on this.
-# GROUP_listed     Tells a turn that is new from one that is given.
-# GROUP_limit      Refuses a plan that would take down more than a batch, counting those that are not back.
-# GROUP_known      Tells a machine that is new from one that changes.
-# GROUP_build      The group's fingerprint.
-# GROUP_secrets    When a secret in its user data last changed. A hash would let a plan's reader test a guess.
+# Terraform cannot order replacements, so each machine reads its fingerprint and size from a resource here, which
+# keeps them until the machine's turn. None of these resources exists in the cloud.
 #
 # A time that equals plantimestamp() shows that its resource is made or renewed in this very plan.
 
 """
 _NOW = Code("plantimestamp()")
 _ALL = "accept the outage with `rollout: {batch: all}`"
+_PURPOSES = {
+    "first": "The first batch does not wait: these follow the description.",
+    "applied": "What each machine has.",
+    "build": "The group's fingerprint, and when the group was first applied.",
+    "secrets": "When a secret in the user data last changed. A hash would let a plan's reader test a guess.",
+    "built": "The secrets that each machine was really built with.",
+    "up": "When each machine was last back, with all that is attached to it.",
+    "known": "Tells a machine that is new from one that changes.",
+    "turn": "A machine that waits is let go by `-replace` on its turn.",
+    "listed": "Tells a turn that is new from one that is given.",
+    "limit": "Refuses a plan that would take down more than a batch, counting the machines that are not back.",
+}
+_WHY_UNKNOWN = "This is always empty, but it is unknown while the id is, and that renews the resource."
+_WHY_STARTED = "Starts a machine again that was stopped to take a volume off it."
+_WHY_WAITING = (
+    "What to pass to `-replace` for each machine that lacks an edit. The names tell no secret, and a sensitive"
+    " message would not be printed."
+)
 
 
 class GroupRollout:
     def __init__(
         self,
+        plan: Plan,
         group: GroupPlan,
         batches: GroupBatches,
-        machines: Mapping[str, TerraformResource],
-        attachments: Mapping[str, Sequence[str]],
-        driver: TerraformDriver,
-        name_prefix: str,
+        table: Table,
+        machines: Sequence[TerraformResource],
+        attachments: Collection[str],
     ) -> None:
-        self._group, self._batches, self._machines, self._held = (
-            group,
-            batches,
-            machines,
-            driver.held_arguments,
-        )
-        self._starter, self._name_prefix = driver.starter, name_prefix
-        self._name, self._attachments = identifier(group.name), attachments
+        """`attachments` has the blocks of what is attached to the machines, and so is made again with them."""
+        self._group, self._batches, self._table, self._attachments = group, batches, table, attachments
+        self._driver = get_driver(plan.cloud).terraform
+        self._name_prefix = plan.network.name_prefix if plan.network else ""
+        self._machines, self._block = {each.name: each for each in machines}, machines[0].block
+        self._name, self._holds = identifier(group.name), holds_address(group.name)
+        self._wanted = f"local.{self._name}_wanted[each.key]"
 
-    def held(self, machine: TerraformResource) -> TerraformResource:
-        """Makes a machine read from its hold. Its tags keep the fingerprint that it was really built from."""
-        hold, body = hold_address(machine.name), machine.body
-        for name, path in self._held.items():
-            body = _with_argument(body, path.split("."), Code(f"{hold}.input.{name}"))
-        triggers = [*machine.replace_triggered_by, f"{hold}.input.build"]
+    def held(self, machines: TerraformResource) -> TerraformResource:
+        """Makes each machine read from its hold. Its tags keep the fingerprint that it was really built from."""
+        hold, body = f"{self._holds}[each.key].input", machines.body
+        for name, path in self._driver.held_arguments.items():
+            body = _with_argument(body, path.split("."), Code(f"{hold}.{name}"))
+        triggers = [f"{hold}.build"]
         if self._group.possible_secrets:
-            triggers.append(f"{hold}.input.secrets")
-        # This trigger fires even in the plan that first makes the hold.
-        if len(self._group.machines) == 1 or machine.name in self._batches.rebuilt_at_upgrade:
+            triggers.append(f"{hold}.secrets")
+        # These triggers fire even in the plan that first makes the hold.
+        if self._batches.rebuilt_at_upgrade:
+            triggers.append(f"{build_address(self._group.name)}.input[each.key]")
+        elif len(self._machines) == 1:
             triggers.append(f"{build_address(self._group.name)}.input")
-        return machine._replace(
+        return machines._replace(
             body=body,
-            ignore_changes=[*machine.ignore_changes, *_build_tags(body)],
-            replace_triggered_by=triggers,
+            ignore_changes=[*machines.ignore_changes, *_build_tags(body)],
+            replace_triggered_by=[*machines.replace_triggered_by, *map(Code, triggers)],
         )
 
     def blocks(self) -> Iterator[tuple[str, Block]]:
         yield "locals", Block(self._locals())
-        for address, body in self.resources().items():
-            yield "resource", Block(body, address.split("."))
+        yield from (("resource", block) for block in self.resources().values())
         yield "check", Block({"assert": self._how_to_go_on()}, [f"{self._name}_rollout"])
 
-    def resources(self) -> dict[str, Body]:
-        group, name = self._group, self._name
-        resources: dict[str, Body] = {}
-        for machine in group.machines:
-            resources[hold_address(machine.name)] = {
-                "input": Code(f"merge({self._wanted(machine.name)}, {{ at = plantimestamp() }})"),
-                "triggers_replace": Code(self._wanted(machine.name)),
-                "lifecycle": self._waiting(machine.name) if self._has_batches else _ignoring("input"),
-            }
-            resources.update(self._start_again(machine.name))
-        first = first_name(group.renames.groups, group.name)
-        rebuilt = (first + each.removeprefix(group.name) for each in self._batches.rebuilt_at_upgrade)
-        resources[build_address(group.name)] = {
-            "input": join(group.build, *rebuilt, separator=" "),
-            "triggers_replace": _NOW,
-            "lifecycle": _ignoring("triggers_replace"),
+    def resources(self) -> dict[str, Block]:
+        """Returns the blocks by their addresses."""
+        starter = self._start_again()
+        return starter | {
+            self._address(kind): Block(body, self._address(kind).split("."), _PURPOSES[kind])
+            for kind, body in self._bodies([*self._attachments, *starter])
         }
-        if group.possible_secrets:
-            resources[f"terraform_data.{name}_secrets"] = {
-                "input": _NOW,
-                "triggers_replace": list(group.possible_secrets),
-                "lifecycle": _ignoring("input"),
-            }
-        if len(group.machines) > 1:
-            for machine in group.machines:
-                awaited = [*self._attachments[machine.name], *self._start_again(machine.name)]
-                resources[_up_address(machine.name)] = {
-                    "input": _NOW,
-                    "triggers_replace": Code(f"{self._machines[machine.name].address}.id"),
-                    "depends_on": list(map(Code, awaited)) or None,
-                    "lifecycle": _ignoring("input"),
-                }
-        if self._tells_new_machines:
-            for kind in ("known", "turn", "listed") if self._has_batches else ("known",):
-                resources[f"terraform_data.{name}_{kind}"] = {
-                    "for_each": Code(f"local.{name}_names"),
-                    "input": _NOW,
-                    "lifecycle": _ignoring("input"),
-                }
-        if self._has_batches:
-            resources[f"terraform_data.{name}_limit"] = {"lifecycle": Block({"precondition": self._limits()})}
-        return resources
 
-    def _waiting(self, machine: str) -> Block:
-        """Returns the lifecycle of a hold. The first batch goes alone, and the others only in their turn."""
-        turns, is_renewed = f"local.{self._name}_turns", "self.input.at == plantimestamp()"
-        body: Body
-        if machine in self._batches.first:
-            body, condition = {"ignore_changes": [Code("input")]}, f"{is_renewed} ? {turns} <= 0 : true"
-        else:
-            body = {
-                "ignore_changes": [Code("input"), Code("triggers_replace")],
-                "replace_triggered_by": [Code(f"terraform_data.{self._name}_turn[{quote(machine)}]")],
+    def _bodies(self, attached: Sequence[str]) -> Iterator[tuple[str, Body]]:
+        group, each, hold = self._group, Code(self._table.address), f"{self._holds}[each.key].input"
+        yield "first", _stamp(Code(self._wanted), self._table.for_each(self._batches.first, "goes_first"))
+        yield "applied", self._hold()
+        rebuilt = self._batches.rebuilt_at_upgrade
+        build = Call("tomap", [{group.name: group.build, **rebuilt}]) if rebuilt else group.build
+        yield "build", {"input": build, "triggers_replace": _NOW, "lifecycle": _ignoring("triggers_replace")}
+        if group.possible_secrets:
+            yield "secrets", _stamp(list(group.possible_secrets))
+        if self._tells_secrets:
+            keys = {name: machine.node.key for name, machine in self._machines.items()}
+            ids = {name: key.ref(resource_type(key.type).unique_id) for name, key in keys.items()}
+            built = _stamp(self._table.each.fold(ids, "id"), each)
+            yield "built", built | {"input": Code(f"try({hold}.secrets, null)")}
+        if len(self._machines) > 1:
+            up = _stamp([Code(f"{self._block}[each.key].id"), Code(f"{hold}.at")], each)
+            lifecycle = up.pop("lifecycle")
+            yield "up", up | {"depends_on": list(map(Code, attached)) or None, "lifecycle": lifecycle}
+        if self._tells_new_machines:
+            yield "known", _stamp(None, each)
+        if self._has_batches:
+            yield "turn", _stamp(None, each)
+            yield "listed", _stamp(None, each)
+            yield "limit", {"lifecycle": Block({"precondition": self._limits()})}
+
+    def _hold(self) -> Body:
+        """A hold is renewed with its entry in the first batch. Leaving that batch changes nothing."""
+        trigger: object = Code(f"substr({self._address('first')}[each.key].id, 0, 0)")
+        lifecycle: Body = {"ignore_changes": [Code("input")]}
+        if self._has_batches:
+            is_first = self._table.each.is_among(self._batches.first, self._table.keys, "goes_first")
+            trigger = phrase('{} ? {} : ""', is_first, trigger)
+            fits = f"local.{self._name}_turns <= {self._group.rollout.batch}"
+            can_wait = f"self.input.unheld == {self._wanted}.unheld"
+            lifecycle |= {
+                "replace_triggered_by": [Code(f"{self._address('turn')}[each.key]")],
+                "postcondition": self._within_batch(
+                    f"self.input.at == plantimestamp() ? {fits} : {can_wait}"
+                ),
             }
-            can_wait = f"self.input.unheld == {self._wanted(machine)}.unheld"
-            condition = f"{is_renewed} ? {turns} <= {self._group.rollout.batch} : {can_wait}"
-        return Block(body | {"postcondition": self._within_batch(condition)})
+        return {
+            "for_each": Code(self._table.address),
+            "input": Code(f"merge({self._wanted}, {{ at = plantimestamp() }})"),
+            "triggers_replace": Commented(trigger, _WHY_UNKNOWN),
+            "lifecycle": Block(lifecycle),
+        }
 
     def _within_batch(self, condition: str) -> Block:
         return Block({"condition": Code(condition), "error_message": Code(f"local.{self._name}_too_many")})
 
-    def _start_again(self, machine: str) -> dict[str, Body]:
+    def _start_again(self) -> dict[str, Block]:
         """Starts a machine that lost a volume. Its hold is renewed then, after all that depended on it is deleted."""
-        if not (self._starter and self._batches.has_detached(machine)):
+        starter = self._driver.starter
+        stopped = filter(self._batches.has_detached, self._machines)
+        if not (starter and (found := {name: starter(self._machines[name]) for name in stopped})):
             return {}
-        kind, body = self._starter(self._machines[machine])
-        renewed = Code(f"{hold_address(machine)}.input.unheld")
-        lifecycle = Block({"ignore_changes": Code("all"), "replace_triggered_by": [renewed]})
-        return {f"{kind}.{identifier(machine)}": body | {"lifecycle": lifecycle}}
+        [kind] = {kind for kind, _ in found.values()}
+        renewed = Code(f"{self._holds}[each.key].input.unheld")
+        body = {
+            "for_each": self._table.for_each(found, "lost_a_volume"),
+            **self._table.each.body({name: body for name, (_, body) in found.items()}),
+            "lifecycle": Block({"ignore_changes": Code("all"), "replace_triggered_by": [renewed]}),
+        }
+        return {f"{kind}.{self._name}": Block(body, [kind, self._name], _WHY_STARTED)}
+
+    def _address(self, kind: str) -> str:
+        return f"terraform_data.{self._name}_{kind}"
 
     @property
     def _has_batches(self) -> bool:
-        return len(self._group.machines) > self._group.rollout.batch
+        return len(self._machines) > self._group.rollout.batch
 
     @property
     def _tells_new_machines(self) -> bool:
         """A lone machine of an upgraded export must be known by the time that its group grows."""
-        return len(self._group.machines) > 1 or self._batches.upgraded is not None
+        return len(self._machines) > 1 or self._batches.upgraded is not None
 
-    def _wanted(self, machine: str) -> str:
-        return f"local.{self._name}_wanted[{quote(machine)}]"
+    @property
+    def _tells_secrets(self) -> bool:
+        """No tag shows a secret, and `-target` can leave a machine out only if it has peers."""
+        return bool(self._group.possible_secrets) and len(self._machines) > 1
 
     def _locals(self) -> Body:
-        group, batch = self._group, self._group.rollout.batch
-        name, wanted, found = self._name, {}, []
-        for machine in group.machines:
-            resource = self._machines[machine.name]
-            held = {key: _argument(resource.body, path.split(".")) for key, path in self._held.items()}
-            wanted[machine.name] = {
-                "build": machine.build,
-                **held,
-                "unheld": self._batches.unheld[machine.name],
-            }
-            if self._group.possible_secrets:
-                wanted[machine.name]["secrets"] = Code(f"terraform_data.{name}_secrets.input")
-            if group.granted_secrets:
-                wanted[machine.name]["secretFiles"] = list(group.granted_secrets)
-            tag = min(_build_tags(resource.body), key=len, default=None)
-            hold = hold_address(machine.name)
-            fields = {
-                "name": quote(machine.name),
-                "applied": f"{hold}.input",
-                "machine": quote(resource.address),
-                "built": f"try({resource.address}.{tag}, null)" if tag else "null",
-            }
-            if self._has_batches:
-                fields["up"] = f"{_up_address(machine.name)}.input"
-            found.append(Code(f"{{ {', '.join(map(' = '.join, fields.items()))} }}"))
-        body = {
-            f"{name}_wanted": wanted,
-            f"{name}_machines": found,
-            f"{name}_waiting": Code(_WAITING.format(name=name)),
+        group, name, batch = self._group, self._name, self._group.rollout.batch
+        why = f"What the description asks of each machine of '{group.name}'. `unheld` lists what cannot wait."
+        body: Body = {
+            f"{name}_wanted": Commented(self._table.map_of(self._wanted_fields()), why),
+            f"{name}_waiting": Commented(self._waiting(), _WHY_WAITING),
         }
-        if (
-            self._tells_new_machines
-        ):  # OpenTofu reads `for_each` once for each instance, and a set is slow to read.
-            body[f"{name}_names"] = Code(f"{{ for name in keys(local.{name}_wanted) : name => null }}")
         if self._has_batches:
-            body[f"{name}_known"] = Code(
-                f"{{ for name, each in terraform_data.{name}_known : name => each.input != plantimestamp() }}"
-            )
-            body[f"{name}_turns"] = Code(_TURNS.format(name=name))
+            body |= {
+                f"{name}_{kind}": Commented(Code(code.format(name=name)), why) for kind, code, why in _COUNTS
+            }
             body[f"{name}_too_many"] = (
                 f"This plan would change more machines of '{group.name}' at once than its batch of {batch}. Apply"
                 f" with no -replace first, and then pass at most {batch}. If that is refused too, the edit cannot"
                 f" wait: take it back, or {_ALL}."
             )
-            body[f"{name}_down"] = Code(_DOWN.format(name=name))
-            body[f"{name}_missing"] = Code(_MISSING.format(name=name))
         return body
+
+    def _wanted_fields(self) -> Body:
+        group, fold = self._group, self._table.loop.fold
+        fields = {"build": fold({each.name: each.build for each in group.machines}, "build")}
+        for field, path in self._driver.held_arguments.items():
+            values = {name: _argument(each.body, path.split(".")) for name, each in self._machines.items()}
+            fields[field] = fold(values, field)
+        fields["unheld"] = fold(self._batches.unheld, "unheld", "document")
+        if group.possible_secrets:
+            fields["secrets"] = Code(f"{self._address('secrets')}.input")
+        if group.granted_secrets:
+            fields["secretFiles"] = list(group.granted_secrets)
+        return fields
+
+    def _waiting(self) -> Code:
+        """A machine whose hold went ahead without it is found by what it was built from, and is named itself."""
+        hold, left_out = f"{self._holds}[name].input", []
+        if tag := min(_build_tags(next(iter(self._machines.values())).body), key=len, default=None):
+            left_out.append(f"try({self._block}[name].{tag}, {hold}.build) != {hold}.build")
+        if self._tells_secrets:
+            left_out.append(f"{self._address('built')}[name].input != try({hold}.secrets, null)")
+        return Code(
+            _WAITING.format(
+                name=self._name,
+                hold=hold,
+                turn=self._address("turn") if self._has_batches else self._holds,
+                is_left_out=" || ".join(left_out) or "false",
+                machine=self._block,
+            )
+        )
 
     def _limits(self) -> list[Block]:
         group, name = self._group, self._name
         batch, down = group.rollout.batch, f"local.{name}_down"
         missing = f"local.{name}_missing"
-        flags = (
-            '"-replace=${local.rollout_prefix}terraform_data.${each}_applied'
-            ' -target=${local.rollout_prefix}terraform_data.${each}_up"'
-        )
+        # A block that is not named with the machine's key would be applied for the whole group.
+        own = [self._address("first"), self._holds, self._block, *self._attachments, *self._start_again()]
+        options = [("replace", self._holds), *(("target", each) for each in (*own, self._address("up")))]
+        flags = quote(" ".join(f"-{option}=%[1]s'{block}[%[2]q]'" for option, block in options))
         not_back = [
             f"Some machines of '{group.name}' may be down already, and this plan would change others. Bring them"
             " back first: apply with\n  ",
-            Code(f'join(" ", [for each in {_first_batch(missing, batch)} : {flags}])'),
+            Code(f'join(" ", formatlist({flags}, local.rollout_prefix, {_first_batch(missing, batch)}))'),
             Code("local.rollout_note"),
             "\n",
         ]
@@ -277,29 +297,36 @@ class GroupRollout:
         return Block({"condition": Code(f"length({waiting}) == 0"), "error_message": Template(message)})
 
 
-# A machine whose hold went ahead without it, as under `-exclude`, is found by its tag and named itself.
-# The names tell nothing of a secret that a fingerprint covers, and a sensitive message would not be printed.
 _WAITING = """\
 nonsensitive(sensitive(compact([
-    for each in local.{name}_machines :
-    each.applied != merge(local.{name}_wanted[each.name], {{ at = each.applied.at }}) ?
-    "terraform_data.{name}_turn[\\"${{each.name}}\\"]" :
-    coalesce(each.built, each.applied.build) != each.applied.build ? each.machine : ""
+    for name, wanted in local.{name}_wanted :
+    {hold} != merge(wanted, {{ at = {hold}.at }}) ?
+    "{turn}[\\"${{name}}\\"]" :
+    {is_left_out} ?
+    "{machine}[\\"${{name}}\\"]" : ""
   ])))"""
+_KNOWN = "{{ for name, known in terraform_data.{name}_known : name => known.input != plantimestamp() }}"
 _TURNS = """\
 length([
-    for name, each in terraform_data.{name}_turn : name if each.input == plantimestamp()
-  ]) - length([for each in terraform_data.{name}_listed : each if each.input == plantimestamp()])"""
+    for turn in concat(values(terraform_data.{name}_first), values(terraform_data.{name}_turn)) :
+    turn if turn.input == plantimestamp()
+  ]) - length([for listed in terraform_data.{name}_listed : listed if listed.input == plantimestamp()])"""
 _DOWN = """\
 [
-    for each in local.{name}_machines : each.name
-    if each.applied.at == plantimestamp() && local.{name}_known[each.name]
+    for name, is_known in local.{name}_known : name
+    if is_known && terraform_data.{name}_applied[name].input.at == plantimestamp()
   ]"""
 _MISSING = """\
 [
-    for each in local.{name}_machines : replace(each.name, "-", "_")
-    if each.up == plantimestamp() && local.{name}_known[each.name] && !contains(local.{name}_down, each.name)
+    for name, is_known in local.{name}_known : name
+    if is_known && terraform_data.{name}_up[name].input == plantimestamp() && !contains(local.{name}_down, name)
   ]"""
+_COUNTS = (
+    ("known", _KNOWN, "Whether each machine was there before this plan."),
+    ("turns", _TURNS, "How many machines this plan lets go."),
+    ("down", _DOWN, "The machines that this plan changes."),
+    ("missing", _MISSING, "The machines that an earlier apply may have left down."),
+)
 
 
 def between_batches(group: GroupPlan) -> str:
@@ -316,29 +343,34 @@ def between_batches(group: GroupPlan) -> str:
     return ", ".join(steps) or "check that the machines are back"
 
 
-def shared_locals() -> Block:
-    """A module cannot know its own address, so a child's messages leave it to the shell."""
-    note = quote("\nSet MODULE to this module's address, such as module.machines.")
-    return Block(
-        {
+def blocks(rollouts: Collection[GroupRollout]) -> Iterator[tuple[str, Block]]:
+    if rollouts:
+        note = quote("\nSet MODULE to this module's address, such as module.machines.")
+        shared = {
             "rollout_prefix": Code('path.module == path.root ? "" : "$MODULE."'),
             "rollout_note": Code(f'path.module == path.root ? "" : {note}'),
         }
-    )
+        why = "A module cannot know its own address, so a child's messages leave it to the shell."
+        yield "locals", Block(shared, comment=why)
+    for rollout in rollouts:
+        yield from rollout.blocks()
 
 
-def attachments(resources: Sequence[TerraformResource]) -> dict[str, list[str]]:
-    """Returns the addresses of what is attached to each machine, and so is made again with it."""
-    found: dict[Key, list[str]] = {each.node.key: [] for each in resources if each.is_machine}
+def attachments(resources: Sequence[TerraformResource]) -> Mapping[str | None, Collection[str]]:
+    """Returns, by group, the blocks of what is attached to its machines."""
+    groups = {each.node.key: each.node.origin.name for each in resources if each.is_machine}
+    found: defaultdict[str | None, dict[str, None]] = defaultdict(dict)
     for resource in resources:
         for value in resource.body.values():
-            if isinstance(value, Ref) and value.key in found:
-                found[value.key].append(resource.address)
-    return {key.name: addresses for key, addresses in found.items()}
+            if isinstance(value, Ref) and value.key in groups:
+                found[groups[value.key]][resource.block] = None
+    return found
 
 
-def _up_address(machine: str) -> str:
-    return f"terraform_data.{identifier(machine)}_up"
+def _stamp(trigger: object, for_each: object = None) -> Body:
+    """Returns a resource that keeps the time at which it was made, and is made again when `trigger` changes."""
+    body = {"input": _NOW, "triggers_replace": trigger, "lifecycle": _ignoring("input")}
+    return {"for_each": for_each, **body} if for_each else body
 
 
 def _first_batch(items: str, batch: int) -> str:

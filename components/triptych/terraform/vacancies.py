@@ -30,5 +30,6 @@ def claim_blocks(resource: TerraformResource, *, is_imported: bool) -> Iterator[
         "triggers_replace": lookup.body,
         "lifecycle": Block({"ignore_changes": [Code("input")], "postcondition": check}),
     }
+    why = "Remembers that the name was free, since the provider would overwrite what is there."
     yield data_block(lookup)
-    yield "resource", Block(body, address.split("."))
+    yield "resource", Block(body, address.split("."), why)

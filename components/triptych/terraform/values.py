@@ -1,7 +1,8 @@
 """The graph's expressions as HCL."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
 
+from triptych.core.driver import get_driver
 from triptych.core.errors import TriptychError
 from triptych.core.expressions import (
     DIGEST_LENGTH,
@@ -17,12 +18,15 @@ from triptych.core.expressions import (
     Setting,
     Shared,
     Tags,
+    Text,
     Without,
-    local_name,
 )
 from triptych.core.graph import Graph, Ref
-from triptych.terraform.hcl import Call, Code, Template, quote
+from triptych.plan.model import Plan
+from triptych.terraform.hcl import Call, Code, Template, phrase, quote, template_file
 from triptych.terraform.resource import TerraformResource, identifier
+from triptych.terraform.table import InFile, Named, Reference, unused_name
+from triptych.terraform.tables import Tables
 
 _USER_DATA_FOLDER = "user-data"
 
@@ -34,22 +38,32 @@ def secret_variable(name: str) -> str:
 class Values:
     """Turns expressions into HCL, and collects the local values and the files that they turn out to need."""
 
-    def __init__(
-        self, graph: Graph, resources: Iterable[TerraformResource], facts: Mapping[Fact, Code]
-    ) -> None:
-        self._facts = {**graph.facts, **facts}
-        self._resources = {each.node.key: each for each in resources if not each.part_of}
+    def __init__(self, plan: Plan, graph: Graph, resources: Sequence[TerraformResource]) -> None:
+        self._facts = {**graph.facts, **get_driver(plan.cloud).terraform.fact_expressions(plan)}
+        self._resources = {each.node.key: (each.block, each) for each in resources if not each.part_of}
+        self._shared: dict[Shared, Code] = {}
+        self.tables = Tables(plan, resources, self.resolve)
         self.locals: dict[str, object] = {}
         self.files: dict[str, str] = {}
 
+    def resolve(self, value: object) -> object:
+        """Follows a fact to its value, and a reference to its resource."""
+        while isinstance(value, Fact):
+            value = self._facts[value]
+        if not isinstance(value, Ref):
+            return value
+        (block, resource), output = self._resources[value.key], ".".join(map(str, value.path))
+        name, row = resource.attributes.get(output, output), resource.node.row
+        return Reference(block, row and row.key, name if "{}" in name else f"{{}}.{name}")
+
     def lower(self, value: object) -> object:
         match value:
-            case Ref(key, path):
-                resource, output = self._resources[key], ".".join(map(str, path))
-                name = resource.attributes.get(output, output)
-                return Code(name.format(resource.address) if "{}" in name else f"{resource.address}.{name}")
-            case Fact():
-                return self._facts[value]
+            case Ref() | Fact():
+                return self.resolve(value)
+            case Reference():
+                return value.expression
+            case Named(_, inner):
+                return inner
             case Setting(name, _, group, without):
                 local = f"local.groups.{group}.{name}" if group else f"local.{name}"
                 if not without:
@@ -66,36 +80,84 @@ class Values:
                 return Call("replace", [inner, text, ""])
             case Ipv6Subnet(inner, number):
                 return Call("cidrsubnet", [inner, 8, number])
-            case Base64():
-                return self._base64(value)
-            case QuotedPrintable(inner, name):
-                escaped = Call("urlencode", [self._local(name, inner) if name else inner])
+            case Base64(str(text), str(file)):
+                return Call("filebase64", [self._path(file, text)])
+            case Base64(inner, file):
+                return Call("base64encode", [InFile(inner, file) if file else inner])
+            case InFile(inner, file):
+                return self._in_file(inner, file)
+            case QuotedPrintable(inner, file):
+                escaped = Call("urlencode", [InFile(inner, file) if file else inner])
                 return Call("replace", [Call("replace", [escaped, "+", " "]), "%", "="])
-            case Fitted(inner, limit, name):
+            case Fitted(inner, limit, file):
+                name = file.replace(".", "-")
+                plain = inner if isinstance(inner, Named) else self._local(name, InFile(inner, file))
                 # `length` counts characters, so bytes are counted through their base64.
-                plain = self._local(name, inner).text
-                fits = f"length(base64encode({plain})) <= {limit // 3 * 4}"
-                return Code(f"{fits} ? base64encode({plain}) : base64gzip({plain})")
+                fits = f"length(base64encode({{}})) <= {limit // 3 * 4}"
+                return phrase(f"{fits} ? base64encode({{}}) : base64gzip({{}})", plain, plain, plain)
             case Digest(parts):
                 hashed = parts[0] if len(parts) == 1 else Template(parts)
                 return Call("substr", [Call("sha256", [hashed]), 0, DIGEST_LENGTH])
+            case Shared(name, str(text)) if "\n" in text:
+                return InFile(text, f"{name}.txt")
             case Shared(name, inner):
-                return self._local(name, inner)
+                if value not in self._shared:
+                    self._shared[value] = self._local(name, self._as_loop(inner) or inner)
+                return self._shared[value]
             case Secret(name):
                 return Code(f"var.{secret_variable(name)}")
             case Late(_, blame):
                 raise TriptychError(blame("an Output cannot be exported", "Pass a plain value."))
         raise TypeError(f"HCL cannot express {type(value).__name__}")
 
-    def _base64(self, encoded: Base64) -> object:
-        if not encoded.file:
-            return Call("base64encode", [encoded.value])
-        if isinstance(encoded.value, str):
-            path = f"{_USER_DATA_FOLDER}/{encoded.file}"
-            self.files[path] = encoded.value
-            return Call("filebase64", [Template([Code("path.module"), f"/{path}"])])
-        return Call("base64encode", [self._local(local_name(encoded.file, "script"), encoded.value)])
+    def _as_loop(self, value: Text) -> object | None:
+        """Shortens text that lists something of each machine of a group."""
+        if not (isinstance(value, Join) and len(separators := set(value.parts[1::2])) == 1):
+            return None
+        loop = len(value.parts) % 2 and self.tables.as_loop(value.parts[::2])
+        return Call("join", [*separators, loop]) if loop else None
+
+    def _in_file(self, text: Text, file: str) -> object:
+        """Keeps text in a file. Each expression in it becomes a variable of a template."""
+        if isinstance(text, str):
+            quote(text)  # This refuses what `file` would change.
+            return Call("file", [self._path(file, text)])
+        if not isinstance(text, Join):
+            return text
+        variables: dict[str, object] = {}
+        parts: list[str | Code] = []
+        for part in text.parts:
+            if not isinstance(part, str):
+                name = next((name for name, each in variables.items() if each == part), None)
+                variables[name := name or unused_name(_variable_name(part), variables)] = part
+            parts.append(part if isinstance(part, str) else Code(name or ""))
+        return Call("templatefile", [self._path(f"{file}.tftpl", template_file(parts)), variables])
+
+    def _path(self, file: str, content: str) -> Template:
+        """Adds a file. Machines that cannot share a group's get one with a number."""
+        stem, _, ending = file.partition(".")
+        path, number = f"{_USER_DATA_FOLDER}/{file}", 1
+        while self.files.setdefault(path, content) != content:
+            number += 1
+            path = f"{_USER_DATA_FOLDER}/{stem}.{number}.{ending}"
+        return Template([Code("path.module"), f"/{path}"])
 
     def _local(self, name: str, value: object) -> Code:
-        self.locals[identifier(name)] = value
-        return Code(f"local.{identifier(name)}")
+        name = identifier(name)
+        if self.locals.get(name, value) != value:
+            name = unused_name(name, self.locals)
+        self.locals[name] = value
+        return Code(f"local.{name}")
+
+
+def _variable_name(value: object) -> str:
+    match value:
+        case Named(name) | Shared(name):
+            return name
+        case Secret(name):
+            return secret_variable(name)
+        case Fact(kind, subject):
+            return f"{subject}-{kind}"
+        case QuotedPrintable(inner, None):
+            return _variable_name(inner)
+    return "user_data"

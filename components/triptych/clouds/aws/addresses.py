@@ -1,11 +1,11 @@
 """A machine's interface and public address. They are resources of their own, and outlive it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from triptych.clouds.aws import aws
 from triptych.clouds.aws.firewall import security_group_keys
-from triptych.clouds.aws.keys import address_key, holder_key, internet_gateway_key, subnet_id
+from triptych.clouds.aws.keys import address_key, internet_gateway_key, subnet_id
 from triptych.core.expressions import Fact, Text
 from triptych.core.graph import Key, Node, key
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan
@@ -13,7 +13,10 @@ from triptych.plan.native_ids import IP_PATTERN, IdFormat
 from triptych.plan.network.addresses import AddressDriver
 
 
-def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Iterator[Node]:
+def address_nodes(
+    network: NetworkPlan, group: GroupPlan, machine: Machine, fixed: Sequence[Key]
+) -> Iterator[Node]:
+    """`fixed` holds the subnet's fixed addresses. The machines share that list, since it can be long."""
     interface = address_key(machine.name)
     tags = group.tags(Name=network.physical(machine.name))
     outputs = {Fact("private_ip", machine.name): interface.ref("private_ip")}
@@ -31,7 +34,7 @@ def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> I
             security_groups=[security_group.ref() for security_group in security_group_keys(network, group)],
             tags=tags,
         ),
-        after=list(map(holder_key, group.waits_for(machine))),
+        after=fixed if group.waits_for(machine) else (),
         outputs=outputs,
     )
     if machine.owned_ip:

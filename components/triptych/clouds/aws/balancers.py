@@ -13,7 +13,7 @@ from triptych.clouds.aws.keys import (
 )
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Fact
-from triptych.core.graph import Key, Node, key
+from triptych.core.graph import Key, Node, Row, key, machine_table
 from triptych.plan.balancers import BalancerDriver
 from triptych.plan.groups.scale import ScaledGroupPlan
 from triptych.plan.model import PROBE_SECONDS, PROBES_TO_DECIDE, BalancerPlan, GroupPlan, NetworkPlan
@@ -50,6 +50,7 @@ def balancer_nodes(network: NetworkPlan, balancer: BalancerPlan, group: GroupPla
                     target_id=Fact("machine", machine.name),
                     port=port,
                 ),
+                row=Row(machine_table(balancer.group), machine.name, f"{targets.name}-{balancer.group}"),
             )
 
 

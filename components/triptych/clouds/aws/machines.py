@@ -10,6 +10,7 @@ from triptych.clouds.aws.keys import (
     address_key,
     association_key,
     disk_key,
+    holder_key,
     ipv6_route_key,
     machine_key,
     route_key,
@@ -36,8 +37,9 @@ def machine_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
         yield lookup
     if group.spread:
         yield _placement(network, group)
+    fixed = list(map(holder_key, group.after_addresses))
     for machine in group.machines:
-        yield from address_nodes(network, group, machine)
+        yield from address_nodes(network, group, machine, fixed)
         yield _instance(network, group, machine, ami)
         for volume in machine.volumes:
             yield from volume_nodes(network, group, machine, volume)

@@ -1,6 +1,7 @@
 """A VPC, with each subnet cut into one slice for each zone."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from triptych.catalog import Zone
@@ -18,7 +19,7 @@ from triptych.clouds.aws.keys import (
     table_key,
 )
 from triptych.core.expressions import Fact
-from triptych.core.graph import Key, Node, key
+from triptych.core.graph import Key, Node, Row, key
 from triptych.plan.model import ZONE_SLICE_BITS, NetworkPlan, Subnet
 from triptych.plan.native_ids import IdFormat
 from triptych.plan.network.firewall import ANYWHERE
@@ -96,11 +97,13 @@ def _route_tables(network: NetworkPlan) -> Iterator[Node]:
                 vpc_id=network_key(network).ref(),
                 tags=network.tags(Name=network.physical(table.name)),
             ),
+            row=Row.of_member("route-tables", network.name, table.name),
         )
 
 
 def _subnet(network: NetworkPlan, subnet: Subnet, zone: Zone) -> Iterator[Node]:
     zonal = subnet_key(network, subnet, zone)
+    row = Row.of_member("subnets", network.name, zonal.name)
     yield Node(
         zonal,
         aws.ec2.SubnetArgs(
@@ -112,6 +115,7 @@ def _subnet(network: NetworkPlan, subnet: Subnet, zone: Zone) -> Iterator[Node]:
             availability_zone_id=zone.id,
             tags=network.tags(Name=network.physical(zonal.name)),
         ),
+        row=row,
     )
     yield Node(
         association_key(network, subnet, zone),
@@ -120,6 +124,7 @@ def _subnet(network: NetworkPlan, subnet: Subnet, zone: Zone) -> Iterator[Node]:
             subnet_id=zonal.ref(),
             route_table_id=table_key(network, subnet.access, zone).ref(),
         ),
+        row=row,
     )
 
 
@@ -143,10 +148,12 @@ def _nat(network: NetworkPlan) -> Iterator[Node]:
     for zone, gateway in gateways.items():
         address = key(aws.ec2.Eip, gateway.name)
         tags = network.tags(Name=network.physical(gateway.name))
+        row = Row("nat-zones", str(zone.number), f"{network.name}-nat")
         yield Node(
             address,
             aws.ec2.EipArgs(region=network.region.name, domain="vpc", tags=tags),
             outputs={_nat_address(zone): address.ref("public_ip")},
+            row=row,
         )
         yield Node(
             gateway,
@@ -157,11 +164,14 @@ def _nat(network: NetworkPlan) -> Iterator[Node]:
                 tags=tags,
             ),
             after=[route_key(network, "public", zone), association_key(network, host, zone)],
+            row=row,
         )
     for zone in network.region.zones:
-        yield _default_route(
-            network, route_key(network, "private", zone), nat=gateways.get(zone, gateways[zones[0]])
+        route = route_key(network, "private", zone)
+        row = Row.of_member("route-tables", network.name, route.name)._replace(
+            block=f"{network.name}-private"
         )
+        yield replace(_default_route(network, route, nat=gateways.get(zone, gateways[zones[0]])), row=row)
 
 
 def _nat_address(zone: Zone) -> Fact:

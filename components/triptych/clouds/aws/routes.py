@@ -5,7 +5,7 @@ from ipaddress import IPv4Network
 
 from triptych.clouds.aws import aws
 from triptych.clouds.aws.keys import address_key, machine_key, route_key, table_key
-from triptych.core.graph import Key, Node, key
+from triptych.core.graph import Key, Node, Row, key
 from triptych.plan.model import GroupPlan, NetworkPlan, route_label
 from triptych.plan.network.firewall import ANYWHERE
 from triptych.plan.network.routes import RouteDriver
@@ -26,6 +26,7 @@ def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
                 ),
                 # AWS takes a route through an interface that has no machine, and then drops its packets.
                 after=[machine_key(route.via)],
+                row=_row(network, table, route.to),
             )
 
 
@@ -43,6 +44,7 @@ def remote_route_nodes(
                 vpc_peering_connection_id=peering.ref() if peering else None,
                 gateway_id=gateway.ref() if gateway else None,
             ),
+            row=_row(network, table, to),
         )
 
 
@@ -52,6 +54,11 @@ def _tables(network: NetworkPlan, accesses: Iterable[Access]) -> list[Key]:
 
 def _range_route_key(table: Key, to: IPv4Network) -> Key:
     return key(aws.ec2.Route, f"{table.name}-{route_label(to)}")
+
+
+def _row(network: NetworkPlan, table: Key, to: IPv4Network) -> Row:
+    """Like its name, a route's row does not tell where it leads, so that a new target changes it in place."""
+    return Row.of_route(network.name, _range_route_key(table, to).name)
 
 
 def _check_edit(network: NetworkPlan, is_deployed: Callable[[Key], bool], report: Report) -> None:

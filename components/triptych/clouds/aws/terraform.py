@@ -9,12 +9,16 @@ from triptych.core.graph import Graph, Node
 from triptych.plan.model import Plan
 from triptych.terraform.bridged import Bridge
 from triptych.terraform.driver import AccountCheck, ProviderSettings, TagRule, TerraformDriver
-from triptych.terraform.hcl import Block, Body, Call, Code
+from triptych.terraform.hcl import Block, Body, Call, Code, Commented, phrase
 from triptych.terraform.resource import TerraformResource
 
 _ACCOUNT_IN_ARN = 4
 _PLAIN_TAG = r"^[\p{L}\p{Z}\p{N}_.:/=+@-]*$"
 _ATTRIBUTES = {"ipv6_address_lists.0": "ipv6_address_list[0]"}
+_HIDDEN = Commented(
+    Code("sensitive(null)"),
+    "An import reads the user data into this argument, and a plan would then print it.",
+)
 _DATA = read_data("aws", "terraform")
 _BRIDGE = Bridge(**_DATA["bridge"])
 
@@ -25,8 +29,8 @@ def _resources(graph: Graph) -> Iterator[TerraformResource]:
         body, ignored = dict(resource.body), list(resource.ignore_changes)
         if "user_data_base64" in ignored:  # Clearing it would stop the machine.
             ignored.insert(ignored.index("user_data_base64"), "user_data")
-        if "user_data_base64" in body:  # It may hold a secret, which every plan would then print.
-            body["user_data"] = Code("sensitive(null)")
+        if "user_data_base64" in body:
+            body["user_data"] = _HIDDEN
         if resource.node.role == "template":
             body = _template_body(body)
         if resource.node.role == "scaled_group":
@@ -64,7 +68,7 @@ def _account_check(_: Plan, arguments: Body) -> AccountCheck:
     last_role = roles and roles[-1].body.get("role_arn")
     if last_role:
         account = Call("element", [Call("split", [":", last_role]), _ACCOUNT_IN_ARN])
-        conditions.append(Call("contains", [[account], found]))
+        conditions.append(phrase("{} == {}", found, account))
     return AccountCheck("aws_caller_identity", {}, conditions, covers=arguments if last_role else tests)
 
 

@@ -1,12 +1,11 @@
 """A machine's interface and public address. They are resources of their own, and outlive it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from triptych.clouds.azure import azure
 from triptych.clouds.azure.keys import (
     address_key,
     group_and_name,
-    holder_key,
     id_format,
     members_key,
     pool_id,
@@ -16,14 +15,17 @@ from triptych.clouds.azure.keys import (
 )
 from triptych.clouds.azure.network import public_ip_args
 from triptych.core.expressions import Fact, Text
-from triptych.core.graph import Key, Node, key
+from triptych.core.graph import Key, Node, Row, key
 from triptych.plan.model import BalancerPlan, GroupPlan, Holder, Machine, NetworkPlan
 from triptych.plan.names import group_of
 from triptych.plan.network.addresses import FIRST_RESERVED, AddressDriver, FixedAddresses
 from triptych.spec.report import Report
 
 
-def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Iterator[Node]:
+def address_nodes(
+    network: NetworkPlan, group: GroupPlan, machine: Machine, fixed: Sequence[Key]
+) -> Iterator[Node]:
+    """`fixed` holds the subnet's fixed addresses. The machines share that list, since it can be long."""
     address = key(azure.network.PublicIPAddress, machine.name)
     if machine.owned_ip:
         yield _owned_address(machine, machine.owned_ip)
@@ -67,7 +69,7 @@ def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> I
             ],
             tags=group.tags(),
         ),
-        after=list(map(holder_key, group.waits_for(machine))),
+        after=fixed if group.waits_for(machine) else (),
         outputs={
             Fact("private_ip", machine.name): interface.ref("ip_configurations", 0, "private_ip_address")
         },
@@ -85,6 +87,7 @@ def _ipv6_address(network: NetworkPlan, group: GroupPlan, machine: Machine) -> N
         address,
         public_ip_args(network, address.name, "Standard", group.tags(), zonal=True, is_ipv6=True),
         outputs={Fact("public_ipv6", machine.name): address.ref("ip_address")},
+        row=Row.of_machine(machine.name, address.name),
         delete_last=True,
     )
 

@@ -6,7 +6,14 @@ from typing import cast
 from triptych.clouds.azure import azure, profiles
 from triptych.clouds.azure.addresses import address_nodes
 from triptych.clouds.azure.identity import grant_keys
-from triptych.clouds.azure.keys import SPREAD_ENDING, address_key, disk_key, machine_key, resource_group
+from triptych.clouds.azure.keys import (
+    SPREAD_ENDING,
+    address_key,
+    disk_key,
+    holder_key,
+    machine_key,
+    resource_group,
+)
 from triptych.clouds.azure.login import key_command
 from triptych.clouds.azure.volumes import volume_nodes
 from triptych.core.expressions import Fact
@@ -21,8 +28,9 @@ _IMAGE_RESOURCE = IdFormat("image on azure", r"/subscriptions/[\w./()-]+", "an i
 def machine_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
     if group.spread:
         yield _placement(network, group)
+    fixed = list(map(holder_key, group.after_addresses))
     for machine in group.machines:
-        yield from address_nodes(network, group, machine)
+        yield from address_nodes(network, group, machine, fixed)
         for volume in machine.volumes:
             yield from volume_nodes(network, group, machine, volume)
         yield _instance(network, group, machine)

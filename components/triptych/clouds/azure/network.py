@@ -17,7 +17,7 @@ from triptych.clouds.azure.keys import (
     table_key,
 )
 from triptych.core.expressions import Fact, Tags
-from triptych.core.graph import Node, key
+from triptych.core.graph import Node, Row, key
 from triptych.plan.model import NetworkPlan
 from triptych.plan.network.network import NetworkDriver
 from triptych.spec.report import Report
@@ -89,6 +89,7 @@ def _route_tables(network: NetworkPlan) -> Iterator[Node]:
                 location=network.region.name,
                 tags=network.tags(),
             ),
+            row=Row.of_member("route-tables", network.name, table.name),
         )
 
 
@@ -114,6 +115,7 @@ def _subnets(network: NetworkPlan) -> Iterator[Node]:
             ),
             lock=network_key(network),
             delete_last=True,
+            row=Row("subnets", subnet.name, network.name),
         )
 
 

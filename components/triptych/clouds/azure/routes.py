@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from triptych.clouds.azure import azure
 from triptych.clouds.azure.keys import resource_group, table_key
 from triptych.core.expressions import Fact
-from triptych.core.graph import Node, key
+from triptych.core.graph import Node, Row, key
 from triptych.plan.model import GroupPlan, NetworkPlan
 from triptych.plan.network.routes import RouteDriver
 
@@ -14,8 +14,9 @@ def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
     for route in group.routes:
         for access in network.accesses_taking(route, group.subnet):
             table = table_key(network, access)
+            name = f"{table.name}-{route.label}"
             yield Node(
-                key(azure.network.Route, f"{table.name}-{route.label}"),
+                key(azure.network.Route, name),
                 azure.network.RouteInitArgs(
                     route_name=route.label,
                     resource_group_name=resource_group(network),
@@ -25,6 +26,7 @@ def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
                     next_hop_ip_address=Fact("private_ip", route.via),
                 ),
                 lock=table,
+                row=Row.of_route(network.name, name),
             )
 
 

@@ -1,18 +1,21 @@
 """A machine's addresses. They are resources of their own, and outlive it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from triptych.clouds.gcp import gcp
 from triptych.clouds.gcp.ipv6 import ipv6_address
-from triptych.clouds.gcp.keys import address_key, holder_key, subnet_id
+from triptych.clouds.gcp.keys import address_key, subnet_id
 from triptych.core.expressions import Fact
-from triptych.core.graph import Node, key
+from triptych.core.graph import Key, Node, Row, key
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan
 from triptych.plan.native_ids import IP_PATTERN, IdFormat
 from triptych.plan.network.addresses import AddressDriver
 
 
-def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Iterator[Node]:
+def address_nodes(
+    network: NetworkPlan, group: GroupPlan, machine: Machine, fixed: Sequence[Key]
+) -> Iterator[Node]:
+    """`fixed` holds the subnet's fixed addresses. The machines share that list, since it can be long."""
     private = address_key(machine.name, group.subnet)
     owned = {Fact("public_ip", machine.name): machine.owned_ip} if machine.owned_ip else {}
     yield Node(
@@ -25,8 +28,9 @@ def address_nodes(network: NetworkPlan, group: GroupPlan, machine: Machine) -> I
             address=str(machine.private_ip) if machine.private_ip else None,
             labels=group.tags(),
         ),
-        after=[holder_key(other, group.subnet) for other in group.waits_for(machine)],
+        after=fixed if group.waits_for(machine) else (),
         outputs={Fact("private_ip", machine.name): private.ref("address"), **owned},
+        row=Row.of_machine(machine.name, private.name),
     )
     if group.public and not owned:
         public = key(gcp.compute.Address, machine.name)

@@ -6,7 +6,7 @@ from triptych.catalog import Zone
 from triptych.clouds.gcp import gcp
 from triptych.clouds.gcp.firewall import balancer_firewall_nodes
 from triptych.clouds.gcp.isolation import balancer_isolation_nodes
-from triptych.clouds.gcp.keys import holder_key, machine_key, manager_key, subnet_id
+from triptych.clouds.gcp.keys import holder_key, machine_key, manager_key, subnet_id, zone_row
 from triptych.core.expressions import Fact
 from triptych.core.graph import Key, Node, key
 from triptych.plan.balancers import BalancerDriver
@@ -161,6 +161,7 @@ def pool_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
                 name=network.physical(pool.name), zone=zone.name, network=network.id
             ),
             delete_last=True,
+            row=zone_row(group, pool),
         )
         for instance in (machine_key(each.name) for each in group.machines if each.zone == zone):
             yield Node(

@@ -3,7 +3,7 @@
 from triptych.clouds.gcp import gcp
 from triptych.clouds.gcp.keys import address_name, subnet_id
 from triptych.core.expressions import Fact
-from triptych.core.graph import Node, key
+from triptych.core.graph import Node, Row, key
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan
 from triptych.plan.network.ipv6 import Ipv6Driver
 
@@ -26,6 +26,7 @@ def ipv6_address(network: NetworkPlan, group: GroupPlan, machine: Machine) -> No
             labels=group.tags(),
         ),
         outputs={Fact("public_ipv6", machine.name): address.ref("address")},
+        row=Row.of_machine(machine.name, address.name),
     )
 
 

@@ -2,8 +2,8 @@
 
 from triptych.clouds.gcp import gcp
 from triptych.core.expressions import Text
-from triptych.core.graph import Key, key
-from triptych.plan.model import Holder, Machine, NetworkPlan, Subnet, Volume
+from triptych.core.graph import Key, Row, key
+from triptych.plan.model import GroupPlan, Holder, Machine, NetworkPlan, Subnet, Volume
 from triptych.spec.models import Access
 
 
@@ -56,3 +56,9 @@ def manager_key(group: str) -> Key:
 
 def disk_key(machine: Machine, volume: Volume) -> Key:
     return key(gcp.compute.Disk, machine.disk_name(volume))
+
+
+def zone_row(group: GroupPlan, resource: Key) -> Row:
+    """Places what a group has in each zone, whose name ends in the zone's number."""
+    block, _, number = resource.name.rpartition("-")
+    return Row(f"{group.name}-zones", number, block)

@@ -7,7 +7,7 @@ from triptych.clouds.gcp import gcp
 from triptych.clouds.gcp.addresses import address_nodes
 from triptych.clouds.gcp.balancers import pool_nodes
 from triptych.clouds.gcp.ipv6 import DUAL_STACK, ipv6_access
-from triptych.clouds.gcp.keys import disk_key, machine_key, subnet_id
+from triptych.clouds.gcp.keys import disk_key, holder_key, machine_key, subnet_id, zone_row
 from triptych.clouds.gcp.launching import SCOPES, SHIELDED, metadata, needed_at_boot, network_tags, scheduling
 from triptych.clouds.gcp.volumes import DISK_ARGUMENTS, TUNABLE, volume_nodes
 from triptych.core.errors import Refusal
@@ -32,9 +32,10 @@ _BOOT_THROUGHPUT = "boot_disk.initialize_params.provisioned_throughput"
 def machine_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
     if group.spread:
         for placement in sorted({_placement_key(group, machine) for machine in group.machines}):
-            yield _placement(network, placement)
+            yield _placement(network, group, placement)
+    fixed = [holder_key(holder, group.subnet) for holder in group.after_addresses]
     for machine in group.machines:
-        yield from address_nodes(network, group, machine)
+        yield from address_nodes(network, group, machine, fixed)
         for volume in machine.volumes:
             yield from volume_nodes(network, group, machine, volume)
         yield _instance(network, group, machine)
@@ -47,7 +48,7 @@ def _placement_key(group: GroupPlan, machine: Machine) -> Key:
     return key(gcp.compute.ResourcePolicy, f"{group.name}-spread-{machine.certain_zone.number}")
 
 
-def _placement(network: NetworkPlan, placement: Key) -> Node:
+def _placement(network: NetworkPlan, group: GroupPlan, placement: Key) -> Node:
     return Node(
         placement,
         gcp.compute.ResourcePolicyArgs(
@@ -57,6 +58,7 @@ def _placement(network: NetworkPlan, placement: Key) -> Node:
                 availability_domain_count=_MAX_AVAILABILITY_DOMAINS
             ),
         ),
+        row=zone_row(group, placement),
     )
 
 

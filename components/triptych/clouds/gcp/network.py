@@ -7,7 +7,7 @@ from triptych.clouds.gcp.ipv6 import DUAL_STACK
 from triptych.clouds.gcp.isolation import isolation_nodes
 from triptych.clouds.gcp.keys import nat_key, network_key, subnet_id, subnet_key
 from triptych.core.expressions import Fact
-from triptych.core.graph import Node, key
+from triptych.core.graph import Node, Row, key
 from triptych.plan.model import NetworkPlan, Subnet
 from triptych.plan.native_ids import IdFormat
 from triptych.plan.network.network import NetworkDriver
@@ -52,6 +52,7 @@ def _subnet(network: NetworkPlan, subnet: Subnet) -> Node:
             log_config=flow_logs if network.flow_logs else None,
         ),
         delete_last=True,  # The NAT lists it.
+        row=Row("subnets", subnet.name, network.name),
     )
 
 

@@ -6,7 +6,7 @@ from typing import get_args
 from triptych.clouds.gcp import gcp
 from triptych.clouds.gcp.keys import access_tag, machine_key
 from triptych.core.expressions import Fact
-from triptych.core.graph import Node, key
+from triptych.core.graph import Node, Row, key
 from triptych.plan.model import GroupPlan, NetworkPlan
 from triptych.plan.network.routes import RouteDriver
 from triptych.spec.models import Access
@@ -31,6 +31,7 @@ def route_nodes(network: NetworkPlan, group: GroupPlan) -> Iterator[Node]:
             ),
             after=[machine_key(route.via)],
             delete_first=True,
+            row=Row.of_route(network.name, name),
         )
 
 

@@ -10,7 +10,7 @@ from triptych.core.graph import Graph
 from triptych.plan.model import GroupPlan, Machine, Plan
 from triptych.terraform.bridged import Bridge
 from triptych.terraform.driver import AccountCheck, ProviderSettings, TagRule, TerraformDriver
-from triptych.terraform.hcl import Block, Body
+from triptych.terraform.hcl import Block, Body, Code
 from triptych.terraform.link_guards import guard_of
 from triptych.terraform.provider import is_account
 from triptych.terraform.resource import TerraformResource
@@ -45,7 +45,7 @@ def _resources(graph: Graph) -> Iterator[TerraformResource]:
         if node.role == "template":
             resource = resource._replace(ignore_changes=[*resource.ignore_changes, "name_prefix"])
         if "shared_secret" in resource.body and (guard := guard_of(node)):
-            resource = resource._replace(ignore_changes=["shared_secret"], replace_triggered_by=[guard])
+            resource = resource._replace(ignore_changes=["shared_secret"], replace_triggered_by=[Code(guard)])
         yield resource
 
 

@@ -54,8 +54,11 @@ class Startup:
     """Whether the user data came compressed, so that the cloud's limit is not on its text."""
     make_problem: MakeProblem
 
+    def files(self, group: str) -> Files:
+        return Files(f"{group}.{self._file_suffix}", f"{group}.cloud-init")
+
     @property
-    def file_suffix(self) -> str:
+    def _file_suffix(self) -> str:
         if not isinstance(self.source, str) or kind_of(self.source) == SCRIPT:
             return "sh"
         return "yaml" if self.source.startswith("#cloud-config") else "txt"

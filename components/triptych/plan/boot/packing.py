@@ -2,6 +2,7 @@
 
 import string
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from triptych.core.errors import Problem, Refusal
@@ -19,7 +20,6 @@ from triptych.core.expressions import (
     encode,
     fit,
     join,
-    local_name,
     quoted_printable,
 )
 from triptych.spec.formats import MIME
@@ -27,6 +27,7 @@ from triptych.spec.formats import MIME
 _LONGEST = {"host": 85, "device": 70, "client_id": 36}
 _LONGEST_KEY = 2_900  # This is RSA with 16,384 bits, the most that OpenSSH makes.
 _NEEDS_NO_ESCAPE = "\t\n" + string.punctuation.replace("=", "").replace("%", "")
+_MOST_SHARED = 256  # Every machine of a group has the same shared values, and a list of peers can be long.
 _SHORTEN = "Keep it short, and have it download the rest."
 
 MakeProblem = Callable[[str, str], Problem]
@@ -52,7 +53,7 @@ class OwnParts(NamedTuple):
 
 
 class Files(NamedTuple):
-    """What the export names things after. Machines may share their user data, and not the whole document."""
+    """The files in which the export keeps a group's own user data, and the document that wraps it."""
 
     user_data: str
     document: str
@@ -83,7 +84,7 @@ def pack(
 
     has_secrets = any(isinstance(piece, Secret) for piece in _pieces(user_data))
     if not has_secrets and _size(uncompressed, output_size=_LONGEST_KEY) <= limit:
-        return Base64(uncompressed)
+        return Base64(uncompressed, files.document)
 
     if compressible is None:
         quoted = _quoted(user_data, limit, file)
@@ -93,7 +94,7 @@ def pack(
     remedy = f"Give fewer keys, or Ed25519 ones. {_SHORTEN}"
     if len(fit(_sample(compressible), limit)) > limit:
         raise Refusal(too_large, remedy)
-    return Fitted(compressible, limit, local_name(files.document, "message"), make_problem(too_large, remedy))
+    return Fitted(compressible, limit, files.document, make_problem(too_large, remedy))
 
 
 def _message(users: Text, own: OwnParts, boundary: str) -> Text:
@@ -113,13 +114,29 @@ def _encoded(encoding: str, body: Text) -> Text:
 def _quoted(user_data: Text, limit: int, file: str) -> Text:
     """Makes quoted-printable. Short text stays readable in the export. Long text is escaped here, to be smaller."""
     if isinstance(user_data, Join) and _size(user_data) < limit // 2:
-        return QuotedPrintable(user_data, local_name(file, "script"))
-    return join(
-        *(
-            quoted_printable(piece, _NEEDS_NO_ESCAPE) if isinstance(piece, str) else QuotedPrintable(piece)
-            for piece in _pieces(user_data)
-        )
-    )
+        return QuotedPrintable(user_data, file)
+    return _escaped(user_data)
+
+
+def _escaped(value: Text) -> Text:
+    match value:
+        case str():
+            return quoted_printable(value, _NEEDS_NO_ESCAPE)
+        case Join(parts):
+            return join(*map(_escaped, parts))
+        case Shared():
+            return _escaped_shared(value)
+    return QuotedPrintable(value)
+
+
+@lru_cache(maxsize=_MOST_SHARED)
+def _escaped_shared(shared: Shared) -> Shared:
+    return Shared(f"{shared.name}-escaped", _escaped(shared.value))
+
+
+@lru_cache(maxsize=_MOST_SHARED)
+def _shared_sample(shared: Shared, output_size: int) -> str:
+    return _sample(shared.value, output_size)
 
 
 def _pieces(value: Text) -> Sequence[Text]:
@@ -137,8 +154,8 @@ def _sample(value: Text, output_size: int = 0) -> str:
             return value
         case Join(parts):
             return "".join(_sample(part, output_size) for part in parts)
-        case Shared(_, inner):
-            return _sample(inner, output_size)
+        case Shared():
+            return _shared_sample(value, output_size)
         case Base64(inner):
             return encode(_sample(inner))
         case QuotedPrintable(inner):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property, partial
 
 from triptych.core.errors import Refusal, TriptychError, suggest
-from triptych.core.expressions import Fact, Secret, Text, join
+from triptych.core.expressions import Fact, Join, Secret, Shared, Text, join
 from triptych.plan.boot.packing import MakeProblem
 from triptych.plan.model import Machine, Subnet, Volume, zone_name
 from triptych.plan.names import Renames, first_name, machine_name
@@ -246,4 +246,5 @@ def _count(name: str, group: GroupSpec | None) -> str:
 
 
 def _private_ips(name: str, group: GroupSpec | None) -> Text:
-    return join(*(Fact("private_ip", machine) for machine in _machine_names(name, group)), separator=",")
+    listed = join(*(Fact("private_ip", machine) for machine in _machine_names(name, group)), separator=",")
+    return Shared(f"{name}-private-ips", listed) if isinstance(listed, Join) else listed

@@ -14,7 +14,6 @@ from triptych.core.wire import dig
 from triptych.plan.boot.boot import Startup
 from triptych.plan.boot.login import plan_keys
 from triptych.plan.boot.mounts import check_mounts, mount_step
-from triptych.plan.boot.packing import Files
 from triptych.plan.boot.steps import BootStep
 from triptych.plan.boot.templates import SharedInputs, Template
 from triptych.plan.dns import labels_in
@@ -210,15 +209,10 @@ def _with_boot(
     template: Template | None,
     steps: Sequence[BootStep],
 ) -> list[Machine]:
-    suffix = startup.file_suffix
-    file = f"{group}.{suffix}"
-    has_own_data = bool(template and template.is_per_machine)
-    if has_own_data or any(callable(step.script) for step in steps):
-        boots = []
+    if (template and template.is_per_machine) or any(callable(step.script) for step in steps):
+        boots, files = [], startup.files(group)
         for each in machines:
-            own_file = f"{group}.{each.index}.{suffix}"
             scripts = [(step.field, step.script_for(each)) for step in steps]
-            files = Files(own_file if has_own_data else file, own_file)
             boots.append(startup.boot(template.render(each) if template else startup.source, scripts, files))
     else:
         boots = [_shared_boot(group, startup, template, steps)] * len(machines)
@@ -231,7 +225,6 @@ def _with_boot(
 def _shared_boot(
     group: str, startup: Startup, template: Template | None, steps: Sequence[BootStep]
 ) -> Boot | None:
-    file = f"{group}.{startup.file_suffix}"
     scripts = [(step.field, step.script) for step in steps if not callable(step.script)]
-    boot = startup.boot(template.render(None) if template else startup.source, scripts, Files(file, file))
+    boot = startup.boot(template.render(None) if template else startup.source, scripts, startup.files(group))
     return boot and replace(boot, document=Shared(f"{group}-user-data", boot.document))

@@ -9,9 +9,9 @@ from triptych.clouds.azure.terraform.translation import canonical_id
 from triptych.core.expressions import Fact
 from triptych.plan.model import Plan
 from triptych.terraform.driver import AccountCheck, ProviderSettings, TagRule, TerraformDriver
-from triptych.terraform.hcl import Block, Body, Code
+from triptych.terraform.hcl import Block, Body, Phrase, phrase
 from triptych.terraform.provider import is_account
-from triptych.terraform.resource import address, build_address
+from triptych.terraform.resource import build_address
 
 _TAGS = TagRule(
     r"^[^<>%&\\?/]{1,512}$", "^.{0,256}$", "Azure takes keys without < > % & \\ ? /, and values of up to 256."
@@ -40,16 +40,16 @@ def _account_check(_: Plan, arguments: Body) -> AccountCheck:
     return AccountCheck("azurerm_client_config", {}, conditions)
 
 
-def _assigned_addresses(plan: Plan) -> dict[Fact, Code]:
+def _assigned_addresses(plan: Plan) -> dict[Fact, Phrase]:
     """Makes an address that Azure assigns unknown in a plan that changes its group's fingerprint.
 
     azurerm moves an interface to another subnet in place, and plans its old address. A route would keep that
     one, and user data that names it would stop the apply after the machine is deleted.
     """
     return {
-        Fact("private_ip", machine.name): Code(
-            f'{build_address(group.name)}.output == "" ? "" : '
-            f"{address(address_key(machine.name))}.private_ip_address"
+        Fact("private_ip", machine.name): phrase(
+            f'{build_address(group.name)}.output == "" ? "" : {{}}',
+            address_key(machine.name).ref("private_ip_address"),
         )
         for group in plan.groups
         for machine in group.machines

@@ -16,7 +16,7 @@ from triptych.clouds.azure.terraform import (
 )
 from triptych.clouds.azure.terraform.translation import Translation
 from triptych.core.errors import Problem, TriptychError
-from triptych.core.graph import Graph, Key, merge_tags
+from triptych.core.graph import Graph, merge_tags
 from triptych.terraform.hcl import Block, Body, as_list
 from triptych.terraform.resource import TerraformResource
 
@@ -30,6 +30,7 @@ _ATTRIBUTES = {
     "ip_configurations.0.private_ip_address": "private_ip_address",
     "properties.outputs.principal.value": "jsondecode({}.output_content).principal.value",
     "properties.subscription_id": "subscription_id",
+    "vm_id": "virtual_machine_id",
 }
 _IGNORED = {
     "storage_profile.image_reference": ["source_image_id", "source_image_reference"],
@@ -63,29 +64,21 @@ _IGNORED = {
 
 
 def resources(graph: Graph) -> Iterator[TerraformResource]:
-    translations = {key: Translation(node, graph) for key, node in graph.nodes.items()}
-    translated = {key: TerraformResource.of(each.node, _body(each)) for key, each in translations.items()}
-
-    def parts_of(value: object, *keys: Key) -> list[str]:
-        """Returns the parts of all that a value uses. Under Pulumi a resource is not ready until they are."""
-        used = [*(ref.key for ref in graph.references(value)), *keys]
-        return sorted({part.address for key in used for part in translations[key].parts})
-
-    for key, resource in translated.items():
-        node, translation = resource.node, translations[key]
-        # `create_before_destroy` spreads to all that a resource waits for, and a part cannot exist twice.
+    for node in graph.nodes.values():
+        translation = Translation(node, graph)
+        # Under Pulumi a resource is not ready until its parts are, so its users wait for them here.
+        # But `create_before_destroy` spreads to all that a resource waits for, and a part cannot exist twice.
         # Subnets and their parts still take turns, because azurerm locks the network for each.
-        awaited = [] if node.delete_last else parts_of(node.own_args, *node.after)
-        yield resource._replace(
-            depends_on=[*resource.depends_on, *awaited],
+        yield TerraformResource.of(node, _body(translation))._replace(
+            awaits_parts_of=None if node.delete_last else node.own_args,
             ignore_changes=[name for path in node.create_only for name in _IGNORED.get(path, [path])]
             + translation.ignored,
             attributes=_ATTRIBUTES,
             has_own_override=bool(node.override),
         )
         for part in translation.parts:
-            others = [value for value in part.body.values() if value != key.ref()]
-            yield part._replace(depends_on=parts_of(others))
+            others = [value for value in part.body.values() if value != translation.id]
+            yield part._replace(awaits_parts_of=others)
 
 
 def _body(translation: Translation) -> Body:

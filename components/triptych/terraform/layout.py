@@ -1,0 +1,147 @@
+"""Decides which resources share a block, and writes each block.
+
+Terraform's lifecycle and its dependencies belong to a whole block, so a resource that needs its own is set apart.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from triptych.core.expressions import Fact
+from triptych.core.graph import Graph, Key, Requirement
+from triptych.plan.model import Plan
+from triptych.plan.names import read_disk_name
+from triptych.terraform.disk_sources import ADOPTED, planned_volumes
+from triptych.terraform.hcl import Block, Body, Code, Commented, phrase
+from triptych.terraform.link_guards import guard_of
+from triptych.terraform.resource import TerraformResource
+from triptych.terraform.tables import Tables
+from triptych.terraform.vacancies import claim_address
+
+_FIXED = "--fixed"
+_WHY_APART = {
+    ADOPTED: "These disks were made elsewhere, so more of their arguments are left as they are.",
+    _FIXED: "These take their fixed addresses before the cloud hands out any.",
+}
+_WHY_IGNORED = {
+    "machine": "These count only when a machine is made, so a newer image or a new peer replaces none.",
+    "volume": "These count only when a disk is made, so an expired snapshot replaces none.",
+    "scaled_group": "The cloud changes these itself, or they count only at creation.",
+}
+_DELETED_LAST = "The cloud deletes this only after its users have let go of it."
+
+
+def set_apart(resources: Sequence[TerraformResource], plan: Plan) -> list[TerraformResource]:
+    """Returns the resources, with `apart` on each that cannot share the block of those like it."""
+    adopted = {m.disk_name(volume) for _, m, volume in planned_volumes(plan) if volume.is_adopted}
+    # In a group that has both kinds, the addresses that the cloud assigns wait for the fixed ones.
+    mixed = (group for group in plan.groups if not all(each.private_ip for each in group.machines))
+    fixed = {Fact("private_ip", each.name) for group in mixed for each in group.machines if each.private_ip}
+    blocks = [each.block for each in resources]
+    tables: defaultdict[str, set[str | None]] = defaultdict(set)
+    for block, each in zip(blocks, resources, strict=True):
+        tables[block].add(each.node.row and each.node.row.table)
+
+    def apart(resource: TerraformResource, block: str) -> str:
+        node = resource.node
+        if not node.row:
+            return ""
+        # Names can run together: the volume `b` of the group `db-a`, and the volume `a-b` of `db`.
+        ending = f"--{node.row.table}" if len(tables[block]) > 1 else ""
+        if fixed and not fixed.isdisjoint(node.outputs):
+            return ending + _FIXED
+        # A trigger names one block, so what is renewed with a disk is set apart as the disk is.
+        disk = node.renewed_with.name if node.renewed_with else ""
+        if (generation := read_disk_name(disk)[1]) > 1:
+            ending += f"--{generation}"
+        is_adopted = disk in adopted or (resource.name in adopted and node.role == "volume")
+        return ending + ADOPTED * is_adopted
+
+    endings = map(apart, resources, blocks)
+    return [each._replace(apart=end) if end else each for each, end in zip(resources, endings, strict=True)]
+
+
+class Layout:
+    def __init__(self, resources: Iterable[TerraformResource], graph: Graph, tables: Tables) -> None:
+        self._graph, self._tables = graph, tables
+        self.blocks: defaultdict[str, list[TerraformResource]] = defaultdict(list)
+        """The members of each block, by its address."""
+        self._own: dict[Key, str] = {}
+        self._parts: defaultdict[Key, list[str]] = defaultdict(list)
+        for resource in resources:
+            self.blocks[block := resource.block].append(resource)
+            if resource.part_of:
+                self._parts[resource.node.key].append(block)
+            else:
+                self._own[resource.node.key] = block
+
+    def folded(self, members: Sequence[TerraformResource]) -> TerraformResource:
+        """Returns one resource that stands for a block's members. It ignores whatever one of them does."""
+        first = members[0]
+        if not (row := first.row):
+            if first.node.role != "record":
+                return first
+            loops = {
+                name: isinstance(each, list) and self._tables.as_loop(each)
+                for name, each in first.body.items()
+            }
+            return first._replace(body={name: loops[name] or each for name, each in first.body.items()})
+        table = self._tables[row.table]
+        rows = {each.node.row.key: each for each in members if each.node.row}
+        body = table.each.body({key: each.body for key, each in rows.items()})
+        triggers = {key: list(each.replace_triggered_by) for key, each in rows.items()}
+        return first._replace(
+            body={"for_each": table.for_each(rows, f"in_{row.block}{first.apart}"), **body},
+            ignore_changes=list(dict.fromkeys(path for each in members for path in each.ignore_changes)),
+            replace_triggered_by=table.each.fold(triggers, "trigger"),
+        )
+
+    def block(self, resource: TerraformResource, guard: str | None) -> Block:
+        """Adds the meta-arguments to a folded resource. `guard` is a child module's check of the account."""
+        node, members = resource.node, self.blocks[resource.block]
+        guards = [claim_address(resource), *(guard_of(each.node) for each in members)]
+        if not node.lookup:
+            # If the caller gives the module `depends_on`, Terraform reads the guard only while it applies.
+            guards.append(guard)
+        # The providers lock a network or a route table themselves, so its members need no order.
+        awaited = dict.fromkeys([*self._awaited(members), *filter(None, guards)])
+        depends_on = [Code(each) for each in awaited if each != resource.block]
+        meta = {"depends_on": depends_on or None, "lifecycle": _lifecycle(resource)}
+        why = next((text for end, text in _WHY_APART.items() if resource.apart.endswith(end)), "")
+        return Block(resource.body | meta, resource.block.split(".")[-2:], "" if node.renewed_with else why)
+
+    def _awaited(self, members: Sequence[TerraformResource]) -> list[str]:
+        # Members may share one long list.
+        lists = {id(each.node.after): each.node.after for each in members if not each.part_of}
+        after = dict.fromkeys(key for keys in lists.values() for key in keys)
+        awaited = [self._own[key] for key in after]
+        if values := [each.awaits_parts_of for each in members if each.awaits_parts_of is not None]:
+            used = {*after, *(ref.key for ref in self._graph.references(values))}
+            awaited += sorted({part for key in used for part in self._parts.get(key, ())})
+        return awaited
+
+
+def _lifecycle(resource: TerraformResource) -> Block | None:
+    node = resource.node
+    ignored, triggers = list(map(Code, resource.ignore_changes)), list(resource.replace_triggered_by)
+    why_ignored = _WHY_IGNORED.get(node.role or "", "These count only at creation.")
+    why_replaced = (
+        "A new fingerprint replaces a machine, once its turn has come: see rollout.tf."
+        if resource.is_machine
+        else "This would outlive what it belongs to, if that were replaced under the same name."
+    )
+    is_deleted_last = resource.delete_last or (node.delete_last and not resource.part_of)
+    body: Body = {
+        "prevent_destroy": resource.is_protected,
+        "create_before_destroy": is_deleted_last and Commented(True, _DELETED_LAST),
+        "ignore_changes": ignored and Commented(ignored, why_ignored),
+        "replace_triggered_by": triggers and Commented(triggers, why_replaced),
+        "precondition": node.requirement and not resource.part_of and _precondition(node.requirement),
+    }
+    given: Mapping[str, object] = {name: value for name, value in body.items() if value}
+    return Block(given) if given else None
+
+
+def _precondition(requirement: Requirement) -> Block:
+    message = f"{requirement.problem.message.capitalize()}. {requirement.problem.remedy}"
+    is_met = phrase("lower({}) == lower({})", requirement.found, requirement.wanted)
+    return Block({"condition": is_met, "error_message": message})
