@@ -83,8 +83,10 @@ def phrase(pattern: str, *values: object) -> Phrase:
 
 
 def one_line(entries: Mapping[str, object]) -> Phrase:
-    pairs = ", ".join(f"{_key(name)} = {{}}" for name in entries)
-    return phrase(f"{{ {pairs} }}", *entries.values()) if entries else Phrase([{}])
+    parts: list[object] = []
+    for name, value in entries.items():
+        parts += [Code(f"{',' if parts else '{'} {_key(name)} = "), value]
+    return Phrase([*parts, Code(" }" if parts else "{}")])
 
 
 class Printer:
@@ -117,7 +119,7 @@ class Printer:
         return f"{header} {{\n{_lay_out(entries, inner)}\n{indent}}}"
 
     def _value(self, value: object, indent: str, *, in_line: bool = False) -> str:
-        """With `in_line`, text and lists stay on the line, since more follows them."""
+        """With `in_line`, the value stays on the line, since more follows it."""
         inner = indent + _INDENT
         match value:
             case Code(text):
@@ -130,14 +132,20 @@ class Printer:
                 return json.dumps(value)
             case Phrase(parts):
                 return "".join(self._value(part, indent, in_line=True) for part in parts)
+            case Call(function, arguments) if in_line:
+                return (
+                    f"{function}({', '.join(self._value(each, indent, in_line=True) for each in arguments)})"
+                )
             case Call(function, arguments):
                 return function + self._arguments(arguments, indent)
             case MapOf(head, item, condition):
                 last = f" if {self._value(condition, inner)}" if condition else ""
-                loop = f"for {head} => {self._value(item, inner, in_line=True)}{last}"
+                loop = f"for {head} => {self._value(item, inner)}{last}"
                 return f"{{\n{inner}{loop}\n{indent}}}" if "\n" in loop else f"{{ {loop} }}"
             case list():
                 return self._list(value, indent, in_line=in_line)
+            case dict() if value and in_line:
+                return self._value(one_line(value), indent)
             case dict():
                 entries = [(_key(name), self._value(item, inner)) for name, item in value.items()]
                 return f"{{\n{_lay_out(entries, inner)}\n{indent}}}" if entries else "{}"
@@ -156,8 +164,8 @@ class Printer:
         inner = indent + _INDENT
         printed = [self._value(item, inner, in_line=in_line) for item in items]
         line = f"[{', '.join(printed)}]"
-        is_short = in_line or len(items) < 2 or len(line) <= _LONGEST_LIST
-        if is_short and not any(isinstance(item, dict) for item in items):
+        is_short = len(items) < 2 or len(line) <= _LONGEST_LIST
+        if in_line or (is_short and not any(isinstance(item, dict) for item in items)):
             return line
         return "[\n" + "".join(f"{inner}{item},\n" for item in printed) + f"{indent}]"
 

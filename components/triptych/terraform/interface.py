@@ -30,7 +30,7 @@ MEANINGS = {
     "groups.NAME.tags": "Tags for one group's resources, on top of those.",
 }
 SECRET_MEANING = (
-    "It reaches Terraform's state, and a new value reaches whatever uses it: machines are replaced in turn."
+    "It reaches Terraform's state. A new value replaces the machines that use it, a batch at a time."
 )
 _WHY_PREFIX = "Remembers the prefix that was applied, and refuses another. Every name reads it from here."
 _ALL_TAGS = "concat([var.settings.tags], values(var.settings.groups)[*].tags)"

@@ -36,10 +36,10 @@ _WAITS = "Terraform neither pauses nor reads health, so between two batches:\n\n
 _LOST_VOLUMES = """\
 ## A lost volume
 
-If a plan refuses to destroy `terraform_data.GROUP_VOLUME_must_exist["MACHINE"]`, that protected volume is gone, or the plan would
-delete it. If it is gone, name a snapshot under the volume's `from`, raise its `generation` and export again. Or remove
-that guard with `state rm` (put its address in single quotes), and the next `apply` makes an empty volume. To delete a volume on purpose, export with
-`protect: false`.
+If a plan refuses to destroy `terraform_data.GROUP_VOLUME_must_exist["MACHINE"]`, that protected volume is gone, or the
+plan would delete it. If it is gone, name a snapshot under the volume's `from`, raise its `generation` and export again.
+Or remove that guard with `state rm` and its address in single quotes, and the next `apply` makes an empty volume. To
+delete a volume on purpose, export with `protect: false`.
 
 """
 

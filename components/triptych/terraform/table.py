@@ -235,11 +235,11 @@ class Folder:
         parts: list[str | tuple[str | None, Cells]] = []
         rest = dict(texts)
         while len(set(rest.values())) > 1:
-            same = commonprefix(list(rest.values()))
+            same = _common_start(rest.values())
             found = next(_variables_at(rest, len(same), variables), None)
             if not found and place == "argument":
                 return None
-            start, name, cells = found or (*_other_words(rest, same, hint),)
+            start, name, cells = found or _other_words(rest, same, hint)
             parts += [same[:start], (name, cells)]
             rest = {key: text[start + len(cells[key]) :] for key, text in rest.items()}
 
@@ -296,20 +296,24 @@ def _variables_at(
 ) -> Iterable[tuple[int, str | None, Cells]]:
     """Yields each variable that explains why the texts differ at `end`, and where it starts."""
     for name, cells in variables.items():
-        start = end - len(commonprefix(list(cells.values())))
+        start = end - len(_common_start(cells.values()))
         varies = start >= 0 and len(set(cells.values())) > 1
         if varies and all(text.startswith(cells[key], start) for key, text in texts.items()):
             yield start, name, cells
 
 
 def _other_words(texts: Mapping[str, str], same: str, hint: str) -> tuple[int, str, Cells]:
-    """Returns the words in which the texts differ after `same`. If those do not differ, it is all up to a common end."""
+    """Returns the words in which the texts differ after `same`, or failing that all before their common end."""
     start = len(same) - len(_word(same[::-1], 0))
     words = {key: _word(text, start) for key, text in texts.items()}
     if len(set(words.values())) == 1:
-        ending = len(commonprefix([text[start:][::-1] for text in texts.values()]))
+        ending = len(_common_start(text[start:][::-1] for text in texts.values()))
         words = {key: text[start : len(text) - ending] for key, text in texts.items()}
     return start, hint, words
+
+
+def _common_start(texts: Iterable[str]) -> str:
+    return commonprefix(list(texts))  # noqa: RUF071 - these are no paths.
 
 
 def _word(text: str, start: int) -> str:

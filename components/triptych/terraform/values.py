@@ -75,6 +75,9 @@ class Values:
             case Join((only,)):
                 return only
             case Join(parts):
+                # A script that wraps the user's own is kept beside it.
+                if wrapped := next((each.file for each in parts if isinstance(each, Base64)), None):
+                    return InFile(value, f"{wrapped.partition('.')[0]}.startup.sh")
                 return Template(parts)
             case Without(inner, text):
                 return Call("replace", [inner, text, ""])
