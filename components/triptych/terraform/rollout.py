@@ -105,7 +105,8 @@ class GroupRollout:
 
     def _bodies(self, attached: Sequence[str]) -> Iterator[tuple[str, Body]]:
         group, each, hold = self._group, Code(self._table.address), f"{self._holds}[each.key].input"
-        yield "first", _stamp(Code(self._wanted), self._table.for_each(self._batches.first, "goes_first"))
+        first = Code(f"toset(local.{self._name}_first_batch)") if self._has_batches else each
+        yield "first", _stamp(Code(self._wanted), first)
         yield "applied", self._hold()
         rebuilt = self._batches.rebuilt_at_upgrade
         build = Call("tomap", [{group.name: group.build, **rebuilt}]) if rebuilt else group.build
@@ -130,11 +131,10 @@ class GroupRollout:
 
     def _hold(self) -> Body:
         """A hold is renewed with its entry in the first batch. Leaving that batch changes nothing."""
-        trigger: object = Code(f"substr({self._address('first')}[each.key].id, 0, 0)")
+        trigger = f"substr({self._address('first')}[each.key].id, 0, 0)"
         lifecycle: Body = {"ignore_changes": [Code("input")]}
         if self._has_batches:
-            is_first = self._table.each.is_among(self._batches.first, self._table.keys, "goes_first")
-            trigger = phrase('{} ? {} : ""', is_first, trigger)
+            trigger = f'contains(local.{self._name}_first_batch, each.key) ? {trigger} : ""'
             fits = f"local.{self._name}_turns <= {self._group.rollout.batch}"
             can_wait = f"self.input.unheld == {self._wanted}.unheld"
             lifecycle |= {
@@ -146,7 +146,7 @@ class GroupRollout:
         return {
             "for_each": Code(self._table.address),
             "input": Code(f"merge({self._wanted}, {{ at = plantimestamp() }})"),
-            "triggers_replace": Commented(trigger, _WHY_UNKNOWN),
+            "triggers_replace": Commented(Code(trigger), _WHY_UNKNOWN),
             "lifecycle": Block(lifecycle),
         }
 
@@ -193,6 +193,8 @@ class GroupRollout:
             f"{name}_waiting": Commented(self._waiting(), _WHY_WAITING),
         }
         if self._has_batches:
+            first = phrase("{}", self._batches.first)
+            body[f"{name}_first_batch"] = Commented(first, "The machines that a plain apply changes.")
             body |= {
                 f"{name}_{kind}": Commented(Code(code.format(name=name)), why) for kind, code, why in _COUNTS
             }
