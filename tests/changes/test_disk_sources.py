@@ -178,7 +178,7 @@ def test_an_export_forgets_earlier_disks_even_in_a_new_folder(tmp_path):
     blueprint = {"region": "frankfurt"} | db(generation={"db-1": 3})
     triptych("export", write_stack(tmp_path / "project", "aws", blueprint=blueprint), "-o", tmp_path / "out")
     forgotten = re.findall(
-        r"from = (\S+)\s+lifecycle {\s+destroy = false", (tmp_path / "out/volumes.tf").read_text()
+        r"from = (\S+)\s+lifecycle {\s+destroy = false", (tmp_path / "out/earlier_disks.tf").read_text()
     )
     assert forgotten == ["aws_ebs_volume.db_1_data", "aws_ebs_volume.db_1_data__2"]
 
@@ -229,10 +229,10 @@ def test_an_adoption_keeps_the_network_the_addresses_and_the_disk(cloud, tmp_pat
     file = write_stack(tmp_path / "project", cloud, blueprint={"region": "frankfurt"} | example)
     triptych("export", file, "-o", tmp_path / "out")
     imported = re.findall(
-        r'import {\s+to = \w+\.(\w+)\s+id = "(.*)"', (tmp_path / "out/volumes.tf").read_text()
+        r'import {\s+to = \w+\.(\S+)\s+id = "(.*)"', (tmp_path / "out/volumes.tf").read_text()
     )
     disk = example["instances"]["files"]["volumes"]["data"]["existing"]["files-0"][cloud]
-    assert imported == [("files_0_data", disk)]
+    assert imported == [('files_data__adopted["files-0"]', disk)]
 
 
 @pytest.mark.parametrize(
@@ -280,8 +280,8 @@ def test_the_hand_over_on_azure_imports_the_disks_in_use_and_their_schedules(new
     triptych("export", new_project / "stacks/Pulumi.azure.yaml", "-o", out, "--import", "azure", "--sandbox")
     ids = dict(re.findall(r'to = (\S+)\s+id = "(.*)"', (out / "imports.tf").read_text()))
     assert {at: each for at, each in ids.items() if at.startswith("azurerm_managed_disk.")} == {
-        "azurerm_managed_disk.db_0_data": adopted,
-        "azurerm_managed_disk.db_1_data__2": live.machines["db-1"]["volumes"]["data"],
+        'azurerm_managed_disk.db_data__adopted["db-0"]': adopted,
+        'azurerm_managed_disk.db_data__2["db-1"]': live.machines["db-1"]["volumes"]["data"],
     }
     deployments = {each for at, each in ids.items() if "_template_deployment." in at}
     assert deployments == {each.id for each in live.resources("resources.DeploymentAtSubscriptionScope")}

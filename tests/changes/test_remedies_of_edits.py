@@ -44,4 +44,4 @@ def test_a_partial_export_imports_the_stack_file_beside_a_raw_resource(new_proje
     assert "'mine', which no export can hold" in cli(*export).output
     assert cli(*export, "--partial").exit_code == 0
     imports = "".join(file.read_text() for file in Path("out").glob("import*.tf"))
-    assert ("google_compute_instance.db_0" in imports, "mine" in imports) == (True, False)
+    assert ('google_compute_instance.db["db-0"]' in imports, "mine" in imports) == (True, False)

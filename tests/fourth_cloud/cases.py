@@ -190,9 +190,10 @@ def export():
 def test_the_export_has_its_types_and_its_provider():
     text = "".join(file.read_text() for file in export().glob("*.tf"))
     types = Counter(re.findall(r'^resource "(?!terraform_data)(\w+)"', text, re.MULTILINE))
-    assert types == {f"toy_{name.lower()}": n for name, n in RESOURCE_COUNTS.items()}
+    blocks = RESOURCE_COUNTS | {"Machine": 2, "Address": 4}  # The two machines of `web` share theirs.
+    assert types == {f"toy_{name.lower()}": n for name, n in blocks.items()}
     assert 'source  = "example/toy"' in text
-    assert "private_ip = toy_address.db_0.ip" in text
+    assert "private_ip = toy_address.db[each.key].ip" in text
 
 
 @pytest.mark.terraform

@@ -166,7 +166,7 @@ def test_export_leaves_out_a_raw_resource_only_when_told_to(new_project):
     assert refused.exit_code == 1
     assert "also makes the aws:s3/bucket:Bucket 'logs'" in refused.output
     assert cli("export", "aws", "-o", "terraform", "--partial").exit_code == 0
-    assert 'resource "aws_instance" "web_0"' in (new_project / "terraform/machines.tf").read_text()
+    assert 'resource "aws_instance" "web"' in (new_project / "terraform/machines.tf").read_text()
 
 
 @pytest.mark.engine

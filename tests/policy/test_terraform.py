@@ -74,8 +74,8 @@ def test_a_plan_gets_the_engines_verdicts(cloud, here):
     export(cloud, "bad", bad | {"slipped-big": {}, "slipped-foreign": {}}, "--child")
     kind, size, image = OVERRIDES[cloud]
     Path("bad/override.tf").write_text(
-        f'resource "{kind}" "slipped_big_0" {{\n{size % OVERSIZED[cloud]}\n}}\n'
-        f'resource "{kind}" "slipped_foreign_0" {{\n{image % tuple(FOREIGN[cloud].split(":"))}\n}}\n'
+        f'resource "{kind}" "slipped_big" {{\n{size % OVERSIZED[cloud]}\n}}\n'
+        f'resource "{kind}" "slipped_foreign" {{\n{image % tuple(FOREIGN[cloud].split(":"))}\n}}\n'
     )
     Path("main.tf").write_text(ROOT_MODULE)
     shutil.copy(Path(__file__).with_name("raw") / f"{cloud}.tf", here)
@@ -102,7 +102,8 @@ def test_a_deployed_machine_keeps_passing_and_what_is_deleted_is_not_judged(here
         server.publish_newer_images()
         export("aws", "module", {"app": {}})
         plan = tofu.plan(refresh=False)
-    assert (plan.changes["aws_instance.old_0"], plan.changes.get("aws_instance.app_0")) == (["delete"], None)
+    assert plan.changes['aws_instance.old["old-0"]'] == ["delete"]
+    assert plan.resources['aws_instance.app["app-0"]']["actions"] == ["no-op"]
     assert check_plan(plan) == []
     priced = json.loads(cli("check", "--plan", "plan.json", "--json").stdout)["monthlyUsd"]
     assert priced == check("module.yaml")["monthlyUsd"] > 0
@@ -160,3 +161,56 @@ def test_a_plan_pairs_groups_with_their_templates(here):
         plan = server.tofu(here).init().plan()
     found = [each for each in check_plan(plan, "requiredTags: team") if each["rule"] == "requiredTags"]
     assert by_case(found) == {"untagged": {"requiredTags"}}
+
+
+BACKUPS = """
+resource "azurerm_managed_disk" "%(name)s" {
+  for_each             = toset(["a", "b"])
+  name                 = "%(name)s-${each.key}"
+  resource_group_name  = "shop"
+  location             = "eastus"
+  storage_account_type = "Standard_LRS"
+  create_option        = "Empty"
+  disk_size_gb         = 10
+}
+resource "azurerm_data_protection_backup_instance_disk" "%(name)s" {
+  for_each                     = %(for_each)s
+  disk_id                      = %(disk)s
+  name                         = "%(name)s-${each.key}"
+  location                     = "eastus"
+  vault_id                     = local.vault
+  backup_policy_id             = "${local.vault}/backupPolicies/daily"
+  snapshot_resource_group_name = "shop"
+}
+"""
+VAULT = """
+provider "azurerm" {
+  features {}
+}
+locals {
+  group = "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/shop"
+  vault = "${local.group}/providers/Microsoft.DataProtection/backupVaults/shop"
+  ids   = { for key, each in azurerm_managed_disk.hidden : key => each.id }
+}
+"""
+
+
+@pytest.mark.thorough
+def test_a_plan_pairs_schedules_with_their_disks_under_for_each(here):
+    loops = {
+        "keyed": ('toset(["a", "b"])', "azurerm_managed_disk.keyed[each.key].id"),
+        "chained": ("azurerm_managed_disk.chained", "each.value.id"),
+        "partly": ('toset(["a"])', "azurerm_managed_disk.partly[each.value].id"),
+        "fixed": ('toset(["a", "b"])', 'azurerm_managed_disk.fixed["b"].id'),
+        "hidden": ('toset(["a", "b"])', "local.ids[each.key]"),
+    }
+    blocks = (
+        BACKUPS % {"name": name, "for_each": over, "disk": disk} for name, (over, disk) in loops.items()
+    )
+    Path("main.tf").write_text(VAULT + "".join(blocks))
+    export("azure", "module", {"db": {"count": 2, "volumes": {"data": {"size": "10gb", "snapshots": True}}}})
+    with clouds.cloud("azure") as server:
+        raw, exported = (server.tofu(each).init().plan() for each in (here, "module"))
+    found = [each["resource"].partition(".")[2] for each in check_plan(raw, "requiredSnapshots: true")]
+    assert sorted(found) == ['fixed["a"]', 'hidden["a"]', 'hidden["b"]', 'partly["b"]']
+    assert check_plan(exported, "requiredSnapshots: true") == []

@@ -10,6 +10,7 @@ from tests.rig import clouds
 from tests.rig.bridge.live import Bridged
 from tests.rig.tofu import TofuError
 from tests.support import on_each_cloud
+from tests.terraform.addresses import address
 from tests.terraform.blueprints import MACHINE_TYPES, contents, triptych, write_stack
 
 pytestmark = pytest.mark.real
@@ -72,12 +73,12 @@ def test_under_opentofu(cloud, server, tmp_path):
         module = export("--force", generation=generations, **{"from": {"db-1": snapshot}})
         first = _remedy_of_a_plain_apply(tofu)
         assert _disk_changes(tofu.plan(first).changes, kind) == {
-            f"{kind}.db_1_data__{generation}": ["create"]
+            address(kind, f"db-1-data--{generation}"): ["create"]
         }
         tofu.apply(first)
         changes = tofu.plan().changes
-        assert changes[f"{MACHINE_TYPES[cloud]}.db_1"] == ["delete", "create"]
-        assert not [address for address in changes if ".db_0" in address]
+        assert changes[address(MACHINE_TYPES[cloud], "db-1")] == ["delete", "create"]
+        assert not [at for at in changes if re.search("db[-_]0", at)]
         assert _disk_changes(changes, kind) == {}
         tofu.apply()
         assert disks.describe(disk_of("db-1")) == (20, snapshot)
@@ -107,8 +108,8 @@ def test_under_opentofu(cloud, server, tmp_path):
             tofu.apply(first)
         assert _remedy_of_a_plain_apply(tofu) == first
         state = tofu.state()
-        assert state["aws_instance.db_1"]["id"] == machines["db-1"]["id"]
-        assert state["aws_ebs_volume.db_1_data"]["id"] == adopted
+        assert state['aws_instance.db["db-1"]']["id"] == machines["db-1"]["id"]
+        assert state['aws_ebs_volume.db_data__adopted["db-1"]']["id"] == adopted
 
     restore(2)
     assert disks.describe(adopted)[0] == 20
@@ -154,7 +155,7 @@ def test_with_a_rename_under_opentofu(cloud, server, tmp_path):
 
     # A machine that is new has nothing to lose, so it needs no first apply.
     export(pg=group(generation={"pg-0": 2, "pg-1": 2}, **{"from": {"pg-2": snapshot}}) | {"count": 3})
-    assert tofu.plan().changes["google_compute_instance.pg_2"] == ["create"]
+    assert tofu.plan().changes['google_compute_instance.pg["pg-2"]'] == ["create"]
 
 
 @pytest.mark.parametrize("cloud", ["aws", "gcp"])

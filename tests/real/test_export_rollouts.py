@@ -98,6 +98,6 @@ def test_a_machine_on_aws_runs_again_after_each_volume_that_it_loses(tmp_path):
             export_with(*volumes)
             printed = tofu.apply("-refresh=false")
             detached = re.search(r"aws_volume_attachment\S+ Destruction complete", printed)
-            assert detached.start() < printed.index("aws_ec2_instance_state.web_0: Creating")
+            assert detached.start() < printed.index('aws_ec2_instance_state.web["web-0"]: Creating')
             [found] = server.client("ec2", "eu-central-1").describe_instances()["Reservations"]
             assert found["Instances"][0]["State"]["Name"] == "running"

@@ -12,6 +12,7 @@ from tests.owned import secret
 from tests.rig import clouds
 from tests.rig.bridge.live import Bridged
 from tests.support import cli, on_each_cloud
+from tests.terraform.addresses import address
 from tests.terraform.blueprints import MACHINE_TYPES
 
 pytestmark = pytest.mark.real
@@ -76,8 +77,8 @@ def test_opentofu_only_moves_and_then_rolls_an_edit_out(here, server, sources):
 
     export(*THIRD, rebuild=1)
     changes = tofu.plan(refresh=False).changes
-    assert changes[f"{MACHINE_TYPES[server.name]}.a_b_0"] == ["delete", "create"]
-    assert [each for each in changes if re.search(r"a_b_1|(disk|volume)\.", each)] == []
+    assert changes[address(MACHINE_TYPES[server.name], "a-b-0")] == ["delete", "create"]
+    assert [each for each in changes if re.search(r"a-b-1|(disk|volume)\.", each)] == []
 
 
 @pytest.mark.parametrize("cloud", ["gcp"])
@@ -96,5 +97,5 @@ def test_opentofu_goes_on_with_a_rollout_under_the_new_name(here, server):
     assert tofu.plan().changes == {}
     tofu.apply()
     changes = tofu.plan('-replace=terraform_data.pg_turn["pg-1"]').changes
-    assert changes[f"{MACHINE_TYPES['gcp']}.pg_1"] == ["delete", "create"]
-    assert [each for each in changes if re.search(r"pg_0|compute_disk\.", each)] == []
+    assert changes[address(MACHINE_TYPES["gcp"], "pg-1")] == ["delete", "create"]
+    assert [each for each in changes if re.search(r"pg-0|compute_disk\.", each)] == []

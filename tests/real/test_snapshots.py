@@ -73,7 +73,7 @@ def test_under_opentofu(cloud, here):
     def backup_instances():
         return [key for key in server.resources if "/backupInstances/" in key]
 
-    tagging = {"aws_ebs_volume.db_0_data": ["update"]} if cloud == "aws" else {}
+    tagging = {'aws_ebs_volume.db_data["db-0"]': ["update"]} if cloud == "aws" else {}
     with clouds.cloud(cloud) as server:
         tofu = server.tofu(here / "out")
         plan, _ = apply(True)

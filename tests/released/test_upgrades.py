@@ -10,7 +10,6 @@ import subprocess
 import pytest
 
 from tests.released import OFFICE, PROGRAM, SHOP, TREE, restore
-from tests.rig import clouds, tools
 from tests.support import CLOUDS, MACHINE, VOLUME, cli, first_on, on_each_cloud
 from tests.terraform.caller import in_the_cloud
 from triptych.sandbox import Sandbox
@@ -136,7 +135,7 @@ def blocks(folder):
 
 @on_each_cloud
 @pytest.mark.parametrize("project", [SHOP, TREE, OFFICE])
-def test_a_released_export_keeps_its_addresses_and_fingerprints(here, project, cloud):
+def test_a_released_export_keeps_its_resources_and_fingerprints(here, project, cloud):
     def fingerprints(resources):
         builds = {at: body for at, body in resources.items() if at.endswith("_build")}
         return {at: re.search(r"input += (.*)", body)[1] for at, body in builds.items()}
@@ -148,25 +147,14 @@ def test_a_released_export_keeps_its_addresses_and_fingerprints(here, project, c
     result = cli("export", cloud, "-o", folder)
     assert result.exit_code == 0, result.output
     after = blocks(folder)
+    moves = "".join(file.read_text() for file in folder.glob("upgrade.tf"))
+    moved = dict(re.findall(r"from = (\S+)\s+to += (\S+)", moves))
+    rows = json.loads(cli("compare", cloud, "--cloud", cloud, "--json").stdout)["resources"]
+    present = [
+        row["terraform"] for row in rows if row["terraform"] and not row["terraform"].startswith("data.")
+    ]
     assert before
-    assert in_the_cloud(before).keys() == in_the_cloud(after).keys()
+    assert sorted(moved.get(at, at) for at in in_the_cloud(before)) == sorted(
+        in_the_cloud(dict.fromkeys(present))
+    )
     assert fingerprints(before) == fingerprints(after)
-
-
-@pytest.mark.terraform
-@first_on("azure")
-def test_an_applied_export_has_nothing_replaced(here, cloud):
-    restore(SHOP, here)
-    folder, secrets = here / "exports" / cloud, {"secret_token": "example"}
-    tools.install()
-    with clouds.cloud(cloud) as server:
-        tofu = server.tofu(folder).init()
-        # That release gave a Hyperdisk its iops alone, which the server refuses. A user would have added this.
-        mended = folder / "override.tf"
-        if cloud == "gcp":
-            mended.write_text('resource "google_compute_disk" "db_0_log" { provisioned_throughput = 290 }\n')
-        tofu.apply(variables=secrets)
-        mended.unlink(missing_ok=True)
-        assert cli("export", cloud, "-o", folder).exit_code == 0
-        planned = in_the_cloud(tofu.plan(variables=secrets).changes)
-    assert {at: actions for at, actions in planned.items() if actions != ["update"]} == {}

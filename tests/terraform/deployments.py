@@ -17,9 +17,12 @@ def deploy(file):
     command = ["pulumi", "stack", "export", "--show-secrets", "--stack", "dev"]
     state = subprocess.check_output(command, cwd=project, env=Sandbox(project).prepare())
     entries = json.loads(state)["deployment"]["resources"]
+    rows = json.loads(triptych("compare", file, "--cloud", outputs["cloud"], "--json"))["resources"]
+    listed = {(row["type"], row["name"]): row["terraform"] for row in rows}
+    named = (entry | {"name": entry["urn"].rpartition("::")[2]} for entry in entries)
     resources = [
-        entry | {"name": entry["urn"].rpartition("::")[2]}
-        for entry in entries
+        entry | {"listed_as": listed.get((entry["type"], entry["name"]))}
+        for entry in named
         if not entry["type"].startswith("pulumi:")
     ]
     return SimpleNamespace(
@@ -29,6 +32,13 @@ def deploy(file):
         components=[each for each in resources if not each["custom"]],
         resources=[each for each in resources if each["custom"]],
     )
+
+
+def _instances(state):
+    for block in state["resources"]:
+        name = f"{'data.' * (block['mode'] == 'data')}{block['type']}.{block['name']}"
+        for each in block["instances"]:
+            yield name + (f"[{json.dumps(each['index_key'])}]" if "index_key" in each else ""), each
 
 
 def export_and_apply(file, folder, server, variables=None):
@@ -45,10 +55,7 @@ def export_and_apply(file, folder, server, variables=None):
         first_plan=first_plan,
         second_plan=tofu.plan(variables=variables),
         state=state,
-        instances={
-            f"{'data.' * (each['mode'] == 'data')}{each['type']}.{each['name']}": each["instances"][0]
-            for each in state["resources"]
-        },
+        instances=dict(_instances(state)),
         outputs={name: output["value"] for name, output in state["outputs"].items()},
         requests=deepcopy(server.requests),
         objects=deepcopy(server.resources),

@@ -1,6 +1,7 @@
 """Pairs what the Pulumi engine recorded with what a real Terraform provider planned or sent.
 
-It shares no code and no table with the exporter: names are matched by rule, and Azure's resources by id.
+It shares no code and no table with the exporter: types are matched by rule, and Azure's resources by id. On the other
+clouds `compare` names the instance, and a wrong one shows as a difference in its values.
 """
 
 import base64
@@ -87,7 +88,7 @@ def address_of(resource, applied):
         return address
     words = [package.replace("gcp", "google"), module.partition("/")[0], snake(kind)]
     by_rule = "_".join(words).replace("_ec2_", "_")
-    return f"{_IRREGULAR_TYPES.get(kind, by_rule)}.{resource['name'].replace('-', '_')}"
+    return f"{_IRREGULAR_TYPES.get(kind, by_rule)}.{resource['listed_as'].partition('.')[2]}"
 
 
 def twins(stack, applied):

@@ -8,9 +8,10 @@ import time
 from tests.rig.tofu import Tofu
 from tests.terraform.blueprints import triptych, write_stack
 
-_MACHINE = re.compile(r'^resource "aws_instance" "(\w+)" \{$(.*?)^\}$', re.MULTILINE | re.DOTALL)
 _STAND_IN = """
-resource "terraform_data" "{name}" {{
+resource "terraform_data" "web" {{
+  for_each = local.web_machines
+
   input = {{ name = local.name_prefix, type = {type}, tags = {{ triptych-build = {build} }} }}
 
   provisioner "local-exec" {{
@@ -31,10 +32,12 @@ def next_flags(printed, module="module.shop"):
     return [flag for line in dict.fromkeys(lines) for flag in shlex.split(line.replace("$MODULE", module))]
 
 
-def touched(printed, kind):
+def touched(printed, kind, block=r"\w+"):
     """{machine: fate} of the deployed machines that an apply changed, from the plan that it printed."""
-    found = re.findall(rf"# (?:module\.\w+\.)?{kind}\.(\w+_\d+) (will be updated|.* be replaced)", printed)
-    return {name.replace("_", "-"): "restart" if "updated" in verb else "replace" for name, verb in found}
+    found = re.findall(
+        rf'# (?:module\.\w+\.)?{kind}\.{block}\["(.+?)"\] (will be updated|.* be replaced)', printed
+    )
+    return {name: "restart" if "updated" in verb else "replace" for name, verb in found}
 
 
 class StandIn:
@@ -65,34 +68,34 @@ class StandIn:
         return printed
 
     def _copy(self):
-        for name in ("variables.tf", "locals.tf", "rollout.tf"):
+        for name in ("variables.tf", "locals.tf", "tables.tf", "rollout.tf", "upgrade.tf"):
             text = (self.exported / name).read_text()
             text = re.sub(r'(?ms)^resource "aws_.*?^}', "", text)
-            text = re.sub(r"depends_on += .*", "", text)
-            text = re.sub(r"aws_instance\.(\w+)\.tags", r"terraform_data.\1.input.tags", text)
+            text = re.sub(r"(?s)depends_on += \[.*?\]", "", text)
+            text = re.sub(r"moved \{\s+from = aws_(?!instance\.)[^}]*\}", "", text)
+            text = re.sub(r"aws_instance\.web\[name\]\.tags", "terraform_data.web[name].input.tags", text)
             (self.module / name).write_text(text.replace("aws_instance.", "terraform_data."))
-        machines = [
-            _STAND_IN.format(
-                name=name,
-                type=re.search(r"instance_type += (.*)", body)[1],
-                build=re.search(r"triptych-build += (.*)", body)[1],
-                ignored="input.tags" if 'tags["triptych-build"]' in body else "",
-                triggers=re.search(r"replace_triggered_by += (\[.*?\])", body, re.DOTALL)[1],
-            )
-            for name, body in _MACHINE.findall((self.exported / "machines.tf").read_text())
-        ]
-        (self.module / "machines.tf").write_text("".join(machines))
+        body = (self.exported / "machines.tf").read_text().partition('resource "aws_instance" "web"')[2]
+        machines = _STAND_IN.format(
+            type=re.search(r"instance_type += (.*)", body)[1],
+            build=re.search(r"triptych-build += (.*)", body)[1],
+            ignored="input.tags" if 'tags["triptych-build"]' in body else "",
+            triggers=re.search(r"(?ms)replace_triggered_by += (\[.*?\])$", body)[1],
+        )
+        (self.module / "machines.tf").write_text(machines)
 
     def forget_the_rollouts(self):
-        """Leaves the manifest and the state as a release with no rollouts had them."""
+        """Leaves the manifest and the state as 0.2.0 had them, with no rollouts and a block for each machine."""
         file = self.exported / ".triptych.json"
         manifest = json.loads(file.read_text())
         del manifest["rollouts"]
         file.write_text(json.dumps(manifest | {"format": 1}))
         file = self.root / "terraform.tfstate"
         state = json.loads(file.read_text())
-        state["resources"] = [
-            each for each in state["resources"] if re.search(r"_(\d+|build)$", each["name"])
+        blocks = {each["name"]: each for each in state["resources"]}
+        state["resources"] = [blocks["web_build"]] + [
+            blocks["web"] | {"name": each.pop("index_key").replace("-", "_"), "instances": [each]}
+            for each in blocks["web"]["instances"]
         ]
         for each in state["resources"]:
             each["instances"][0].pop("dependencies", None)
@@ -107,7 +110,7 @@ class StandIn:
         finally:
             self._second = int(time.time())
         self.next = next_flags(self.printed)
-        return touched(self.printed, "terraform_data")
+        return touched(self.printed, "terraform_data", "web")
 
     def finish(self, variables=None):
         """Applies as the last plan said to, until none says more, and lists the machines down at each step."""

@@ -7,6 +7,7 @@ from copy import deepcopy
 import pulumi
 import pytest
 
+from tests.terraform.addresses import block_of
 from tests.terraform.blueprints import triptych
 from tests.terraform.evidence import (
     DIFFERENCES,
@@ -81,7 +82,7 @@ def test_terraform_sets_nothing_more(cloud, stack, applied):
                 "name": None
             }  # it repeats the URL
         else:
-            sent = arguments(blocks[twin.address]["expressions"])
+            sent = arguments(blocks[block_of(twin.address)]["expressions"])
         added |= {(name, value) for name, value in additions(twin.inputs, sent) if value}
     # On AWS, `user_data` is a null that is marked sensitive, so that no plan prints what an import read into it.
     assert added == {"aws": {("user_data", True)}, "gcp": set(), "azure": AZURERM_DEFAULTS}[cloud]
@@ -121,7 +122,9 @@ def test_terraform_waits_for_all_that_pulumi_does(stack, applied):
             parts[max(holders, key=lambda held: len(id_of(held)))].add(at)
 
     def before(address):
-        return set(applied.instances[address].get("dependencies", []))
+        """The state names whole blocks, and an instance waits for all of each."""
+        blocks = applied.instances[address].get("dependencies", [])
+        return {at for at in applied.instances if block_of(at) in blocks}
 
     checked = 0
     for resource in stack.resources:
@@ -148,7 +151,8 @@ def test_outputs_are_the_same(cloud, stack, applied):
             return [shape(each, chosen) for each in value]
         return bool(value) if chosen else value
 
-    ours, theirs = shape(stack.outputs), shape(applied.outputs)
+    # A module has no output that would be empty.
+    ours, theirs = shape({name: each for name, each in stack.outputs.items() if each}), shape(applied.outputs)
     assert ours == theirs
     assert cloud != "gcp" or stack.outputs["groups"] == applied.outputs["groups"]  # A tag is no id.
     assert (
@@ -168,7 +172,10 @@ def test_compare_lists_what_each_tool_really_holds(cloud, stack, applied):
         **{(each["type"], each["name"]): address_of(each, applied) for each in stack.resources},
         **{(each["type"], each["name"]): None for each in stack.components},
     }
-    assert sorted(row["terraform"] for row in rows if row["terraform"]) == sorted(applied.instances)
+    named = sorted(row["terraform"] for row in rows if row["terraform"])
+    # A block that exists only in the state has one row for all its instances.
+    blocks = {at for at in named if at.startswith("terraform_data.")}
+    assert named == sorted({block_of(at) if block_of(at) in blocks else at for at in applied.instances})
     assert all(row["note"] for row in rows if row in lookups or not (row["type"] and row["terraform"]))
 
     lines = [

@@ -89,7 +89,10 @@ def test_exporting_again_leaves_state_and_own_files_and_nothing_stale(export_sho
     for name, content in own.items():
         (out / name).write_bytes(content)
     assert (out / "flow_logs.tf").exists() and (out / "user-data").exists()
-    leaner = {"network": {"flowLogs": False}, "instances": {"web": {"userData": None}}}
+    leaner = {
+        "network": {"flowLogs": False},
+        "instances": {name: {"userData": None} for name in ("web", "db")},
+    }
     export_shop(leaner)
     export(write_stack(tmp_path / "shop", "aws", leaner), tmp_path / "fresh")
     assert contents(out) == contents(tmp_path / "fresh") | own
@@ -170,12 +173,12 @@ def test_a_child_stays_a_child(export_shop, out):
 def test_the_stacks_account_is_carried_over_and_other_provider_settings_are_named(tmp_path, out):
     file = write_stack(tmp_path / "shop", "gcp")
     file.write_text(
-        file.read_text() + "  gcp:project: acme-prod\n  gcp:accessToken: hush\n  aws:profile: other\n"
+        file.read_text() + "  gcp:project: acme-prod\n  gcp:accessToken: hush\n  aws:profile: elsewhere\n"
     )
     export(file, out)
     assert 'project = "acme-prod"' in (out / "providers.tf").read_text()
     assert "`gcp:accessToken`" in (out / "README.md").read_text()
-    assert not any(b"hush" in text or b"other" in text.split() for text in contents(out).values())
+    assert not any(b"hush" in text or b"elsewhere" in text for text in contents(out).values())
 
 
 def test_a_retained_volume_cannot_come_back_unnoticed(export_shop, out):

@@ -30,4 +30,4 @@ def test_a_newer_image_in_a_listed_family_changes_nothing_even_when_it_is_not_ig
         tofu = server.tofu(tmp_path).init()
         tofu.apply()
         server.publish_newer_images()
-        assert list(tofu.plan().changes) == ["google_compute_instance.native_0"]
+        assert list(tofu.plan().changes) == ['google_compute_instance.native["native-0"]']

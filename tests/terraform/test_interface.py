@@ -6,6 +6,7 @@ import pytest
 
 from tests.rig.tofu import TofuError
 from tests.support import EXAMPLES, ROOT
+from tests.terraform.addresses import address
 from tests.terraform.blueprints import MACHINE_TYPES, triptych
 from tests.terraform.caller import PROVIDERS, within, write_caller
 
@@ -78,7 +79,7 @@ def test_one_child_serves_for_each_with_the_callers_provider(cloud, plan):
         "gcp": ("name", "machine_type"),
         "azure": ("name", "size"),
     }[cloud]
-    machine = f"{MACHINE_TYPES[cloud]}.app_0"
+    machine = address(MACHINE_TYPES[cloud], "app-0")
     blue, green = (within(f'each["{key}"]', plan.resources)[machine]["after"] for key in ("blue", "green"))
     assert "blue-app-0" in str(blue[name]) and "green-app-0" in str(green[name])
     assert blue[size] != green[size]

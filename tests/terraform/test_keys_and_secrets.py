@@ -2,6 +2,7 @@
 
 import json
 import re
+from hashlib import sha256
 
 import pytest
 
@@ -68,11 +69,13 @@ def test_the_fingerprint_stays_though_the_manifest_is_too_old_to_have_keys(cloud
     file, before = tmp_path / "out/.triptych.json", fingerprint(tmp_path)
     manifest = json.loads(file.read_text())
     del manifest["groups"]["web"]["sshKeys"], manifest["groups"]["web"]["firstKeys"]
+    machines = tmp_path / "out/machines.tf"  # Such an export had a block for each machine.
+    machines.write_text(machines.read_text().replace('" "web" {', '" "web_0" {'))
+    manifest["files"]["machines.tf"] = sha256(machines.read_bytes()).hexdigest()
     file.write_text(json.dumps(manifest))
 
-    assert export(tmp_path, cloud, sshKeys=[BOB]).count(
-        'resource "azurerm_virtual_machine_run_command"'
-    ) == 2 * (cloud == "azure")
+    for_each_machine = r'resource "azurerm_virtual_machine_run_command" .*\s+for_each = local.web_machines\n'
+    assert len(re.findall(for_each_machine, export(tmp_path, cloud, sshKeys=[BOB]))) == (cloud == "azure")
     assert fingerprint(tmp_path) == before
     files = snapshot(tmp_path / "out")
     export(tmp_path, cloud, sshKeys=[BOB])

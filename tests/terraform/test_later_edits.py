@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from tests.rig.tofu import TofuError
+from tests.terraform.addresses import address
 from tests.terraform.blueprints import (
     MACHINE_TYPES,
     SECRETS,
@@ -34,9 +35,9 @@ def front(*ports):
 
 # These also give the machines that must be replaced first. Those of different groups share a plan.
 REBUILDS = {
-    "image": (groups(db={"image": "debian-12"}), ["db_0"]),
-    "user_data": (groups(web={"userData": "#cloud-config\npackages: [caddy]\n"}), ["web_0"]),
-    "rebuild": (groups(db={"rebuild": 1}, web={"replicas": {"web-1": {"rebuild": 1}}}), ["db_0", "web_1"]),
+    "image": (groups(db={"image": "debian-12"}), ["db-0"]),
+    "user_data": (groups(web={"userData": "#cloud-config\npackages: [caddy]\n"}), ["web-0"]),
+    "rebuild": (groups(db={"rebuild": 1}, web={"replicas": {"web-1": {"rebuild": 1}}}), ["db-0", "web-1"]),
 }
 EDITS = {name: edit for name, (edit, _) in REBUILDS.items()} | {
     "nothing": {},
@@ -97,32 +98,32 @@ def test_a_newer_image_changes_nothing(cloud, applied, day_two):
     assert within("nothing", day_two.resources).keys() == applied.second_plan.resources.keys()
     assert within("nothing", day_two.changes) == {}
     if cloud == "aws":
-        rebuilt = within("rebuild", day_two.resources)["aws_instance.db_0"]
+        rebuilt = within("rebuild", day_two.resources)['aws_instance.db["db-0"]']
         assert rebuilt["after"]["ami"] != rebuilt["before"]["ami"]
 
 
 def test_additions_replace_nothing_though_a_peers_user_data_lists_the_group(cloud, day_two):
     changes = planned("additions", day_two)
     created = having(["create"], changes)
-    assert created >= {f"{MACHINE_TYPES[cloud]}.{name}" for name in ("web_2", "web_4", "cache_0")}
-    assert f"{VOLUME_TYPES[cloud]}.db_0_wal" in created
+    assert created >= {address(MACHINE_TYPES[cloud], name) for name in ("web-2", "web-4", "cache-0")}
+    assert address(VOLUME_TYPES[cloud], "db-0-wal") in created
     joining = {
         "aws": "aws_lb_target_group_attachment.",
         "gcp": "google_compute_instance_group_membership.",
         "azure": "azurerm_network_interface_backend_address_pool_association.",
     }
-    assert [at for at in created if at.startswith(joining[cloud]) and "web_4" in at]
+    assert [at for at in created if at.startswith(joining[cloud]) and "web-4" in at]
     assert changes.keys() - created == having(["update"], changes)
 
 
 def test_disabling_a_machine_deletes_only_that_one(cloud, day_two):
     changes = planned("disabled", day_two)
-    assert changes[f"{MACHINE_TYPES[cloud]}.web_0"] == ["delete"]
-    others = {at: actions for at, actions in changes.items() if actions != ["delete"] or "web_0" not in at}
+    assert changes[address(MACHINE_TYPES[cloud], "web-0")] == ["delete"]
+    others = {at: actions for at, actions in changes.items() if actions != ["delete"] or "web-0" not in at}
     # On GCP it was alone in its zone, whose instance group and spread policy go too.
     emptied = {
-        "google_compute_instance_group.web_in_public_1": ["delete"],
-        "google_compute_resource_policy.web_spread_1": ["delete"],
+        'google_compute_instance_group.web_in_public["1"]': ["delete"],
+        'google_compute_resource_policy.web_spread["1"]': ["delete"],
         "google_compute_region_backend_service.front_lb_tcp": ["update"],
         "google_compute_region_backend_service.front_lb_udp": ["update"],
     }
@@ -139,7 +140,7 @@ def test_a_rule_that_comes_or_goes_touches_only_the_firewall(cloud, day_two):
 
 
 def test_a_larger_size_and_larger_disks_are_updates(cloud, day_two):
-    grown = [f"{MACHINE_TYPES[cloud]}.db_0", f"{VOLUME_TYPES[cloud]}.db_0_data"]
+    grown = [address(MACHINE_TYPES[cloud], "db-0"), address(VOLUME_TYPES[cloud], "db-0-data")]
     assert planned("growth", day_two) == {at: ["update"] for at in grown}
 
 
@@ -149,7 +150,7 @@ def test_a_deliberate_change_replaces_those_machines_and_their_attachments(cloud
     attachments = [
         at for at in changes if re.search(rf"_(attachment|membership)\..*({'|'.join(machines)})", at)
     ]
-    replaced = [*(f"{MACHINE_TYPES[cloud]}.{name}" for name in machines), *attachments]
+    replaced = [*(address(MACHINE_TYPES[cloud], name) for name in machines), *attachments]
     assert changes == dict.fromkeys(replaced, REPLACE)
 
 
@@ -176,7 +177,7 @@ def test_forwarding_and_the_kind_of_health_check_change_in_place(cloud, day_two)
         "azure": ["azurerm_lb_probe.front_lb", "azurerm_lb_probe.inner_lb"],
     }
     assert planned("switches", day_two) == {
-        at: ["update"] for at in [f"{holder[cloud]}.db_0", *checks[cloud]]
+        at: ["update"] for at in [address(holder[cloud], "db-0"), *checks[cloud]]
     }
 
 
@@ -188,7 +189,8 @@ def test_settings_change_size_and_tags_in_place(cloud, day_two, tmp_path):
         "azure": ("size", "tags"),
     }[cloud]
     web, db = (
-        within("settings", day_two.resources)[f"{MACHINE_TYPES[cloud]}.{name}_0"] for name in ("web", "db")
+        within("settings", day_two.resources)[address(MACHINE_TYPES[cloud], name)]
+        for name in ("web-0", "db-0")
     )
     micro = write_stack(tmp_path, cloud, groups(web={"size": "micro"}))
     wanted = json.loads(triptych("check", micro, "--json"))["machines"]["web-0"]["type"]
@@ -202,8 +204,8 @@ def test_what_is_protected_cannot_be_replaced_even_if_the_export_is_forced(cloud
     edits = {"forced": groups(store={"rebuild": 1}, db={"zone": 3})}
     with pytest.raises(TofuError, match="prevent_destroy") as refusal:
         plan_edits(tmp_path, cloud, server, applied, edits, "--force")
-    assert f"module.forced.{MACHINE_TYPES[cloud]}.store_0" in str(refusal.value)
-    assert f"module.forced.{VOLUME_TYPES[cloud]}.db_0_data" in str(refusal.value)
+    assert f"module.forced.{address(MACHINE_TYPES[cloud], 'store-0')}" in str(refusal.value)
+    assert f"module.forced.{address(VOLUME_TYPES[cloud], 'db-0-data')}" in str(refusal.value)
 
 
 def test_an_edit_that_would_do_damage_is_refused_before_terraform_sees_it(cloud, applied):

@@ -57,7 +57,7 @@ def test_a_rebuilt_machine_is_behind_its_balancer_again(edited):
 
 @pytest.mark.engine
 def test_a_rebuilt_machine_keeps_its_address_and_volume(cloud, applied, edited):
-    assert f"{MACHINE_TYPES[cloud]}.db_0: Creation complete" in edited.printed
+    assert f'{MACHINE_TYPES[cloud]}.db["db-0"]: Creation complete' in edited.printed
     before, after = (seen.outputs["machines"] for seen in (applied, edited))
     assert after["db-0"] | {"id": None} == before["db-0"] | {"id": None}
     assert after["web-0"] == before["web-0"]
@@ -72,6 +72,6 @@ def test_a_group_that_a_rule_named_can_go_and_its_protected_volume_stays(applied
 
 @pytest.mark.engine
 def test_destroy_refuses_while_a_volume_is_protected_and_then_leaves_nothing(cloud, edited, destroyed):
-    assert "prevent_destroy" in destroyed.refusal and "db_0_data_must_exist" in destroyed.refusal
+    assert "prevent_destroy" in destroyed.refusal and 'db_data_must_exist["db-0"]' in destroyed.refusal
     assert destroyed.after_refusal == edited.objects
     assert [key for key in destroyed.objects if "NetworkWatcherRG" not in key or "/flowLogs/" in key] == []

@@ -1,6 +1,7 @@
 """A protected volume that is deleted outside Terraform, with a `terraform_data` standing in for it."""
 
 import re
+import shutil
 
 import pytest
 
@@ -8,7 +9,7 @@ from tests.rig.tofu import Tofu, TofuError
 from tests.support import on_each_cloud
 from tests.terraform.blueprints import triptych, write_stack
 
-GUARD = "terraform_data.db_0_data_must_exist"
+GUARD = 'terraform_data.db_data_must_exist["db-0"]'
 
 
 def exported_guards(folder, cloud, **fields):
@@ -19,7 +20,8 @@ def exported_guards(folder, cloud, **fields):
 
 @on_each_cloud
 def test_only_a_protected_volume_has_a_guard(tmp_path, cloud):
-    assert len(exported_guards(tmp_path, cloud, count=2)) == 2
+    [guard] = exported_guards(tmp_path, cloud, count=2)
+    assert "for_each = local.db_machines\n" in guard
     assert exported_guards(tmp_path, cloud, count=2, protect=False) == []
 
 
@@ -27,12 +29,13 @@ def test_only_a_protected_volume_has_a_guard(tmp_path, cloud):
 def test_it_comes_back_empty_only_once_its_guard_is_removed(tmp_path):
     [guard], root = exported_guards(tmp_path, "aws"), tmp_path / "root"
     root.mkdir()
-    volume = 'resource "terraform_data" "db_0_data" {}\n'
+    shutil.copy(tmp_path / "out/tables.tf", root)
+    volume = 'resource "terraform_data" "db_data" { for_each = local.db_machines }\n'
     (root / "main.tf").write_text(volume + guard.replace("aws_ebs_volume.", "terraform_data."))
     tofu = Tofu(root).init()
     tofu.apply()
-    tofu.run("state", "rm", "terraform_data.db_0_data")  # A refresh does this to a volume that is gone.
-    with pytest.raises(TofuError, match="db_0_data_must_exist"):
+    tofu.run("state", "rm", 'terraform_data.db_data["db-0"]')  # A refresh does this to a lost volume.
+    with pytest.raises(TofuError, match=re.escape(GUARD)):
         tofu.apply()
     tofu.run("state", "rm", GUARD)
     assert "2 added" in tofu.apply()

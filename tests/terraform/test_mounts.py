@@ -8,6 +8,7 @@ import pytest
 
 from tests.rig import clouds
 from tests.support import CLOUDS, KEY, MACHINE, boot_document, deploy
+from tests.terraform.addresses import address
 from tests.terraform.blueprints import write_stack
 from tests.terraform.deployments import export_and_apply
 
@@ -45,11 +46,11 @@ def test_each_machine_gets_the_same_step_as_under_pulumi(cloud, tmp_path):
         applied = export_and_apply(file, tmp_path / "out", server)
         applied.tofu.check_format()
     assert applied.second_plan.changes == {}
-    assert (tmp_path / "out/user_data.tf").read_text().count("format_if_blank()") == 1
+    assert b"".join(applied.files.values()).count(b"format_if_blank()") == 1
 
     result, kind = deploy(cloud, instances=GROUPS), MACHINE_BLOCK[cloud]
     for name, facts in result.outputs["machines"].items():
-        exported = sent(applied.instances[f"{kind}.{name.replace('-', '_')}"]["attributes"])
+        exported = sent(applied.instances[address(kind, name)]["attributes"])
         wanted = boot_document(cloud, result.one(MACHINE[cloud], name).inputs)
         device = applied.outputs["machines"][name]["devices"]["data"]
         assert parts(exported, device) == parts(wanted, facts["devices"]["data"])

@@ -10,6 +10,7 @@ import yaml
 
 from tests.rig import clouds, tools
 from tests.rig.documents import merge_patch
+from tests.terraform.addresses import address
 from tests.terraform.blueprints import MACHINE_TYPES, triptych, write_stack
 from tests.terraform.caller import in_the_cloud
 from tests.terraform.deployments import deploy, export_and_apply
@@ -22,7 +23,7 @@ pytestmark = [pytest.mark.terraform, pytest.mark.engine]
 RELEASED = Path(__file__).parent / "released"
 # An upgrade states each volume's baseline, which moto does not fill in.
 UPDATED_IN_PLACE = {
-    "aws": {"aws_ebs_volume.app_0_data": ["update"], "aws_ebs_volume.app_1_data": ["update"]},
+    "aws": {address("aws_ebs_volume", name): ["update"] for name in ("app-0-data", "app-1-data")},
     "gcp": {},
     "azure": {},
 }
@@ -63,8 +64,8 @@ def test_upgrading_replaces_nothing(cloud, office, tmp_path):
 def test_the_first_export_after_upgrading_can_rebuild_one_machine(cloud, office, tmp_path):
     edit = {"instances": {"app": {"replicas": {"app-1": {"rebuild": 1}}}}}
     changes = in_the_cloud(plan_again(cloud, office, tmp_path, edit, refresh=False))
-    attachments = [at for at in changes if at.endswith("_attachment.app_1_data")]
-    replaced = {at: ["delete", "create"] for at in [f"{MACHINE_TYPES[cloud]}.app_1", *attachments]}
+    attachments = [at for at in changes if at.endswith('_attachment.app_data["app-1"]')]
+    replaced = {at: ["delete", "create"] for at in [address(MACHINE_TYPES[cloud], "app-1"), *attachments]}
     assert changes == UPDATED_IN_PLACE[cloud] | replaced
 
 

@@ -19,6 +19,10 @@ def turn(machine):
     return f'-replace=terraform_data.web_turn["{machine}"]'
 
 
+def stand_in(machine):
+    return f'terraform_data.web["{machine}"]'
+
+
 def deployed(folder, **group):
     web = StandIn(folder, **{"count": 3} | group)
     web.apply()
@@ -29,7 +33,7 @@ def deployed(folder, **group):
 @pytest.mark.parametrize("child", [False, pytest.param(True, marks=pytest.mark.thorough)])
 def test_an_edit_goes_a_batch_at_a_time_as_the_plans_say(tmp_path, child):
     web = deployed(tmp_path, child=child, count=5, rollout={"batch": 2})
-    assert f"{'module.shop.' * child}terraform_data.web_4" in web.tofu.state()
+    assert "module.shop." * child + stand_in("web-4") in web.tofu.state()
     assert web.is_settled()
     web.export(image="debian-13")
     assert web.apply() == {"web-0": "replace", "web-1": "replace"}
@@ -96,11 +100,14 @@ def test_a_failure_a_second_edit_and_taking_it_back_each_touch_only_a_batch(tmp_
 def test_a_target_strands_no_machine(tmp_path):
     web = deployed(tmp_path, rollout=ALL)
     web.export(rebuild=1)
-    assert web.apply("-target=terraform_data.web_1") == {"web-1": "replace"}
-    assert sorted(web.apply()) == ["web-0", "web-2"]
+    assert web.apply(f"-target={stand_in('web-1')}") == {"web-1": "replace"}
+    # The target renewed its peers' holds too, so the next plan names them.
+    assert web.apply() == {}
+    assert web.finish() == [["web-0", "web-2"]]
+    assert web.is_settled()
 
     web.export(rebuild=2, rollout=None)
-    hold = "terraform_data.web_2_applied"
+    hold = 'terraform_data.web_applied["web-2"]'
     assert web.apply(f"-replace={hold}", f"-target={hold}") == {}
     assert web.apply() == {"web-0": "replace"}
     assert web.finish() == [["web-1"], ["web-2"]]
@@ -110,7 +117,7 @@ def test_a_target_strands_no_machine(tmp_path):
 @pytest.mark.terraform
 @pytest.mark.thorough
 def test_a_plan_with_targets_keeps_the_limit(tmp_path):
-    targets = [f"-target=terraform_data.web_{number}" for number in range(3)]
+    targets = [f"-target={stand_in(name)}" for name in THREE]
     web = StandIn(tmp_path, count=3)
     web.apply(targets[1])
     web.apply()
@@ -118,7 +125,7 @@ def test_a_plan_with_targets_keeps_the_limit(tmp_path):
     for options in ([turn("web-1"), *targets[:2]], [turn("web-1"), turn("web-2"), *targets[1:]]):
         with pytest.raises(TofuError, match=TOO_MANY):
             web.apply(*options)
-    assert web.apply(turn("web-2"), f"{targets[2]}_up") == {"web-2": "replace"}
+    assert web.apply(turn("web-2"), '-target=terraform_data.web_up["web-2"]') == {"web-2": "replace"}
     assert web.apply(turn("web-1"), targets[2]) == {}
     assert web.apply() == {"web-0": "replace"}
     assert web.finish() == [["web-1"]]

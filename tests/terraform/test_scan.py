@@ -1,14 +1,17 @@
-"""trivy on every example, and on the shop. The waivers are the table in docs/terraform.md, and nowhere else."""
+"""trivy on every example, and on the shop. The waivers are in scanner_waivers.yaml, and nowhere else."""
 
 import json
-import re
 import subprocess
 from fnmatch import fnmatch
+from itertools import product
+from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.rig import tools
-from tests.support import EXAMPLES, ROOT
+from tests.support import EXAMPLES
+from tests.terraform.addresses import block_of
 from tests.terraform.blueprints import triptych, write_stack
 
 pytestmark = pytest.mark.terraform
@@ -17,12 +20,10 @@ OFFLINE = ["--skip-check-update", "--skip-version-check", "--disable-telemetry"]
 
 
 def waivers():
-    """(check, pattern of resource names) for each row that gives a reason."""
-    manual = (ROOT / "docs" / "terraform.md").read_text()
-    for checks, names in re.findall(
-        r"^\| ([A-Z]{3}-\d{4}[^|]*) \| ([^|]+) \| \w[^|]+ \|$", manual, re.MULTILINE
-    ):
-        yield from ((check, name) for check in checks.split(", ") for name in re.findall("`(.+?)`", names))
+    """(check, pattern of blocks' names) for each waiver that gives a reason."""
+    for each in yaml.safe_load(Path(__file__).with_name("scanner_waivers.yaml").read_text()):
+        assert each["why"]
+        yield from product(each["checks"], each["blocks"])
 
 
 def test_every_finding_is_waived_and_every_waiver_is_needed(tmp_path):
@@ -36,7 +37,7 @@ def test_every_finding_is_waived_and_every_waiver_is_needed(tmp_path):
     findings = {
         (
             each["ID"],
-            f"{result['Target'].partition('/')[0]}/{each['CauseMetadata']['Resource'].partition('.')[2]}",
+            f"{result['Target'].partition('/')[0]}/{block_of(each['CauseMetadata']['Resource']).partition('.')[2]}",
         )
         for result in report["Results"]
         for each in result.get("Misconfigurations", [])

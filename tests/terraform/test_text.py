@@ -3,14 +3,17 @@
 import base64
 import gzip
 import random
+import re
 import unicodedata
 from email import message_from_bytes
 
 import pytest
 
 from tests.rig import clouds
-from tests.support import KEY
-from tests.terraform.blueprints import triptych, write_stack
+from tests.support import KEY, deploy, on_each_cloud
+from tests.terraform.addresses import address
+from tests.terraform.blueprints import MACHINE_TYPES, triptych, write_stack
+from tests.terraform.test_mounts import sent
 
 CASES = 60
 ONE_LINE = [
@@ -59,6 +62,13 @@ def template(chance):
     return source, variable, f"{head}{before}{SECRET}{between}{variable}{SECRET}{after}{tail}"
 
 
+def unwrapped(document):
+    """Returns the document, followed by its decoded parts or lines of base64."""
+    parts = (part.get_payload(decode=True) or b"" for part in message_from_bytes(document).walk())
+    lines = map(base64.b64decode, re.findall(rb"(?m)^(?:[A-Za-z0-9+/]{4}){8,}[A-Za-z0-9+/=]{4}$", document))
+    return b"".join([document, *parts, *lines])
+
+
 def planned(cloud, project, blueprint, variables=None):
     triptych("export", write_stack(project, cloud, blueprint=blueprint), "-o", project / "out")
     with clouds.cloud(cloud) as server:
@@ -87,12 +97,37 @@ def test_user_data_arrives_byte_for_byte(tmp_path):
     }
     resources = planned("gcp", tmp_path, blueprint, {"secret_s": SECRET})
     arrived = {
-        name: base64.b64decode(resources[f"google_compute_instance.{name}_0"]["metadata"]["user-data"])
+        name: base64.b64decode(resources[address(MACHINE_TYPES["gcp"], f"{name}-0")]["metadata"]["user-data"])
         for name in wanted
     }
     assert arrived == {name: script.encode() for name, script in wanted.items()}
-    printed = (tmp_path / "out" / "user_data.tf").read_text()
-    assert printed.count("= <<-EOT\n") > 20 and printed.count('= "#!') > 20, "both spellings must be tried"
+    templates = [file.read_text() for file in (tmp_path / "out/user-data").glob("*.tftpl")]
+    assert len(templates) == 2 * CASES
+    assert all(sum(each in text for text in templates) > 20 for each in ("$${", "%%{"))
+
+
+@pytest.mark.terraform
+@pytest.mark.thorough
+@on_each_cloud
+def test_a_groups_template_keeps_its_own_syntax_as_text_around_each_machines_values(cloud, tmp_path):
+    """With keys, AWS wraps it in a second template, as GCP does for an image with no cloud-init."""
+    script = "#!/bin/sh\n${name} %{ if x } $${y} %%{ ~} ${{ name }} %{{ index }} $${{ zone }}${path.module}$"
+    (tmp_path / "boot.sh").write_text(script)
+    group = {"count": 2, "zone": 1, "image": "debian-12", "sshKeys": KEY, "userData": {"template": "boot.sh"}}
+    resources = planned(cloud, tmp_path, {"region": "london", "instances": {"web": group}})
+    wanted = deploy(
+        cloud,
+        region="london",
+        instances={"web": group | {"userData": {"template": str(tmp_path / "boot.sh")}}},
+    )
+    for index in (0, 1):
+        name = f"web-{index}"
+        document = sent(resources[address(MACHINE_TYPES[cloud], name)])
+        zone = wanted.outputs["machines"][name]["zone"]
+        filled = (
+            script.replace("{{ name }}", name).replace("{{ index }}", str(index)).replace("{{ zone }}", zone)
+        )
+        assert filled.encode() in unwrapped(document)
 
 
 @pytest.mark.terraform
@@ -113,7 +148,7 @@ def test_user_data_that_is_packed_with_keys_fits_and_arrives_byte_for_byte(tmp_p
     blueprint = {"region": "london", "secrets": {"s": "unused", "long": "unused"}, "instances": groups}
     resources = planned("aws", tmp_path, blueprint, {"secret_s": SECRET, "secret_long": long + "=" * 1_000})
     for name, script in scripts.items():
-        sent = base64.b64decode(resources[f"aws_instance.{name.replace('-', '_')}_0"]["user_data_base64"])
+        sent = base64.b64decode(resources[address("aws_instance", f"{name}-0")]["user_data_base64"])
         assert len(sent) <= 16_384
         assert sent.startswith(b"Content-Type") or name != "short"
         message = message_from_bytes(sent if sent.startswith(b"Content-Type") else gzip.decompress(sent))
@@ -136,7 +171,7 @@ def test_tags_arrive_byte_for_byte(tmp_path):
     blueprint = {"region": "london", "instances": {name: {"tags": tags} for name, tags in groups.items()}}
     resources = planned("aws", tmp_path, blueprint)
     for name, tags in groups.items():
-        arrived = resources[f"aws_instance.{name}_0"]["tags"]
+        arrived = resources[address("aws_instance", f"{name}-0")]["tags"]
         assert {key: arrived[key] for key in arrived.keys() - {"Name", "triptych-build"}} == tags
 
 

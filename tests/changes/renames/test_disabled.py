@@ -54,7 +54,7 @@ def test_only_naming_another_group_changes_the_exported_fingerprint(here, histor
         (here / "a.json").write_text(json.dumps(described))
         assert cli("export", "a.json", "-o", "out").exit_code == 0
         machines = (here / "out/machines.tf").read_text()
-        return re.search(r'"job_0" \{.*?triptych-build += "(\w+)"', machines, re.DOTALL)[1]
+        return re.search(r'"job" \{.*?triptych-build += "(\w+)"', machines, re.DOTALL)[1]
 
     [build] = {build_after(*each) for each in history}
     assert build_after("other", {}) != build

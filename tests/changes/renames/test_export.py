@@ -24,7 +24,7 @@ def test_taking_the_line_out_changes_no_file_of_the_module(here):
     export(db=DB)
     assert export(pg=RENAMED).exit_code == 0
     moved = re.findall(r"from = (\S+)\s+to += (\S+)", (here / "out/moved.tf").read_text())
-    assert ("google_compute_disk.db_1_data", "google_compute_disk.pg_1_data") in moved
+    assert ('google_compute_disk.db_data["db-1"]', 'google_compute_disk.pg_data["pg-1"]') in moved
     before = snapshot("out")
     assert export(pg=DB).exit_code == 0
     assert snapshot("out") == before
@@ -79,6 +79,8 @@ def test_a_hand_over_takes_the_first_names_from_the_stack(new_project):
     result = cli("export", "gcp", "-o", "out", "--import", "gcp", "--sandbox")
     assert result.exit_code == 0, result.output
     imports, volumes = ((new_project / "out" / name).read_text() for name in ("imports.tf", "volumes.tf"))
-    assert re.search(r"to = google_compute_disk.postgres_0_wal\s+id = \S+-db-0-data-disk", imports)
+    assert re.search(
+        r"to = google_compute_disk.postgres_wal\S+postgres-0\S+\s+id = \S+-db-0-data-disk", imports
+    )
     assert "-db-0-data-disk" in volumes
     assert "postgres-0-wal-disk" not in volumes

@@ -115,7 +115,7 @@ def _stack(cloud, module, outputs):
                 Resource(kind, each["values"]["id"], _respell(each["values"], _RENAMED.get(kind, {})))
             )
     stack = Stack(
-        cloud, resources, outputs["machines"], outputs.get("loadBalancers", {}), scaled_names(outputs)
+        cloud, resources, outputs.get("machines", {}), outputs.get("loadBalancers", {}), scaled_names(outputs)
     )
     if cloud == "azure":
         _nest_references(stack)

@@ -4,6 +4,7 @@ import re
 import string
 import subprocess
 from pathlib import Path
+from string import Template
 
 import pulumi
 import pytest
@@ -235,7 +236,9 @@ def test_an_export_remembers_which_volumes_were_restored_or_in_use(here):
     def export(**volumes):
         file = write_stack(here, "aws", blueprint={"region": "frankfurt", **db(**volumes)})
         assert (done := cli("export", file, "-o", "out")).exit_code == 0, done.output
-        text = "".join(each.read_text() for each in sorted(Path("out").glob("*.tf")))
+        template = Template(Path("out/user-data/db.cloud-init.tftpl").read_text())
+        rows = re.findall(r"db-\d = \{(.*)\}", Path("out/tables.tf").read_text())
+        text = "".join(template.safe_substitute(dict(re.findall(r'(\w+) = "(.*?)"', row))) for row in rows)
         return sorted(re.findall(r"/srv/(\w+) ext4 \W*(\w+)", text))
 
     export(a="10gb", b=volume("/srv/b", **{"from": {"db-1": snapshot_id("aws")}}))

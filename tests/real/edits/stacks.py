@@ -18,6 +18,7 @@ from tests.rig.bridge.live import Bridged
 from tests.rig.documents import merge_patch
 from tests.rig.tofu import TofuError
 from tests.support import cli, write_stack
+from tests.terraform.addresses import address, name_of
 from triptych.sandbox import Console, Sandbox
 
 
@@ -112,8 +113,8 @@ class Exported(_Stack):
     def lose_volume(self, name):
         """Also accepts an empty one, as the manual says to once the plan has refused."""
         self._view.lose_volume(name)
-        guard = f"terraform_data.{name.replace('-', '_')}_must_exist"
-        with pytest.raises(TofuError, match=guard):
+        guard = address("terraform_data", f"{name}-must-exist")
+        with pytest.raises(TofuError, match=re.escape(guard)):
             self._tofu.run("plan", "-parallelism=64", variables=self._variables)
         self._tofu.run("state", "rm", guard)
 
@@ -213,6 +214,7 @@ def _changes(printed):
     """What OpenTofu planned to do, with names spelt as Pulumi's are."""
     messages = map(json.loads, printed.splitlines())
     for change in (each["change"] for each in messages if each["type"] == "planned_change"):
-        kind, name = change["resource"]["resource_type"], change["resource"]["resource_name"]
+        resource = change["resource"]
         if change["action"] not in ("read", "move"):
-            yield change["action"], kind, name.replace("_", "-")
+            name = name_of(resource["resource_name"], resource["resource_key"])
+            yield change["action"], resource["resource_type"], name
