@@ -94,7 +94,10 @@ class Deployment(pulumi.ComponentResource):
 class _StackFile(Deployment):
     """The components of a stack file. They are the stack's own children, so the engine is not told of this one."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self) -> None:
+        """Leaves the work to `deploy`. Within a constructor, the SDK would send a stack trace with each resource."""
+
+    def deploy(self, source: Source) -> None:
         with refusing():
             assembler = PlanAssembler(None, make_plan(source))
             self._network, self.instances, self.load_balancers, self.organization = _open_all(assembler, None)
@@ -122,7 +125,8 @@ def program() -> Deployment:
 
 def run_source(source: Source) -> Deployment:
     collect_garbage_rarely()
-    deployment = _StackFile(source)
+    deployment = _StackFile()
+    deployment.deploy(source)
     for name, value in none_if_left_out(deployment.outputs).items():
         pulumi.export(name, value)
     return deployment
