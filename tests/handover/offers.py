@@ -84,7 +84,7 @@ def request(project, values, exposed=None, *, name="cart", uid=UID, destroys=Tru
     """Writes the file of a resource's stack as the operator would, with no API server in the way."""
     paths = [each.split(".") for each in (values if exposed is None else exposed)]
     text = json.dumps({"exposed": paths, "destroys": destroys, "spec": nested(values)})
-    stack = f"prod_team-a_{name}_{uid}"
+    stack = f"prod_team-a_{name}_xr-{uid}"
     config["triptych:request"] = b64encode(text.encode()).decode()
     (project / f"stacks/Pulumi.{stack}.yaml").write_text(yaml.safe_dump({"config": config}))
     return stack

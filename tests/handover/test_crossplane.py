@@ -12,6 +12,7 @@ import triptych
 from tests.handover.offers import (
     EVERYTHING,
     SOURCE,
+    UID,
     leaves,
     manifests,
     of_kind,
@@ -154,6 +155,21 @@ def test_a_resources_stack_is_nothing_without_its_request(project):
         assert "missing or damaged" in problems(stack)[0]["message"]
 
 
+def test_a_stack_that_is_only_named_with_a_uuid_keeps_its_own_config_and_conventions(project):
+    stack = f"prod_pr_12_{UID}"
+    (project / "stacks/Pulumi.prod.yaml").replace(project / f"stacks/Pulumi.{stack}.yaml")
+    assert problems(stack) == []
+    (project / "policies/conventions.yaml").write_text("stacks: {'*_pr_*': {sizes: {maxVcpus: 2}}}")
+    assert {each["rule"] for each in problems(stack)} == {"sizes"}
+
+
+def test_the_platform_and_the_author_are_told_of_unprotected_volumes(project):
+    for protect, is_told in [(None, False), (False, True)]:
+        offer(project, instances={"db": {"protect": protect}})
+        assert ("delete its volumes" in cli("crossplane", "prod", *SOURCE).stderr) == is_told
+        assert ("deletes" in exposed("instances.db")["instances.db.count"]["description"]) == is_told
+
+
 @pytest.mark.slow
 def test_the_authors_text_stays_text(project):
     script = "#!/bin/sh\necho {{ vars.release }} {{ secrets.token }} {{ privateIp }} ${HOME} 1.10 é\n"
@@ -290,5 +306,6 @@ def test_a_field_is_immutable_just_where_no_cloud_can_change_it(project):
 
 
 def rules_of(paths):
-    rules = schema_of(manifests("--expose", *paths))["x-kubernetes-validations"]
+    top = schema_of(manifests("--expose", *paths))
+    rules = top["x-kubernetes-validations"] + top["properties"]["spec"]["x-kubernetes-validations"]
     return [each for each in rules if each["message"].startswith("spec.")]

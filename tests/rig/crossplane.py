@@ -22,22 +22,27 @@ _MACHINERY = {
     "compositionRevisionSelector": {"type": "object", "properties": {"matchLabels": _LABELS}},
     "compositionUpdatePolicy": {"type": "string", "enum": ["Automatic", "Manual"], "default": "Automatic"},
 }
+_RULES = "x-kubernetes-validations"
 _ANNOTATION = "gotemplating.fn.crossplane.io/"
 
 
-def crd_of(xrd):
-    """`ForCompositeResource` in pkg/xcrd/crd.go, which keeps only these parts of a schema's top."""
+def crd_of(xrd, *, before_2_2=False):
+    """`ForCompositeResource` in pkg/xcrd/crd.go, which keeps only these parts of a schema's top.
+
+    Before Crossplane 2.2, it dropped the top's rules too.
+    """
     spec, [version] = xrd["spec"], xrd["spec"]["versions"]
     given = copy.deepcopy(version["schema"]["openAPIV3Schema"])
     own = {part: given["properties"][part]["properties"] for part in ("spec", "status")}
     own["spec"]["crossplane"] = {"type": "object", "properties": _MACHINERY}
+    rules = {"spec": given["properties"]["spec"].get(_RULES, []), "status": []}
     schema = {
         "type": "object",
         "required": ["spec"],
-        "x-kubernetes-validations": given["x-kubernetes-validations"],
+        _RULES: [] if before_2_2 else given[_RULES],
         "properties": {
             "metadata": {"type": "object", "properties": {"name": _TEXT | {"maxLength": 63}}},
-            **{part: {"type": "object", "properties": properties} for part, properties in own.items()},
+            **{part: {"type": "object", "properties": own[part], _RULES: rules[part]} for part in own},
         },
     }
     served = {

@@ -22,7 +22,10 @@ def crossplane(
     group: Annotated[str, typer.Option(metavar="DOMAIN", help="The API's group.")] = "triptych.internal",
     namespace: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Where resources are made, instead of PROJECT-STACK. Repeatable."),
+        typer.Option(
+            metavar="NAME",
+            help="A namespace for resources and nothing else, instead of PROJECT-STACK. Repeatable.",
+        ),
     ] = None,
     function: Annotated[
         str, typer.Option(metavar="NAME", help="What function-go-templating is installed as.")
@@ -47,7 +50,7 @@ def crossplane(
 ) -> None:
     """Offer a stack as a Crossplane API.
 
-    Prints an XRD, a Composition and their RBAC. Each resource gets a stack of its own, which the Pulumi
+    Prints an XRD, a Composition and their access rules. Each resource gets a stack of its own, which the Pulumi
     Kubernetes Operator deploys.
     """
     if more_paths and not expose:

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import time
 
 import pytest
 
@@ -30,11 +31,11 @@ def cluster():
 class Api:
     """The stack `prod`, offered to the cluster."""
 
-    def __init__(self, cluster, kind, *options):
+    def __init__(self, cluster, kind, *options, before_2_2=False):
         self.cluster, self.kind = cluster, kind
         self.manifests = manifests("--kind", kind, "--namespace", "team-a", *options)
         self.composition = of_kind(self.manifests, "Composition")
-        cluster.define(crd_of(of_kind(self.manifests, "CompositeResourceDefinition")))
+        cluster.define(crd_of(of_kind(self.manifests, "CompositeResourceDefinition"), before_2_2=before_2_2))
 
     def resource(self, name, namespace="team-a", **parts):
         metadata = {"name": name, "namespace": namespace}
@@ -90,8 +91,15 @@ def test_the_schema_fills_in_defaults_and_refuses_what_the_author_may_not_say(ap
     ]
     for name, value in wrong:
         assert name in api.refusal("wrong", {name: value})
+
+
+def test_what_is_fixed_and_the_newest_composition_hold_on_every_crossplane_2(cluster, new_project):
+    offer(new_project)
+    api = Api(cluster, "Older", "--expose", "region", before_2_2=True)
+    api.apply("a", {})
+    assert "region cannot be changed" in api.refusal("a", {"region": "tokyo"})
     for pin in ({"compositionUpdatePolicy": "Manual"}, {"compositionRevisionSelector": {"matchLabels": {}}}):
-        assert "cannot choose a revision" in api.refusal("wrong", {"crossplane": pin})
+        assert "cannot choose a revision" in api.refusal("a", {"crossplane": pin})
 
 
 def test_edits_that_a_live_stack_would_refuse_never_reach_it(api):
@@ -123,22 +131,54 @@ def test_rules_hold_for_awkward_names_and_for_fields_with_no_default(cluster, ne
     assert "cidr cannot be changed" in said and "write-log.size cannot go below" in said
 
 
-def test_an_author_reaches_the_api_and_nothing_behind_it(api):
+def test_an_author_reaches_the_api_and_nothing_behind_it(cluster, new_project):
+    offer(new_project)
+    api = Api(cluster, "Kiosk", "--expose", "instances.web.count")
     for each in api.manifests:
         if "crossplane.io/" not in each["apiVersion"]:
-            api.cluster.apply(each)
-    role = "--clusterrole=shops.triptych.internal:author"
-    api.cluster.kubectl("create", "rolebinding", "authors", "--namespace=team-a", role, "--user=author")
+            cluster.apply(each)
+
+    def bind(user, role):
+        options = ["--namespace=team-a", f"--clusterrole={role}", f"--user={user}"]
+        cluster.kubectl("create", "rolebinding", f"{user}-{role}", *options)
+
+    def refusal(*options, name="mine", **place):
+        """Waits for the server to load the policy or a binding."""
+        for _ in range(100):
+            try:
+                api.apply(name, {"instances.web.count": 1}, "--dry-run=server", *options, **place)
+            except RefusedError as error:
+                return str(error)
+            time.sleep(0.2)
+        return ""
+
+    bind("author", "kiosks.triptych.internal:author")
+    assert "not offered in this namespace" in refusal(namespace="team")
     api.apply("mine", {}, "--as=author")
     for asked in (
         "get secrets",
         "create pods",
         "create stacks.pulumi.com",
-        "patch shops --subresource=status",
-        "create shops --namespace=team",
+        "patch kiosks --subresource=status",
+        "create kiosks --namespace=team",
     ):
         with pytest.raises(RefusedError, match=r"no\n$"):
-            api.cluster.kubectl("auth", "can-i", "--as=author", "--namespace=team-a", *asked.split())
+            cluster.kubectl("auth", "can-i", "--as=author", "--namespace=team-a", *asked.split())
+
+    # An author who could reach the credentials can neither make nor edit a resource. The platform team still can.
+    for user, (verb, group, resource) in {
+        "reader": ("get", "", "secrets"),
+        "runner": ("create", "", "pods"),
+        "stacker": ("create", "pulumi.com", "stacks"),
+    }.items():
+        rules = [{"apiGroups": [group], "resources": [resource], "verbs": [verb]}]
+        role = {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "ClusterRole", "rules": rules}
+        cluster.apply(role | {"metadata": {"name": user}})
+        bind(user, user)
+        bind(user, "kiosks.triptych.internal:author")
+        for name in ("mine", "new"):
+            assert f"you may {verb} {resource}" in refusal(f"--as={user}", name=name)
+    api.apply("mine", {"instances.web.count": 3})
 
 
 def test_no_two_resources_share_a_stack(api):
@@ -236,6 +276,12 @@ def test_a_resource_goes_up_is_refused_an_edit_and_leaves_only_its_volumes(cloud
     failure = f"up failed: exit status 255\ncode: 255\nstdout: {done.stdout}\nstderr: {done.stderr}"
     _, is_ready, status = compose(api.composition, resource, after_update(stack, failure=failure))
     assert done.returncode and not is_ready and "vCPUs" in status["message"]
+
+    # The API server knows no floor until the status has one, so the program must refuse a lower count itself.
+    resource["spec"]["instances"]["web"]["size"] = "medium"
+    resource["spec"]["instances"]["db"]["count"] = 1
+    done = update(compose(api.composition, resource)[0])
+    assert done.returncode and "db-1" in done.stdout and "protect" in done.stdout, done.stdout
 
     # This engine is too old to read the flag from the environment.
     assert stack["spec"]["destroyOnFinalize"]

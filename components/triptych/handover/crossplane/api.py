@@ -48,6 +48,10 @@ class Api:
         return f"{self.plural}.{self.group}"
 
     @property
+    def author_role(self) -> str:
+        return f"{self.name}:author"
+
+    @property
     def type(self) -> Manifest:
         return {"apiVersion": f"{self.group}/{VERSION}", "kind": self.kind}
 

@@ -19,7 +19,7 @@ from triptych.spec.reading.request import KEY
 _TEMPLATE = Path(__file__).with_suffix(".tmpl")
 _FUNCTION = "gotemplating.fn.crossplane.io"
 _CONFIG_KEY = f"triptych:{KEY}"
-_ROOM = 100 - 32 - 3  # Pulumi's limit on a stack's name, less the uid and three underscores.
+_ROOM = 100 - 32 - len("___xr-")  # Pulumi's limit on a stack's name, less the uid and what joins the parts.
 _MAX_OFFERED_LENGTH = 45
 # Each stands in the Stack's YAML for an action of the template.
 _ACTIONS = {

@@ -1,6 +1,6 @@
 """The XRD: the schema of a resource, and the rules on changing one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from triptych.handover.crossplane.api import VERSION, Api
 from triptych.handover.kubernetes import Manifest
@@ -16,23 +16,28 @@ _CEL_WORDS = frozenset(
 )
 # An older revision of the Composition may follow an older commit, with looser conventions.
 _NEWEST_COMPOSITION = {
-    "rule": "self.spec.?crossplane.?compositionUpdatePolicy.orValue('Automatic') == 'Automatic'"
-    " && !self.spec.?crossplane.?compositionRevisionSelector.hasValue()",
+    "rule": "self.?crossplane.?compositionUpdatePolicy.orValue('Automatic') == 'Automatic'"
+    " && !self.?crossplane.?compositionRevisionSelector.hasValue()",
     "message": "a resource cannot choose a revision of its Composition",
 }
 OUTPUTS = ("cloud", "region", "network", "machines", "groups", "loadBalancers")
 """The outputs that an author sees. What else the program exports is the platform team's."""
+_RULES = "x-kubernetes-validations"
 _OPEN: Schema = {"x-kubernetes-preserve-unknown-fields": True}
 _NOTES = {"free": "", "grows": " Once deployed, it can only grow.", "fixed": " It cannot be changed."}
 
 
 def definition(api: Api) -> Manifest:
     fields = api.offer.fields
+    # Crossplane before 2.2 drops the rules at a schema's top, so only those that need the status are there.
+    # The program refuses those edits too.
+    on_spec = [*(_fixed(each) for each in fields if each.change == "fixed"), _NEWEST_COMPOSITION]
+    on_top = [_grows(each) for each in fields if each.change == "grows"]
     schema = {
         "type": "object",
         "description": f"A copy of the stack '{api.offer.stack}' of the project '{api.offer.project.name}'.",
-        "properties": {"spec": _object(fields), "status": _status(fields)},
-        "x-kubernetes-validations": [*_rules(fields), _NEWEST_COMPOSITION],
+        "properties": {"spec": _object(fields) | {_RULES: on_spec}, "status": _status(fields)},
+        _RULES: on_top,
     }
     version = {
         "name": VERSION,
@@ -115,24 +120,26 @@ def _output(shape: Shape) -> Schema:
     return {"description": shape.description} | kind
 
 
-def _rules(fields: Sequence[Field]) -> Iterator[Schema]:
-    """Refuses the edits that a live stack would. A rule on the field itself would not see it added or removed."""
-    for field in fields:
-        if field.change == "free":
-            continue
-        # Defaults make every parent in `spec` exist. Optional values would lose the lengths that bound a rule's cost.
-        new, old = (_selection(f"{root}.spec", field.path) for root in ("self", "oldSelf"))
-        is_same = f"(has({new}) ? has({old}) && {new} == {old} : !has({old}))"
-        if field.change == "fixed":
-            yield {"rule": is_same, "message": f"spec.{field.name} cannot be changed: make another resource"}
-        else:
-            # The floor is what was deployed, so that a value which the conventions refused can be taken back.
-            floor = _selection("oldSelf.status.deployed", field.path)
-            has_floor = f"{floor.replace('.', '.?')}.hasValue()"
-            yield {
-                "rule": f"{is_same} || !{has_floor} || (has({new}) && {_at_least(new, floor, field)})",
-                "message": f"spec.{field.name} cannot go below status.deployed: that would lose data",
-            }
+def _fixed(field: Field) -> Schema:
+    """Refuses any edit. A rule on the field itself would not see it added or removed."""
+    rule = _is_same(_selection("self", field.path), _selection("oldSelf", field.path))
+    return {"rule": rule, "message": f"spec.{field.name} cannot be changed: make another resource"}
+
+
+def _grows(field: Field) -> Schema:
+    """Refuses less than was deployed. So a value that the conventions refused can be taken back."""
+    roots = ("self.spec", "oldSelf.spec", "oldSelf.status.deployed")
+    new, old, floor = (_selection(root, field.path) for root in roots)
+    has_floor = f"{floor.replace('.', '.?')}.hasValue()"
+    return {
+        "rule": f"{_is_same(new, old)} || !{has_floor} || (has({new}) && {_at_least(new, floor, field)})",
+        "message": f"spec.{field.name} cannot go below status.deployed: that would lose data",
+    }
+
+
+def _is_same(new: str, old: str) -> str:
+    # Defaults make every parent in `spec` exist. Optional values would lose the lengths that bound a rule's cost.
+    return f"(has({new}) ? has({old}) && {new} == {old} : !has({old}))"
 
 
 def _selection(root: str, path: FieldPath) -> str:

@@ -38,6 +38,14 @@ class Offer:
         limits = read_conventions(conventions_file(self.project)).for_stack(self.stack).limits
         if self.fields and limits.monthly_budget_usd is None:
             yield f"nothing limits what a resource may cost. Set `monthlyBudgetUsd` in {PACK_FOLDER}/{FILE_NAME}."
+        unprotected = {
+            name
+            for spec in self.specs.values()
+            for name, group in spec.instances.items()
+            if group and group.protect is False and any(group.volumes.values())
+        }
+        for name in sorted(unprotected):
+            yield f"'{name}' has `protect: false`, so an author's edit or deletion can delete its volumes."
         opened = (field.path[1] for field in self.fields if field.path[2:] in [("userData",), ("sshKeys",)])
         for name in dict.fromkeys(opened):
             groups = (spec.instances[name] for spec in self.specs.values())

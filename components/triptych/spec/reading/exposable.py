@@ -182,8 +182,14 @@ def exposable_fields(spec: Spec) -> dict[FieldPath, Field]:
             schema = {"description": exposable.description or shape.description}
             schema |= exposable.form or model_form(shape)
             default = None if value is None else exposable.spell(value)
-            grows = group and path[2:] == ("count",) and _is_protected(group)
-            change = "grows" if grows else exposable.change
+            change = exposable.change
+            if group and path[2:] == ("count",):
+                if _is_protected(group):
+                    change = "grows"
+                elif any(group.volumes.values()):
+                    schema["description"] += (
+                        " A lower number deletes the last machines' volumes and their data."
+                    )
             fields[path] = Field(path, pattern, schema, default if fits(default, schema) else None, change)
     return fields
 

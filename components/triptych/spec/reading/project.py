@@ -18,7 +18,7 @@ EXTENSIONS = (".json", ".yaml", ".yml")
 MIRROR_NOTE = ".triptych-mirror-of"
 """A file in the sandbox's copy of a project, which holds the path of the real one."""
 _LEVELS_SEARCHED = 3
-_RESOURCE_STACK = re.compile(r"(?P<offered>.+)_[a-z0-9-]+_[a-z0-9.-]+_[0-9a-f]{32}")
+_RESOURCE_STACK = re.compile(r"(?P<offered>.+)_[a-z0-9-]+_[a-z0-9.-]+_xr-[0-9a-f]{32}")
 _assumed_projects: dict[str, "Project"] = {}
 
 
@@ -167,7 +167,8 @@ def short_stack_name(stack: str) -> str:
 def offered_stack(stack: str) -> str | None:
     """Returns the stack that a Crossplane resource's stack is made from, or None for any other stack.
 
-    Such a stack is named `STACK_NAMESPACE_NAME_UID`. No name in Kubernetes holds an underscore.
+    Such a stack is named `STACK_NAMESPACE_NAME_xr-UID`. No name in Kubernetes holds an underscore, and `xr-` sets
+    it apart from a stack that a pipeline names with a uuid.
     """
     match = _RESOURCE_STACK.fullmatch(short_stack_name(stack))
     return match["offered"] if match else None
