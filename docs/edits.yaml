@@ -99,6 +99,15 @@ rows:
       - before: {instances: {gate: {privateIp: 10.0.0.10}}}
         after: {instances: {gate: {privateIp: 10.0.0.11}}}
       - after: {instances: {gate: {publicIp: *address}}}
+  - edit: Change a load balancer's `public`, `subnet` or `privateIp`
+    appliedAs: Change `privateIp`
+    cases:
+      - before: {loadBalancers: {inner: {to: db, allow: {app: 5432}, privateIp: 10.0.16.40}}}
+        after: {loadBalancers: {inner: {to: db, allow: {app: 5432}, privateIp: 10.0.16.50}}}
+      - before: {loadBalancers: {inner: {to: db, allow: {app: 5432}}}}
+        after: {loadBalancers: {inner: {to: db, allow: {app: 5432}, subnet: public}}}
+      - before: {loadBalancers: {inner: {to: db, allow: {app: 5432}}}}
+        after: {loadBalancers: {inner: {to: db, allow: {internet: 443}, public: true}}}
   - edit: Grow a volume, or change its `iops` or `throughput`
     appliedAs: Grow a volume
     cases:
@@ -125,6 +134,11 @@ rows:
     cases:
       - after: {instances: {db: {volumes: {data: {enabled: false}}}}}
       - after: {instances: {db: {count: 2}}}
+  - edit: Remove an unprotected volume, and so its data
+    appliedAs: Remove a volume
+    cases:
+      - before: {instances: {db: {protect: false}}}
+        after: {instances: {db: {protect: false, volumes: {data: {enabled: false}}}}}
   - edit: Restore a volume, with `from` and `generation`
     appliedAs: Raise a volume's
     cases:
@@ -146,7 +160,7 @@ rows:
   - edit: Change a scaled group's `min`, `max` or `cpu`
     cases:
       - after: {instances: {web: {scale: {min: 3, max: 6, cpu: 50}}}}
-  - edit: Change its `size`, `userData` or `rebuild`
+  - edit: Change a scaled group's `size`, `userData` or `rebuild`
     cases:
       - after: {instances: {web: {size: xlarge}}}
       - after: {instances: {web: {userData: "#!/bin/sh\ndate\n"}}}
