@@ -4,7 +4,6 @@ import ast
 import json
 import logging
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -221,44 +220,6 @@ def test_the_cli_still_holds_the_words_that_are_matched():
     folder = find_engine().resolve().parent
     programs = [(folder / name).read_bytes() for name in ("pulumi", "pulumi-language-python")]
     assert [each for each in words if not any(each.encode() in program for program in programs)] == []
-
-
-def test_no_other_module_subclasses_the_automation_api():
-    found = [
-        file.name
-        for file in (ROOT / "components/triptych").rglob("*.py")
-        for line in file.read_text().splitlines()
-        if re.match(r" *class \w+\(automation\.", line)
-    ]
-    assert set(found) == {"compat.py"}
-
-
-@pytest.mark.parametrize("operation", ["preview", "refresh", "up", "destroy"])
-def test_the_automation_api_selects_no_stack_and_reads_events_from_a_file(operation, tmp_path):
-    commands, events = [], []
-
-    def fail(arguments, env):
-        commands.append(arguments[0])
-        raise automation.CommandError(automation.CommandResult("", "", 1))
-
-    stack = compat.automation_stack("dev", tmp_path, fail)
-    with pytest.raises(automation.CommandError):
-        getattr(stack, operation)(on_event=events.append)
-    assert commands == [operation]
-    assert [bool(event.cancel_event) for event in events] == [True]
-
-
-def test_an_automation_api_that_streams_its_events_is_refused_before_anything_runs(tmp_path, monkeypatch):
-    monkeypatch.setattr(compat, "_EVENT_FILE_VERSION", "3.300.0")
-    stack = compat.automation_stack("dev", tmp_path, pytest.fail)
-    with pytest.raises(TriptychError, match="does not read the engine's events from a file\n  Upgrade"):
-        stack.up(on_event=print)
-
-
-def test_an_automation_api_that_takes_no_command_is_named_with_a_remedy(tmp_path, monkeypatch):
-    monkeypatch.setattr(automation.LocalWorkspace, "__init__", lambda self, work_dir: None)
-    with pytest.raises(TriptychError, match=r"cannot be given a command: .*\n  Upgrade"):
-        compat.automation_stack("dev", tmp_path, pytest.fail)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """Runs the Pulumi CLI so that it can be interrupted."""
 
-import os
 import signal
 import subprocess
 import tempfile
@@ -14,7 +13,8 @@ from triptych.automation.context import RunContext
 from triptych.automation.errors import EngineError
 from triptych.automation.locks import tracking
 from triptych.core.compat import create_command_error
-from triptych.core.errors import Problem
+from triptych.core.errors import Problem, TriptychError
+from triptych.sandbox.launcher import on_mirror
 
 _LOCKING = ("destroy", "refresh", "up")
 
@@ -32,21 +32,20 @@ class Stop:
 
 
 def run_pulumi(
-    context: RunContext, stop: Stop, arguments: list[str], more_env: Mapping[str, str], stdin: str = ""
+    context: RunContext, stop: Stop, arguments: list[str], env: Mapping[str, str], stdin: str = ""
 ) -> automation.CommandResult:
     """Raises the Automation API's own errors, whose classes tell a lock or a missing stack.
 
     `stdin` is for a short secret, which other users could read in the arguments.
     """
-    env = {**os.environ, **more_env, "PULUMI_AUTOMATION_API": "true"}
-    command, folder = [context.pulumi, "--non-interactive", *arguments], context.project.root
+    command, folder = _command(context, arguments), context.project.root
     # Files rather than pipes: if this process dies, the engine can still finish and save its state.
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         try:
             process = subprocess.Popen(
                 command,
                 cwd=folder,
-                env=env,
+                env={**env, "PULUMI_AUTOMATION_API": "true"},
                 stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
                 stdout=out,
                 stderr=err,
@@ -68,3 +67,13 @@ def run_pulumi(
     if result.code:
         raise create_command_error(result)
     return result
+
+
+def _command(context: RunContext, arguments: list[str]) -> list[str]:
+    """Does the work of a sandbox's launcher here, which saves starting Python for it."""
+    if context.sandbox:
+        try:
+            arguments = on_mirror(context.sandbox.home, ["--cwd", str(context.project.root), *arguments])
+        except TriptychError as error:
+            raise EngineError(*error.problems) from None
+    return [context.pulumi, "--non-interactive", *arguments]

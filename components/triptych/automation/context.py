@@ -1,6 +1,7 @@
 """Where the engine runs for one operation: in the user's project, or in one made for a given description."""
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -20,6 +21,7 @@ from triptych.core.errors import Problem, TriptychError
 from triptych.policy.conventions import FILE_NAME, PACK_FOLDER, read_conventions
 from triptych.policy.packs import pack_for
 from triptych.sandbox import Sandbox
+from triptych.sandbox.engine import ENGINE_VARIABLE
 from triptych.sandbox.storage import home_of, locked, refresh
 from triptych.spec.reading.document import read_yaml
 from triptych.spec.reading.project import Project, short_stack_name
@@ -29,6 +31,9 @@ Purpose = Literal["deploy", "read_only", "state"]
 
 _NAME = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}"
 _PYDANTIC_LOCK = threading.Lock()  # It builds its validators on first use, and not safely from two threads.
+# Pulumi would download a provider for each SDK that is installed. One before 3.238 ignores this variable, where
+# it would refuse the flag that the variable stands for.
+_ONLY_PROVIDERS_IN_USE = "PULUMI_OPTION_SKIP_PLUGIN_PRE_INSTALL"
 _NO_PULUMI = "Install the Pulumi CLI to deploy for real, or rehearse with `--sandbox`, which needs none."
 
 
@@ -39,6 +44,7 @@ class RunContext:
     sandbox: Sandbox | None
     pulumi: str
     env: Mapping[str, str]
+    """The engine's whole environment."""
     policy_packs: list[str]
     secrets_provider: str | None
     scratch: Path
@@ -115,15 +121,15 @@ class Settings:
             project = own or self._temporary_project(scratch, purpose, env)
         if purpose == "read_only":
             env["TRIPTYCH_READ_ONLY"] = "1"
-        env |= self.env
+        env = {**os.environ, **env, **self.env}
         if self.sandbox:
             sandbox = self.find_sandbox()
-            sandbox.prepare()  # It may have been reset since the last operation.
+            env = sandbox.prepare(env)  # It may have been reset since the last operation.
             short = short_stack_name(self.name)  # Its backend has no organizations.
-            command = str(sandbox.home / "bin" / "pulumi")
-            return RunContext(short, project, sandbox, command, env, packs, None, scratch)
+            return RunContext(short, project, sandbox, env[ENGINE_VARIABLE], env, packs, None, scratch)
         if not (pulumi := shutil.which("pulumi", path=env.get("PATH"))):
             raise EngineError(Problem("`pulumi` is not on PATH", _NO_PULUMI))
+        env.setdefault(_ONLY_PROVIDERS_IN_USE, "true")
         return RunContext(self.name, project, None, pulumi, env, packs, self.secrets_provider, scratch)
 
     def _temporary_project(self, scratch: Path, purpose: Purpose, env: dict[str, str]) -> Project:

@@ -2,9 +2,8 @@
 
 import json
 import os
-import queue
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,11 +22,12 @@ from triptych.automation.errors import (
     SpecError,
     StackLockedError,
 )
+from triptych.automation.event_log import follow
 from triptych.automation.events import Recorder
 from triptych.automation.locks import claim_abandoned, locked_problem
 from triptych.automation.results import Event, Notice, Phase, Started
 from triptych.automation.state import State
-from triptych.core.compat import automation_stack
+from triptych.core import compat
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.wire import Urn
 from triptych.engine.announcements import GROUPS_FILE, read_announcements
@@ -41,6 +41,8 @@ class Engine:
     def __init__(self, context: RunContext, stop: Stop, listener: Callable[[Event], object]) -> None:
         self.context = context
         self.warnings: list[str] = []
+        self.steps: list[automation.StepEventMetadata] = []
+        """The steps that the last phase has finished, of components and providers too."""
         self._stop = stop
         self._last_state = State({})
         self._listener = listener
@@ -84,9 +86,20 @@ class Engine:
         return Engine(self.context, Stop(), self._listener)
 
     def run(
-        self, phase: Phase, recorder: Recorder, *, may_destroy: Collection[str] | None = None, **options: Any
+        self,
+        phase: Phase,
+        recorder: Recorder,
+        *,
+        may_destroy: Collection[str] | None = None,
+        target: Collection[str] = (),
+        flags: Sequence[str] = (),
     ) -> Recorder:
         """Runs one phase, and stops it if it begins to delete or replace a URN that is not in `may_destroy`."""
+        flags = [*flags, *(f"--target={urn}" for urn in target), "--color=never", "--exec-kind=auto.local"]
+        if phase != "preview":
+            flags += ["--yes", "--skip-preview"]
+        if phase in ("preview", "up"):
+            flags += [f"--policy-pack={pack}" for pack in self.context.policy_packs]
         self.emit(Started(phase))
         problems_file = self.context.scratch / "problems.json"
         problems_file.unlink(missing_ok=True)
@@ -97,7 +110,7 @@ class Engine:
         try:
             with self._typed_errors(lambda: self._recorded_error(recorder, problems_file)):
                 self.record_encryption()
-                self._releasing_dead_lock(lambda: self._stream_events(phase, recorder, may_destroy, options))
+                self._releasing_dead_lock(lambda: self._stream_events(phase, recorder, may_destroy, flags))
         except CancelledError:
             if may_destroy is None or recorder.destroying <= set(may_destroy):
                 raise
@@ -110,16 +123,19 @@ class Engine:
         return recorder
 
     def _stream_events(
-        self, phase: Phase, recorder: Recorder, may_destroy: Collection[str] | None, options: dict[str, Any]
+        self, phase: Phase, recorder: Recorder, may_destroy: Collection[str] | None, flags: Sequence[str]
     ) -> None:
         """Waits for the engine to save its state, whatever a listener raises, and after Ctrl-C too."""
-        events: queue.SimpleQueue[automation.EngineEvent | None] = queue.SimpleQueue()
-        stack = automation_stack(self.context.stack, self.context.project.root, self._run_pulumi)
+        log = self.context.scratch / "events.jsonl"
+        log.write_bytes(b"")
+        arguments = [phase, *flags, compat.EVENT_LOG, str(log), "--stack", self.context.stack]
+        self.steps = []
         listener_error, has_ended = None, False
         with ThreadPoolExecutor(1) as pool:
-            running = pool.submit(getattr(stack, phase), on_event=events.put, color="never", **options)
-            running.add_done_callback(lambda _: events.put(None))
-            while event := events.get():
+            running = pool.submit(self._run_pulumi, arguments, compat.EVENT_LOG_ENV)
+            for event in follow(log, running):
+                if event.res_outputs_event:
+                    self.steps.append(event.res_outputs_event.metadata)
                 has_ended = has_ended or bool(event.cancel_event)
                 update = recorder.record(event)
                 if may_destroy is not None and event.resource_pre_event:

@@ -17,6 +17,7 @@ from triptych.automation.errors import (
 )
 from triptych.automation.events import Recorder
 from triptych.automation.pricing import cost_change
+from triptych.automation.receipts import Receipt
 from triptych.automation.recovery import ids_from_errors, pending_warnings, resolve_pending
 from triptych.automation.resizes import announce_resizes
 from triptych.automation.results import Change, DriftReport, Notice, Planned, Result
@@ -44,14 +45,21 @@ def preview(engine: Engine) -> Result:
 
 def up(engine: Engine, confirm: Confirm | None, *, allow_destructive: bool) -> Result:
     state = _settle_doubts(engine, _begin(engine))
+    receipt = Receipt(engine)
     planned = _preview(engine)
-    agreed = _get_consent(engine, planned, _result(engine, planned), confirm, allow_destructive)
+    plan = _result(engine, planned)
+    agreed = _get_consent(engine, planned, plan, confirm, allow_destructive)
+    if receipt.makes_update_needless(state, planned):
+        _require_unchanged(engine, state)
+        return plan
     # The files may have been edited while the question stood.
     if confirm and agreed is not None and state.resources:
         planned = _preview(engine)
         _refuse_unagreed(agreed, planned)
     _require_unchanged(engine, state)
-    return _update(engine, state, planned, agreed)
+    done = _update(engine, state, planned, agreed)
+    receipt.write(planned)
+    return done
 
 
 def drift(engine: Engine) -> DriftReport:
@@ -152,7 +160,7 @@ def destroy(engine: Engine, confirm: Confirm | None, *, delete_protected: bool) 
     # What is protected goes last, so that whoever sees the mistake and cancels still has the data.
     done: dict[str, Change] = {}
     if not protected or any(each.urn not in guarded for each in state.resources):
-        done = engine.run("destroy", Recorder(), exclude_protected=bool(protected)).changes()
+        done = engine.run("destroy", Recorder(), flags=["--exclude-protected"] if protected else []).changes()
     if protected and delete_protected:
         done |= _destroy_protected(engine, {entry["urn"] for entry in protected})
     if unsaved := _unsaved_marker(engine):
@@ -205,7 +213,7 @@ def _names(urns: Iterable[str]) -> str:
 
 
 def _preview(engine: Engine) -> Recorder:
-    return engine.run("preview", Recorder(), policy_packs=engine.context.policy_packs)
+    return engine.run("preview", Recorder())
 
 
 def _analyze_drift(engine: Engine) -> tuple[DriftAnalysis, Recorder, SpecError | EngineError | None]:
@@ -216,7 +224,7 @@ def _analyze_drift(engine: Engine) -> tuple[DriftAnalysis, Recorder, SpecError |
     found.write_text("")
     engine.env[strays.FOUND_FILE] = str(found)
     try:
-        engine.run("preview", recorder, refresh=True, policy_packs=engine.context.policy_packs)
+        engine.run("preview", recorder, flags=["--refresh"])
     except (SpecError, EngineError) as error:
         unread = {each.urn for each in engine.state().resources} - recorder.refreshed.keys()
         if unread or recorder.has_failed_read:
@@ -280,7 +288,7 @@ def _update(engine: Engine, state: State, planned: Recorder, agreed: Collection[
     while True:
         recorder = Recorder(planned)
         try:
-            engine.run("up", recorder, may_destroy=agreed, policy_packs=engine.context.policy_packs)
+            engine.run("up", recorder, may_destroy=agreed)
             break
         except EngineError:
             if not state.pending:
@@ -299,7 +307,7 @@ def _update(engine: Engine, state: State, planned: Recorder, agreed: Collection[
 def _skip_checkpoints_if_large(engine: Engine, resources: int) -> bool:
     """Speeds up the sandbox, which has nothing real to lose. Saving after every step takes quadratic time."""
     if is_large := bool(engine.context.sandbox and resources > _MOST_CHECKPOINTED):
-        engine.env["PULUMI_SKIP_CHECKPOINTS"] = "true"
+        engine.env.setdefault("PULUMI_SKIP_CHECKPOINTS", "true")
     return is_large
 
 

@@ -20,7 +20,6 @@ from triptych.core.errors import Problem, TriptychError
 
 if TYPE_CHECKING:
     from pulumi import ComponentResource, Resource, ResourceOptions
-    from pulumi.automation import CommandResult, Stack
     from pulumi.automation.errors import create_command_error as create_command_error
     from pulumi.output import UNKNOWN as UNKNOWN
     from pulumi.runtime.mocks import MockEngine as MockEngine
@@ -69,10 +68,9 @@ MARKED_FOR_PROTECTION = "marked for protection"
 HAS_IMPORT_ID = "that still specify an ID may not be replaced"
 OPERATION_FAILED = ("preview failed", "update failed")
 
-# The Automation API has a CLI of this version write its events to a file, which keeps their order. Every
-# CLI can. The reader of that file stops at the last event, and otherwise waits five seconds for more.
-_EVENT_FILE_VERSION = "3.125.0"
-_LAST_EVENT = '{"cancelEvent": {}}\n'
+# The Automation API runs an operation with this flag, which names a file for the events, and this variable.
+EVENT_LOG = "--event-log"
+EVENT_LOG_ENV = {"PULUMI_DEBUG_COMMANDS": "true"}
 
 _DEBUG_LINES = ("beginning rpc ", "registering resource: ", "resource registration ", "register resource ")
 _RUNNER = "pulumi-language-python-exec"
@@ -239,45 +237,6 @@ class _QuietEngine:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._engine, name)
-
-
-def automation_stack(
-    name: str, folder: Path, run: Callable[[list[str], Mapping[str, str]], "CommandResult"]
-) -> "Stack":
-    """Opens a stack in the Automation API, which hands `run` each command's arguments and variables.
-
-    Left to itself, the API hides the CLI's process, so that nothing can interrupt it. It also starts another
-    to ask for the version, and selects the stack, which would redirect the user's next plain `pulumi up`.
-    """
-    from pulumi import automation
-
-    class Command(automation.PulumiCommand):
-        def __init__(self) -> None:
-            self.version = None
-
-        def run(
-            self, args: list[str], cwd: str, additional_env: Mapping[str, str], *_: object, **__: object
-        ) -> automation.CommandResult:
-            events = Path(args[args.index("--event-log") + 1]) if "--event-log" in args else None
-            if args[:2] == ["stack", "select"]:
-                return automation.CommandResult("", "", 0)
-            if events and not events.is_file():
-                raise _unsupported("this Pulumi SDK does not read the engine's events from a file")
-            try:
-                return run(args, additional_env)
-            except automation.CommandError:
-                if events:
-                    with events.open("a") as file:
-                        file.write(_LAST_EVENT)
-                raise
-
-    class Workspace(automation.LocalWorkspace):
-        pulumi_version = _EVENT_FILE_VERSION
-
-    try:
-        return automation.Stack.select(name, Workspace(str(folder), pulumi_command=Command()))
-    except (AttributeError, TypeError) as error:
-        raise _unsupported(f"this Pulumi SDK's Automation API cannot be given a command: {error}") from None
 
 
 async def connect(request: Any, engine: str) -> None:

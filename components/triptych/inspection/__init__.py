@@ -3,7 +3,6 @@
 A stack file or a blueprint is planned directly. A Python program is run against mocks, as a preview.
 """
 
-import ast
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,12 +10,11 @@ from triptych.inspection.results import Inspection, Part
 from triptych.plan import make_plan
 from triptych.policy import Conventions, judge_plan
 from triptych.policy.conventions import RULES, Limits
+from triptych.spec.reading.programs import main_file, only_deploys_the_stack_file
 from triptych.spec.reading.project import Project
 from triptych.spec.reading.stack_file import Source, names_a_file
 
 __all__ = ["Inspection", "Part", "inspect", "inspect_freely", "own_program", "parts_of"]
-
-_STACK_FILE_PROGRAMS = ("import triptych\ntriptych.program()", "from triptych import program\nprogram()")
 
 
 def inspect(source: Source, program: Project | None, conventions: Conventions) -> Inspection:
@@ -47,17 +45,5 @@ def own_program(target: str | Path, source: Source) -> Project | None:
     project = Project.of_file(Path(target)) if names_a_file(target) else Project.around(Path())
     if not (file and project) or project.stack_file(source.stack).resolve() != file.resolve():
         return None
-    main = project.program if project.program.is_file() else project.program / "__main__.py"
-    if main.suffix != ".py" or not main.is_file() or _only_deploys_the_stack_file(main):
-        return None
-    return project
-
-
-def _only_deploys_the_stack_file(main: Path) -> bool:
-    try:
-        module = ast.parse(main.read_bytes())
-    except (OSError, SyntaxError, ValueError):
-        return False  # Running it says what is wrong.
-    if ast.get_docstring(module) is not None:
-        del module.body[0]
-    return ast.unparse(module) in _STACK_FILE_PROGRAMS
+    main = main_file(project)
+    return project if main and not only_deploys_the_stack_file(main) else None

@@ -1,6 +1,7 @@
 """The environment of everything that runs in a sandbox: no credentials, and none of the user's Pulumi."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from triptych.core.driver import all_drivers
@@ -21,10 +22,12 @@ _PASSED = (
 )
 
 
-def environment(home: Path, engine: Path, python: Path) -> dict[str, str]:
+def environment(
+    home: Path, engine: Path, python: Path, given: Mapping[str, str] = os.environ
+) -> dict[str, str]:
     withheld = _WITHHELD + tuple(prefix for driver in all_drivers() for prefix in driver.credential_prefixes)
     variables = {
-        name: value for name, value in os.environ.items() if name in _PASSED or not name.startswith(withheld)
+        name: value for name, value in given.items() if name in _PASSED or not name.startswith(withheld)
     }
     # A cloud's own client library, called from the program, must find no credentials either.
     for driver in all_drivers():
@@ -32,7 +35,7 @@ def environment(home: Path, engine: Path, python: Path) -> dict[str, str]:
     return variables | {
         ENGINE_VARIABLE: str(engine),
         SANDBOX_VARIABLE: "1",
-        "PATH": os.pathsep.join([str(home / "bin"), str(python.parent), os.environ.get("PATH", os.defpath)]),
+        "PATH": os.pathsep.join([str(home / "bin"), str(python.parent), given.get("PATH", os.defpath)]),
         "PYTHONPYCACHEPREFIX": str(cache_folder() / "bytecode"),
         "PULUMI_HOME": str(home / "pulumi"),
         "PULUMI_BACKEND_URL": f"file://{home}",

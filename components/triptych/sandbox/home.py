@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import sys
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -43,8 +44,8 @@ class Sandbox:
         self.project = Project.require(Path(project))
         self.home = home_of(self.project.root)
 
-    def prepare(self) -> dict[str, str]:
-        """Sets the sandbox up, and returns the environment in which `pulumi` means the sandbox's."""
+    def prepare(self, env: Mapping[str, str] = os.environ) -> dict[str, str]:
+        """Sets the sandbox up, and returns what becomes of `env` there, where `pulumi` means the sandbox's."""
         engine, venv = find_engine(), self.find_virtualenv()
         python = venv / "bin" / "python" if venv else Path(sys.executable)
         scripts = {
@@ -62,7 +63,7 @@ class Sandbox:
             refresh(self.home, scripts)
             for script in scripts:
                 script.chmod(0o755)
-        return environment(self.home, engine, python)
+        return environment(self.home, engine, python, env)
 
     def resources(self) -> "list[StoredResource]":
         """Returns what exists in the cloud, whatever Pulumi's state says: the `id`, `type` and `inputs` of each."""

@@ -23,6 +23,11 @@ _PATH_OPTIONS = (
 
 
 def launch(home: Path, engine: Path, python: Path, arguments: list[str]) -> None:
+    os.execve(engine, [str(engine), *on_mirror(home, arguments)], environment(home, engine, python))
+
+
+def on_mirror(home: Path, arguments: list[str]) -> list[str]:
+    """Brings the project's mirror up to date, and returns the arguments with which the engine runs in it."""
     folder, arguments = _relocate(arguments, home)
     command = next((argument for argument in arguments if not argument.startswith("-")), None)
     if command == "install":
@@ -32,7 +37,7 @@ def launch(home: Path, engine: Path, python: Path, arguments: list[str]) -> None
         folder = mirror(project, home)
         if command in ("up", "update"):
             release_pending_replacements(home, project.name)
-    os.execve(engine, [str(engine), "--cwd", str(folder), *arguments], environment(home, engine, python))
+    return ["--cwd", str(folder), *arguments]
 
 
 def _relocate(arguments: list[str], home: Path) -> tuple[Path, list[str]]:
