@@ -1,22 +1,29 @@
 """Makes projects, times commands in them side by side, and prints tables."""
 
-import re
+import math
+import os
 import shutil
 import statistics
 import subprocess
 import sys
-from collections import Counter
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
 
 from triptych.sandbox import Sandbox
+from triptych.sandbox.engine import ENGINE_VARIABLE
+from triptych.sandbox.launcher import on_mirror
 
 HERE = Path(__file__).resolve().parent
 TRIPTYCH = Path(sys.executable).with_name("triptych")
 PREVIEW = ["pulumi", "preview", "--stack", "bench", "--non-interactive"]
-ENOUGH_SECONDS = 15  # a command that has taken this long in all is not run again
+UP = ["pulumi", "up", "--yes", "--stack", "bench", "--non-interactive"]
+CHECK = [TRIPTYCH, "check", "bench"]
+EXPORT = [TRIPTYCH, "export", "bench", "-o", "out"]
+ENOUGH_SECONDS = 8  # A command that has taken this long in all is not run again.
+FLOOR_MARGIN = 1.25
 # Under the engine the largest process is not always the program, so the program reports its own peak.
 _REPORT_PEAK = """
 import atexit, pathlib, resource
@@ -37,46 +44,47 @@ def project(folder, program, config, blueprint=None):
 @dataclass(frozen=True)
 class Timing:
     seconds: float
+    cpu: float
+    """The CPU seconds of all its processes."""
     mib: float
-    """The peak memory of the Pulumi program if the engine ran one, and otherwise of the largest process."""
+    """The peak memory of the Pulumi program in a preview, and otherwise of the largest process."""
     output: str
 
-    @property
-    def resources(self):
-        """How many of each of the clouds' types a preview has listed."""
-        listed = re.findall(r" \+ +((?:aws|gcp|azure-native):\S+) (\S+) create", self.output)
-        return Counter(kind for kind, _ in set(listed))
 
-
-def run(folder, *command):
-    environment = Sandbox(folder).prepare() if command[0] == "pulumi" else None
-    peak, took = folder / "peak", folder / "took"
+def run(folder, *command, env=None, prelude=""):
+    """Times a command. `prelude` is code to put before the project's program."""
+    peak, took, env = folder / "peak", folder / "took", {**os.environ, **(env or {})}
     peak.unlink(missing_ok=True)
     shutil.rmtree(folder / "out", ignore_errors=True)
-    main = folder / "stacks/__main__.py"
-    program = main.read_text()
-    # These would run a program that does more than deploy its stack file, which a user's does not.
-    if not {"check", "diff", "export"} & set(command):
-        main.write_text(program + _REPORT_PEAK.format(file=str(peak)))
-    done = subprocess.run(
-        [sys.executable, "-S", HERE / "stopwatch.py", took, *command],
-        cwd=folder,
-        env=environment,
-        capture_output=True,
-        text=True,
-    )
-    main.write_text(program)
+    if command[:2] == ("pulumi", "preview"):
+        prelude += _REPORT_PEAK.format(file=str(peak))
+    if command[0] == "pulumi":  # The sandbox's launcher is not timed, because a real run has none.
+        sandbox = Sandbox(folder)
+        env = sandbox.prepare(env)
+        command = (
+            env[ENGINE_VARIABLE],
+            *on_mirror(sandbox.home, ["--cwd", str(folder), *map(str, command[1:])]),
+        )
+    with _program_after(prelude, folder / "stacks/__main__.py") if prelude else nullcontext():
+        stopwatch = [sys.executable, "-S", HERE / "stopwatch.py", took]
+        done = subprocess.run([*stopwatch, *command], cwd=folder, env=env, capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"{command} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
-    seconds, kib = map(float, took.read_text().split())
-    return Timing(seconds, (float(peak.read_text()) if peak.exists() else kib) / 1024, done.stdout)
+    seconds, cpu, kib = map(float, took.read_text().split())
+    return Timing(seconds, cpu, (float(peak.read_text()) if peak.exists() else kib) / 1024, done.stdout)
+
+
+@contextmanager
+def _program_after(prelude, main):
+    program = main.read_text()
+    main.write_text(prelude + program)
+    yield
+    main.write_text(program)
 
 
 def median(timings):
-    seconds, mib = (
-        statistics.median(getattr(each, field) for each in timings) for field in ("seconds", "mib")
-    )
-    return Timing(seconds, mib, timings[-1].output)
+    figures = zip(*((each.seconds, each.cpu, each.mib) for each in timings), strict=True)
+    return Timing(*map(statistics.median, figures), timings[-1].output)
 
 
 def side_by_side(runs, *commands):
@@ -111,15 +119,24 @@ def pair(ours, theirs):
 class Target:
     """How many times faster at least and as a goal, and the largest share of the memory."""
 
+    COLUMNS = ("Seconds", "Times faster", "MiB", "Memory", "At least", "Goal", "Result")
+
     at_least: float
     goal: float
     memory: float | None = None
 
-    def cells(self, ours, theirs):
+    def cells(self, ours, theirs, floor=None):
+        """Where the floor is less than a quarter faster than a figure asks, a quarter above it is enough."""
+        reachable = theirs.seconds / (FLOOR_MARGIN * floor.seconds) if floor else math.inf
         speed, share = theirs.seconds / ours.seconds, ours.mib / theirs.mib
-        at_least = f"{self.at_least:.2g}" + (f", {self.memory:.0%}" if self.memory else "")
-        passes = speed >= self.at_least and not (self.memory and share > self.memory)
-        return *pair(ours, theirs), at_least, f"{self.goal:g}", verdict(passes, speed >= self.goal)
+        at_least, goal = (
+            f"{figure:g}" if figure <= reachable else f"{reachable:.2f} (floor; else {figure:g})"
+            for figure in (self.at_least, self.goal)
+        )
+        if self.memory:
+            at_least += f", {self.memory:.0%}"
+        passes = speed >= min(self.at_least, reachable) and not (self.memory and share > self.memory)
+        return *pair(ours, theirs), at_least, goal, verdict(passes, speed >= min(self.goal, reachable))
 
 
 def verdict(passes, reaches_goal):

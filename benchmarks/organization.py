@@ -7,34 +7,20 @@ import argparse
 import os
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 import tracemalloc
 from pathlib import Path
 
-from harness import PREVIEW, TRIPTYCH, project
+from harness import PREVIEW, TRIPTYCH, project, run
 
 from triptych import export
-from triptych.sandbox import Sandbox
 
 SIZES = (200, 2_000)
 MOST = 12
 CHILDREN = 5  # 2,000 nodes then fill five levels, which every cloud allows
 ROOTS = {"aws": "r-ab12", "gcp": "organizations/123456789012", "azure": "mg-root"}
-# A small process of its own, because a child's peak memory starts from its parent's. It adopts orphans
-# (PR_SET_CHILD_SUBREAPER, on Linux), so that the plugins that the engine never waits for are counted too.
-METER = """
-import contextlib, ctypes, os, resource, subprocess, sys
-ctypes.CDLL(None).prctl(36, 1, 0, 0, 0)
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-with contextlib.suppress(ChildProcessError):
-    while True:
-        os.wait()
-usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
-"""
 
 
 def tree(size):
@@ -47,11 +33,8 @@ def tree(size):
 
 def command(folder, *arguments):
     """CPU seconds of all its processes, and the peak MiB of the largest."""
-    environment = Sandbox(folder).prepare() if arguments[0] == "pulumi" else None
-    shutil.rmtree(folder / "out", ignore_errors=True)
-    printed = subprocess.check_output([sys.executable, "-c", METER, *arguments], cwd=folder, env=environment)
-    seconds, kibibytes = map(float, printed.split())
-    return seconds, kibibytes / 1024
+    timing = run(folder, *arguments)
+    return timing.cpu, timing.mib
 
 
 def without_startup(folder):

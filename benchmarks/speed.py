@@ -5,8 +5,25 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 
-from harness import HERE, PREVIEW, TRIPTYCH, Target, heading, pair, row, run, side_by_side, verdict
+from growth import growth
+from harness import (
+    CHECK,
+    EXPORT,
+    HERE,
+    PREVIEW,
+    TRIPTYCH,
+    Target,
+    heading,
+    pair,
+    row,
+    run,
+    side_by_side,
+    verdict,
+)
+from previews import STATES, mocks, one, previews
+from updates import up
 from workloads import (
     CLOUDS,
     ROOMY_NETWORK,
@@ -20,39 +37,21 @@ from workloads import (
     with_policies,
 )
 
-CHECK = [TRIPTYCH, "check", "bench"]
+from triptych.sandbox.storage import cache_folder
+
 DIFF = [TRIPTYCH, "diff", "stacks/old.yaml", "bench"]
-EXPORT = [TRIPTYCH, "export", "bench", "-o", "out"]
 MOCKS = (
     "import triptych, triptych.testing as t; t.run(triptych.program, config={'include': 'stacks/bench.yaml'})"
 )
 AUTOMATION = "from triptych.automation import Stack; Stack('bench', sandbox=True).preview()"
-COLUMNS = ("Seconds", "Times faster", "MiB", "Memory", "At least", "Goal", "Result")
-PREVIEW_TARGETS = {1: Target(1 / 1.15, 1), 100: Target(1.3, 2), 1000: Target(3, 4, memory=0.5)}
 EXPORT_TARGETS = {1: Target(2, 5, memory=0.25), 1000: Target(4, 5, memory=0.25)}
-
-
-def previews(options):
-    """A stack file, and the same machines as Python components, against each cloud's hand-written program."""
-    heading("`pulumi preview`: Triptych / hand-written Pulumi Python", "Machines", *COLUMNS)
-    for count, target in PREVIEW_TARGETS.items():
-        for cloud in options.clouds if count <= options.machines else ():
-            folders = stack_file(cloud, one_group(count)), components(cloud, one_group(count))
-            *ours, theirs = side_by_side(
-                options.runs + 2 * (count == 1),
-                *((folder, *PREVIEW) for folder in (*folders, by_hand(cloud, one_group(count)))),
-            )
-            for kind, timing in zip(("stack file", "components"), ours, strict=True):
-                assert timing.resources == theirs.resources, (timing.resources, theirs.resources)
-                assert timing.resources.total() > 2 * count
-                row(f"{count:,}, {CLOUDS[cloud]}, {kind}", *target.cells(timing, theirs))
 
 
 def export(options):
     if not options.cdk_python:
         print("\nThe comparison with CDK Terrain needs --cdk-python.")
         return
-    heading("`triptych export` / CDK Terrain in Python", "Machines", *COLUMNS)
+    heading("`triptych export` / CDK Terrain in Python", "Machines", *Target.COLUMNS)
     for count, target in EXPORT_TARGETS.items():
         folder = stack_file("aws", one_group(count))
         synth = (folder, options.cdk_python, HERE / "cdk_terrain.py", str(count))
@@ -62,7 +61,7 @@ def export(options):
 
 
 def check(options):
-    heading("`triptych check` / `pulumi preview`", "Blueprint", *COLUMNS)
+    heading("`triptych check` / `pulumi preview`", "Blueprint", *Target.COLUMNS)
     for cloud in options.clouds:
         folder = web(cloud)
         timings = side_by_side(options.runs + 2, (folder, *CHECK), (folder, *PREVIEW))
@@ -71,7 +70,7 @@ def check(options):
 
 def diff(options):
     """An edit of every machine, against the preview of the stack that it gives."""
-    heading("`triptych diff` / Triptych's own `pulumi preview`", "Machines", *COLUMNS)
+    heading("`triptych diff` / Triptych's own `pulumi preview`", "Machines", *Target.COLUMNS)
     count, image, tag = options.machines, {"image": "debian-13"}, {"tags": {"team": "data"}}
     edits = {
         "a new image": (one_group(count), image, "replace app-0"),
@@ -98,6 +97,7 @@ def policy(options):
     )
     folder = with_policies(stack_file("aws", one_group(options.machines)))
     packs = ([], ["--policy-pack", "policies"], ["--policy-pack", HERE / "one_rule_pack"])
+    run(web("aws"), *PREVIEW, *packs[2])  # This compiles its library.
     timings = side_by_side(options.runs, *((folder, *PREVIEW, *pack) for pack in packs))
     assert "triptych@" in timings[1].output and "one-rule@" in timings[2].output
     bare, ours, theirs = (timing.seconds for timing in timings)
@@ -168,36 +168,41 @@ def _script(title, file, *arguments):
 
 
 def _warm_up(clouds):
-    """Installs the engine, and compiles what either side imports."""
+    """Installs the engine, and compiles what either side imports. A sandbox has its own cache of bytecode."""
+    os.environ["PYTHONPYCACHEPREFIX"] = str(cache_folder() / "bytecode")
     for cloud in clouds:
-        run(by_hand(cloud, one_group(1)), *PREVIEW)
-        run(
-            folder := web(cloud),
-            *PREVIEW,
-            "--policy-pack",
-            "policies",
-            "--policy-pack",
-            HERE / "one_rule_pack",
-        )
+        for make in (by_hand, components):
+            run(make(cloud, many_groups(2, 1)), *PREVIEW)
+        run(folder := web(cloud), TRIPTYCH, "up", "bench", "--sandbox", "--yes")
         run(folder, *EXPORT)
 
 
 def main():
-    sections = (previews, export, check, diff, policy, scale, interfaces, organization, stacks)
-    by_name = {section.__name__: section for section in sections}
+    usual = {section.__name__: section for section in (one, previews, up, mocks, growth)}
+    others = (export, check, diff, policy, scale, interfaces, organization, stacks)
+    sections = usual | {section.__name__: section for section in others}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=by_name, default=list(by_name))
+    parser.add_argument(
+        "--only", nargs="+", choices=[*sections, "all"], default=usual, help=f"unless told: {' '.join(usual)}"
+    )
     parser.add_argument("--clouds", nargs="+", choices=CLOUDS, default=list(CLOUDS))
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--machines", type=int, default=1000, help="fewer, for a quick look")
+    parser.add_argument("--groups", type=int, nargs="+", help="unless told: 1, and groups of 25 and of 4")
+    parser.add_argument("--states", nargs="+", choices=STATES, default=STATES, help="of a previewed stack")
     parser.add_argument("--cdk-python", help="a Python with cdktn and cdktn-provider-aws installed")
     options = parser.parse_args()
+    options.groups = options.groups or sorted({1, *(max(1, options.machines // each) for each in (25, 4))})
+    if any(groups < 1 or options.machines % groups for groups in options.groups):
+        parser.error(f"{options.machines} machines cannot be shared evenly among {options.groups} groups")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as tempfile.tempdir:
         os.environ["TRIPTYCH_SANDBOX_HOME"] = f"{tempfile.tempdir}/sandbox"
         _warm_up(options.clouds)
-        for name in options.only:
-            by_name[name](options)
+        for name in sections if "all" in options.only else options.only:
+            started = time.perf_counter()
+            sections[name](options)
+            print(f"{name} took {(time.perf_counter() - started) / 60:.1f} minutes", file=sys.stderr)
 
 
 if __name__ == "__main__":

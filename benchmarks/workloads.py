@@ -86,6 +86,10 @@ def by_hand(cloud, instances):
     return folder
 
 
+def bare(cloud, count):
+    return project(_folder(), (HERE / "programs/floor.py").read_text(), _config(cloud) | {"count": count})
+
+
 def _config(cloud):
     return {"cloud": cloud} | ({"aws:region": "eu-central-1"} if cloud == "aws" else {})
 
