@@ -43,7 +43,8 @@ class Receipt:
 
     def makes_update_needless(self, state: State, planned: Recorder) -> bool:
         """Whether the last update had these inputs and left this state, and the preview just made agrees with it."""
-        if not self._inputs or planned.refreshed:  # The project may ask for a refresh, which only an update saves.
+        # The project may ask for a refresh in each run, which only an update saves.
+        if not self._inputs or planned.refreshed:
             return False
         if any(role_of_token(entry["type"]) in SCALED_ROLES for entry in state.entries):
             return False  # The cloud rolls such a group by itself, and only an update asks how far it is.
