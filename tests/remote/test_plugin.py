@@ -83,6 +83,15 @@ def test_the_generated_python_sdk_makes_the_same_deployment(new_project):
     assert state[VOLUME["gcp"], "shop-web-1-data"]["inputs"]["size"] == 30
     assert pulumi(sandbox, "stack", "output", "address", "--stack=gcp").strip() in str(db["outputs"])
 
+    # A machine that is left out has no id, which must not make the others' outputs unknown.
+    blueprint = program.with_name("shop.yaml")
+    blueprint.write_text("instances: {web: {count: 2}, db: {count: 2}}")
+    pulumi(sandbox, "up", "--stack=gcp", "--yes", f"--target={db['urn']}")
+    [made] = (each for each in sandbox.deployment("gcp")["resources"] if each["type"].endswith(":Deployment"))
+    ids = {name: each.get("id") for name, each in made["outputs"]["machines"].items()}
+    assert (ids["db-0"], ids["db-1"]) == (db["id"], None)
+
+    blueprint.write_text("instances: {web: {count: 2}, db: {}}")
     program.write_text(LOCAL % KEY)
     changes = Stack("gcp", sandbox=True, policies=False).preview().changes
     assert [each for each in changes if not each.type.startswith(("triptych:", "pulumi:"))] == []

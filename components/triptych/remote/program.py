@@ -83,7 +83,7 @@ class Program:
 
 
 def _find_project(name: str) -> Project:
-    """Since 3.139 the engine starts a plugin in the program's folder. It tells it nothing of the project's."""
+    """Since 3.139 the engine starts a plugin in the program's folder. It never says where the project is."""
     project = Project.around(Path())
     if project and project.name == name and os.path.realpath(project.program_folder) == str(Path.cwd()):
         return project

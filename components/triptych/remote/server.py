@@ -28,11 +28,10 @@ _NO_SIZE_LIMITS = [("grpc.max_receive_message_length", -1), ("grpc.max_send_mess
 
 
 class Plugin(provider_pb2_grpc.ResourceProviderServicer):
-    """The engine starts one for each preview and each update."""
-
     def __init__(self, engine: str) -> None:
         self._engine = engine
-        self._program: Program | None = None
+        self._programs: dict[str, Program] = {}
+        """Each preview and each update has a resource monitor of its own. This is by its address."""
 
     async def GetPluginInfo(self, request: Any, context: Any) -> Any:
         return plugin_pb2.PluginInfo(version=metadata.version(PACKAGE))
@@ -47,15 +46,15 @@ class Plugin(provider_pb2_grpc.ResourceProviderServicer):
         return Empty()
 
     async def Construct(self, request: Any, context: Any) -> Any:
-        if not self._program:
-            self._program = Program()
+        if request.monitorEndpoint not in self._programs:
+            self._programs[request.monitorEndpoint] = Program()
             # Each resource holds a thread until the cloud has made it, and asyncio allows only a few.
             asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(request.parallel or None))
         await compat.connect(request, self._engine)
         try:
             if request.type != DEPLOYMENT:
                 raise TriptychError(Problem(f"there is no component {request.type}", f"Use {DEPLOYMENT}."))
-            return await self._program.construct(request)
+            return await self._programs[request.monitorEndpoint].construct(request)
         except Exception as error:
             # A status holds only a few kilobytes, and a refusal may list many problems.
             with suppress(grpc.RpcError):

@@ -117,11 +117,8 @@ class _Writer:
         forms: list[Schema] = []
         if shape.model:
             forms.append(self._model(shape, layered))
-            if isinstance(full := shape.expand(""), dict):
-                key = next(iter(full))
-                forms += self._forms(
-                    Shape(bool) if key == "enabled" else shape.at(key), f"{name}.{key}", layered
-                )
+            if shape.short_form:
+                forms += self._forms(shape.short_form, name, layered)
         elif shape.named:
             entry = self.value(shape.named, f"{name}.NAME", layered=layered)
             names = _names(shape, layered)

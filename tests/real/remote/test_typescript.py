@@ -97,9 +97,7 @@ def test_outputs_options_and_guards_hold_across_several_deployments(project):
         "preview", provider=AWS | {"settings": {"region": "eu-west-2"}}, fails=True
     )
     assert "If it has a new name or parent" in run("up", moved=True, fails=True)
-    assert "one-triptych-provider-in-a-stack" in run(
-        "preview", second=metadata.version("triptych"), fails=True
-    )
+    assert "Duplicate resource URN" in run("preview", second=metadata.version("triptych"), fails=True)
     assert project.sandbox.resources() == before
 
     # One Deployment's refusal does not cut another's rollout short.
