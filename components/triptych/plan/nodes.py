@@ -124,5 +124,5 @@ def make_graph(plan: Plan) -> Graph:
 def _stamped(nodes: Iterable[Node], origin: NodeOrigin, overrides: Overrides) -> Iterator[Node]:
     """Gives each node its origin, its machine's row, and the user's `native` arguments for its type."""
     for node in nodes:
-        row = Row.of_machine(origin.machine, node.key.name) if origin.machine else node.row
+        row = node.row or (Row.of_machine(origin.machine, node.key.name) if origin.machine else None)
         yield replace(node, origin=origin, row=row, override=overrides.get(node.key.type))

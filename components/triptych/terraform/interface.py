@@ -7,7 +7,7 @@ from triptych.core.errors import Problem, TriptychError
 from triptych.plan.model import GroupPlan, Plan
 from triptych.plan.outputs import stack_outputs
 from triptych.spec.fields import NAME_PREFIX_PATTERN, NAME_PREFIX_RULE
-from triptych.terraform.hcl import Block, Call, Code, Template, quote
+from triptych.terraform.hcl import Block, Call, Code, Commented, Template, quote
 from triptych.terraform.resource import holds_address
 from triptych.terraform.tables import Tables
 from triptych.terraform.values import secret_variable
@@ -104,7 +104,10 @@ def name_prefix_guard(plan: Plan) -> Iterator[tuple[str, Block]]:
         Code("nonsensitive(sensitive(self.input))"),
         "'. For new names, apply a second copy of the module, and then remove this one.",
     ]
-    check = Block({"condition": Code(f"self.input == {wanted.text}"), "error_message": Template(message)})
+    shown = Commented(
+        Template(message), "A caller's `settings` may be sensitive, and the message would then be hidden."
+    )
+    check = Block({"condition": Code(f"self.input == {wanted.text}"), "error_message": shown})
     lifecycle = Block({"ignore_changes": [Code("input")], "postcondition": check})
     yield "resource", Block({"input": wanted, "lifecycle": lifecycle}, APPLIED_PREFIX.split("."), _WHY_PREFIX)
 

@@ -12,7 +12,7 @@ from triptych.terraform import disk_sources, interface, moves, old_grants, rollo
 from triptych.terraform.adoption_guards import adoption_guards
 from triptych.terraform.batches import GroupBatches
 from triptych.terraform.folder import Manifest
-from triptych.terraform.hcl import Block, Code, Printer
+from triptych.terraform.hcl import Block, Code, Commented, Printer
 from triptych.terraform.layout import Layout, set_apart
 from triptych.terraform.link_guards import link_guards
 from triptych.terraform.provider import Provider
@@ -111,8 +111,13 @@ class Module:
             for name, blocks in by_file.items()
             if blocks
         }
-        if user_data := list(self._locals()):
-            files["user_data.tf"] = _HEADER + _USER_DATA_HEADER + "\n".join(user_data)
+        shared = self._shared_values()
+        if explained := {name: each for name, each in shared.items() if isinstance(each, Commented)}:
+            files["locals.tf"] += "\n" + self._printer.file([("locals", Block(explained))])
+        if user_data := {name: each for name, each in shared.items() if name not in explained}:
+            files["user_data.tf"] = (
+                _HEADER + _USER_DATA_HEADER + self._printer.file([("locals", Block(user_data))])
+            )
         if rows := list(self._tables.blocks()):
             files["tables.tf"] = _HEADER + tables.HEADER + self._printer.file(rows)
         names = [block.labels[0] for _, block in outputs]
@@ -181,12 +186,13 @@ class Module:
             "upgrade": list(upgrade.blocks(plan, (past for _, past in pasts), has_moves=has_upgrade_moves)),
         }
 
-    def _locals(self) -> Iterator[str]:
-        """Prints the local values in rounds, because printing one can bring another to light."""
-        printed: set[str] = set()
-        while pending := {name: value for name, value in self._values.locals.items() if name not in printed}:
-            printed.update(pending)
-            yield self._printer.file([("locals", Block(pending))])
+    def _shared_values(self) -> dict[str, object]:
+        """Returns the local values that the blocks so far read. Printing one can bring another to light."""
+        found: dict[str, object] = {}
+        while pending := {name: each for name, each in self._values.locals.items() if name not in found}:
+            found |= pending
+            self._printer.file([("locals", Block(pending))])
+        return found
 
 
 def _forget(address: str) -> tuple[str, Block]:

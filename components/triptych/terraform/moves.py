@@ -86,8 +86,11 @@ def _former_row(row: Row, present: str, former: str, plan: Plan) -> Row:
         return row._replace(block=former.removesuffix(present.removeprefix(row.block)))
     groups = sorted((group, *plan.renames.groups.get(group, ())), key=len, reverse=True)
     machines = [name + row.key.removeprefix(group) for name in groups]
-    if row == Row.of_machine(row.key, present):
-        return Row.of_machine(next(each for each in machines if f"{former}-".startswith(f"{each}-")), former)
+    stem = Row.of_machine(row.key, present).block
+    if present.startswith(row.key) and row.block.startswith(stem):
+        found = Row.of_machine(next(each for each in machines if f"{former}-".startswith(f"{each}-")), former)
+        return found._replace(block=found.block + row.block.removeprefix(stem))
+    # The name ends in its machine's.
     machine = next(each for each in machines if former.endswith(f"-{each}"))
     return row._replace(key=machine, block=group_of(former))
 

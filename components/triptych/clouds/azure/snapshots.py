@@ -21,7 +21,7 @@ from triptych.clouds.azure.keys import disk_key
 from triptych.clouds.azure.volumes import PREMIUM_V2
 from triptych.core.errors import Refusal
 from triptych.core.expressions import Digest, Text, digest, join
-from triptych.core.graph import Key, Node
+from triptych.core.graph import Key, Node, Row
 from triptych.plan.groups.snapshots import SNAPSHOTS_TAG, START_TIME, SnapshotDriver, snapshots_name
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Schedule, Volume
 from triptych.plan.names import shorten
@@ -181,7 +181,7 @@ def _instance_nodes(
     # An instance cannot change its disk, so one that is restored under another name gets a new instance.
     name = join(f"{shorten(subject)}-", Digest((disk.ref("name"),)))
     yield reader
-    yield deployment_node(
+    deployment = deployment_node(
         network,
         group,
         deployment_key(snapshots_name(subject)),
@@ -189,6 +189,8 @@ def _instance_nodes(
         _in_vault(network, group, name, instance),
         [_policy_key(group, volume), _writer(network, group).key, reader.key],
     )
+    # Without its machine's number, it would be called the same as the policy.
+    yield replace(deployment, row=Row.of_machine(machine.name, f"{deployment.key.name}-instances"))
 
 
 SNAPSHOTS = SnapshotDriver(

@@ -1,20 +1,26 @@
 """Azure in Terraform. Its provider there is azurerm, which shares no code with Pulumi's azure-native."""
 
+from typing import Any
+
 from triptych.catalog.data import read_data
 from triptych.clouds.azure.keys import address_key
 from triptych.clouds.azure.terraform.machines import unheld_fields
 from triptych.clouds.azure.terraform.organization import check_child_module
 from triptych.clouds.azure.terraform.resources import resources
 from triptych.clouds.azure.terraform.translation import canonical_id
-from triptych.core.expressions import Fact
+from triptych.core.expressions import Fact, Shared
 from triptych.plan.model import Plan
 from triptych.terraform.driver import AccountCheck, ProviderSettings, TagRule, TerraformDriver
-from triptych.terraform.hcl import Block, Body, Phrase, phrase
+from triptych.terraform.hcl import Block, Body, Code, Commented, Phrase, phrase
 from triptych.terraform.provider import is_account
 from triptych.terraform.resource import build_address
 
 _TAGS = TagRule(
     r"^[^<>%&\\?/]{1,512}$", "^.{0,256}$", "Azure takes keys without < > % & \\ ? /, and values of up to 256."
+)
+_WHY_UNKNOWN = (
+    "This is never true, but it is unknown in a plan that changes the group's fingerprint, and so are the addresses"
+    " that are read through it. azurerm would plan the old address of an interface that moves to another subnet."
 )
 # azure-native also takes the names that the Azure CLI has for these, and azurerm does not.
 _ENVIRONMENTS = {
@@ -46,15 +52,14 @@ def _assigned_addresses(plan: Plan) -> dict[Fact, Phrase]:
     azurerm moves an interface to another subnet in place, and plans its old address. A route would keep that
     one, and user data that names it would stop the apply after the machine is deleted.
     """
-    return {
-        Fact("private_ip", machine.name): phrase(
-            f'{build_address(group.name)}.output == "" ? "" : {{}}',
-            address_key(machine.name).ref("private_ip_address"),
-        )
-        for group in plan.groups
-        for machine in group.machines
-        if not machine.private_ip
-    }
+    addresses = {}
+    for group in plan.groups:
+        is_changing: Any = Commented(Code(f'{build_address(group.name)}.output == ""'), _WHY_UNKNOWN)
+        condition = Shared(f"{group.name}-is-rebuilding", is_changing)
+        for machine in (each for each in group.machines if not each.private_ip):
+            address = address_key(machine.name).ref("private_ip_address")
+            addresses[Fact("private_ip", machine.name)] = phrase('{} ? "" : {}', condition, address)
+    return addresses
 
 
 TERRAFORM = TerraformDriver(
