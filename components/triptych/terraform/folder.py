@@ -40,6 +40,8 @@ class Manifest(BaseModel):
     """The fingerprint that an imported stack had, by the planned one, where a changed secret had altered it."""
     protected: list[_Address]
     retained: list[_Address]
+    earlier_disks: list[_Address] = []
+    """The disks that a restore has followed."""
     keyed: dict[_Address, list[_KeyedAddress]] = {}
     """Where a state may have each protected or retained resource. Those lists have only its flat address."""
     network_rows: list[_Address] = []

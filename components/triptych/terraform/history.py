@@ -22,7 +22,7 @@ from triptych.terraform.batches import GroupBatches, next_batches
 from triptych.terraform.continuity import with_present_names
 from triptych.terraform.disk_sources import check_adoptions_and_deletions, earlier_disks
 from triptych.terraform.folder import Manifest
-from triptych.terraform.module import RETAINED_FILE, Module
+from triptych.terraform.module import EARLIER_FILE, RETAINED_FILE, Module
 from triptych.terraform.moves import past_of
 from triptych.terraform.resource import flat_address
 
@@ -50,6 +50,7 @@ def next_manifest(
         rollouts=rollouts,
         protected=_protected(module),
         retained=_retained(module, folder, old) if old else [],
+        earlier_disks=sorted(earlier_disks(plan).values()),
         network_rows=[
             each.flat_address
             for each in module.resources
@@ -193,18 +194,25 @@ def _protected(module: Module) -> list[str]:
     ]
 
 
-def _retained(module: Module, folder: Path, old: Manifest) -> list[str]:
-    """Returns the protected resources that have left. `prevent_destroy` left with them, so each needs `removed`."""
-    file, present = folder / RETAINED_FILE, module.all_flat_addresses
-    earlier = set(old.retained if file.exists() else ())
-    if returning := sorted(earlier & present):
+def _still_forgotten(addresses: list[str], file: Path, present: set[str]) -> set[str]:
+    """Returns what the last export forgot, unless its file is gone. Whatever is back would be made again, empty."""
+    forgotten = set(addresses if file.exists() else ())
+    if returning := sorted(forgotten & present):
         remedy = (
-            "If this file was applied, Terraform has forgotten it: add an `import` block for it in a file of your"
-            " own, or delete it in the cloud. Either way, delete this file and export again."
+            "If this file was applied, even with -target, Terraform has forgotten it: add an `import` block for it in"
+            " a file of your own, or delete it in the cloud. Either way, delete this file and export again."
         )
         raise TriptychError(
             *(Problem(f"{each} is back in the description", remedy, file=str(file)) for each in returning)
         )
+    return forgotten
+
+
+def _retained(module: Module, folder: Path, old: Manifest) -> list[str]:
+    """Returns the protected resources that have left. Each needs `removed`, or it would be destroyed."""
+    present = module.all_flat_addresses
+    earlier = _still_forgotten(old.retained, folder / RETAINED_FILE, present)
+    _still_forgotten(old.earlier_disks, folder / EARLIER_FILE, present)
     retained = sorted({*old.protected, *earlier} - present - set(earlier_disks(module.plan).values()))
     for each in retained:
         kind = each.partition(".")[0]  # The last export may have been for another cloud.

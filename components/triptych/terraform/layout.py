@@ -9,7 +9,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from triptych.core.expressions import Fact
 from triptych.core.graph import Graph, Key, Requirement
 from triptych.plan.model import Plan
-from triptych.plan.names import read_disk_name
 from triptych.terraform.disk_sources import ADOPTED, planned_volumes
 from triptych.terraform.hcl import Block, Body, Code, Commented, phrase
 from triptych.terraform.link_guards import guard_of
@@ -51,8 +50,6 @@ def set_apart(resources: Sequence[TerraformResource], plan: Plan) -> list[Terraf
             return ending + _FIXED
         # A trigger names one block, so what is renewed with a disk is set apart as the disk is.
         disk = node.renewed_with.name if node.renewed_with else ""
-        if (generation := read_disk_name(disk)[1]) > 1:
-            ending += f"--{generation}"
         is_adopted = disk in adopted or (resource.name in adopted and node.role == "volume")
         return ending + ADOPTED * is_adopted
 

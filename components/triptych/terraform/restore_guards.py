@@ -9,17 +9,25 @@ from collections.abc import Iterator, Mapping
 
 from triptych.plan.model import Machine, Plan
 from triptych.plan.names import any_of, disk_name, group_of
-from triptych.terraform.hcl import Block, Code, Template, quote
+from triptych.terraform.disk_sources import planned_volumes
+from triptych.terraform.hcl import Block, Code, Template, phrase, quote
 from triptych.terraform.moves import Moves, moves_of
 from triptych.terraform.resource import build_address, holds_address, identifier, keyed
 
 _NOW = "plantimestamp()"
+_WHY_TARGETS = "A plan with -target must name every move that it makes."
 _WHY_MARKER = "When this disk was restored."
 _WHY_GUARD = "Keeps a machine until its restored disk exists, since the cloud may refuse the snapshot."
 
 
-def restore_guards(plan: Plan, disks: Mapping[str, str]) -> Iterator[tuple[str, Block]]:
-    """Yields the markers and each group's guard. `disks` has each disk's address, by its name."""
+def restore_guards(plan: Plan, disks: Mapping[str, str], earlier: Moves) -> Iterator[tuple[str, Block]]:
+    """Yields the markers and each group's guard. `disks` has addresses by name, and `earlier` the old disks' moves."""
+    if any(volume.snapshot for _, _, volume in planned_volumes(plan)):
+        moving = [each for present, former in earlier.items() for each in (*former, present)]
+        options = phrase(
+            """join("", [for each in {} : " -target=${local.rollout_prefix}'${each}'"])""", moving
+        )
+        yield "locals", Block({"earlier_disk_targets": options if moving else ""}, comment=_WHY_TARGETS)
     for group in plan.groups:
         checks = []
         for machine in group.machines if group.volumes else ():
@@ -83,6 +91,6 @@ def _check(machine: Machine, markers: list[str], made_at: str) -> Block:
     ]
     for marker in markers:
         message += [" -target=", Code("local.rollout_prefix"), marker]
-    message += [Code("local.rollout_note"), "\n"]
+    message += [Code("local.earlier_disk_targets"), Code("local.rollout_note"), "\n"]
     condition = Code(f"{is_new} || {stays_up} || {has_disks}")
     return Block({"condition": condition, "error_message": Template(message)})

@@ -1,8 +1,9 @@
 """Holds an edit back from all but a batch of a group's machines, in HCL.
 
-Terraform cannot order replacements, and only its state knows what each machine has. So each machine takes its
-fingerprint and size from a `terraform_data` of its own, its hold. The first batch's holds follow the description.
-The others ignore it until the operator passes `-replace` on their turn, which leaves no setting behind to go stale.
+Terraform cannot order replacements: with `depends_on` between machines, it would delete them all first.
+And only its state knows what each machine has. So each machine takes its fingerprint and size from a `terraform_data`
+of its own, its hold. The first batch's holds follow the description. The others ignore it until the operator passes
+`-replace` on their turn, which leaves no setting behind to go stale.
 
 A plan with `-target` has only what its targets depend on, and that is whole blocks. So each hold checks the limit
 itself, by the turns, and a machine whose hold such a plan has renewed without it is named by the next.
@@ -400,5 +401,6 @@ def _build_tags(body: Mapping[str, object]) -> Iterator[str]:
     for name, value in body.items():
         if isinstance(value, Tags) and BUILD_TAG in value.own:
             yield f'{name}["{BUILD_TAG}"]'
-        elif isinstance(value, Block):
-            yield from (f"{name}[0].{path}" for path in _build_tags(value.body))
+        for index, block in enumerate(as_list(value)):
+            if isinstance(block, Block) and name != "dynamic":
+                yield from (f"{name}[{index}].{path}" for path in _build_tags(block.body))

@@ -6,7 +6,7 @@ Whatever the values are, the expression gives each row exactly its own. Only how
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from os.path import commonprefix
@@ -148,7 +148,7 @@ class Folder:
         if isinstance(first, Fact):
             hint, place = _fact_name(first, next(iter(values))), "argument"
         values = {key: self._table.resolve(each) for key, each in values.items()}
-        kinds: defaultdict[Hashable, dict[str, object]] = defaultdict(dict)
+        kinds: defaultdict[object, dict[str, object]] = defaultdict(dict)
         for key, value in values.items():
             kinds[_shape(value, place)][key] = value
         if len(kinds) == 1:
@@ -293,7 +293,7 @@ def unused_name(hint: str, taken: Collection[str]) -> str:
 
 def _variables_at(
     texts: Mapping[str, str], end: int, variables: Mapping[str | None, Cells]
-) -> Iterable[tuple[int, str | None, Cells]]:
+) -> Iterator[tuple[int, str | None, Cells]]:
     """Yields each variable that explains why the texts differ at `end`, and where it starts."""
     for name, cells in variables.items():
         start = end - len(_common_start(cells.values()))
@@ -321,7 +321,7 @@ def _word(text: str, start: int) -> str:
     return found[0] if found else ""
 
 
-def _shape(value: object, place: _Place) -> Hashable:
+def _shape(value: object, place: _Place) -> object:
     """Values of one shape can be folded part by part."""
     match value:
         case str() if place != "argument":

@@ -62,7 +62,9 @@ def _starter(machine: TerraformResource) -> tuple[str, Body]:
 def _account_check(_: Plan, arguments: Body) -> AccountCheck:
     found = Code("self.account_id")
     tests = {"allowed_account_ids": "contains", "forbidden_account_ids": "!contains"}
-    conditions = [Call(test, [arguments[name], found]) for name, test in tests.items() if name in arguments]
+    conditions: list[object] = [
+        Call(test, [arguments[name], found]) for name, test in tests.items() if name in arguments
+    ]
     # The provider assumes the web identity's role first, and then each of the others in turn.
     roles = arguments.get("assume_role") or arguments.get("assume_role_with_web_identity")
     last_role = roles and roles[-1].body.get("role_arn")

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from triptych.clouds.gcp import gcp
 from triptych.clouds.gcp.keys import disk_key
-from triptych.core.graph import Key, Node, key
+from triptych.core.graph import Key, Node, Row, key
 from triptych.plan.groups.snapshots import SNAPSHOTS_TAG, START_TIME, SnapshotDriver, snapshots_name
 from triptych.plan.model import GroupPlan, Machine, NetworkPlan, Schedule, Volume
+from triptych.plan.names import disk_name
 
 
 def _policy_key(group: GroupPlan, volume: Volume, schedule: Schedule) -> Key:
@@ -48,9 +49,9 @@ def _policy_nodes(
 def _attachment_nodes(
     network: NetworkPlan, group: GroupPlan, machine: Machine, volume: Volume, schedule: Schedule
 ) -> Iterator[Node]:
-    disk = disk_key(machine, volume)
+    disk, name = disk_key(machine, volume), snapshots_name(machine.volume_name(volume))
     yield Node(
-        key(gcp.compute.DiskResourcePolicyAttachment, snapshots_name(machine.volume_name(volume))),
+        key(gcp.compute.DiskResourcePolicyAttachment, name),
         gcp.compute.DiskResourcePolicyAttachmentArgs(
             name=_policy_key(group, volume, schedule).ref("name"),
             disk=disk.ref("name"),
@@ -58,6 +59,7 @@ def _attachment_nodes(
         ),
         delete_first=True,  # A disk takes one schedule at a time.
         renewed_with=disk,
+        row=Row.of_machine(machine.name, disk_name(name, volume.generation)),
     )
 
 
