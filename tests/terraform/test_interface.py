@@ -51,17 +51,7 @@ def test_every_example_is_formatted_and_plans(cloud, caller, plan):
 
 def test_every_cloud_has_the_same_variables_and_outputs(plan):
     module = plan.json["configuration"]["root_module"]["module_calls"]["cluster"]["module"]
-    assert sorted(module["outputs"]) == [
-        "cloud",
-        "groups",
-        "loadBalancers",
-        "machines",
-        "network",
-        "organization",
-        "peers",
-        "region",
-        "vpn",
-    ]
+    assert sorted(module["outputs"]) == ["cloud", "groups", "machines", "network", "region"]
     assert sorted(module["variables"]) == ["secret_joinToken", "settings"]
 
     secret, settings = module["variables"]["secret_joinToken"], module["variables"]["settings"]

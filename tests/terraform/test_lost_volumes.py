@@ -1,10 +1,11 @@
-"""A protected volume that is deleted outside Terraform, with a `terraform_data` standing in for it."""
+"""A protected volume that is deleted outside Terraform, or whose machine leaves the group."""
 
 import re
 import shutil
 
 import pytest
 
+from tests.rig import clouds
 from tests.rig.tofu import Tofu, TofuError
 from tests.support import on_each_cloud
 from tests.terraform.blueprints import triptych, write_stack
@@ -39,3 +40,30 @@ def test_it_comes_back_empty_only_once_its_guard_is_removed(tmp_path):
         tofu.apply()
     tofu.run("state", "rm", GUARD)
     assert "2 added" in tofu.apply()
+
+
+@pytest.mark.terraform
+@pytest.mark.thorough
+@pytest.mark.parametrize("cloud", ["gcp"])
+def test_a_group_that_shrinks_leaves_its_protected_volumes_in_the_cloud(tmp_path, cloud):
+    """Their block stays, with `prevent_destroy`, and the state misses the first of two exports."""
+
+    def export(count):
+        db = {"count": count, "volumes": {"data": "10gb"}}
+        file = write_stack(tmp_path, cloud, blueprint={"region": "frankfurt", "instances": {"db": db}})
+        triptych("export", file, "-o", tmp_path / "out", "--force")
+
+    with clouds.cloud(cloud) as server:
+        export(3)
+        tofu = server.tofu(tmp_path / "out").init()
+        tofu.apply()
+        before = tofu.output()["machines"]
+        export(2)
+        export(1)
+        tofu.apply()
+        assert tofu.output()["machines"] == {"db-0": before["db-0"]}
+        assert [each["id"] in server.resources for each in before.values()] == [True, False, False]
+        assert all(each["volumes"]["data"] in server.resources for each in before.values())
+        (tofu.folder / "retained.tf").unlink()
+        export(1)
+        assert tofu.plan().changes == {}

@@ -10,7 +10,7 @@ from email import message_from_bytes
 import pytest
 
 from tests.rig import clouds
-from tests.support import KEY, deploy, on_each_cloud
+from tests.support import KEY, on_each_cloud
 from tests.terraform.addresses import address
 from tests.terraform.blueprints import MACHINE_TYPES, triptych, write_stack
 from tests.terraform.test_mounts import sent
@@ -47,7 +47,7 @@ def text(chance, fragments, most=12):
 
 
 def template(chance):
-    """The source, and what it must become. Plain lines make for heredocs, and the others for near misses."""
+    """The source, and what it must become. Some have plain lines, and some name their machine."""
     printable = [fragment for fragment in ONE_LINE if fragment.isprintable()]
     plain = printable + ["\n", "\n\n", "\n  #", "\n\t$"] * 2
     fragments = chance.choice([plain, plain, printable + LINES, ONE_LINE + LINES * 2 + CONTROLS])
@@ -58,6 +58,7 @@ def template(chance):
             pieces.append(piece)
     head, before, between, after = pieces
     tail, variable = chance.choice(["\n", "\n", ""]), text(chance, fragments, 4) + "v"
+    between += chance.choice(["", "{{ name }}", "{{ index }}$", "%{{ name }}{{ index }}{ "])
     source = f"{head}{before}{{{{ secrets.s }}}}{between}{{{{ vars.NAME }}}}{{{{ secrets.s }}}}{after}{tail}"
     return source, variable, f"{head}{before}{SECRET}{between}{variable}{SECRET}{after}{tail}"
 
@@ -89,18 +90,19 @@ def test_user_data_arrives_byte_for_byte(tmp_path):
         source, variables[name], wanted[name] = template(chance)
         (tmp_path / name).write_bytes(source.replace("NAME", name).encode())
         sources[name] = {"template": name}
+    counts = {name: 1 + ("{{" in script) for name, script in wanted.items()}
     blueprint = {
         "region": "london",
         "vars": variables,
         "secrets": {"s": "unused"},
-        "instances": {name: {"userData": source} for name, source in sources.items()},
+        "instances": {name: {"count": counts[name], "userData": source} for name, source in sources.items()},
     }
     resources = planned("gcp", tmp_path, blueprint, {"secret_s": SECRET})
-    arrived = {
-        name: base64.b64decode(resources[address(MACHINE_TYPES["gcp"], f"{name}-0")]["metadata"]["user-data"])
-        for name in wanted
-    }
-    assert arrived == {name: script.encode() for name, script in wanted.items()}
+    for name, script in wanted.items():
+        for index in range(counts[name]):
+            machine = resources[address(MACHINE_TYPES["gcp"], f"{name}-{index}")]
+            own = script.replace("{{ name }}", f"{name}-{index}").replace("{{ index }}", str(index))
+            assert base64.b64decode(machine["metadata"]["user-data"]) == own.encode()
     templates = [file.read_text() for file in (tmp_path / "out/user-data").glob("*.tftpl")]
     assert len(templates) == 2 * CASES
     assert all(sum(each in text for text in templates) > 20 for each in ("$${", "%%{"))
@@ -115,15 +117,10 @@ def test_a_groups_template_keeps_its_own_syntax_as_text_around_each_machines_val
     (tmp_path / "boot.sh").write_text(script)
     group = {"count": 2, "zone": 1, "image": "debian-12", "sshKeys": KEY, "userData": {"template": "boot.sh"}}
     resources = planned(cloud, tmp_path, {"region": "london", "instances": {"web": group}})
-    wanted = deploy(
-        cloud,
-        region="london",
-        instances={"web": group | {"userData": {"template": str(tmp_path / "boot.sh")}}},
-    )
+    zone = {"aws": "eu-west-2a", "gcp": "europe-west2-a", "azure": "1"}[cloud]
     for index in (0, 1):
         name = f"web-{index}"
         document = sent(resources[address(MACHINE_TYPES[cloud], name)])
-        zone = wanted.outputs["machines"][name]["zone"]
         filled = (
             script.replace("{{ name }}", name).replace("{{ index }}", str(index)).replace("{{ zone }}", zone)
         )
