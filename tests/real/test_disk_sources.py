@@ -12,6 +12,7 @@ from tests.rig.tofu import TofuError
 from tests.support import on_each_cloud
 from tests.terraform.addresses import address
 from tests.terraform.blueprints import MACHINE_TYPES, contents, triptych, write_stack
+from tests.terraform.rolling import next_flags
 
 pytestmark = pytest.mark.real
 
@@ -27,7 +28,7 @@ def server(cloud):
 def _remedy_of_a_plain_apply(tofu):
     with pytest.raises(TofuError, match=r"before\s+its\s+restored\s+disk") as refused:
         tofu.apply()
-    return re.search(r"-target=\S+_restored", str(refused.value))[0]
+    return next_flags(str(refused.value))
 
 
 def _disk_changes(changes, kind):
@@ -72,10 +73,10 @@ def test_under_opentofu(cloud, server, tmp_path):
         snapshot, generations = disks.add_snapshot(10), {"db-1": generation}
         module = export("--force", generation=generations, **{"from": {"db-1": snapshot}})
         first = _remedy_of_a_plain_apply(tofu)
-        assert _disk_changes(tofu.plan(first).changes, kind) == {
+        assert _disk_changes(tofu.plan(*first).changes, kind) == {
             address(kind, f"db-1-data--{generation}"): ["create"]
         }
-        tofu.apply(first)
+        tofu.apply(*first)
         changes = tofu.plan().changes
         assert changes[address(MACHINE_TYPES[cloud], "db-1")] == ["delete", "create"]
         assert not [at for at in changes if re.search("db[-_]0", at)]
@@ -105,11 +106,11 @@ def test_under_opentofu(cloud, server, tmp_path):
         export(generation={"db-1": 2}, **{"from": {"db-1": snapshot_id(cloud)}})
         first = _remedy_of_a_plain_apply(tofu)
         with pytest.raises(TofuError, match="InvalidSnapshot"):
-            tofu.apply(first)
+            tofu.apply(*first)
         assert _remedy_of_a_plain_apply(tofu) == first
         state = tofu.state()
         assert state['aws_instance.db["db-1"]']["id"] == machines["db-1"]["id"]
-        assert state['aws_ebs_volume.db_data__adopted["db-1"]']["id"] == adopted
+        assert state['aws_volume_attachment.db_data["db-1"]']["volume_id"] == adopted
 
     restore(2)
     assert disks.describe(adopted)[0] == 20
@@ -138,7 +139,7 @@ def test_with_a_rename_under_opentofu(cloud, server, tmp_path):
     tofu = server.tofu(tmp_path / "out").init()
     tofu.apply()
     export(db=group(generation={"db-1": 2}, **{"from": {"db-1": snapshot}}))
-    tofu.apply(_remedy_of_a_plain_apply(tofu))
+    tofu.apply(*_remedy_of_a_plain_apply(tofu))
     tofu.apply()
 
     before = deepcopy(server.requests)
@@ -147,7 +148,7 @@ def test_with_a_rename_under_opentofu(cloud, server, tmp_path):
     assert server.requests == before
 
     export(pg=group(generation={"pg-0": 2, "pg-1": 2}, **{"from": {"pg-0": snapshot}}))
-    tofu.apply(_remedy_of_a_plain_apply(tofu))
+    tofu.apply(*_remedy_of_a_plain_apply(tofu))
     tofu.apply()
     assert disks.describe(tofu.output()["machines"]["pg-0"]["volumes"]["data"]) == (20, snapshot)
     assert disks.describe(adopted)[0] == 20

@@ -28,7 +28,7 @@ resource "terraform_data" "web" {{
 
 def next_flags(printed, module="module.shop"):
     """The options that a plan says to apply with next, as a shell would read them."""
-    lines = re.findall(r"^ +(-replace=.*)$", printed, re.MULTILINE)
+    lines = re.findall(r"^ +(-(?:replace|target)=.*)$", printed, re.MULTILINE)
     return [flag for line in dict.fromkeys(lines) for flag in shlex.split(line.replace("$MODULE", module))]
 
 

@@ -122,11 +122,13 @@ def test_a_plan_with_targets_keeps_the_limit(tmp_path):
     web.apply(targets[1])
     web.apply()
     web.export(rebuild=1)
-    for options in ([turn("web-1"), *targets[:2]], [turn("web-1"), turn("web-2"), *targets[1:]]):
+    # A target brings in the whole of each block that is not named with a key, and so the first batch.
+    for options in (targets[:2], [turn("web-2"), *targets[1:]], targets[1:2]):
         with pytest.raises(TofuError, match=TOO_MANY):
-            web.apply(*options)
-    assert web.apply(turn("web-2"), '-target=terraform_data.web_up["web-2"]') == {"web-2": "replace"}
-    assert web.apply(turn("web-1"), targets[2]) == {}
+            web.apply(turn("web-1"), *options)
+    alone = [f'-target=terraform_data.web{part}["web-2"]' for part in ("_first", "_applied", "", "_up")]
+    assert web.apply(turn("web-2"), *alone) == {"web-2": "replace"}
+    assert web.apply(turn("web-1"), *alone) == {}
     assert web.apply() == {"web-0": "replace"}
     assert web.finish() == [["web-1"]]
 

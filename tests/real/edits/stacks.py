@@ -19,6 +19,7 @@ from tests.rig.documents import merge_patch
 from tests.rig.tofu import TofuError
 from tests.support import cli, write_stack
 from tests.terraform.addresses import address, name_of
+from tests.terraform.rolling import next_flags
 from triptych.sandbox import Console, Sandbox
 
 
@@ -143,9 +144,11 @@ class Exported(_Stack):
         try:
             return apply()
         except TofuError as error:
-            if not (first := re.search(r"-target=terraform_data\.\w+_restored", str(error))):
+            messages = (json.loads(line) for line in str(error).splitlines() if line.startswith("{"))
+            details = [each["diagnostic"]["detail"] for each in messages if each["type"] == "diagnostic"]
+            if not (first := next_flags("\n".join(each for each in details if "restored disk" in each))):
                 raise
-        return apply(first[0]) + apply()
+        return apply(*first) + apply()
 
 
 class _OnTheEngine(_Stack):
