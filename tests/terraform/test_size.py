@@ -14,7 +14,7 @@ echo {{ name }} {{ index }} {{ zone }} {{ privateIp }} {{ publicIp }} {{ devices
 echo {{ groups.web.privateIps }} {{ groups.db.privateIps }} {{ secrets.token }} the-end-of-the-script
 """
 PLAIN = {"instances": {"web": {}}}
-# The group has all that makes a resource or a value for each machine.
+# The group has all that makes a resource or a value for each machine, but `spread`, which 33 are too many for.
 EVERYTHING = {
     "channel": "beta",
     "secrets": {"token": "unused"},
@@ -23,7 +23,6 @@ EVERYTHING = {
     "instances": {
         "web": {
             "public": True,
-            "spread": True,
             "forwarding": True,
             "sshKeys": [KEY],
             "roles": ROLES,
