@@ -312,6 +312,26 @@ test()
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "web-0-id\n"
 
 
+@pytest.mark.slow
+def test_pulumis_own_mocks_may_answer_in_pythons_names():
+    program = """
+import pulumi, triptych
+
+class Snake(pulumi.runtime.Mocks):
+    def new_resource(self, args): return args.name + "-id", args.inputs | {"private_ip": "10.0.0.9"}
+    def call(self, args): return {}
+
+pulumi.runtime.set_mocks(Snake())
+
+@pulumi.runtime.test
+def test():
+    [machine] = triptych.Instance("web", network=triptych.Network("app", cloud="aws", region="london")).machines
+    return machine.private_ip.apply(print)
+test()
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "10.0.0.9\n"
+
+
 def test_a_large_stack_still_shows_a_programs_own_warnings(caplog):
     def program():
         triptych.program()

@@ -74,6 +74,44 @@ def test_bare_resources_give_the_state_and_the_properties_that_the_sdks_classes_
     assert after_up(classes="yes") == (seen, state)
 
 
+TAKES_A_MACHINE = """
+import pulumi, pulumi_gcp as gcp, triptych
+
+def describe(args):
+    if args.type_ == "gcp:compute/instance:Instance":
+        return pulumi.ResourceTransformResult({**args.props, "description": "transformed"}, args.opts)
+
+provider = gcp.Provider("mine", project="other", region="europe-west3")
+network = triptych.Network("app", opts=pulumi.ResourceOptions(providers=[provider]))
+web = triptych.Instance("web", network=network, opts=pulumi.ResourceOptions(transforms=[describe]))
+machine = web.machines[0].resource
+gcp.compute.Address("child", description=machine.description, opts=pulumi.ResourceOptions(parent=machine))
+pulumi.export("machines", web.machines)
+"""
+
+
+@pytest.mark.engine
+@pytest.mark.thorough
+def test_a_taken_resource_follows_targets_transforms_and_an_explicit_provider(new_project):
+    write_stack(new_project, "gcp", cloud="gcp", region="frankfurt")
+    (new_project / "stacks/__main__.py").write_text(TAKES_A_MACHINE)
+    sandbox = Sandbox(new_project)
+
+    def after_up(*options):
+        command = ["pulumi", "up", "--stack", "gcp", "--yes", *options]
+        subprocess.run(command, env=sandbox.prepare(), check=True, timeout=300)
+        return {each["type"]: each for each in sandbox.deployment("gcp")["resources"]}
+
+    assert "gcp:compute/instance:Instance" not in after_up(
+        "--target", "**:Network::app", "--target", "**::mine"
+    )
+    state = after_up()
+    machine, child = state["gcp:compute/instance:Instance"], state["gcp:compute/address:Address"]
+    assert (child["parent"], child["provider"]) == (machine["urn"], machine["provider"])
+    assert child["inputs"]["description"] == "transformed" and "::mine::" in child["provider"]
+    assert state["pulumi:pulumi:Stack"]["outputs"]["machines"][0]["resource"]["id"] == machine["id"]
+
+
 def test_a_program_leaves_garbage_collection_as_it_was():
     before, during = gc.get_threshold(), []
 

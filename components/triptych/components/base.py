@@ -6,7 +6,7 @@ import pulumi
 
 from triptych.core.errors import Problem, TriptychError
 from triptych.engine.assemblies import Assembly
-from triptych.engine.builders import sdk_class
+from triptych.engine.sdk_views import export_on_demand
 
 R = TypeVar("R", bound=pulumi.CustomResource)
 
@@ -30,6 +30,7 @@ class Component(pulumi.ComponentResource):
         super().__init__(f"triptych:index:{assembly.KIND}", name, None, keeping)
         assembly.open(self, opts)
         self._registrar, self._keys = assembly.registrar, assembly.owner.keys
+        export_on_demand(self, "resources")
 
     @property
     def resources(self) -> list[pulumi.CustomResource]:
@@ -39,7 +40,7 @@ class Component(pulumi.ComponentResource):
     def find(self, kind: type[R], name: str | None = None) -> R:
         """Returns the one resource of a class, such as `aws.ec2.Vpc`, or of several the one called `name`."""
         prefix = self._registrar.prefix
-        of_kind = [key for key in self._keys if issubclass(sdk_class(key.type), kind)]
+        of_kind = [key for key in self._keys if issubclass(self._registrar.class_of(key), kind)]
         found = [key for key in of_kind if name in (None, prefix + key.name)]
         if len(found) != 1:
             names = ", ".join(prefix + key.name for key in of_kind) or "none"

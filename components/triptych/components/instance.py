@@ -15,6 +15,7 @@ from triptych.components.member import Member, assembler_of, member_fields
 from triptych.components.network import Native, Network, PerCloud, Ports
 from triptych.engine.errors import refusing
 from triptych.engine.group_assembly import GroupAssembly
+from triptych.engine.sdk_views import export_on_demand
 from triptych.plan.groups.scale import scale_outputs
 from triptych.plan.outputs import group_outputs, machine_outputs
 
@@ -42,6 +43,9 @@ class Machine:
     devices: Mapping[str, pulumi.Input[str]]
     """Where the machine finds each volume, whatever the order of attachment."""
     _resource: Callable[[], pulumi.CustomResource]
+
+    def __post_init__(self) -> None:
+        export_on_demand(self, "resource")
 
     @property
     def resource(self) -> pulumi.CustomResource:

@@ -16,7 +16,7 @@ from triptych.engine import sdk
 
 
 class SdkBuilder:
-    """Uses the SDKs' own classes, for a Python caller's transformations, which expect their arguments."""
+    """Uses the SDKs' own classes, for a Python caller's transformations and mocks, which expect their names."""
 
     def args(self, call: Args, fields: dict[str, Any]) -> Any:
         return sdk_class(call.symbol)(**fields)

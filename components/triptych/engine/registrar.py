@@ -37,7 +37,7 @@ from triptych.core.graph import Args, Graph, Key, Node, Ref
 from triptych.core.wire import token
 from triptych.engine import sdk
 from triptych.engine.aliases import Aliases
-from triptych.engine.builders import BareBuilder, Builder, SdkBuilder
+from triptych.engine.builders import BareBuilder, Builder, SdkBuilder, sdk_class
 from triptych.engine.errors import refusing
 from triptych.engine.sdk_views import late_output, sdk_view
 from triptych.spec.values import text
@@ -77,6 +77,7 @@ class Registrar:
         self.graph = Graph()
         self._version = sdk.plugin_version(cloud)
         self._is_stack_file = is_stack_file
+        self._has_callers_mocks = compat.has_callers_mocks()
         self.prefix = prefix
         self._secrets = secrets
         self._owners: dict[Key, Owner] = {}
@@ -137,6 +138,10 @@ class Registrar:
                 resource, node, lambda: self.resolve(self.graph.nodes[key].args, _SDK)
             )
         return self._views[key]
+
+    def class_of(self, key: Key) -> type[Any]:
+        """Returns the class of what `sdk_resource` would give."""
+        return pulumi.CustomResource if self.graph.nodes[key].untyped else sdk_class(key.type)
 
     def users(self, key: Key) -> set[Key]:
         """Returns the resources whose arguments refer to this one."""
@@ -260,8 +265,9 @@ class Registrar:
         return self._held_records[record.key]
 
     def _builder_for(self, node: Node) -> Builder:
-        is_transformed = compat.has_transformations(self._owners[node.key].component)
-        return _SDK if is_transformed and not (self._is_stack_file or node.untyped) else _BARE
+        """A caller's transformations and mocks may use the Python names that only the SDK's classes know."""
+        needs_class = self._has_callers_mocks or compat.has_transformations(self._owners[node.key].component)
+        return _SDK if needs_class and not (self._is_stack_file or node.untyped) else _BARE
 
     def _left_open(self, node: Node, builder: Builder) -> Args:
         def latest(argument: str) -> pulumi.Output[Any]:

@@ -3,17 +3,16 @@
 An Output for every property of every resource would be most of a program's time and memory, and few are ever read.
 """
 
-from collections.abc import Callable
-from functools import cache, partial
+from collections.abc import Callable, Generator
+from functools import partial
 from typing import Any
 
 import pulumi
 
+from triptych.core import compat
 from triptych.core.graph import Node
 from triptych.engine import sdk
 from triptych.engine.builders import SdkBuilder, sdk_class
-
-_IDENTITY = {"urn", "id"}
 
 
 def late_output(bare: pulumi.CustomResource, name: str) -> pulumi.Output[Any]:
@@ -31,14 +30,25 @@ def sdk_view(bare: pulumi.CustomResource, node: Node, args: Callable[[], Any]) -
     whole = _read_back(
         bare, lambda options: SdkBuilder().resource(symbol, bare.pulumi_resource_name, args(), (), options)
     )
-    view: pulumi.CustomResource = object.__new__(_view_class(symbol))
-    # It keeps the resource's URN and id, and the options that a child inherits.
-    for name, value in vars(bare).items():
-        if name in _IDENTITY or not isinstance(value, pulumi.Output):
-            vars(view)[name] = value
-    for name in {*sdk.output_names(symbol), *sdk.input_fields(node.args.symbol)} - _IDENTITY:
-        setattr(view, name, _property(whole, name))
-    return view
+    names = {*sdk.output_names(symbol), *sdk.input_fields(node.args.symbol)} - {"urn", "id"}
+    return compat.recast(bare, sdk_class(symbol), {name: _property(whole, name) for name in names})
+
+
+def export_on_demand(holder: object, name: str) -> None:
+    """Has an export of the whole object include one of its properties, which is read only then.
+
+    Pulumi exports an object's attributes, and awaits those that it can. Every other reader gets the property.
+    """
+    vars(holder)[name] = _OnDemand(partial(getattr, holder, name))
+
+
+class _OnDemand:
+    def __init__(self, read: Callable[[], object]) -> None:
+        self._read = read
+
+    def __await__(self) -> Generator[None, None, object]:
+        yield from ()
+        return self._read()
 
 
 def _read_back(
@@ -47,16 +57,12 @@ def _read_back(
     """Makes a resource with the option `urn`, which registers nothing and reads one that the engine has."""
     # An update that skips a new resource gives it no id, and the engine may then have nothing to read.
     urn = bare.urn if pulumi.runtime.is_dry_run() else pulumi.Output.all(bare.id, bare.urn)[1]
-    return urn.apply(lambda known: make(pulumi.ResourceOptions(urn=known, parent=bare)))
+    # This parent has no transformations. One that ran again could drop the option, and so register a duplicate.
+    return urn.apply(
+        lambda known: make(pulumi.ResourceOptions(urn=known, parent=compat.outside_resource(known)))
+    )
 
 
 def _property(resource: pulumi.Output[pulumi.CustomResource], name: str) -> pulumi.Output[Any]:
     """Goes round the class's getter, which would warn of a deprecated property that nobody has read."""
     return resource.apply(lambda each: pulumi.get(each, name))
-
-
-@cache
-def _view_class(symbol: str) -> type[Any]:
-    """Returns a subclass in which the properties are plain attributes, since the SDK's cannot be set."""
-    base = sdk_class(symbol)
-    return type(base.__name__, (base,), dict.fromkeys(set(sdk.output_names(symbol)) - _IDENTITY))

@@ -9,9 +9,8 @@ def input_type(cls):
 
 
 class Resource(pulumi.CustomResource):
-    def __init_subclass__(cls, token=None, args=None):
-        if token:
-            cls._token, cls._args = token, args
+    def __init_subclass__(cls, token, args):
+        cls._token, cls._args = token, args
 
     def __init__(self, name, opts=None, **inputs):
         outputs = {key: None for key, member in vars(type(self)).items() if isinstance(member, property)}
