@@ -5,7 +5,7 @@ from ipaddress import ip_address
 
 import yaml
 from harness import CHECK, EXPORT, TRIPTYCH, heading, row, side_by_side, verdict
-from workloads import CLOUDS, ROOMY_NETWORK, stack_file
+from workloads import CLOUDS, ROOMY_NETWORK, stack_file, with_room_to_grow
 
 MOST = 10
 CHECK_PLAN = [TRIPTYCH, "check", "--plan", "plan.json"]
@@ -84,9 +84,11 @@ CASES = (
 def growth(options):
     columns = ("CPU seconds", "Times", "MiB", "Times", "KiB of HCL", "At most", "Result")
     heading("Ten times the input", "", *columns)
-    for label, make, size, unit, command in CASES:
-        size = max(2, size * options.machines // 1000)
+    for label, make, usual, unit, command in CASES:
         for cloud in options.clouds:
+            size = max(2, usual * options.machines // 1000)
+            if unit == "machines":
+                size = with_room_to_grow(cloud, size)
             folders = [make(cloud, each) for each in (10 * size, size)]
             many, few = side_by_side(options.runs, *((folder, *command) for folder in folders))
             time, memory = many.cpu / few.cpu, many.mib / few.mib

@@ -35,6 +35,7 @@ from workloads import (
     stack_file,
     web,
     with_policies,
+    with_room_to_grow,
 )
 
 from triptych.sandbox.storage import cache_folder
@@ -110,18 +111,19 @@ def policy(options):
 
 
 def scale(options):
-    sizes = (10 * options.machines, options.machines)
     heading(
-        f"{sizes[0]:,} machines / {sizes[1]:,}, in groups of four",
+        "Ten times the machines, in groups of four",
         *("Command", "Seconds", "Times", "MiB", "Times", "At most", "Goal", "Result"),
     )
     for cloud in options.clouds:
+        smaller = with_room_to_grow(cloud, options.machines)
+        sizes = (10 * smaller, smaller)
         folders = [stack_file(cloud, many_groups(size // 4), network=ROOMY_NETWORK) for size in sizes]
         for command in (CHECK, EXPORT):
             many, few = side_by_side(options.runs, *((folder, *command) for folder in folders))
             time, memory = many.seconds / few.seconds, many.mib / few.mib
             row(
-                f"`{command[1]}`, {CLOUDS[cloud]}",
+                f"`{command[1]}`, {sizes[0]:,} / {sizes[1]:,}, {CLOUDS[cloud]}",
                 *(f"{many.seconds:.2f} / {few.seconds:.2f}", f"**{time:.1f}**"),
                 *(f"{many.mib:.0f} / {few.mib:.0f}", f"**{memory:.1f}**"),
                 *(12, 10, verdict(max(time, memory) <= 12, max(time, memory) <= 10)),

@@ -21,6 +21,11 @@ groups = [Instance(name, network=network, **fields) for name, fields in {instanc
 """
 
 
+def with_room_to_grow(cloud, machines):
+    """Returns as many machines as leave room for ten times that. A network on Azure holds 4,000."""
+    return min(machines, 400) if cloud == "azure" else machines
+
+
 def one_group(count):
     return {"app": {"count": count}}
 
