@@ -96,6 +96,15 @@ def next_batches(
     return batches
 
 
+def as_upgraded(plan: Plan, batches: Mapping[str, GroupBatches]) -> dict[str, GroupBatches]:
+    """Marks the groups of a state that has no holds, where no manifest has told of it."""
+    groups = {group.name: group for group in plan.groups}
+    return {
+        name: each.model_copy(update={"upgraded": each.upgraded or _digest(groups[name], each)})
+        for name, each in batches.items()
+    }
+
+
 def has_changed_since_upgrade(group: GroupPlan, batches: GroupBatches) -> bool:
     return batches.upgraded not in (None, _digest(group, batches))
 

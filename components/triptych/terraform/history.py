@@ -18,7 +18,7 @@ from triptych.plan.model import Plan
 from triptych.plan.renames import members_of
 from triptych.spec.report import Report
 from triptych.terraform import upgrade
-from triptych.terraform.batches import GroupBatches, next_batches
+from triptych.terraform.batches import GroupBatches, as_upgraded, next_batches
 from triptych.terraform.continuity import with_present_names
 from triptych.terraform.disk_sources import check_adoptions_and_deletions, earlier_disks
 from triptych.terraform.folder import Manifest
@@ -47,7 +47,7 @@ def next_manifest(
         groups={group.name: dict(group_record(network, group)) for group in plan.groups if network},
         balancers={each.name: dict(balancer_record(network, each)) for each in plan.balancers if network},
         organization=dict(organization_record(plan.organization)) if plan.organization else None,
-        rollouts=rollouts,
+        rollouts=as_upgraded(plan, rollouts) if moved else rollouts,
         protected=_protected(module),
         retained=_retained(module, folder, old) if old else [],
         earlier_disks=sorted(earlier_disks(plan).values()),

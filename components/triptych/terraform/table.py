@@ -204,7 +204,7 @@ class Folder:
             case Fitted():
                 return replace(first, value=self._fitted(values))
             case Base64() | QuotedPrintable():
-                return replace(first, value=part(lambda each: each.value, "word", "document"))
+                return replace(first, value=part(lambda each: each.value, "text", "document"))
             case Without():
                 return replace(first, value=part(lambda each: each.value))
             case Ipv6Subnet():
@@ -215,7 +215,7 @@ class Folder:
     def _fitted(self, values: Mapping[str, Fitted]) -> Named:
         """Puts the documents in a local value, since each is read three times."""
         file = next(iter(values.values())).file
-        text = self._table.loop.fold({key: each.value for key, each in values.items()}, "word", "document")
+        text = self._table.loop.fold({key: each.value for key, each in values.items()}, "text", "document")
         documents: Any = self._table.map_of(InFile(text, file), values, "is_compressed")
         return Named("document", phrase("{}[{}]", Shared(file.replace(".", "-"), documents), self.key))
 
