@@ -239,8 +239,8 @@ class Folder:
             found = next(_variables_at(rest, len(same), variables), None)
             if not found and place == "argument":
                 return None
-            start, name, cells = found or _other_words(rest, same, hint)
-            parts += [same[:start], (name, cells)]
+            start, variable, cells = found or _other_words(rest, same, hint)
+            parts += [same[:start], (variable, cells)]
             rest = {key: text[start + len(cells[key]) :] for key, text in rest.items()}
 
         def written(name: str | None, cells: Cells) -> Named:
