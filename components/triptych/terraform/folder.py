@@ -102,7 +102,9 @@ def plan_changes(
 
 def _as_json(value: object, depth: int = 0) -> str:
     """Gives each group and each file one line, so that a large group does not swamp a review."""
-    if not (isinstance(value, dict) and value and depth < _DEEPEST_LINE):
+    if not isinstance(value, dict) or depth == _DEEPEST_LINE:
+        return json.dumps(value)
+    if all(isinstance(item, list) for item in value.values()):  # These have an entry for each resource.
         return json.dumps(value)
     indent = "  " * depth
     lines = (f"{indent}  {json.dumps(name)}: {_as_json(item, depth + 1)}" for name, item in value.items())
