@@ -312,26 +312,6 @@ test()
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "web-0-id\n"
 
 
-@pytest.mark.slow
-def test_pulumis_own_mocks_may_answer_in_pythons_names():
-    program = """
-import pulumi, triptych
-
-class Snake(pulumi.runtime.Mocks):
-    def new_resource(self, args): return args.name + "-id", args.inputs | {"private_ip": "10.0.0.9"}
-    def call(self, args): return {}
-
-pulumi.runtime.set_mocks(Snake())
-
-@pulumi.runtime.test
-def test():
-    [machine] = triptych.Instance("web", network=triptych.Network("app", cloud="aws", region="london")).machines
-    return machine.private_ip.apply(print)
-test()
-"""
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "10.0.0.9\n"
-
-
 def test_a_large_stack_still_shows_a_programs_own_warnings(caplog):
     def program():
         triptych.program()
@@ -362,12 +342,11 @@ def test_check_imports_no_sdk_and_not_even_pulumi(cloud):
 
 @pytest.mark.slow
 @on_each_cloud
-def test_a_deployment_imports_its_own_clouds_sdk_only_for_a_caller_who_takes_a_resource(cloud):
+def test_a_deployment_imports_at_most_its_own_clouds_sdk(cloud):
     def imported(program):
         config = {"cloud": cloud, "include": str(EXAMPLES[0])}
         code = f"import triptych, triptych.testing; triptych.testing.run({program}, config={config})"
         return imported_by(code) & set(SDKS.values())
 
-    deployment = f"triptych.Deployment('a', {str(EXAMPLES[0])!r})"
-    assert imported(f"lambda: [triptych.program(), {deployment}]") == set()
-    assert imported(f"lambda: {deployment}.network.resources") == {SDKS[cloud]}
+    assert imported("triptych.program") <= {SDKS[cloud]}
+    assert imported(f"lambda: triptych.Deployment('a', {str(EXAMPLES[0])!r})") == {SDKS[cloud]}

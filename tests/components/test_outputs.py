@@ -140,14 +140,14 @@ def test_a_stack_files_deployment_says_that_it_is_no_resource(option):
         run(program, config={"cloud": "gcp", "region": "frankfurt"})
 
 
-def test_a_stack_files_resources_can_be_found_and_read():
+def test_find_says_why_a_stack_files_resource_has_no_class():
     import pulumi_gcp as gcp
 
-    def program():
-        pulumi.export("link", triptych.program().network.find(gcp.compute.Network).self_link)
-
-    result = run(program, config={"cloud": "gcp", "region": "tokyo"})
-    assert result.outputs["link"] == result.one("gcp:compute/network:Network", "main").outputs["selfLink"]
+    with pytest.raises(LookupError, match="use a `Deployment`"):
+        run(
+            lambda: triptych.program().network.find(gcp.compute.Network),
+            config={"cloud": "gcp", "region": "tokyo"},
+        )
 
 
 def test_an_existing_network_cannot_be_given_a_nat_address():

@@ -6,10 +6,8 @@ import pulumi
 import pulumi_gcp as gcp
 import pytest
 
-import triptych
 from tests.support import MACHINE, run_on
 from triptych import Instance, Network
-from triptych.testing import run
 
 
 def test_a_resource_has_the_sdks_own_class_even_when_taken_in_an_apply():
@@ -48,20 +46,3 @@ def test_a_cycle_through_a_resource_is_an_error_and_no_hang():
 
     with pytest.raises(RuntimeError, match="circular dependency"):
         run_on("gcp", program)
-
-
-def test_a_stacks_transformation_sees_a_resource_once_however_it_is_read():
-    seen = []
-
-    def protect(args):
-        seen.append((args.type_, args.name))
-        options = pulumi.ResourceOptions(parent=args.opts.parent, protect=True)
-        return pulumi.ResourceTransformationResult(args.props, options)
-
-    def program():
-        pulumi.runtime.register_stack_transformation(protect)
-        pulumi.export("link", triptych.program().network.find(gcp.compute.Network).self_link)
-
-    result = run(program, config={"cloud": "gcp", "region": "tokyo"})
-    assert result.outputs["link"] == result.one("gcp:compute/network:Network", "main").outputs["selfLink"]
-    assert len(seen) == len(set(seen))

@@ -1,12 +1,11 @@
 """What the components have in common."""
 
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import pulumi
 
 from triptych.core.errors import Problem, TriptychError
 from triptych.engine.assemblies import Assembly
-from triptych.engine.sdk_views import export_on_demand
 
 R = TypeVar("R", bound=pulumi.CustomResource)
 
@@ -22,6 +21,9 @@ def refuse_import(kind: str, name: str, opts: pulumi.ResourceOptions | None) -> 
 
 
 class Component(pulumi.ComponentResource):
+    resources: list[pulumi.CustomResource]
+    """The provider's own resources, in the order that they were registered."""
+
     def __init__(self, name: str, assembly: Assembly, opts: pulumi.ResourceOptions | None) -> None:
         refuse_import(assembly.KIND, name, opts)
         # The engine would drop the component's outputs, and so its record, if a transformation changed its inputs.
@@ -29,21 +31,18 @@ class Component(pulumi.ComponentResource):
         keeping = pulumi.ResourceOptions.merge(keeping, assembly.begin())
         super().__init__(f"triptych:index:{assembly.KIND}", name, None, keeping)
         assembly.open(self, opts)
-        self._registrar, self._keys = assembly.registrar, assembly.owner.keys
-        export_on_demand(self, "resources")
-
-    @property
-    def resources(self) -> list[pulumi.CustomResource]:
-        """The provider's own resources, in the order that they were registered."""
-        return list(map(self._registrar.sdk_resource, self._keys))
+        self.resources = assembly.owner.resources
 
     def find(self, kind: type[R], name: str | None = None) -> R:
         """Returns the one resource of a class, such as `aws.ec2.Vpc`, or of several the one called `name`."""
-        prefix = self._registrar.prefix
-        of_kind = [key for key in self._keys if issubclass(self._registrar.class_of(key), kind)]
-        found = [key for key in of_kind if name in (None, prefix + key.name)]
+        of_kind = [resource for resource in self.resources if isinstance(resource, kind)]
+        found = [resource for resource in of_kind if name in (None, resource.pulumi_resource_name)]
+        if not of_kind and any(type(resource) is pulumi.CustomResource for resource in self.resources[:1]):
+            raise LookupError(
+                "a stack file's resources have no classes, for speed. To find one, use a `Deployment`."
+            )
         if len(found) != 1:
-            names = ", ".join(prefix + key.name for key in of_kind) or "none"
+            names = ", ".join(resource.pulumi_resource_name for resource in of_kind) or "none"
             called = f" called {name}" if name else ""
             raise LookupError(f"expected one {kind.__name__}{called}; there are: {names}")
-        return cast(R, self._registrar.sdk_resource(found[0]))
+        return found[0]

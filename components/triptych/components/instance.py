@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import pulumi
@@ -15,7 +15,6 @@ from triptych.components.member import Member, assembler_of, member_fields
 from triptych.components.network import Native, Network, PerCloud, Ports
 from triptych.engine.errors import refusing
 from triptych.engine.group_assembly import GroupAssembly
-from triptych.engine.sdk_views import export_on_demand
 from triptych.plan.groups.scale import scale_outputs
 from triptych.plan.outputs import group_outputs, machine_outputs
 
@@ -42,15 +41,8 @@ class Machine:
     """The id of each volume, by name."""
     devices: Mapping[str, pulumi.Input[str]]
     """Where the machine finds each volume, whatever the order of attachment."""
-    _resource: Callable[[], pulumi.CustomResource]
-
-    def __post_init__(self) -> None:
-        export_on_demand(self, "resource")
-
-    @property
-    def resource(self) -> pulumi.CustomResource:
-        """The provider's own instance or virtual machine."""
-        return self._resource()
+    resource: pulumi.CustomResource
+    """The provider's own instance or virtual machine."""
 
 
 @dataclass(frozen=True)
@@ -140,9 +132,7 @@ class Instance(Member):
                 cloud_name=registrar.resolve(outputs.pop("name")),
                 dns_name=self._assembly.network.private_name(name) if outputs.pop("dnsName") else None,
                 **{_attribute(field): value for field, value in registrar.resolve(outputs).items()},
-                _resource=partial(
-                    registrar.sdk_resource, next(registrar.graph.references(outputs["id"])).key
-                ),
+                resource=registrar.resource(next(registrar.graph.references(outputs["id"])).key),
             )
             for name, outputs in machine_outputs(self._assembly.network.plan, group).items()
         ]
@@ -171,7 +161,7 @@ class Instance(Member):
             return None
         return ScaledGroup(
             **{_attribute(field): value for field, value in registrar.resolve(outputs).items()},
-            resource=registrar.sdk_resource(next(registrar.graph.references(outputs["id"])).key),
+            resource=registrar.resource(next(registrar.graph.references(outputs["id"])).key),
         )
 
     def _output(self, name: str) -> pulumi.Input[str] | None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import pulumi
@@ -14,7 +15,6 @@ from triptych.core.driver import Cloud
 from triptych.engine.assembler import PlanAssembler
 from triptych.engine.assemblies import TreeAssembly
 from triptych.engine.errors import refusing
-from triptych.engine.sdk_views import export_on_demand
 from triptych.plan import make_plan
 from triptych.spec.report import Report
 
@@ -56,7 +56,7 @@ class Organization(Component):
             self._open(name, assembler.tree, opts=opts)
             assembler.register()
 
-    @property
+    @cached_property
     def ids(self) -> Mapping[str, pulumi.Output[str]]:
         """What the cloud calls each unit and account, by its id in the tree."""
         ids = self._assembly.registrar.resolve(self._assembly.plan.outputs())
@@ -65,4 +65,3 @@ class Organization(Component):
     def _open(self, name: str, assembly: TreeAssembly, *, opts: pulumi.ResourceOptions | None) -> None:
         super().__init__(name, assembly, opts)
         self.cloud, self._assembly = assembly.plan.cloud, assembly
-        export_on_demand(self, "ids")

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 from triptych.core.errors import Problem, TriptychError
 
 if TYPE_CHECKING:
-    from pulumi import ComponentResource, CustomResource, Resource, ResourceOptions
+    from pulumi import ComponentResource, Resource, ResourceOptions
     from pulumi.automation.errors import create_command_error as create_command_error
     from pulumi.output import UNKNOWN as UNKNOWN
     from pulumi.runtime.mocks import MockEngine as MockEngine
@@ -53,7 +53,6 @@ PRIVATE_NAMES = {
     ),
     "status_pb2": "pulumi.runtime.proto",
     "DependencyResource": "pulumi.resource",
-    "declare_dependency": "pulumi.runtime.resource_cycle_breaker",
     "deserialize_property": "pulumi.runtime.rpc",
     "wait_for_rpcs": "pulumi.runtime.stack",
     "_load_monitor_feature_support": "pulumi.runtime.settings",
@@ -104,11 +103,6 @@ def is_secret_config(key: str) -> bool:
 
 def is_mocked() -> bool:
     return isinstance(_load("get_monitor")(), _load("MockMonitor"))
-
-
-def has_callers_mocks() -> bool:
-    """Whether the mocks are those of Pulumi's `set_mocks`, whose answers a caller has written."""
-    return is_mocked() and hasattr(_load("get_monitor")(), "mocks")
 
 
 def last_outputs(urn: object) -> Mapping[str, Any]:
@@ -193,23 +187,6 @@ def when_program_ends(callback: Callable[[], object]) -> bool:
     return False
 
 
-def has_transformations(parent: object) -> bool:
-    """Whether a transformation, of the resource's or of the stack's, may be called for its children."""
-    return bool(getattr(parent, "_transformations", True))
-
-
-def recast(resource: "CustomResource", kind: type[Any], outputs: Mapping[str, object]) -> "CustomResource":
-    """Returns an object of another class, and with other outputs, that stands for a registered resource."""
-    twin: CustomResource = object.__new__(kind)
-    # The private attributes hold the options that a child inherits.
-    vars(twin).update({name: value for name, value in vars(resource).items() if name.startswith("_")})
-    vars(twin).update(outputs, urn=resource.urn, id=resource.id)
-    _load("declare_dependency")(
-        twin, resource
-    )  # A cycle through the twin would otherwise go unseen, and hang.
-    return twin
-
-
 @contextmanager
 def with_outputs(inputs: dict[str, Any], outputs: list[str], parent: object) -> Iterator[dict[str, Any]]:
     """Gives the properties for a resource that is made in the block, and that needs only these outputs.
@@ -219,7 +196,7 @@ def with_outputs(inputs: dict[str, Any], outputs: list[str], parent: object) -> 
     """
     properties = _Properties(dict.fromkeys(outputs) | inputs)
     # A transformation runs within the constructor, and must see everything.
-    if not has_transformations(parent):
+    if not getattr(parent, "_transformations", True):
         properties.shown = [*outputs, "urn"]
     yield properties
     properties.shown = None

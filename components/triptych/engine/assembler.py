@@ -23,6 +23,7 @@ from triptych.engine.assemblies import (
     NetworkAssembly,
     TreeAssembly,
 )
+from triptych.engine.builders import BareBuilder, SdkBuilder
 from triptych.engine.group_assembly import GroupAssembly
 from triptych.engine.providers import explicit_provider
 from triptych.engine.registrar import Owner, Registrar
@@ -96,8 +97,8 @@ class PlanAssembler(Assembler):
     def __init__(self, name: str | None, plan: Plan) -> None:
         """Takes the outermost component's name, or None for a stack file."""
         self._is_stack_file, self._plan = name is None, plan
-        prefix = "" if self._is_stack_file else f"{name}-"
-        super().__init__(Registrar(plan.cloud, prefix, plan.secrets, is_stack_file=self._is_stack_file))
+        builder, prefix = (BareBuilder(), "") if self._is_stack_file else (SdkBuilder(), f"{name}-")
+        super().__init__(Registrar(plan.cloud, builder, prefix, plan.secrets))
         announce_unencrypted(plan.written)
         report = Report(plan.written)
         new: list[Assembly] = []
@@ -180,7 +181,7 @@ class GrowingAssembler(Assembler):
     network: NetworkAssembly
 
     def __init__(self, name: str, planner: Planner, spec: Spec, report: Report) -> None:
-        super().__init__(Registrar(planner.network.cloud, "", spec.secrets, grows=True))
+        super().__init__(Registrar(planner.network.cloud, SdkBuilder(), "", spec.secrets, grows=True))
         self._planner = planner
         self._members: dict[Section, dict[str, GroupPlan | BalancerPlan | None]] = {
             "instances": {},

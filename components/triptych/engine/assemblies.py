@@ -169,7 +169,7 @@ class NetworkAssembly(Assembly):
         return resource.urn.apply(lambda _: record.full_name)  # Unlike an id, a URN is known in a preview.
 
     def _find_unmanaged(self, node: Node, lookup: object) -> str | None:
-        if self.owner.keys or self.state.deployed.holds(node.key):
+        if self.owner.resources or self.state.deployed.holds(node.key):
             return None
         return self.registrar.find_id(cast(Args, lookup), self.owner)
 

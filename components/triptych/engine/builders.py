@@ -1,6 +1,6 @@
 """Two ways to register a resource. The engine cannot tell them apart."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, partial, reduce
 from importlib import import_module
 from typing import Any
@@ -16,10 +16,10 @@ from triptych.engine import sdk
 
 
 class SdkBuilder:
-    """Uses the SDKs' own classes, for a Python caller's transformations and mocks, which expect their names."""
+    """Uses the SDKs' own classes, for Python callers, who can hold them."""
 
     def args(self, call: Args, fields: dict[str, Any]) -> Any:
-        return sdk_class(call.symbol)(**fields)
+        return _sdk_class(call.symbol)(**fields)
 
     def resource(
         self, symbol: str, name: str, args: Any, outputs: Iterable[str], opts: pulumi.ResourceOptions
@@ -28,12 +28,12 @@ class SdkBuilder:
         arguments = {f"{key}_" if key == "resource_name" else key: value for key, value in vars(args).items()}
         if driver_of(symbol).provider.version_alias:
             opts.transformations = [partial(_drop_version_aliases, symbol, name)]
-        resource: pulumi.CustomResource = sdk_class(symbol)(name, opts, **arguments)
+        resource: pulumi.CustomResource = _sdk_class(symbol)(name, opts, **arguments)
         return resource
 
 
 class BareBuilder:
-    """Makes bare resources with only the outputs in use. `sdk_views.py` gives a caller the others.
+    """Makes bare resources with only the outputs in use, for a stack file, where nobody could hold more.
 
     An SDK class costs its import, and an Output for each of some sixty properties.
     """
@@ -79,7 +79,7 @@ def _drop_version_aliases(
 
 
 @cache
-def sdk_class(symbol: str) -> type[Any]:
+def _sdk_class(symbol: str) -> Callable[..., Any]:
     package: Any = import_module(sdk_module(driver_of(symbol).plugin))
-    found: type[Any] = reduce(getattr, symbol.split(".")[1:], package)
+    found: Callable[..., Any] = reduce(getattr, symbol.split(".")[1:], package)
     return found

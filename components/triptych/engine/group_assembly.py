@@ -195,7 +195,7 @@ class GroupAssembly(MemberAssembly[GroupPlan]):
         ids: list[object] = [fact for fact in facts if fact.kind in ("machine", "volume")]
         if self.plan.ignore_drift:
             # An edit that fails must not be recorded, or `ignoreDrift` would pass over it from then on.
-            ids += [key.ref() for key in self.owner.keys]
+            ids += [resource.id for resource in self.owner.resources]
         self._recording.open_journal(self._change)
         record = {
             **group_record(self.network.plan, self._group),

@@ -15,6 +15,7 @@ from triptych.core import compat
 from triptych.core.graph import Args, Node
 from triptych.core.resource_types import resource_type
 from triptych.core.wire import dig, fold
+from triptych.engine.builders import BareBuilder
 from triptych.engine.registrar import Registrar
 from triptych.engine.state import Outputs, State
 from triptych.plan.model import BUILD_TAG, GroupPlan
@@ -85,7 +86,7 @@ class Outcomes:
         some = replace(
             args, fields={name: each for name, each in args.fields.items() if fold(name) in wanted}
         )
-        inputs = await pulumi.Output.from_input(self._registrar.resolve(some)).future()
+        inputs = await pulumi.Output.from_input(self._registrar.resolve(some, BareBuilder())).future()
         return {name: _plain(value) for name, value in (inputs or {}).items() if fold(name) in wanted}
 
 

@@ -37,12 +37,11 @@ from triptych.core.graph import Args, Graph, Key, Node, Ref
 from triptych.core.wire import token
 from triptych.engine import sdk
 from triptych.engine.aliases import Aliases
-from triptych.engine.builders import BareBuilder, Builder, SdkBuilder, sdk_class
+from triptych.engine.builders import BareBuilder, Builder
 from triptych.engine.errors import refusing
-from triptych.engine.sdk_views import late_output, sdk_view
 from triptych.spec.values import text
 
-_BARE, _SDK = BareBuilder(), SdkBuilder()
+_BARE = BareBuilder()
 
 
 @dataclass
@@ -52,8 +51,7 @@ class Owner:
     component: pulumi.ComponentResource
     provider: pulumi.ProviderResource | None
     depends_on: Any
-    keys: list[Key]
-    """Its resources, in the order that they were registered."""
+    resources: list[pulumi.CustomResource]
     cleared: pulumi.Output[None] | None = None
     """A check that must pass before any of them is sent to the engine."""
 
@@ -65,10 +63,10 @@ class Registrar:
     def __init__(
         self,
         cloud: Cloud,
+        builder: Builder,
         prefix: str,
         secrets: Mapping[str, Text | None],
         *,
-        is_stack_file: bool = False,
         grows: bool = False,
     ) -> None:
         """`grows` says that load balancers may come after the groups that they lead to."""
@@ -76,14 +74,12 @@ class Registrar:
         self.driver = get_driver(cloud)
         self.graph = Graph()
         self._version = sdk.plugin_version(cloud)
-        self._is_stack_file = is_stack_file
-        self._has_callers_mocks = compat.has_callers_mocks()
+        self._builder = builder
         self.prefix = prefix
         self._secrets = secrets
         self._owners: dict[Key, Owner] = {}
         self._wanted: defaultdict[Key, set[str]] = defaultdict(set)
         self._registered: dict[Key, Any] = {}
-        self._views: dict[Key, pulumi.CustomResource] = {}
         self._values: dict[Ref | Shared, Any] = {}
         self._users: defaultdict[Key, set[Key]] = defaultdict(set)
         self._by_origin: defaultdict[tuple[str, str | None], list[Key]] = defaultdict(list)
@@ -110,7 +106,7 @@ class Registrar:
             self.resource(node.key)
 
     def will_read(self, refs: Iterable[Ref]) -> None:
-        """Asks for outputs of resources that are yet to be registered. Any other costs a call to the engine."""
+        """Asks for outputs of resources that are yet to be registered. A bare resource has no others."""
         for ref in refs:
             self._wanted[ref.key].add(str(sdk.output_path(ref.key.type, ref.path)[0]))
 
@@ -127,21 +123,6 @@ class Registrar:
             node, owner = self.graph.nodes[key], self._owners[key]
             self._registered[key] = self._look_up(node, owner) if node.lookup else self._create(node, owner)
         return self._registered[key]
-
-    def sdk_resource(self, key: Key) -> pulumi.CustomResource:
-        """Returns a resource as a caller gets it: of the SDK's class, with every property."""
-        node, resource = self.graph.nodes[key], self.resource(key)
-        if node.untyped or self._builder_for(node) is _SDK:
-            return cast(pulumi.CustomResource, resource)
-        if key not in self._views:
-            self._views[key] = sdk_view(
-                resource, node, lambda: self.resolve(self.graph.nodes[key].args, _SDK)
-            )
-        return self._views[key]
-
-    def class_of(self, key: Key) -> type[Any]:
-        """Returns the class of what `sdk_resource` would give."""
-        return pulumi.CustomResource if self.graph.nodes[key].untyped else sdk_class(key.type)
 
     def users(self, key: Key) -> set[Key]:
         """Returns the resources whose arguments refer to this one."""
@@ -162,13 +143,13 @@ class Registrar:
                     self._users[ref.key].add(node.key)
         self._unindexed = []
 
-    def resolve(self, value: object, builder: Builder = _BARE) -> Any:
+    def resolve(self, value: object, builder: Builder | None = None) -> Any:
         """Turns a value into a Pulumi input: plain where it can be, an Output where it must be."""
         match value:
             case str() | int() | None:
                 return value
             case Args(_, fields):
-                return builder.args(value, self.resolve(fields, builder))
+                return (builder or self._builder).args(value, self.resolve(fields, builder))
             case dict():
                 return {name: self.resolve(item, builder) for name, item in value.items()}
             case list() | tuple():
@@ -239,11 +220,11 @@ class Registrar:
             later = self._once_sent(node.key, lambda grown: list(map(self.resource, self._awaited(grown))))
             options = options.merge(pulumi.ResourceOptions(depends_on=later))
         builder, name = self._builder_for(node), self.prefix + node.key.name
-        args = self._left_open(node, builder) if node.open_argument and self.grows else node.args
+        args = self._left_open(node) if node.open_argument and self.grows else node.args
         resource = builder.resource(
             node.key.type, name, self.resolve(args, builder), self._wanted[node.key], options
         )
-        owner.keys.append(node.key)
+        owner.resources.append(resource)
         return resource
 
     def _awaited(self, node: Node) -> Iterator[Key]:
@@ -265,15 +246,11 @@ class Registrar:
         return self._held_records[record.key]
 
     def _builder_for(self, node: Node) -> Builder:
-        """A caller's transformations and mocks may use the Python names that only the SDK's classes know."""
-        needs_class = self._has_callers_mocks or compat.has_transformations(self._owners[node.key].component)
-        return _SDK if needs_class and not (self._is_stack_file or node.untyped) else _BARE
+        return _BARE if node.untyped else self._builder
 
-    def _left_open(self, node: Node, builder: Builder) -> Args:
+    def _left_open(self, node: Node) -> Args:
         def latest(argument: str) -> pulumi.Output[Any]:
-            return self._once_sent(
-                node.key, lambda grown: self.resolve(grown.args.fields.get(argument), builder)
-            )
+            return self._once_sent(node.key, lambda grown: self.resolve(grown.args.fields.get(argument)))
 
         names = [node.open_argument] if isinstance(node.open_argument, str) else node.open_argument or ()
         return replace(node.args, fields=node.args.fields | {name: latest(name) for name in names})
@@ -306,16 +283,15 @@ class Registrar:
         return pulumi.InvokeOptions(parent=owner.component, provider=owner.provider, version=self._version)
 
     def _invocation(self, lookup: Args, owner: Owner) -> tuple[str, Any, pulumi.InvokeOptions]:
-        return token(lookup.symbol), self.resolve(lookup), self.invoke_options(owner)
+        return token(lookup.symbol), self.resolve(lookup, _BARE), self.invoke_options(owner)
 
     def _read(self, ref: Ref) -> Any:
         node, source = self.graph.nodes[ref.key], self.resource(ref.key)
         path = sdk.output_path(ref.key.type, ref.path)
         if not node.lookup:
             # An SDK's class has Python's names, at any depth.
-            first, *rest = ref.path if self._builder_for(node) is _SDK else path
-            name, path = str(first), tuple(rest)
-            source = getattr(source, name) if hasattr(source, name) else late_output(source, name)
+            first, *rest = path if isinstance(self._builder_for(node), BareBuilder) else ref.path
+            source, path = getattr(source, str(first)), tuple(rest)
         return source.apply(lambda value: reduce(_step_into, path, value)) if path else source
 
     def secret_value(self, name: str) -> Any:

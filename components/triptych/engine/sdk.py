@@ -1,7 +1,7 @@
 """What the installed SDK says of the classes and lookups that a graph names, such as `aws.ec2.Vpc`."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import NoReturn
@@ -30,11 +30,6 @@ def input_fields(symbol: str) -> Mapping[str, Field]:
     if not found or found.name != name:
         found = sdk_types.find_nested_args(_folder(cloud).joinpath(*modules), name)
     return (found or refuse_missing(symbol)).fields
-
-
-def output_names(symbol: str) -> Iterable[str]:
-    """Returns the Python names of the properties of a resource's class."""
-    return _outputs(symbol).fields.keys()
 
 
 @cache

@@ -7,6 +7,7 @@ import pulumi
 from triptych.core.errors import Problem, TriptychError
 from triptych.core.graph import Args, Node
 from triptych.core.wire import get_property, token
+from triptych.engine.builders import BareBuilder
 from triptych.engine.errors import refusing
 from triptych.engine.registrar import Owner, Registrar
 from triptych.engine.state import State
@@ -16,7 +17,7 @@ async def require_vacancy(registrar: Registrar, owner: Owner, state: State, node
     """Passes if the stack holds the place that the node asks for, or if the cloud says that nobody does."""
     assert node.vacancy
     lookup, what = cast(Args, node.vacancy.lookup), node.vacancy.what
-    asked = pulumi.Output.from_input(registrar.resolve(lookup))
+    asked = pulumi.Output.from_input(registrar.resolve(lookup, BareBuilder()))
     if not await asked.is_known():
         return  # Only a preview can lack a value, and it writes nothing.
     place: dict[str, Any] = await asked.future() or {}
