@@ -5,8 +5,8 @@ import os
 
 import pytest
 
-from tests.automation.stacks import Rehearsal
-from triptych.automation import Stack, Started
+from tests.automation.stacks import Rehearsal, refusal
+from triptych.automation import Stack, StackLockedError, Started
 from triptych.sandbox import Sandbox
 
 pytestmark = [pytest.mark.engine, pytest.mark.thorough]
@@ -27,6 +27,13 @@ def test_whatever_a_preview_cannot_show_is_still_saved(new_project):
     before = live.state_files()
     assert not updates(live)
     assert live.state_files() == before
+
+    # A large run in a sandbox saves nothing until it ends, so only its lock tells of it.
+    lock = Sandbox().home / ".pulumi/locks/organization" / Sandbox().project.name / "gcp/other.json"
+    lock.parent.mkdir(parents=True, exist_ok=True)
+    lock.write_text('{"pid": 1, "username": "ci", "hostname": "other", "timestamp": "2026-01-01T00:00:00Z"}')
+    refusal(StackLockedError, live.stack.up)
+    lock.unlink()
 
     def is_protected():
         return any(each.protect for each in live.stack.resources())

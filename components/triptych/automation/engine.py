@@ -111,7 +111,7 @@ class Engine:
             with self._typed_errors(lambda: self._recorded_error(recorder, problems_file)):
                 self.record_encryption()
                 self._releasing_dead_lock(lambda: self._stream_events(phase, recorder, may_destroy, flags))
-        except CancelledError:
+        except (CancelledError, EngineError):
             if may_destroy is None or recorder.destroying <= set(may_destroy):
                 raise
         finally:

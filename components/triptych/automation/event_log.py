@@ -12,9 +12,13 @@ _POLL_SECONDS = 0.02
 
 
 def follow(log: Path, running: Future[Any]) -> Iterator[EngineEvent]:
-    """Yields each event until the engine has ended. It stops at a damaged line, so the last event never comes."""
+    """Yields each event until the engine has ended.
+
+    After a line that cannot be read it withholds the last event, which would say that the log is whole. The
+    others still come, since the caller may have to stop the engine at one of them.
+    """
     with log.open("rb") as file:
-        unfinished, has_ended = b"", False
+        unfinished, has_ended, is_damaged = b"", False, False
         while not has_ended:
             has_ended = bool(wait([running], _POLL_SECONDS).done)
             *lines, unfinished = (unfinished + file.read()).split(b"\n")
@@ -22,5 +26,7 @@ def follow(log: Path, running: Future[Any]) -> Iterator[EngineEvent]:
                 try:
                     event = EngineEvent.from_json(json.loads(line))
                 except ValueError:
-                    return
-                yield event
+                    is_damaged = True
+                    continue
+                if not (is_damaged and event.cancel_event):
+                    yield event

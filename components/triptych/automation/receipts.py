@@ -23,13 +23,16 @@ from triptych.core.markers import mask
 from triptych.core.resource_types import role_of_token
 from triptych.engine.checkpoints import CHECKPOINT
 from triptych.sandbox import Sandbox
-from triptych.sandbox.storage import cache_folder, content_of, refresh
+from triptych.sandbox.storage import cache_folder, content_of, is_being_updated, refresh, state_file
 from triptych.spec.reading.layers import flatten
 from triptych.spec.reading.programs import main_file, only_deploys_the_stack_file
 from triptych.spec.reading.stack_file import from_target
 from triptych.spec.report import Report
 
 _DIGEST_LENGTH = 64
+# Any of the CLI's flags can be given so, such as the targets of an update that leaves the rest as it is.
+_ENGINE_OPTIONS = "PULUMI_OPTION_"
+_SOURCE = Path(__file__).parents[1]
 
 
 class Receipt:
@@ -48,6 +51,11 @@ class Receipt:
             return False
         if any(role_of_token(entry["type"]) in SCALED_ROLES for entry in state.entries):
             return False  # The cloud rolls such a group by itself, and only an update asks how far it is.
+        # Another run shows in the state before it touches the cloud, but a sandbox may save only at the end.
+        context = self._engine.context
+        home = context.sandbox.home if context.sandbox else None
+        if home and is_being_updated(home, state_file(home, context.project.name, context.stack)):
+            return False
         with suppress(OSError):
             return content_of(self._file) == self._digest(state, planned) and self._preview_repeats(state)
         return False
@@ -56,13 +64,17 @@ class Receipt:
         """Call it when an update has succeeded. Failing here only makes the next `up` slower."""
         if self._inputs and self._inputs == self._read_inputs():
             with suppress(OSError, TriptychError):
+                # Credentials go into the digest, so no other user may test a guess against it.
+                self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 refresh(self._file.parent, {self._file: self._digest(self._engine.state(), planned)})
 
     def _preview_repeats(self, state: State) -> bool:
-        """A component's step is the same even if its outputs are new, and these hold the records."""
+        """A step is the same even if its protection is new, or a component's outputs, which hold the records."""
         stored = {entry["urn"]: entry.get("outputs", {}) for entry in state.entries}
         for step in self._engine.steps:
-            if step.op != OpType.SAME or not step.new:
+            if step.op != OpType.SAME or not (step.old and step.new):
+                return False
+            if (step.old.protect, step.old.retain_on_delete) != (step.new.protect, step.new.retain_on_delete):
                 return False
             has_record = not step.new.custom and step.type != CHECKPOINT
             if has_record and mask(step.new.outputs or {}) != mask(stored.get(step.urn)):
@@ -89,13 +101,18 @@ class Receipt:
         if source.environment or source.project != project.name:
             return None
         # The engine's events leave out a change to a default provider, which may take its settings from these.
-        prefixes = ("TRIPTYCH_", *(each for driver in all_drivers() for each in driver.credential_prefixes))
+        clouds = (each for driver in all_drivers() for each in driver.credential_prefixes)
+        prefixes = ("TRIPTYCH_", _ENGINE_OPTIONS, *clouds)
         variables = sorted(each for each in context.env.items() if each[0].startswith(prefixes))
         return json.dumps([description, files, packages, variables])
 
 
 def _packages(venv: Path | None) -> list[tuple[str, int]]:
-    """Lists the packages of this Python and of the project's, each with the time at which it was installed."""
+    """Lists the packages of this Python and of the project's, each with the time at which it was installed.
+
+    Triptych's own files are listed too, since an editable install is upgraded without being installed again.
+    """
     folders = [Path(sysconfig.get_path("purelib")), *(venv.glob("lib/python*/site-packages") if venv else ())]
-    found = (each for folder in folders for each in folder.glob("*.dist-info"))
+    found = [each for folder in folders for each in folder.glob("*.dist-info")]
+    found += (each for each in _SOURCE.rglob("*") if each.suffix in (".py", ".toml"))
     return sorted((str(each), each.stat().st_mtime_ns) for each in found)
