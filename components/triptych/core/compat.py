@@ -75,7 +75,7 @@ EVENT_LOG_ENV = {"PULUMI_DEBUG_COMMANDS": "true"}
 _DEBUG_LINES = ("beginning rpc ", "registering resource: ", "resource registration ", "register resource ")
 _RUNNER = "pulumi-language-python-exec"
 _INLINE_SERVER = "pulumi.automation._server"
-_INLINE_TEMPORARY_PREFIX = "automation-"
+_INLINE_TEMPORARY_PREFIXES = ("automation-", "pulumi_auto")  # The second is Go's.
 
 
 def _unsupported(message: str) -> TriptychError:
@@ -299,9 +299,17 @@ def inline_root() -> Path | None:
     for frame, _ in traceback.walk_stack(None):
         if frame.f_globals.get("__name__") == _INLINE_SERVER and "request" in frame.f_locals:
             root = Path(frame.f_locals["request"].info.root_directory)
-            is_given = root.is_absolute() and not root.name.startswith(_INLINE_TEMPORARY_PREFIX)
+            is_given = root.is_absolute() and not is_temporary_workspace(root)
             return root if is_given else None
     return None
+
+
+def is_temporary_workspace(folder: Path) -> bool:
+    """Whether the Automation API made this folder, and the project in it, for a program with no `work_dir`."""
+    import tempfile
+
+    is_temporary = os.path.realpath(folder.parent) == os.path.realpath(tempfile.gettempdir())
+    return is_temporary and folder.name.startswith(_INLINE_TEMPORARY_PREFIXES)
 
 
 def _option(name: str) -> str | None:

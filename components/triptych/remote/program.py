@@ -43,6 +43,7 @@ class Program:
     async def construct(self, request: Any) -> Any:
         """Makes a Deployment, and answers once its resources, rollouts and checks are all done.
 
+        So a Deployment cannot take an Output of anything that uses its own outputs.
         A failure ends the program, so it waits for the other Deployments: one may have machines down.
         """
         try:
@@ -70,22 +71,31 @@ class Program:
         if self._root:
             compat.ROOT.set(self._root)
             return
-        _find_project(project).assume()
+        find_project(project).assume()
         root = compat.outside_resource(
             f"urn:pulumi:{stack}::{project}::pulumi:pulumi:Stack::{project}-{stack}"
         )
         compat.ROOT.set(root)
         # The program may have exported already, so the stack's outputs do not show that there is a state.
+        # `destroy` takes the checkpoint and leaves protected volumes. Their group's own record then shows it.
         checkpoint = Checkpoint(_CHECKPOINT, root)
         set_has_state(checkpoint.was_saved())
         checkpoint.save()
         self._root = root
 
 
-def _find_project(name: str) -> Project:
-    """Since 3.139 the engine starts a plugin in the program's folder. It never says where the project is."""
+def find_project(name: str) -> Project:
+    """Finds the project whose conventions apply, or refuses to go on without them.
+
+    Since 3.139 the engine starts a plugin in the program's folder. It never says where the project is.
+    """
     project = Project.around(Path())
-    if project and project.name == name and os.path.realpath(project.program_folder) == str(Path.cwd()):
+    if (
+        project
+        and project.name == name
+        and os.path.realpath(project.program_folder) == str(Path.cwd())
+        and not compat.is_temporary_workspace(project.root)
+    ):
         return project
     message = f"the project '{name}' is not in or above {Path.cwd()}, so its conventions cannot be found"
     remedy = (
