@@ -91,9 +91,8 @@ class _Types:
             return [*short, self._input_object(shape) | _PLAIN]
         if shape.named:
             return [{"type": "object", "additionalProperties": self._input(shape.named, name)} | _PLAIN]
-        if (
-            shape.listed
-        ):  # It has no short form: Pulumi's Python SDK cannot send a list whose type is a union.
+        if shape.listed:
+            # It has no short form: Pulumi's Python SDK cannot send a list whose type is a union.
             return [{"type": "array", "items": self._input(shape.listed, name)} | _PLAIN]
         if shape.validator is files.user_data:
             return [{"type": "string"}, self._user_data() | _PLAIN]
@@ -106,9 +105,8 @@ class _Types:
         assert shape.model
         name = shape.model.__name__
         is_new = _token(name) not in self.declared  # A model may hold itself.
-        properties = self.declared.setdefault(_token(name), {"type": "object", "properties": {}})[
-            "properties"
-        ]
+        declared = self.declared.setdefault(_token(name), {"type": "object", "properties": {}})
+        properties = declared["properties"]
         if is_new:
             properties |= self.input_properties(shape)
         if shape.is_switchable:
@@ -135,14 +133,16 @@ class _Types:
         return {"type": json_types(shape)[0]}
 
     def _declare(self, name: str, definition: Schema) -> Schema:
-        self.declared[_token(name)] = definition
+        declared = self.declared.setdefault(_token(name), definition)
+        assert declared == definition, f"two different types are called {name}"
         return _reference(name)
 
 
 def _description(shape: Shape) -> str:
     if shape.default is None:
         return shape.description
-    return f"{shape.description} The default is `{str(shape.default).lower()}`."
+    default = shape.default if isinstance(shape.default, str) else json.dumps(shape.default)
+    return f"{shape.description} The default is `{default}`."
 
 
 def _plain(kind: str, description: str) -> Schema:
