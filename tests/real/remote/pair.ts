@@ -1,4 +1,4 @@
-// Two Deployments that start at once, and a third that waits for one of them. EDITS changes them.
+// Two Deployments that start at once, and a third that waits for both. EDITS changes them.
 import * as pulumi from "@pulumi/pulumi";
 import * as triptych from "pulumi-triptych";
 
@@ -15,7 +15,8 @@ const data = new triptych.Deployment(
   { network: { cidr: edits.cidr }, instances: { db: {}, unwanted: undefined as any } },
   { providers, protect: edits.protect, parent },
 );
-new triptych.Deployment("spare", { instances: { lab: { count: 2, rebuild: edits.rebuild } } }, { provider });
+const lab = { count: 2, rebuild: edits.rebuild };
+const spare = new triptych.Deployment("spare", { instances: { lab } }, { provider });
 
 const address = data.machines["db-0"].privateIp;
 new triptych.Deployment("app", {
@@ -24,7 +25,7 @@ new triptych.Deployment("app", {
   instances: {
     api: { allow: { admin: [22, "udp/53"] }, userData: pulumi.interpolate`#!/bin/sh\necho ${address}` },
   },
-});
+}, { dependsOn: [spare] });
 
 // It is known at once, so the stack has outputs before it has a state.
 export const greeting = "hello";

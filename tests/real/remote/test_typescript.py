@@ -1,11 +1,12 @@
 """TypeScript programs on the real engine, with the sandbox's clouds."""
 
 import json
+import re
 from importlib import metadata
 
 import pytest
 
-from tests.support import LEFT_BY_DESTROY, MACHINE, on_each_cloud, user_data
+from tests.support import LEFT_BY_DESTROY, MACHINE, VOLUME, on_each_cloud, user_data
 from triptych.core.markers import SECRET_PLACEHOLDER, is_secret
 from triptych.core.wire import SECRET
 from triptych.sandbox import Console
@@ -72,6 +73,32 @@ def test_the_example_goes_up_refuses_an_edit_rolls_out_and_is_destroyed(project,
     assert len(project.sandbox.resources()) == len(LEFT_BY_DESTROY[cloud])
 
 
+def test_the_guards_hold_after_a_failed_first_update_and_after_destroy(project):
+    def volumes():
+        return {name: each["id"] for name, each in project.state(VOLUME["gcp"]).items()}
+
+    def refuses_to_shrink_the_volume():
+        before = volumes()
+        edit(project, '"100gb"', '"50gb"')
+        assert "Deployment('shop').instances.db.volumes.data" in project.run("up", "index", fails=True)
+        assert volumes() == before
+        edit(project, '"50gb"', '"100gb"')
+
+    project.configure(cloud="gcp", region="frankfurt", token={"secure": "any"})
+    Console(project.sandbox, "dev").fail_create("shop-db-0")
+    assert "the cloud failed to create it" in project.run("up", "index", fails=True)
+    made = volumes()
+    assert list(made) == ["shop-db-0-data"] and "shop-db-0" not in project.state(MACHINE["gcp"])
+    refuses_to_shrink_the_volume()
+    project.run("up", "index")
+
+    project.pulumi("destroy", "--yes", "--skip-preview", "--exclude-protected")
+    assert not project.state(MACHINE["gcp"])
+    refuses_to_shrink_the_volume()
+    project.run("up", "index")
+    assert volumes() == made and len(project.state(MACHINE["gcp"])) == 4
+
+
 def test_outputs_options_and_guards_hold_across_several_deployments(project):
     def run(operation, **edits):
         return project.run(operation, "pair", **{"provider": AWS, "protect": True} | edits)
@@ -86,9 +113,11 @@ def test_outputs_options_and_guards_hold_across_several_deployments(project):
     assert (api.get("protect"), "::explicit::" in api["provider"]) == (None, False)
     assert f"echo {db['outputs']['privateIp']}" in scripts(project, "aws")["app-api-0"]
     assert db["urn"] in api["propertyDependencies"]["userDataBase64"]
+    spare = project.state(DEPLOYMENT)["spare"]["urn"]
+    assert spare in api["dependencies"] and spare not in db["dependencies"]
     assert is_secret(project.state(DEPLOYMENT)["app"]["inputs"]["secrets"])
     assert "hunter2" not in json.dumps(project.sandbox.deployment("dev"))
-    assert " to " not in run("preview").partition("Resources:")[2]
+    assert re.search(r"Resources: \d+ unchanged", run("preview"))
 
     before = project.sandbox.resources()
     # Nothing reads the outputs of `app`. If its refusal were lost, the engine would delete it.
