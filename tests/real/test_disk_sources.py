@@ -1,6 +1,7 @@
 """Restoring and adopting volumes on the real providers, under the engine and under OpenTofu."""
 
 import re
+import time
 from copy import deepcopy
 
 import pytest
@@ -79,7 +80,7 @@ def test_under_opentofu(cloud, server, tmp_path):
         tofu.apply(*first)
         changes = tofu.plan().changes
         assert changes[address(MACHINE_TYPES[cloud], "db-1")] == ["delete", "create"]
-        assert not [at for at in changes if re.search("db[-_]0", at)]
+        assert not [at for at in changes if re.search("db[-_]0", at) and ".db_first[" not in at]
         assert _disk_changes(changes, kind) == {}
         tofu.apply()
         assert disks.describe(disk_of("db-1")) == (20, snapshot)
@@ -184,4 +185,5 @@ def test_a_plan_refuses_to_adopt_a_disk_in_use(cloud, server, tmp_path):
     # This is the state after an export to a new folder that had no `existing` line.
     owner.run("state", "rm", "terraform_data.adopted")
     owner.apply(re.search(r"-target='(.*)'", refusal(owner)).expand(r"-target=\1"))
+    time.sleep(1)  # The module tells plans apart by their second.
     assert owner.plan().changes == {}

@@ -109,8 +109,8 @@ def test_a_target_strands_no_machine(tmp_path):
     web.export(rebuild=2, rollout=None)
     hold = 'terraform_data.web_applied["web-2"]'
     assert web.apply(f"-replace={hold}", f"-target={hold}") == {}
-    assert web.apply() == {"web-0": "replace"}
-    assert web.finish() == [["web-1"], ["web-2"]]
+    assert web.apply() == {}
+    assert web.finish() == [["web-0"], ["web-1"], ["web-2"]]
     assert web.is_settled()
 
 

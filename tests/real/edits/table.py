@@ -159,7 +159,7 @@ TABLE = {
             "Add, change or remove `snapshots`",
             _data(snapshots=None),
             facts={"grants": nothing},
-            goes="snapshots$",
+            goes="snapshots(-instances)?$",
         ),
         Scenario(
             "Add or remove a rule",
