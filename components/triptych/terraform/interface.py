@@ -1,17 +1,20 @@
 """What a caller of the module sees: the same variables and outputs on every cloud."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from triptych.core.driver import get_driver
 from triptych.core.errors import Problem, TriptychError
+from triptych.core.expressions import Setting, Tags
+from triptych.core.graph import walk
 from triptych.plan.model import GroupPlan, Plan
 from triptych.plan.outputs import stack_outputs
 from triptych.spec.fields import NAME_PREFIX_PATTERN, NAME_PREFIX_RULE
 from triptych.terraform.hcl import Block, Call, Code, Commented, Template, quote
-from triptych.terraform.resource import holds_address
+from triptych.terraform.resource import TerraformResource, holds_address
 from triptych.terraform.tables import Tables
 from triptych.terraform.values import secret_variable
 
+_UNUSED = "tflint-ignore: terraform_unused_declarations # Nothing in this module takes tags yet."
 OUTPUTS = {
     "cloud": "The cloud that this module is for.",
     "region": "The region, as the cloud names it.",
@@ -73,7 +76,7 @@ def variables(plan: Plan) -> Iterator[tuple[str, Block]]:
         yield "variable", Block(body, [secret_variable(name)])
 
 
-def settings_locals(plan: Plan) -> Block:
+def settings_locals(plan: Plan, resources: Iterable[TerraformResource]) -> Block:
     groups = {
         group.name: {
             "type": Code(f"local.machine_types.{group.name}[var.settings.groups.{group.name}.size]"),
@@ -84,9 +87,16 @@ def settings_locals(plan: Plan) -> Block:
         for group in plan.groups
     }
     tagged = plan.network or plan.organization
+    tags: object = _merge(tagged and tagged.user_tags, Code("var.settings.tags"))
+    values = (value for each in resources for value in walk(each.body))
+    is_used = (
+        isinstance(each, Tags) or (isinstance(each, Setting) and each.name == "tags") for each in values
+    )
+    if not (plan.groups or any(is_used)):
+        tags = Commented(tags, _UNUSED)
     body = {
         "name_prefix": plan.network and Code(f"{APPLIED_PREFIX}.input"),
-        "tags": _merge(tagged and tagged.user_tags, Code("var.settings.tags")),
+        "tags": tags,
         "machine_types": {group.name: sizes(group) for group in plan.groups} or None,
         "groups": groups or None,
     }

@@ -5,8 +5,11 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from triptych.core.driver import get_driver
+from triptych.core.expressions import Fact
+from triptych.core.graph import Graph, Key
 from triptych.plan.model import Plan
 from triptych.plan.nodes import make_graph
+from triptych.plan.outputs import stack_outputs
 from triptych.spec.reading.stack_file import Source
 from triptych.terraform import disk_sources, interface, moves, old_grants, rollout, tables, upgrade
 from triptych.terraform.adoption_guards import adoption_guards
@@ -47,7 +50,9 @@ class Module:
         self.plan = plan
         self.graph = make_graph(plan)
         self.driver = get_driver(plan.cloud).terraform
-        self.resources = set_apart(list(self.driver.resources(self.graph)), plan)
+        unread = _unread_zones(plan, self.graph)
+        wanted = [each for each in self.driver.resources(self.graph) if each.node.key not in unread]
+        self.resources = set_apart(wanted, plan)
         self._values = Values(plan, self.graph, self.resources)
         self._tables = self._values.tables
         self._layout = Layout(self.resources, self.graph, self._tables)
@@ -88,7 +93,10 @@ class Module:
         by_file["providers"] += provider.blocks()
         by_file["account"] += provider.guard_blocks()
         by_file["variables"] += [*interface.variables(plan), *provider.variables()]
-        by_file["locals"] += [("locals", interface.settings_locals(plan)), *interface.name_prefix_guard(plan)]
+        by_file["locals"] += [
+            ("locals", interface.settings_locals(plan, self.resources)),
+            *interface.name_prefix_guard(plan),
+        ]
         by_file["vpn"] += [("resource", guard) for guard in link_guards(plan).values()]
         by_file["volumes"] += self._volume_blocks(manifest, import_ids)
         by_file["rollout"] += rollout.blocks(rollouts.values())
@@ -196,6 +204,14 @@ class Module:
             found |= pending
             self._printer.file([("locals", Block(pending))])
         return found
+
+
+def _unread_zones(plan: Plan, graph: Graph) -> set[Key]:
+    """Returns the lookups of the zones that are known by id, and whose names nothing needs."""
+    zones = [Fact("zone", zone.id) for zone in plan.network.region.zones if zone.id] if plan.network else []
+    lookups = {ref.key for ref in graph.references([each for each in zones if each in graph.facts])}
+    values = [stack_outputs(plan), *(node.args for node in graph.nodes.values())] if lookups else []
+    return lookups - {ref.key for ref in graph.references(values)}
 
 
 def _forget(address: str) -> tuple[str, Block]:

@@ -1,5 +1,6 @@
 """The graph's expressions as HCL."""
 
+import re
 from collections.abc import Sequence
 
 from triptych.core.driver import get_driver
@@ -53,7 +54,8 @@ class Values:
         if not isinstance(value, Ref):
             return value
         (block, resource), output = self._resources[value.key], ".".join(map(str, value.path))
-        name, row = resource.attributes.get(output, output), resource.node.row
+        name = resource.attributes.get(output) or re.sub(r"\.([0-9]+)", r"[\1]", output)
+        row = resource.node.row
         return Reference(block, row and row.key, name if "{}" in name else f"{{}}.{name}")
 
     def lower(self, value: object) -> object:
