@@ -1,5 +1,6 @@
 """A module that version 0.1.0 exported is upgraded, and a second one moves into its network."""
 
+import re
 import shutil
 from copy import deepcopy
 from pathlib import Path
@@ -54,6 +55,9 @@ def plan_again(cloud, office, tmp_path, edit, refresh):
     (tmp_path / "office.yaml").write_text(yaml.safe_dump(blueprint))
     shutil.copytree(office.tofu.folder, tmp_path / "module", symlinks=True)
     triptych("export", tmp_path / "office.yaml", "--cloud", cloud, "-o", tmp_path / "module")
+    own = tmp_path / "module/lent.tf"  # A user's own files must follow the new addresses.
+    text = re.sub(r"\.main_public_(\d)", r'.main["public-\1"]', own.read_text())
+    own.write_text(text.replace(".main_public.", '.main["public"].'))
     return office.server.tofu(tmp_path / "module").plan(refresh=refresh).changes
 
 
