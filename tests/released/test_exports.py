@@ -89,7 +89,7 @@ def test_nothing_is_replaced_destroyed_or_made_again(copy):
 @pytest.mark.thorough
 def test_that_is_so_only_because_of_the_moved_blocks(released, copy):
     copy.export()
-    (copy.tofu.folder / "upgrade.tf").unlink()
+    (copy.tofu.folder / "upgrade.tf").write_text("")
     assert copy.fates()[f"{MACHINE_TYPES[released.cloud]}.web_1"] == ["delete"]
 
 

@@ -68,7 +68,9 @@ class StandIn:
         return printed
 
     def _copy(self):
-        for name in ("variables.tf", "locals.tf", "tables.tf", "rollout.tf", "upgrade.tf"):
+        (self.module / "upgrade.tf").unlink(missing_ok=True)
+        moves = [file.name for file in self.exported.glob("upgrade.tf")]
+        for name in ("variables.tf", "locals.tf", "tables.tf", "rollout.tf", *moves):
             text = (self.exported / name).read_text()
             text = re.sub(r'(?ms)^resource "aws_.*?^}', "", text)
             text = re.sub(r"(?s)depends_on += \[.*?\]", "", text)

@@ -57,7 +57,7 @@ def next_manifest(
             if each.node.row and each.node.origin.section == "network" and not each.node.lookup
         ],
         apart=_ever_apart(module, old),
-        has_upgrade_moves=moved or _needs_upgrade_moves(folder, old),
+        has_upgrade_moves=moved or not upgrade.can_be_guarded(plan) or _needs_upgrade_moves(folder, old),
     )
     new.keyed = _keyed(module, old, new)
     if new.child:
@@ -122,12 +122,14 @@ def _check_renamed_groups(before: Manifest, after: Manifest, change: Transition,
 
 
 def _check_upgrade(change: Transition, report: Report) -> None:
-    """Refuses to detach a volume and stop its machine as the machine moves. The state would give them no order."""
+    """Refuses to detach a volume and stop its machine as the machine moves.
+
+    The state would give them no order. A restore also starts with `-target`, which cannot leave the moves out.
+    """
     for name, group in change.groups.items():
-        if group.going_down and any(
-            fate == "delete" and volume.startswith(tuple(f"{machine}-" for machine in group.going_down))
-            for volume, fate in group.volumes.items()
-        ):
+        deleted = (volume for volume, fate in group.volumes.items() if fate == "delete")
+        machines = tuple(f"{machine}-" for machine in group.going_down)
+        if any(volume.startswith(machines) for volume in (*deleted, *group.set_aside)):
             message = (
                 f"Terraform cannot both carry '{name}' over from 0.2.0 and take a volume off its machines"
             )

@@ -100,18 +100,18 @@ class Module:
         by_file["vpn"] += [("resource", guard) for guard in link_guards(plan).values()]
         by_file["volumes"] += self._volume_blocks(manifest, import_ids)
         by_file["rollout"] += rollout.blocks(rollouts.values())
+        by_file["rollout"] += upgrade.guard(plan, has_moves=manifest.has_upgrade_moves)
         outputs = interface.outputs(plan, self._tables)
         by_file["outputs"] += outputs
         by_file["imports"] += [
             ("import", Block({"to": Code(to), "id": each})) for to, each in import_ids.items()
         ]
-        has_moves = manifest.has_upgrade_moves or not upgrade.can_be_guarded(plan)
-        by_file |= self._history_blocks(manifest, rollouts, grants, has_upgrade_moves=has_moves)
+        by_file |= self._history_blocks(manifest, rollouts, grants)
         headers = {
             "moved": _MOVED_HEADER,
             "earlier_disks": _EARLIER_HEADER,
             "rollout": rollout.HEADER,
-            "upgrade": upgrade.header(plan, has_moves=has_moves),
+            "upgrade": upgrade.header(plan),
         }
         # A user may delete these two, so they do not open as the others do.
         own_headers = {"retained": _RETAINED_HEADER, "old_grants": old_grants.HEADER}
@@ -169,12 +169,10 @@ class Module:
         manifest: Manifest,
         rollouts: Mapping[str, GroupRollout],
         grants: old_grants.OldGrants,
-        *,
-        has_upgrade_moves: bool,
     ) -> dict[str, Blocks]:
         """Returns, by file, what tells Terraform where the resources were and which of them to forget."""
         plan = self.plan
-        has_past = plan.renames or manifest.apart or has_upgrade_moves
+        has_past = plan.renames or manifest.apart or manifest.has_upgrade_moves
         pasts = [
             (each, moves.past_of(each, plan, self.graph, manifest.apart))
             for each in (self.resources if has_past else ())
@@ -194,7 +192,7 @@ class Module:
             "moved": moved,
             "retained": retained,
             "earlier_disks": earlier + list(map(_forget, disk_sources.earlier_disks(plan).values())),
-            "upgrade": list(upgrade.blocks(plan, (past for _, past in pasts), has_moves=has_upgrade_moves)),
+            "upgrade": list(upgrade.moves(past for _, past in pasts)) if manifest.has_upgrade_moves else [],
         }
 
     def _shared_values(self) -> dict[str, object]:
