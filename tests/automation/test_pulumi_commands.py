@@ -6,7 +6,15 @@ import stat
 import pytest
 
 from tests.support import write_stack
-from triptych.automation import DestructiveChangeError, EngineError, Stack, Started, receipts
+from triptych.automation import (
+    DestructiveChangeError,
+    EngineError,
+    Notice,
+    Stack,
+    Started,
+    event_log,
+    receipts,
+)
 from triptych.sandbox.storage import cache_folder
 
 SCRIPT = """#!/bin/sh
@@ -41,9 +49,10 @@ def script(tmp_path):
 def up(tmp_path, script):
     """Deploys with this environment, and returns a line for each command."""
 
-    def run(**env):
+    def run(on_event=None, **env):
         spec = {"cloud": "gcp", "region": "tokyo", "instances": {"web": {}}}
-        Stack.from_spec("shop", spec, policies=False, env={"PATH": str(tmp_path), **env}).up()
+        env |= {"PATH": str(tmp_path)}
+        Stack.from_spec("shop", spec, policies=False, env=env, on_event=on_event).up()
         return script.with_suffix(".log").read_text().splitlines()
 
     return run
@@ -65,6 +74,22 @@ def test_a_preview_whose_events_are_not_whole_leads_to_no_update(up, events):
 def test_an_update_is_still_watched_after_an_event_that_cannot_be_read(up):
     with pytest.raises(DestructiveChangeError, match="began to delete or replace data"):
         up(EVENTS=LAST_EVENT, UP_EVENTS=r'{"sequ\n' + step_event("resourcePreEvent", "delete") + LAST_EVENT)
+
+
+def test_after_ctrl_c_the_steps_under_way_are_still_reported(up, monkeypatch):
+    heard, wait = [], event_log.wait
+
+    def interrupted_once(*arguments):
+        if heard[-1] == Started("up"):
+            raise KeyboardInterrupt
+        return wait(*arguments)
+
+    monkeypatch.setattr(event_log, "wait", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        up(heard.append, EVENTS=LAST_EVENT, UP_EVENTS=step_event("resOutputsEvent", "create") + LAST_EVENT)
+    notice, change = heard[-2:]
+    assert isinstance(notice, Notice) and "second Ctrl-C" in notice.message
+    assert (change.op, change.name) == ("create", "data")
 
 
 def test_an_update_is_left_out_only_after_a_whole_one_of_the_same_code(new_project, script, monkeypatch):

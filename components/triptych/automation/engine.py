@@ -36,6 +36,8 @@ from triptych.policy import Violation
 
 T = TypeVar("T")
 
+_INTERRUPTED = "waiting for the steps under way. A second Ctrl-C abandons them."
+
 
 class Engine:
     def __init__(self, context: RunContext, stop: Stop, listener: Callable[[Event], object]) -> None:
@@ -133,7 +135,7 @@ class Engine:
         listener_error, has_ended = None, False
         with ThreadPoolExecutor(1) as pool:
             running = pool.submit(self._run_pulumi, arguments, compat.EVENT_LOG_ENV)
-            for event in follow(log, running):
+            for event in follow(log, running, lambda: self.emit(Notice(_INTERRUPTED))):
                 if event.res_outputs_event:
                     self.steps.append(event.res_outputs_event.metadata)
                 has_ended = has_ended or bool(event.cancel_event)

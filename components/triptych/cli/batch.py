@@ -79,6 +79,7 @@ class Batch:
             # Progress must not scroll a question away.
             outcomes = for_each(self._stacks, attempt, parallel=1 if self._asks else self._parallel)
         except KeyboardInterrupt:
+            self._display.stop()
             stopped = Problem(
                 "interrupted: each stack's state holds what was done", "`preview` shows what is left."
             )

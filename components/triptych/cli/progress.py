@@ -124,7 +124,12 @@ class Display:
         for line in (*drift_lines(plan.repaired), *(change_line(each, each.op) for each in rest), summary):
             self._console.print(fitted(line, terminal_width(err=True)))
         self._console.print(Text("Go ahead? [y/N] "), end="")  # Typer's prompt would use standard output.
-        answer = sys.stdin.readline()
+        answer = ""
+        try:
+            answer = sys.stdin.readline()
+        finally:
+            if not answer.endswith("\n"):  # Ctrl-C and Ctrl-D leave the cursor after the question.
+                self._console.print()
         if stack in self._tallies:
             self._tallies[stack].began += self._clock() - asked_at
         return answer.strip().lower() in ("y", "yes")
