@@ -1,12 +1,14 @@
 """Decides which resources share a block, and writes each block.
 
 Terraform's lifecycle and its dependencies belong to a whole block, so a resource that needs its own is set apart.
+The rest of a block agree on them, but for `ignore_changes` and `depends_on`, where the block takes all that any has.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from triptych.core.expressions import Fact
+from triptych.core.expressions import Fact, Fitted
 from triptych.core.graph import Graph, Key, Requirement
 from triptych.plan.model import Plan
 from triptych.terraform.disk_sources import ADOPTED, planned_volumes
@@ -26,6 +28,9 @@ _WHY_IGNORED = {
     "volume": "These count only when a disk is made, so an expired snapshot replaces none.",
     "scaled_group": "The cloud changes these itself, or they count only at creation.",
 }
+_WHY_RESTORED = "These disks follow earlier ones, and the block's name ends in their `generation`."
+_WHY_FITTED = "User data is compressed only if it would pass the cloud's limit."
+_WHY_AFTER_FIXED = "The fixed addresses are taken first, so that the cloud hands out none of them."
 _DELETED_LAST = "The cloud deletes this only after its users have let go of it."
 
 
@@ -101,10 +106,13 @@ class Layout:
             guards.append(guard)
         # The providers lock a network or a route table themselves, so its members need no order.
         awaited = dict.fromkeys([*self._awaited(members), *filter(None, guards)])
-        depends_on = [Code(each) for each in awaited if each != resource.block]
-        meta = {"depends_on": depends_on or None, "lifecycle": _lifecycle(resource)}
-        why = next((text for end, text in _WHY_APART.items() if resource.apart.endswith(end)), "")
-        return Block(resource.body | meta, resource.block.split(".")[-2:], "" if node.renewed_with else why)
+        awaited.pop(resource.block, None)
+        body = {
+            name: Commented(value, _WHY_FITTED) if isinstance(value, Fitted) else value
+            for name, value in resource.body.items()
+        }
+        meta = {"depends_on": _depends_on(resource, list(awaited)), "lifecycle": _lifecycle(resource)}
+        return Block(body | meta, resource.block.split(".")[-2:], _why_apart(resource))
 
     def _awaited(self, members: Sequence[TerraformResource]) -> list[str]:
         # Members may share one long list.
@@ -115,6 +123,22 @@ class Layout:
             used = {*after, *(ref.key for ref in self._graph.references(values))}
             awaited += sorted({part for key in used for part in self._parts.get(key, ())})
         return awaited
+
+
+def _why_apart(resource: TerraformResource) -> str:
+    if resource.node.renewed_with:
+        return ""
+    is_later = resource.node.role == "volume" and re.search(r"__\d+$", resource.block)
+    otherwise = _WHY_RESTORED if is_later else ""
+    return next((text for end, text in _WHY_APART.items() if resource.apart.endswith(end)), otherwise)
+
+
+def _depends_on(resource: TerraformResource, blocks: Sequence[str]) -> object:
+    listed = list(map(Code, blocks))
+    has_address = any(fact.kind == "private_ip" for fact in resource.node.outputs)
+    if has_address and any(each.startswith(f"{resource.type}.") for each in blocks):
+        return Commented(listed, _WHY_AFTER_FIXED)
+    return listed or None
 
 
 def _lifecycle(resource: TerraformResource) -> Block | None:

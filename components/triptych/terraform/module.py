@@ -42,7 +42,10 @@ _EARLIER_HEADER = """\
 # each first leaves its block, with its guard.
 
 """
-_USER_DATA_HEADER = "# What each group's machines get at their first boot. The texts are in user-data/.\n\n"
+_USER_DATA_HEADER = "# What each group's machines get at their first boot. The texts are in user-data/.\n"
+_QUOTED_PRINTABLE = (
+    "# `urlencode` and `replace` write a script as quoted-printable, which keeps its bytes inside MIME.\n"
+)
 
 
 class Module:
@@ -124,9 +127,9 @@ class Module:
         if explained := {name: each for name, each in shared.items() if isinstance(each, Commented)}:
             files["locals.tf"] += "\n" + self._printer.file([("locals", Block(explained))])
         if user_data := {name: each for name, each in shared.items() if name not in explained}:
-            files["user_data.tf"] = (
-                _HEADER + _USER_DATA_HEADER + self._printer.file([("locals", Block(user_data))])
-            )
+            text = self._printer.file([("locals", Block(user_data))])
+            header = _HEADER + _USER_DATA_HEADER + (_QUOTED_PRINTABLE if "urlencode(" in text else "")
+            files["user_data.tf"] = f"{header}\n{text}"
         if rows := list(self._tables.blocks()):
             files["tables.tf"] = _HEADER + tables.HEADER + self._printer.file(rows)
         names = [block.labels[0] for _, block in outputs]

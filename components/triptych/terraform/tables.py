@@ -12,8 +12,8 @@ from triptych.terraform.resource import TerraformResource, identifier
 from triptych.terraform.table import Cells, Folder, Table
 
 HEADER = """\
-# Like resources share one block, with `for_each` over one of these tables. A row has what sets its own apart.
-# Its key is part of their addresses, so a new key makes new resources.
+# Like resources share one block, with `for_each` over one of these tables. A row has the values that differ.
+# Its key is part of the resources' addresses, so a new key makes new resources.
 
 """
 _IN_ORDER = 'values({{ for name in keys({table}) : format("%99s", name) => name }})'

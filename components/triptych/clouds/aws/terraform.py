@@ -19,6 +19,10 @@ _HIDDEN = Commented(
     Code("sensitive(null)"),
     "An import reads the user data into this argument, and a plan would then print it.",
 )
+_STOPS = Commented(True, "A volume that is mounted cannot be detached safely while its machine runs.")
+_NO_RULES = Commented(
+    [], "This group lets nothing in. An empty list also removes a rule that is added by hand."
+)
 _DATA = read_data("aws", "terraform")
 _BRIDGE = Bridge(**_DATA["bridge"])
 
@@ -31,6 +35,10 @@ def _resources(graph: Graph) -> Iterator[TerraformResource]:
             ignored.insert(ignored.index("user_data_base64"), "user_data")
         if "user_data_base64" in body:
             body["user_data"] = _HIDDEN
+        if body.get("stop_instance_before_detaching") is True:
+            body["stop_instance_before_detaching"] = _STOPS
+        if body.get("ingress") == []:
+            body["ingress"] = _NO_RULES
         if resource.node.role == "template":
             body = _template_body(body)
         if resource.node.role == "scaled_group":
