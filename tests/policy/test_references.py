@@ -51,6 +51,8 @@ def at_fault(rule, conventions, *blocks, lookups=()):
         ([None], [DISK, "var.chosen"], None, "ab"),
         ("ab", [DISK, "each.value.disk", "each.value"], ["local.backups"], "ab"),
         ("ab", ["each.value.id", "each.value"], ["local.disks"], "ab"),
+        ("ab", [DISK, "local.disk_of", "each.key"], ["local.disk_of"], "ab"),
+        ("ab", ["local.prefix", DISK, "each.key", "local.prefix"], ["local.disks"], ""),
         ("ab", ["local.ids", "each.key"], ["local.ids"], "ab"),
     ],
 )
@@ -152,13 +154,17 @@ def test_a_disk_from_one_of_several_snapshots_needs_them_all_encrypted(order, he
         ("*-1-data", ["db-1"]),
         ("*2-?*", ["db-2-0"]),
         ("db-2", ["db-2-0"]),
+        ("db-2-0-data", ["db-2-0"]),
         ('aws_ebs_volume.db_data["db-0"]', ["db-0"]),
         ("aws_ebs_volume.db_1_data", ["db-1"]),
         ("data", []),
     ],
 )
 def test_a_waiver_knows_an_instance_by_its_machine_and_its_group(pattern, waived, here):
-    volumes = block("aws_ebs_volume.db_data", ["db-0", "db-1"]), block("aws_ebs_volume.db_2_data", ["db-2-0"])
+    volumes = (
+        block("aws_ebs_volume.db_data", ["db-0", "db-1"]),
+        block("aws_ebs_volume.db_2_data__adopted", ["db-2-0"]),
+    )
     waiver = {"rule": "encryptedDisks", "resources": pattern, "reason": "Old", "expires": "2999-01-01"}
     left = {
         each.split('"')[1] for each in at_fault("encryptedDisks", json.dumps({"waivers": [waiver]}), *volumes)

@@ -91,7 +91,7 @@ def test_exporting_again_leaves_state_and_own_files_and_nothing_stale(export_sho
     assert (out / "flow_logs.tf").exists() and (out / "user-data").exists()
     leaner = {
         "network": {"flowLogs": False},
-        "instances": {name: {"userData": None} for name in ("web", "db")},
+        "instances": {"web": {"userData": None, "sshKeys": None}, "db": {"userData": None}},
     }
     export_shop(leaner)
     export(write_stack(tmp_path / "shop", "aws", leaner), tmp_path / "fresh")

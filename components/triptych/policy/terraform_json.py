@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from triptych.policy.arguments import UNRESOLVED, Arguments, SecretText
@@ -88,11 +89,11 @@ class TerraformPlan:
         addresses = sorted({address for each in traced for address in each.addresses})
         return Sources(addresses, all(each.is_whole for each in traced))
 
-    def _trace(self, change: Change, references: Collection[str]) -> Sources:
+    def _trace(self, change: Change, references: Sequence[str]) -> Sources:
         """Traces one expression.
 
         A plan lists `a.b[each.key]` as `a.b` and `each.key`, and `a.b[0]` beside `a.b`. A block that is named
-        beside a resource's own key, or is its `for_each`, stands for the instance that has the same key.
+        just before a resource's own key, or is its `for_each`, stands for the instance that has the same key.
         """
         module = f"{change.entry['module_address']}." if change.entry.get("module_address") else ""
         address, own_block = addresses_of(change.entry)
@@ -100,26 +101,23 @@ class TerraformPlan:
         match change.block.get("for_each_expression", {}).get("references"):
             case [looped] if "each.value" in references and self.is_instance(module + looped + key):
                 references = [looped + key if each.startswith("each.value") else each for each in references]
-        blocks, addresses, others = set(), set(), set()
-        for reference in references:
+        indexes, addresses, others = defaultdict[str, set[str]](set), set(), set()
+        for reference, following in pairwise([*references, ""]):
             found = _RESOURCE.match(reference)
             if not (found and module + found[1] in self._instances):
                 others.add(reference)
             elif found[2] or self.is_instance(module + found[1]):
                 addresses.add(module + found[0])
             else:
-                blocks.add(module + found[1])
-        # `each.value` is the key of a set, but an attribute of it may hold any key.
-        keys = _OWN_KEY - {"each.value" for each in others if each.startswith(("each.value.", "each.value["))}
-        hidden = others
-        for block in blocks - {_LAST_INDEX.sub("", each) for each in addresses}:
+                indexes[module + found[1]].add(following)
+        for block in indexes.keys() - {_LAST_INDEX.sub("", each) for each in addresses}:
             instances = self._instances[block]
-            if others & keys and block + key in instances:
+            if indexes[block] <= _OWN_KEY and block + key in instances:
                 addresses.add(block + key)
-                hidden = others - keys
+                others -= indexes[block]
             else:
                 addresses.update(instances if len(instances) == 1 else [block])
-        return Sources(sorted(addresses), is_whole=not hidden)
+        return Sources(sorted(addresses), is_whole=not others)
 
     def provider_of(self, change: Change, default_region: str | None) -> Arguments:
         """Reads the settings of a resource's provider, where they are constants or root variables."""

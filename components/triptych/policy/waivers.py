@@ -55,7 +55,7 @@ def _names(name: str, kind: str) -> list[str]:
     """
     own, others = name, [name]
     if address := re.fullmatch(rf"((?:.*\.)?{re.escape(kind)}\.)([\w-]+)(\[.*\])?", name):
-        own = block = address[2].replace("_", "-")
+        own = block = re.sub("__(adopted|fixed)$", "", address[2]).replace("_", "-")
         machine = re.fullmatch(r'\["((.+)-[0-9]+)"\]', address[3] or "")
         if machine and f"{block}-".startswith(f"{machine[2]}-"):
             own = machine[1] + block.removeprefix(machine[2])
