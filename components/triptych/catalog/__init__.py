@@ -1,4 +1,4 @@
-"""Reads each cloud's regions, zones, machine types and images. `docs/clouds.md` describes them."""
+"""Reads each cloud's regions, zones, machine types and images. They are in that cloud's `data/` folder."""
 
 from triptych.catalog.data import Arch as Arch
 from triptych.catalog.images import IMAGES as IMAGES

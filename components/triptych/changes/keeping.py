@@ -1,4 +1,7 @@
-"""Keeps what is deployed where the description allows more than one plan."""
+"""Keeps what is deployed where the description allows more than one plan.
+
+A pinned zone or a respelt boolean must not stop a machine.
+"""
 
 from dataclasses import replace
 

@@ -2,6 +2,9 @@
 
 A program can read only the saved state. The engine saves nothing for a refresh until something else changes: see
 `refreshSnapshotMutation` in its pkg/backend/snapshot.go. A component's new output is such a change.
+
+With `PULUMI_SKIP_CHECKPOINTS` nothing is saved, so resizes that a refresh has found are undone a batch at a time, but
+with no pause between.
 """
 
 from collections.abc import Awaitable

@@ -1,4 +1,8 @@
-"""Lets a cloud's own client work as the Pulumi provider does: with its settings, and by asking it who it is."""
+"""Lets a cloud's own client work as the Pulumi provider does: with its settings, and by asking it who it is.
+
+A client borrows the provider's token where it can, because a second copy of the provider's rules for signing in could
+choose another identity.
+"""
 
 import asyncio
 import json

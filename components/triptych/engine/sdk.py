@@ -1,4 +1,7 @@
-"""What the installed SDK says of the classes and lookups that a graph names, such as `aws.ec2.Vpc`."""
+"""What the installed SDK says of the classes and lookups that a graph names, such as `aws.ec2.Vpc`.
+
+Nothing is guessed or copied, so a newer SDK needs no change here.
+"""
 
 import json
 from collections.abc import Mapping

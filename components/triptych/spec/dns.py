@@ -46,5 +46,7 @@ class DnsSpec(Model):
     )
     public: PublicZoneSpec | None = Field(None, description="An existing public zone, for `records`.")
     records: Map[dict[Annotated[str, PlainValidator(record_label)], str]] = Field(
-        {}, description="Public names, as `{LABEL: TARGET}`: a public load balancer, group or machine."
+        {},
+        description="Public names, as `{LABEL: TARGET}`: a public load balancer, group or machine."
+        " They are cached for five minutes.",
     )

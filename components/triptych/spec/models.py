@@ -70,7 +70,8 @@ class SubnetSpec(Model):
     )
     access: Access | None = Field(
         None,
-        description="`public`, `private` (out through NAT) or `isolated` (no way out). Only `public` starts public.",
+        description="`public`, `private` (out through NAT) or `isolated` (no way out, even to cloud storage)."
+        " Only `public` starts public.",
     )
     existing: Annotated[ExistingSubnetSpec, short_for("id")] | None = Field(
         None, description="A subnet of the existing network: its id, or on AWS the map below."
@@ -97,12 +98,13 @@ class NetworkSpec(Model):
         None, description="`single`, `per-zone` or `none`. Unset, it is `single` if a machine needs it."
     )
     fixed_nat_address: bool = Field(
-        False, description="On GCP, reserve an address for NAT, as AWS and Azure always do."
+        False,
+        description="On GCP, reserve an address for NAT, as AWS and Azure always do. It serves about 2,000 machines.",
     )
     allow: Rules = Field(
         {}, description="Rules for every group, added to its own. `internet` reaches public groups only."
     )
-    flow_logs: bool = Field(False, description="Log the network's traffic.")
+    flow_logs: bool = Field(False, description="Log the network's traffic. AWS and Azure keep it for a year.")
     network_watcher: Payload | None = Field(
         None,
         description="On Azure, the id of the region's network watcher, for `flowLogs`. Unset, it is the default one.",
@@ -121,7 +123,8 @@ class NetworkSpec(Model):
     )
     vpn: Annotated[Switchable[VpnSpec], BETA] = Field(None, description="Links to networks on other clouds.")
     existing: Payload | None = Field(
-        None, description="The id of a network to use. It is never changed or deleted."
+        None,
+        description="The id of a network to use. It is never changed or deleted, and egress is up to its owner.",
     )
     rule_quota: int = Field(
         60, ge=1, le=1_000, description="On AWS, the account's quota of inbound rules for a security group."
@@ -132,12 +135,20 @@ class NetworkSpec(Model):
 class DiskSpec(Model):
     size: Gigabytes | None = Field(None, description="Unset, it is `30gb` or the image's minimum.")
     type: Literal["ssd", "hdd"] = Field("ssd", description="`ssd` or `hdd`.")
-    iops: int | None = Field(None, gt=0, description="At least this many operations a second, for `ssd`.")
+    iops: int | None = Field(
+        None,
+        gt=0,
+        description="At least this many operations a second, for `ssd`. Unset, it is the cloud's baseline.",
+    )
 
 
 class VolumeSpec(DiskSpec):
-    size: Gigabytes = Field(description="Such as `100gb` or `2tb`.")
-    throughput: int | None = Field(None, gt=0, description="At least this many MiB a second, for `ssd`.")
+    size: Gigabytes = Field(description="Such as `100gb` or `2tb`, which are binary units.")
+    throughput: int | None = Field(
+        None,
+        gt=0,
+        description="At least this many MiB a second, for `ssd`. Unset, it is the cloud's baseline.",
+    )
     slot: int | None = Field(
         None,
         ge=0,
@@ -218,7 +229,9 @@ class GroupSpec(Model):
         False, description="The public subnet, and a static address that outlives the machine."
     )
     public_ip: OneOrMore[Payload] = Field(
-        [], description="Public addresses that you own, one for each machine. On Azure, their resource ids."
+        [],
+        description="Public addresses that you own, one for each machine. On Azure, their resource ids."
+        " They are never released.",
     )
     private_ip: Address | None = Field(
         None, description="The first machine's address; the others count up. Unset, each is assigned once."
@@ -227,7 +240,9 @@ class GroupSpec(Model):
     zone: int | None = Field(
         None, ge=1, description="Pins the group. Unset, machine i is in zone (i mod 3) + 1."
     )
-    allow: Rules = Field({}, description="Who may connect, as `{SOURCE: PORTS}`.")
+    allow: Rules = Field(
+        {}, description="Who may connect, as `{SOURCE: PORTS}`. An empty list cancels a rule from `defaults`."
+    )
     disk: Annotated[DiskSpec, short_for("size")] = Field(
         {}, validate_default=True, description="The boot disk: a size, or the map below."
     )
@@ -258,7 +273,7 @@ class GroupSpec(Model):
         {}, description="The ids of existing secrets, by name. Each boot writes them to `/run/secrets/NAME`."
     )
     forwarding: bool = Field(False, description="Let the machines pass on packets that are not their own.")
-    spread: bool = Field(False, description="Keep the machines on separate hardware.")
+    spread: bool = Field(False, description="Keep each zone's machines on separate hardware.")
     spot: Annotated[bool, BETA] = Field(
         False, description="Spare capacity. The cloud may stop a machine at any time; its disks stay."
     )
@@ -319,7 +334,10 @@ class Spec(Model):
     region: str | None = Field(
         None, description="A place or a native name. Unset, it is the provider's stack config."
     )
-    include: Any = Field(None, description="A blueprint, or a list of them.")
+    include: Any = Field(
+        None,
+        description="A blueprint, or a list of them. A top-level key that starts with `x-` may hold YAML anchors.",
+    )
     defaults: Map[GroupSpec] | None = Field(None, description="Fields for every group.")
     addresses: Map[dict[Name, Addresses]] = Field(
         {}, description="Named ranges, or lists of them, for rules."

@@ -1,4 +1,7 @@
-"""Organizational units and accounts. They need the management account's credentials."""
+"""Organizational units and accounts. They need the management account's credentials.
+
+Renaming an account also needs `account:PutAccountName`, and trusted access for Account Management.
+"""
 
 from collections.abc import Iterator
 

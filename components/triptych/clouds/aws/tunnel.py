@@ -1,4 +1,7 @@
-"""An EC2 Instance Connect Endpoint. It has a subnet of its own, where it can take no machine's fixed address."""
+"""An EC2 Instance Connect Endpoint. It has a subnet of its own, where it can take no machine's fixed address.
+
+It carries up to 20 connections, of an hour each.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,7 @@
-"""A machine's volumes. They are resources of their own, and outlive it."""
+"""A machine's volumes. They are resources of their own, and outlive it.
+
+EBS takes four changes of a volume in 24 hours, each after the last has completed. A further one fails the update.
+"""
 
 from collections.abc import Iterator
 from math import inf

@@ -41,6 +41,7 @@ def balancer_nodes(network: NetworkPlan, balancer: BalancerPlan, group: GroupPla
                     port=health.port,
                     request_path=health.path,
                     interval_in_seconds=PROBE_SECONDS,
+                    # An HTTP status other than 200 marks a machine unhealthy at once, whatever this says.
                     probe_threshold=PROBES_TO_DECIDE,
                 )
             ],

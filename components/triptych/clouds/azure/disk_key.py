@@ -1,4 +1,7 @@
-"""Disk encryption sets, each of which stands for a key in a vault."""
+"""Disk encryption sets, each of which stands for a key in a vault.
+
+An id holds no region, so a set in another region shows only when the first disk fails to be created.
+"""
 
 from triptych.clouds.azure.keys import id_format
 from triptych.plan.groups.disk_key import DiskKeyDriver

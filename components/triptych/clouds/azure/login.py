@@ -3,6 +3,8 @@
 The agent runs the script as root, and again whenever it differs ("Run scripts in your Linux VM by using managed
 Run Commands"). The agent needs no identity, and no egress: it can fetch extensions through the host ("Virtual
 machine extensions and features for Linux").
+
+The script names each revoked public key in plain text, even one that was a secret Output.
 """
 
 from base64 import b64encode

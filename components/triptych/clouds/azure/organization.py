@@ -1,4 +1,8 @@
-"""Management groups and subscriptions. Being in a group is a resource of its own."""
+"""Management groups and subscriptions. Being in a group is a resource of its own.
+
+Under Pulumi, azure-native first asks for a group that does not exist, which needs a role at the scope `/`. A
+subscription that is in its group already must be imported or left out.
+"""
 
 from collections.abc import Iterator
 

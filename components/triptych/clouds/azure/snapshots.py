@@ -3,6 +3,14 @@
 Azure deletes a disk's snapshots with its backup instance. So no tool may ever delete one, nor its policy, its vault or
 the resource group that holds them and the snapshots: template deployments make all four. The stack owns the vault's
 roles, and a schedule stops when the vault may no longer read its disk.
+
+While the group has another schedule, the old snapshots still expire. To be rid of everything, give the vault Disk
+Snapshot Contributor on its resource group, delete its instances, and delete the group once their soft delete has run
+out.
+
+A refresh sees only the roles and the deployments. `az deployment sub delete` deletes no resource, and lets
+`reconcile` make a deleted instance again, or Terraform retry a deployment that failed. Azure keeps 800 deployments in
+a subscription and drops the oldest. A dropped one shows as drift, and running it again does no harm.
 """
 
 from collections.abc import Iterator

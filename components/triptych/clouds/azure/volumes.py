@@ -1,4 +1,8 @@
-"""A machine's volumes. They are resources of their own, and outlive it."""
+"""A machine's volumes. They are resources of their own, and outlive it.
+
+A Premium SSD v2 takes four changes of performance in 24 hours, of which its creation is one. A further one fails the
+update.
+"""
 
 from collections.abc import Iterable, Iterator
 from math import inf

@@ -18,7 +18,7 @@ from triptych.plan.model import GroupPlan, Machine, NetworkPlan
 from triptych.plan.native_ids import IdFormat
 
 _FIRST_BOOT_METADATA = ("startup-script", "user-data", "user-data-encoding")
-_MAX_AVAILABILITY_DOMAINS = 8
+_MAX_AVAILABILITY_DOMAINS = 8  # GCP fails where a zone has fewer for the type.
 _IMAGE_ID = IdFormat(
     "image on gcp",
     r"([a-z][a-z0-9.:-]*|(https://\S+/)?projects/[a-z0-9.:-]+/global/images(/family)?)/[a-z][a-z0-9-]*",
@@ -108,6 +108,7 @@ def _instance(network: NetworkPlan, group: GroupPlan, machine: Machine) -> Node:
                     type=machine.disk.type,
                     provisioned_iops=iops,
                     provisioned_throughput=throughput,
+                    # These replace any other labels. A disk from a native image keeps those that it was made with.
                     # The fingerprint keeps this from being empty, which would leave the last label in place.
                     labels=group.machine_tags(machine),
                 ),

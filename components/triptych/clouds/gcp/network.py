@@ -64,6 +64,7 @@ def _nat(network: NetworkPlan) -> Iterator[Node]:
         router,
         gcp.compute.RouterArgs(name=name, region=network.region.name, network=network_key(network).ref()),
     )
+    # One fixed address has the ports for about 2,000 machines.
     addresses = [_nat_address(network)] if network.fixed_nat_address else []
     yield from addresses
     yield Node(

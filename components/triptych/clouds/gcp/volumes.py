@@ -1,4 +1,8 @@
-"""A machine's volumes. They are resources of their own, and outlive it."""
+"""A machine's volumes. They are resources of their own, and outlive it.
+
+A Hyperdisk takes one change of performance and two of size in four hours, and a further one fails the update. Growing
+it raises its baseline, which counts as a change of performance unless both `iops` and `throughput` are set.
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,9 @@
-"""The boot step that formats a blank volume, mounts it, and grows its file system."""
+"""The boot step that formats a blank volume, mounts it, and grows its file system.
+
+It is a script of Triptych's own, because cloud-init's `fs_setup` does not wait for a late disk, and some images have
+no cloud-init. A service should require `triptych-boot.service`: with `RequiresMountsFor`, systemd would give up on a
+late volume after a minute.
+"""
 
 import json
 from collections.abc import Iterable

@@ -1,4 +1,8 @@
-"""Routes that lead through a machine."""
+"""Routes that lead through a machine.
+
+A route's range may hold the network, whose own addresses stay local. With `nat: none`, 0.0.0.0/0 through a public
+machine is the way out for private subnets alone. Their machines do not wait for that one to boot.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple

@@ -3,6 +3,8 @@
 `pulumi stack init`, `pulumi config set` and others read the whole file and write it out again. `1.30` comes back
 as `1.3`, and the next update would replace every machine whose user data holds it. The rules here are what
 Pulumi 3.125 does, and the tests hold them to the engine.
+
+A value from `--config` or an ESC environment needs the same quotes, but `check` and `export` do not see it.
 """
 
 import math

@@ -1,4 +1,7 @@
-"""Finds a description in a stack's config, and reads it alike with and without the engine."""
+"""Finds a description in a stack's config, and reads it alike with and without the engine.
+
+Pulumi passes a stack's config in one environment variable, so a large description belongs in a blueprint.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
