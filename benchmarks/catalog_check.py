@@ -12,6 +12,13 @@ unknown. A region whose note has "list not in source" is not held to its zones. 
 compared, but take no part in the choice of type.
 
 Only the catalog's public answers are used: what is burstable, offered or cheapest is worked out again here.
+
+It tries 397 sizes on both architectures in every region, for each zone alone, the first three and all zones. It
+holds 2,714 GPU choices to their size and zones too, but their prices, and choices with `localSsd`, are not
+compared. The prices cover 16 AWS, all 42 GCP and 19 Azure regions. On AWS, those of `us-east-1` stand in for every
+region. The extract of GCP's zones and the catalog come from one transcription of Google's page, so this checks the
+choice, and not that transcription. GCP's sizes without a name may cost up to 1.6 times the cheapest fit, a bound
+that was set from this measurement.
 """
 
 import argparse

@@ -1,4 +1,8 @@
-"""Commands on ten times the input, where the work once grew faster than the job."""
+"""Commands on ten times the input, where the work once grew faster than the job.
+
+The target is for the whole command. Start-up could hide such growth, so the ratio is also given net of the same
+command on the least input. That figure is rough where the smaller run is little more than start-up.
+"""
 
 import json
 from ipaddress import ip_address
@@ -82,21 +86,22 @@ CASES = (
 
 
 def growth(options):
-    columns = ("CPU seconds", "Times", "MiB", "Times", "KiB of HCL", "At most", "Result")
+    columns = ("CPU seconds", "Times", "Net of start-up", "MiB", "Times", "KiB of HCL", "At most", "Result")
     heading("Ten times the input", "", *columns)
     for label, make, usual, unit, command in CASES:
         for cloud in options.clouds:
             size = max(2, usual * options.machines // 1000)
             if unit == "machines":
                 size = with_room_to_grow(cloud, size)
-            folders = [make(cloud, each) for each in (10 * size, size)]
-            many, few = side_by_side(options.runs, *((folder, *command) for folder in folders))
+            folders = [make(cloud, each) for each in (10 * size, size, 2)]
+            many, few, least = side_by_side(options.runs, *((folder, *command) for folder in folders))
             time, memory = many.cpu / few.cpu, many.mib / few.mib
+            net = f"{(many.cpu - least.cpu) / (few.cpu - least.cpu):.1f}" if few.cpu > 1.1 * least.cpu else ""
             row(
                 f"{label}: {10 * size:,} / {size:,} {unit}, {CLOUDS[cloud]}",
-                *(f"{many.cpu:.2f} / {few.cpu:.2f}", f"**{time:.1f}**"),
+                *(f"{many.cpu:.2f} / {few.cpu:.2f}", f"**{time:.1f}**", net),
                 *(f"{many.mib:.0f} / {few.mib:.0f}", f"**{memory:.1f}**"),
-                " / ".join(map(_kib_of_hcl, folders)) if command is EXPORT else "",
+                " / ".join(map(_kib_of_hcl, folders[:2])) if command is EXPORT else "",
                 *(MOST, verdict(max(time, memory) <= MOST, False)),
             )
 

@@ -1,4 +1,9 @@
-"""Makes projects, times commands in them side by side, and prints tables."""
+"""Makes projects, times commands in them side by side, and prints tables.
+
+Seconds are the wall time of a whole command. Each figure is the median of three runs, or five for the shortest
+commands, but a command is not run again once it has taken `ENOUGH_SECONDS` in all. "At least" and "Goal" are in
+times faster, and a percentage beside them is the most memory allowed.
+"""
 
 import math
 import os

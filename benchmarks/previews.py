@@ -1,4 +1,9 @@
-"""Previews and mocks of a stack file and of Python components, against each cloud's hand-written program."""
+"""Previews and mocks of a stack file and of Python components, against each cloud's hand-written program.
+
+That program makes the SDKs' classes in a loop, and the benchmark stops unless all sides make the same number of
+each resource type. Groups differ in size, and have rules between them, volumes and user data. The floor is the
+engine taking as many bare registrations.
+"""
 
 import re
 import sys

@@ -1,4 +1,20 @@
-"""Machine prices against the price lists. catalog_check.py runs this, and describes the files."""
+"""Machine prices against the price lists. catalog_check.py runs this, and describes the files.
+
+These notes go with the table of prices in docs/benchmarks.md:
+
+- AWS has its own prices for at most 11 families outside `us-east-1`, as ratios of March 2025. The extracts
+  hold one size of each family in each of those regions. The misses in the second row are special-purpose and
+  the oldest families. In `ap-east-2` and `ap-southeast-6`, all prices follow that of Redshift Serverless.
+- Azure's second row is only the retired Basic tier, A0 and A8 to A11.
+- India has the most misses in the third row, because some families sell there at a deep discount. The shipped
+  data holds those prices, so it does not estimate them. On AWS, India's Graviton and older AMD families
+  follow M6g and M6a.
+- Azure's 38 regions without prices take those of a near one. 86% of the held-out misses were in Brazil, India
+  and Singapore, whose stand-ins are far away, so trust the Middle East and South Africa least.
+- Disks, attached GPUs, NAT and load balancers were not measured. Outside the base region they are estimated,
+  but for GCP's balanced disks, and for addresses, GCP's NAT and Azure's NAT and load balancers, which are
+  taken to cost the same everywhere.
+"""
 
 from collections.abc import Iterator
 from statistics import median

@@ -1,8 +1,14 @@
-"""`triptych up` against `pulumi up --yes`, on the same project and with the same policy pack."""
+"""`triptych up` against `pulumi up --yes`, on the same project and with the same policy pack.
+
+Both sides save the state after each step on the starter, and only once on the large stack. With nothing to change,
+`triptych up` finds the receipt of its own last update. On a fresh machine, as in most CI, it has none, and runs the
+update too. That case has a row without a target.
+"""
 
 import re
+import shutil
 
-from harness import ENOUGH_SECONDS, TRIPTYCH, UP, Target, heading, median, row, run
+from harness import ENOUGH_SECONDS, TRIPTYCH, UP, Target, heading, median, pair, row, run
 from workloads import CLOUDS, in_groups, stack_file, web, with_policies
 
 from triptych.sandbox import Sandbox
@@ -30,11 +36,15 @@ def _compare(label, folder, runs, *, saves_each_step):
         assert "no changes" in ours[1].output.lower()
         assert re.search(r"Resources:\s+\d+ unchanged", theirs[1].output)
         rounds.append((ours, theirs))
-        if sum(each.seconds for pair, _ in rounds for each in pair) > 2 * ENOUGH_SECONDS:
+        if sum(each.seconds for both, _ in rounds for each in both) > 2 * ENOUGH_SECONDS:
             break
     for turn, (name, target) in enumerate(TARGETS.items()):
-        ours, theirs = (median([pair[turn] for pair in side]) for side in zip(*rounds, strict=True))
+        ours, theirs = (median([both[turn] for both in side]) for side in zip(*rounds, strict=True))
         row(f"{label}, {name}", f"{ours.cpu:.2f} / {theirs.cpu:.2f}", *target.cells(ours, theirs))
+    shutil.rmtree(Sandbox(folder).home / "receipts", ignore_errors=True)
+    ours = run(folder, *SIDES[0], env=env)  # `theirs` is still the update with nothing to change.
+    cpu = f"{ours.cpu:.2f} / {theirs.cpu:.2f}"
+    row(f"{label}, nothing to change, no receipt", cpu, *pair(ours, theirs), "", "", "")
 
 
 def _twice(folder, command, env):
