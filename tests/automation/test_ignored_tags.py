@@ -1,4 +1,7 @@
-"""Tags that `ignoreDrift` leaves to another tool, under plain `pulumi up --refresh`."""
+"""Tags that `ignoreDrift` leaves to another tool, under plain `pulumi up --refresh`.
+
+The stand-in follows the source of Pulumi's Terraform bridge and of pulumi-aws. Neither of those runs here.
+"""
 
 import json
 import subprocess

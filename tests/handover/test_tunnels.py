@@ -1,4 +1,7 @@
-"""The inventory's ways to private machines and scaled groups, as Ansible and ssh take them."""
+"""The inventory's ways to private machines and scaled groups, as Ansible and ssh take them.
+
+A script plays each cloud's command, and Ansible's `constructed` plugin stands in for the clouds' plugins.
+"""
 
 import json
 import os

@@ -3,6 +3,8 @@
     make test-live CLOUD=aws FROM=203.0.113.7
 
 Not yet run against any account. The file's name keeps pytest from collecting it.
+
+Its `up` and `destroy` were rehearsed in the sandbox, and its probe on loopback.
 """
 
 import argparse

@@ -1,4 +1,8 @@
-"""Restoring and adopting volumes on the real providers, under the engine and under OpenTofu."""
+"""Restoring and adopting volumes on the real providers, under the engine and under OpenTofu.
+
+The servers hold no bytes, so this shows only which disk is attached and what it was made from. Under the engine, Azure
+has only its stand-in.
+"""
 
 import re
 import time

@@ -1,4 +1,7 @@
-"""`diskKey` and `secretFiles` under the real providers, judged by what each cloud's server holds."""
+"""`diskKey` and `secretFiles` under the real providers, judged by what each cloud's server holds.
+
+No server enforces a grant or encrypts a disk. Azure's state under Pulumi is not searched for a secret's value.
+"""
 
 import gzip
 import json

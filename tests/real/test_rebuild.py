@@ -1,4 +1,7 @@
-"""Rebuilds on the real providers, when their diff says that the tags changed, and not which."""
+"""Rebuilds on the real providers, when their diff says that the tags changed, and not which.
+
+By their source, Pulumi's providers name the changed tag unless the whole map is new or unknown.
+"""
 
 import pytest
 

@@ -1,4 +1,8 @@
-"""A schedule is switched on, edited and removed with the real providers, under OpenTofu and under the engine."""
+"""A schedule is switched on, edited and removed with the real providers, under OpenTofu and under the engine.
+
+No rig takes a snapshot. Azure's templates are evaluated by the rig and typed by the SDK's classes, and no provider
+checks their contents.
+"""
 
 import json
 

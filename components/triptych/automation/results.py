@@ -16,6 +16,8 @@ GROUP_TYPE = "triptych:index:Instance"
 
 @dataclass(frozen=True)
 class Change:
+    """One operation on one cloud resource. `fields` names what causes it."""
+
     op: Op
     type: str
     name: str
@@ -60,6 +62,8 @@ class Drift:
 
 @dataclass(frozen=True)
 class Result:
+    """What a run did, or in a preview what it would do. `Stack`'s methods say which parts each one fills."""
+
     changes: list[Change]
     """One for each cloud resource that changes, by name and then type."""
     outputs: dict[str, Any]
@@ -95,6 +99,8 @@ class DriftReport:
 
 @dataclass(frozen=True)
 class Started:
+    """The engine has begun a preview, a refresh, an update or a destroy."""
+
     phase: Phase
 
 

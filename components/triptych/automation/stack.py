@@ -45,8 +45,27 @@ class Stack:
         Stack("aws", sandbox=True).up().outputs["machines"]
         Stack.from_spec("acme", {"cloud": "gcp", "region": "tokyo", "instances": {"web": {}}}).up()
 
-    `on_change` hears of each change as it is done. `confirm` is shown what would change, and can say no.
-    Any thread may call any method. Every failure is a `TriptychError`.
+    Both ways of making one take these options:
+
+        sandbox           Rehearse. The attribute `sandbox` is then the make-believe cloud.
+        backend           A URL as for `pulumi login`. Unset, it is the current login.
+        secrets_provider  For a new stack, such as `awskms://alias/state`. An existing one keeps its own.
+        env               Variables for the engine alone: credentials, or `PULUMI_CONFIG_PASSPHRASE`.
+        conventions       A conventions file. The components still obey their project's own.
+        policies          False loads no policy pack. The components still judge their own resources.
+        on_event          Hears `Started`, `Planned`, each `Step` and `Change`, `Notice` and `Waiting`.
+
+    `on_change` hears of each `Change` when it is done. `confirm` is called with the preview, and True agrees to
+    all of it, deletions included. Any thread may call any method, and callbacks run on that thread.
+
+    Every failure is a `TriptychError`, whose `problems` hold the messages, with file and line where known:
+
+        SpecError               The description is wrong, or asks for an edit that cannot be made.
+        PolicyError             A mandatory policy refused. Each problem is a `Violation`.
+        DestructiveChangeError  Something would be replaced, deleted or wholly stopped, and nobody agreed.
+        StackLockedError        Another run has the stack.
+        EngineError             Pulumi, a provider or the program failed, or a rollout stopped.
+        CancelledError          `cancel` was called, or `confirm` said no.
     """
 
     def __init__(self, name: str, project: str | os.PathLike[str] = ".", **options: Unpack[Options]) -> None:
@@ -59,7 +78,14 @@ class Stack:
     def from_spec(
         cls, name: str, spec: object, *, project: str = "triptych", **options: Unpack[Options]
     ) -> Self:
-        """`spec` is a dict with a stack file's keys, a dataclass or pydantic model with them, or a file's path.
+        """Makes a stack that needs no project on disk.
+
+        `spec` is a dict with a stack file's keys (`"gcp:project"` too), a dataclass or pydantic model with them,
+        or a file's path. Relative paths start at the working directory. A spec can name any file that this process
+        can read, so never take one from a caller.
+
+        Values under `secrets` are plain text. They reach no file, and the state holds them encrypted. A provider's
+        credentials are refused in a spec: pass them in `env`.
 
         `project` and `name` are the stack's address in the backend, and start its resources' names.
         """
@@ -68,6 +94,7 @@ class Stack:
         return stack
 
     def preview(self, on_change: OnChange | None = None) -> Result:
+        """Returns what `up` would do. Like `up`, it creates the stack in the backend if that is missing."""
         with self._engine("deploy") as engine:
             result = operations.preview(engine)
         if on_change:
@@ -82,12 +109,24 @@ class Stack:
         confirm: Confirm | None = None,
         allow_destructive: bool = False,
     ) -> Result:
-        """Previews first. Damage or a whole group's outage needs a yes from `confirm`, or `allow_destructive`."""
+        """Makes the cloud match the description, and returns what it did.
+
+        It previews first. A replacement, a deletion or an outage needs a yes from `confirm`, or `allow_destructive`.
+        A yes covers only what was shown: the update is refused if another run has changed the state since. If it
+        still begins on other damage, because a file changed at that moment, the engine is stopped, though the steps
+        under way do finish. Only `protect` makes the engine itself refuse.
+
+        The `Result` has `changes`, `outputs`, `warnings` and the advisory `violations`. Its `groups` say what
+        happens to each group's machines, and its `cost` has `before` and `after`. A secret reads `[secret]`.
+        """
         with self._engine("deploy", on_change) as engine:
             return operations.up(engine, confirm, allow_destructive=allow_destructive)
 
     def drift(self) -> DriftReport:
-        """Changes neither the state nor the cloud."""
+        """Reports the `drift`, and the edits that are `pending`. It changes neither the state nor the cloud.
+
+        `triptych drift --help` lists what it cannot see.
+        """
         with self._engine("read_only") as engine:
             return operations.drift(engine)
 
@@ -99,7 +138,11 @@ class Stack:
         allow_destructive: bool = False,
         recreate_volumes: bool = False,
     ) -> Result:
-        """Makes the cloud match the description again, with the same policies and the same stop as `up`."""
+        """Undoes drift and applies pending edits, with the same policies and the same need for consent as `up`.
+
+        A volume that is gone stops it, unless `recreate_volumes` lets it make an empty one. The `Result` lists the
+        drift that was `repaired`, and that which is `unrepaired` because no update can undo it.
+        """
         with self._engine("deploy", on_change) as engine:
             return operations.reconcile(
                 engine, confirm, allow_destructive=allow_destructive, recreate_volumes=recreate_volumes
@@ -112,14 +155,22 @@ class Stack:
         confirm: Confirm | None = None,
         delete_protected: bool = False,
     ) -> Result:
-        """Deletes all but the protected volumes, or nothing if anything else is protected."""
+        """Deletes all but the protected volumes, which the `Result` lists as `kept`.
+
+        If anything else is protected, it deletes nothing. With `delete_protected` it deletes everything. What is
+        protected then goes last, and is protected again if it outlives a failure or a cancellation.
+        """
         with self._engine("state", on_change) as engine:
             return operations.destroy(engine, confirm, delete_protected=delete_protected)
 
     def recover(
         self, *, unlock: bool = False, adopt: Mapping[str, str] | None = None, forget: bool = False
     ) -> list[str]:
-        """Clears up after a killed run, and returns a warning for each operation that is still pending."""
+        """Clears up after a killed run, and returns a warning for each operation that is still pending.
+
+        `unlock` releases the lock of a run that you know to be dead. `adopt` takes in resources whose creation did
+        go through, as in `{"Volume/db-0-data": "vol-0abc"}`. `forget` drops the other pending operations.
+        """
         with self._engine("state") as engine:
             if unlock:
                 engine.pulumi("cancel", "--yes")
@@ -209,7 +260,10 @@ class Stack:
 def for_each(
     stacks: Iterable[Stack], action: Callable[[Stack], T], *, parallel: int = 4
 ) -> dict[str, T | TriptychError]:
-    """Runs `action`, such as `Stack.drift`, on `parallel` stacks at a time. One failure does not stop the rest."""
+    """Runs `action`, such as `Stack.drift`, on `parallel` stacks at a time.
+
+    Returns each stack's result or error by its name, so one failure does not stop the rest.
+    """
 
     def attempt(stack: Stack) -> T | TriptychError:
         try:

@@ -35,6 +35,30 @@ def check(
     """Validate a description, price it and apply the conventions.
 
     It needs no engine and no account, and exits with 1 if the description is refused.
+
+    A stack's own Python program is run against mocks, with its secrets unknown. Its raw resources are judged, but
+    are left out of the cost that is shown.
+
+    Its JSON has `ok`, `cloud`, `region`, `notes`, `organization`, `rawResources` and these:
+
+    \b
+      errors           {message, remedy, path, file, line} for each
+      violations       the same, with `rule`, `level`, `resource` and `type`
+      conventions      the file that applied, or null
+      machines.M       its `type` and `zone`
+      scaledGroups.G   its `type`, `min`, `max`, `cpu` and `zones`
+      dns.NAME         the machine, group or load balancer that it leads to
+      ipv6.G.SOURCE    the ports that are open over IPv6
+      tunnel           the groups that admit the tunnel, or null without one
+      peers.P, vpn.L   the `cidr`, and a link's `cloud`, `asn` and `tunnels`
+      monthlyUsd       the total with scaled groups at their max, or null if a
+                       part has no price
+      cost             `knownUsd`, `leastUsd`, `unknown`, `estimated`, `groups`,
+                       `nat`, `loadBalancers`, `dns`, `tunnel`, `vpn`,
+                       `pricesOf` and `notes`
+
+    With --plan, it has the verdict, the number of `resources` and the cost, in which `notPriced` lists what is left
+    out. --region then serves each provider whose region the plan does not show.
     """
     if plan and cloud:
         raise typer.BadParameter("a Terraform plan has its own cloud", param_hint="--plan")

@@ -52,7 +52,20 @@ def compare(
 ) -> None:
     """Show the machines and the cost on each cloud, side by side.
 
-    With --cloud, it shows Pulumi's resources beside Terraform's instead.
+    It exits with 1 if any cloud refuses the description or breaks the conventions, and still shows the others. With
+    --cloud, it shows Pulumi's resources beside Terraform's instead. In a diagram, solid arrows are what the firewall
+    allows, dotted ones are routes and NAT, and thick lines lead to other networks.
+
+    Its JSON has the `errors` and `violations` of all three clouds, as in `check`, and these:
+
+    \b
+      cheapest            a cloud that conforms, or null if an unknown price
+                          could change the answer
+      refused.C           that cloud's errors
+      clouds.C            its `machines`, `monthlyUsd` and `cost`, as in `check`
+      clouds.C.groups.G   `count` (at most), `scale`, `type`, `vcpus`,
+                          `memoryGib`, `gpu`, `localSsdGb`, `otherTypes`,
+                          `image`, `spot` and `monthlyUsd`
     """
     from triptych.core.driver import CLOUDS
     from triptych.inspection import own_program

@@ -1,4 +1,7 @@
-"""A plan's topology, and who may reach whom, as a Mermaid flowchart."""
+"""A plan's topology, and who may reach whom, as a Mermaid flowchart.
+
+Mermaid 13.0 was seen to show names that are full of markup as plain text. No test runs it.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

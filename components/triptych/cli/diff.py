@@ -33,6 +33,25 @@ def diff(
 
     It needs no engine, state or account, and exits with 1 if the edit would be refused. For example, `triptych diff
     aws --since main`.
+
+    It takes OLD to be deployed in full. Only a provider knows whether it must replace something other than a
+    machine, so here that counts as an update. A Python program is run against mocks, and with --since its old
+    revision is too. A stack that was not there counts as new.
+
+    Its JSON has `ok`, `errors` and `violations`, as in `check`, and these:
+
+    \b
+      groups.G     for a group whose machines or data change: the machines to
+                   `create`, `restart`, `replace` and `delete`; `because`,
+                   `batch` and `whollyDown`; and the `bootDisks`, `addresses`
+                   and `volumes` that may be `lost`. A restore adds `setAside`,
+                   and a scaled group `scaled`, with its `fate`, `min` and `max`
+      other.PATH   the remaining changes, counted by operation, and `because`
+      monthlyUsd   `before` and `after`, each null if a part has no price
+      secrets      the names of those that may have a new value
+      renamed      if any, each former name, by the present path
+      outages      if any, what else stops working, by the path of its cause
+      warnings     if an edit looks like a rename
     """
     if len(targets) != (2 if since is None else 1):
         raise typer.BadParameter("write `diff OLD NEW`, or `diff TARGET --since GIT_REV`")

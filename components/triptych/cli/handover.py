@@ -21,7 +21,29 @@ def inventory(
     sandbox: SandboxFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Print an Ansible inventory of each stack's deployed machines."""
+    """Print an Ansible inventory of each stack's deployed machines.
+
+    Groups and rules come from the description, so run `up` after you edit a rule. Hyphens in a group's name become
+    underscores. With several stacks, a host is MACHINE.STACK, and each stack is also the group stack_NAME. With
+    several networks in a program, a host is MACHINE.STACK.NETWORK.
+
+    A host's variables are `triptych_` and stack, cloud, region, group, type, zone, private_ip, public_ip and
+    devices, and public_ipv6 and dns_name if it has them. A scaled group's machines have the first four and
+    private_ip, and the group has `triptych_list_machines`, the cloud's command that lists them.
+
+    The tunnel needs one of the group's `sshKeys`, the cloud's CLI signed in, and these permissions:
+
+    \b
+      AWS     ec2-instance-connect:OpenTunnel, and to describe instances and
+              endpoints. The CLI must be version 2
+      GCP     roles/iap.tunnelResourceAccessor, and to read the instance
+      Azure   Reader on the Bastion host, the machine and its interface. The CLI
+              needs its `bastion` extension. Write the inventory where Ansible
+              runs, since it names this Python
+
+    The sources of --dir use the plugins amazon.aws.aws_ec2, google.cloud.gcp_compute and
+    azure.azcollection.azure_rm. Each run replaces the files that the last one wrote, and leaves yours.
+    """
     from triptych.automation import Stack
     from triptych.handover.folder import as_yaml, write_inventory
     from triptych.handover.inventory import HOSTS_FILE, make_inventory
@@ -110,7 +132,17 @@ def operator(
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Print manifests with which the Pulumi Kubernetes Operator keeps each stack deployed."""
+    """Print manifests with which the Pulumi Kubernetes Operator keeps each stack deployed.
+
+    Each stack gets a Stack and a service account. The manifests only refer to Secrets, which you create: the Pulumi
+    one, and CLOUD-credentials for the stack's cloud and for those that hold its state and its key. A remote with a
+    login also needs git-credentials. An SSH remote is fetched over HTTPS, unless --repo names it.
+
+    The operator installs stacks/requirements.txt, which must name Triptych by a git URL or by the wheel that `init`
+    puts in third_party/. The default image is pulumi/pulumi at the version of your Pulumi SDK.
+
+    A protected volume that was deleted by hand stops each update until you restore it.
+    """
     from triptych.handover.operator import Options, make_manifests
     from triptych.spec.reading.project import Project
 

@@ -18,7 +18,15 @@ StackName = Annotated[str, typer.Argument(help="A stack that is deployed in the 
 
 @app.command(cls=Command, context_settings={"allow_interspersed_args": False})
 def run(command: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", show_default=False)]) -> None:
-    """Run a command, such as `pulumi up -s aws`, in this project's sandbox."""
+    """Run a command, such as `pulumi up -s aws`, in this project's sandbox.
+
+    Every `pulumi` that the command starts is the sandbox's, and its exit status passes through. Cloud and PULUMI_
+    variables are removed, the clouds' CLI config is hidden, and metadata lookups are off.
+
+    The engine gets copies of the project and stack files, without `backend`, `plugins`, `secretsprovider` or
+    `environment`, and with each `secure:` value as `sandbox-placeholder`. So `pulumi config set` changes only the
+    copy, until the real file changes. State is kept in your state folder, or under TRIPTYCH_SANDBOX_HOME.
+    """
     from triptych.sandbox import NOTICE, Sandbox
 
     with reporting_errors():
@@ -67,6 +75,9 @@ def set_(
 
     A scaled group takes count=7, as its autoscaler would set it, and also min, max, allow and healthy. While it is
     unhealthy, the roll of an edit stops.
+
+    On GCP, `allow` makes a new firewall rule if the group has none for that source. That rule holds up `destroy`
+    until you delete it.
     """
     from triptych.sandbox import Console, Sandbox
 

@@ -25,7 +25,12 @@ def schema(
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Print the JSON Schema of stack files and blueprints, for editors."""
+    """Print the JSON Schema of stack files and blueprints, for editors.
+
+    `init` wrote stacks/triptych.schema.json, stacks/triptych.beta.schema.json and policies/conventions.schema.json.
+    After an upgrade, redirect this command to each to renew it. A file with `channel: beta` should name the beta
+    schema in its first line.
+    """
     if pulumi and conventions:
         raise typer.BadParameter("give either --pulumi or --conventions")
     if pulumi:

@@ -23,6 +23,12 @@ class LoadBalancer(Member):
 
     Given by its name, the group may be made later, and so can use the balancer's `host`.
     docs/reference.md has every field and its default.
+
+    A group's rules go to the engine when the program first waits for it: at a lookup such as `aws.get_region()`,
+    or at another `Network`. So make the balancer before any such call, or before the group.
+
+    On AWS and Azure the group's machines wait for their balancer, which therefore ignores that group in
+    `depends_on`. Do not make it wait for them in another way, as through their Outputs: the update would never end.
     """
 
     _assembly: BalancerAssembly

@@ -33,6 +33,9 @@ class Deployment(pulumi.ComponentResource):
 
     `cloud` and `region` come from the arguments, or else the stack's config, or else the blueprint.
     `dns` is laid over the blueprint's, so that each copy of a blueprint can have names of its own.
+
+    Its parts are `network`, `instances`, `load_balancers` and `organization`, and `outputs` holds what a stack
+    file would export. Its groups may name each other in any order, and no more can be added to its network.
     """
 
     instances: Mapping[str, Instance]
@@ -116,7 +119,11 @@ class _StackFile(Deployment):
 def program() -> Deployment:
     """Deploys what the stack's config describes, and exports its outputs. Call it from `__main__.py`.
 
-    The result lets the program add resources of its own beside those.
+    The result lets the program add resources of its own beside those. It is no resource itself, so for `parent` or
+    `depends_on` use its `network`, or one of its `instances` or `load_balancers`.
+
+    If `__main__.py` does more than call this, `check` and the other commands must run it, which takes most of a
+    second, and `export` needs `--partial`.
     """
     with refusing():
         source = stack_config()

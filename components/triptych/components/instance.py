@@ -23,7 +23,10 @@ Key = pulumi.Input[str] | os.PathLike[str]
 
 @dataclass(frozen=True)
 class Machine:
-    """One machine of a group, the same on every cloud."""
+    """One machine of a group, the same on every cloud.
+
+    `cloud_name` is what the cloud calls it. `volumes` has each volume's id, and `devices` its path on the machine.
+    """
 
     name: str
     cloud_name: str
@@ -65,7 +68,17 @@ class Instance(Member):
         Instance("db", network=net, size="4cpu-16gb", volumes={"data": "100gb"}, allow={web: 5432})
 
     With `scale` in place of `count`, the cloud makes the machines and heals them. They have no lasting names.
-    docs/reference.md has every field and its default.
+    docs/reference.md has every field and its default. With no provider in `opts`, a group uses its network's.
+
+    User data, keys, tag values, native ids and `native` arguments may be Outputs, and are checked when they arrive.
+    A new value then does what a plain one would, even if it is secret. Any other argument decides which resources
+    exist, and so must be plain.
+
+    `rollout={"health": function}` calls the function, which may be `async`, with a `LiveMachine` for each of the
+    group's machines at once, each on its own thread: before the first batch, and every ten seconds after a batch
+    until enough are healthy. It must return True or False. A machine is unhealthy if the call raises, or outlasts
+    a minute or the rollout's `timeout`. If that happens to every machine before the first batch, the update stops
+    with none touched. Changing the function changes no resource.
     """
 
     _assembly: GroupAssembly

@@ -51,6 +51,14 @@ class Network(Component):
         Network("app", addresses={"office": "203.0.113.0/24"}, allow={"office": 22})
 
     `cloud` and `region` come from the stack's config unless they are given. docs/reference.md has every field.
+    Beta fields, here or on its groups, need `channel="beta"`. A relative path starts at the program's folder.
+
+    With `nat` unset, the gateway arrives with the first private machine, and on Azure the private subnets do too.
+    State `nat` to read `nat_addresses`, or those subnets' ids, before then. A route, load balancer or record may
+    name a group that is made later; if that never comes, the program ends with a warning.
+
+    In `opts`, `parent`, `providers`, `protect`, `depends_on` and `transforms` reach every resource, as they do on
+    each component. A provider's region must be the network's. Every DNS record is among the network's `resources`.
     """
 
     cloud: Cloud

@@ -70,7 +70,12 @@ class _Part(Generic[T]):
 
 @dataclass(frozen=True, kw_only=True)
 class Driver:
-    """All that one cloud knows. No field of it or of its parts has a default, so a new cloud must answer each."""
+    """All that one cloud knows. No field of it or of its parts has a default, so a new cloud must answer each.
+
+    The parts are NamedTuples, as are the small records that `check` loads, because a frozen dataclass costs far more
+    to define, and imports are most of a short command. `standin` is a subclass instead, which overrides what its
+    cloud knows, and shares only the catalog's zones with planning.
+    """
 
     name: Cloud
     title: str

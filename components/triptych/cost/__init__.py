@@ -1,4 +1,12 @@
-"""What a deployment costs a month at list prices. `docs/policies.md` says how it is worked out."""
+"""What a deployment costs a month, at on-demand Linux list prices.
+
+It counts machines with their GPUs and local SSDs, disks with their provisioned performance, snapshots, public
+addresses, NAT, load balancers, private DNS zones, the tunnel, and a stack's own end of each VPN link. Peering and IPv6
+are free. Each estimate's notes say what it leaves out.
+
+Every type that a size can choose has a price, and so do common older types. None is known for some of AWS's newest
+families, Azure's hard disks above 4 TiB, GCP's extended memory, or most special-purpose types, such as Azure's M and H.
+"""
 
 from triptych.cost.estimates import Estimate as Estimate
 from triptych.cost.estimates import estimate as estimate

@@ -1,4 +1,10 @@
-"""Finds the conventions file that applies."""
+"""Finds the conventions file that applies.
+
+It is `policies/conventions.yaml` beside the project file. For a stack's name, the project is the one in or above the
+current folder, and for a file the one that holds it. A running program has the project that the engine runs, so two
+projects that share a program each keep their own conventions. An inline program has the one in its `work_dir`.
+Under mocks, or with no `work_dir`, it is the one in or above the current folder, if that has the program's name.
+"""
 
 import os
 import re

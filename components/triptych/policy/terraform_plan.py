@@ -1,4 +1,13 @@
-"""Judges what `terraform show -json` prints for a saved plan: everything that will exist once it is applied."""
+"""Judges what `terraform show -json` prints for a saved plan: everything that will exist once it is applied.
+
+A resource that has no id yet is found by the reference to it. `TYPE.NAME[each.key]`, `TYPE.NAME[count.index]` and
+`each.value` under `for_each = TYPE.NAME` are taken to mean the instance with the same key, since a plan does not show
+arithmetic on a key. Nor does it show what a local value or a module's variable holds. A schedule that gets its disk
+through one covers no disk, and a rule that gets its firewall so is added up with those of every new firewall.
+
+A plan may not show an unknown `dynamic` block of a kind that the provider also fills in, such as `guest_accelerator`
+or `ebs_block_device`. That block passes unseen.
+"""
 
 import json
 import sys

@@ -35,7 +35,13 @@ _Stall = AbstractContextManager[Callable[..., None]]
 class Console:
     """One stack's machines and scaled groups, as someone finds them in the cloud's own console.
 
-    Console(Sandbox(), "aws").set("web-0", {"size": "large", "allow.internet": "3389"})
+        console = Console(Sandbox(), "aws")
+        console.set("web-0", {"size": "large", "allow.internet": "3389"})
+        console.fail_create("web-1")
+
+    Pulumi learns of a change at its next refresh. To rehearse a killed run, start an update inside
+    `with console.stall_create("web-1") as wait:`, call `wait()`, and kill the update. Keep that stack small:
+    above 200 resources, `triptych up` saves a sandbox's state only at the end.
     """
 
     def __init__(self, sandbox: Sandbox, stack: str) -> None:
@@ -53,7 +59,7 @@ class Console:
         """Makes all of the changes or none, and says what each one did.
 
         `machine` may name a scaled group. The name `new` stands for every machine that is made from now on.
-        It takes only `healthy`.
+        It takes only `healthy`. `triptych sandbox set --help` lists the keys.
         """
         done = []
         with self._sandbox.open_cloud() as store, store.transaction():
@@ -86,7 +92,10 @@ class Console:
             return groups.count(resource)
 
     def delete(self, name: str) -> str:
-        """Deletes a machine, a scaled group or a volume by its name, or anything by its id. Returns the id."""
+        """Deletes a machine, a scaled group or a volume by its name, or anything by its id. Returns the id.
+
+        A machine's boot disk and attachments go with it. Its volumes and addresses stay.
+        """
         with self._sandbox.open_cloud() as store, store.transaction(), errors_at(name):
             resource = store.get(name) or self._find(store, name, "machine or volume", self._types)
             if resource.type in self._volume_types:

@@ -38,7 +38,26 @@ _PLUGIN = re.compile(r"[\w-]+ \d[\w.+-]*")  # A name and a version, which become
 
 
 class Sandbox:
-    """The sandbox of the project in or above the folder `project`. Its stacks share one cloud."""
+    """The sandbox of the project in or above the folder `project`: the real engine, and a make-believe cloud.
+
+    A run that passes shows that the program, the engine and the SDKs' types agree. It does not show that a cloud
+    would accept it: quotas, permissions, capacity and most checks on values are not modelled, and no machine boots.
+
+    The project's stacks share one cloud, which is kept apart from Pulumi's state so that a refresh can read it. It
+    refuses inputs that the SDK lacks, dangling references, names that are taken or too long, a disk or an address
+    on two machines, a disk that shrinks, overlapping peers, and a load balancer, scaled group, VPN tunnel or tree
+    that could not work. What a stack names and the sandbox never made, such as a network or an image, is taken to
+    exist, but cannot be imported. No secret is stored, unless it is part of a name or an address.
+
+    The types that Triptych uses are updated, replaced and refreshed as their real providers' source says. Any
+    other has its inputs and references checked, and is replaced only when its name or place changes. A scaled
+    group has a count and no machines. Public addresses come from 198.18.0.0/15 and 2001:db8::/32. The account is
+    123456789012 on AWS, and the stack's project or subscription, or a made-up one, on GCP and Azure.
+
+    Outputs and lookups that are not modelled get made-up values of the SDK's types, the same each time. Ids and
+    addresses look plausible, numbers are 1, booleans false and maps empty, and a lookup's filters are not applied.
+    Other providers, such as `pulumi_random`, do not run, and their components are refused.
+    """
 
     def __init__(self, project: str | os.PathLike[str] = ".") -> None:
         self.project = Project.require(Path(project))

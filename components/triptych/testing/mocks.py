@@ -30,11 +30,29 @@ def run(
     beside: Result | None = None,
     functions: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> Result:
-    """Deploys `program` to a simulated cloud, and returns what it asked for.
+    """Deploys `program` to a simulated cloud in this process, and returns what it asked for.
 
-    The cloud and the state are empty, or a copy of what the run `after` left. With `beside`, the
-    cloud is a copy of what that run left, which may be of another stack, so that the two can be joined.
-    `secrets` is config that is marked secret. `functions` gives the results of provider functions by token.
+        result = run(triptych.program, config={"cloud": "aws", "region": "tokyo", "instances": {"db": {}}})
+        result.one("aws:ec2/instance:Instance", "db-0").inputs["instanceType"]
+
+    The options are these:
+
+        config          A key with no namespace gets the project's. A value that is not text is encoded as JSON.
+        secrets         Config that is marked secret.
+        project, stack  Their names.
+        preview         Run as a preview, in which what the cloud would choose reads `[unknown]`.
+        after           An earlier result, whose cloud and state this run starts from. That result does not change.
+        beside          Another stack's result, whose cloud this run starts from, so that the two can be joined.
+        functions       The results of provider functions by token, in place of made-up ones, as in
+                        `{"aws:ec2/getVpc:getVpc": {"id": "vpc-0123456789abcdef0"}}`.
+
+    `help(triptych.testing.Result)` describes the result. The cloud is a copy of the sandbox's, which starts empty
+    and gives the same program the same ids each time. What it refuses raises a `TriptychError`, as a refused edit
+    does. The program's own exceptions come through as they are.
+
+    A rollout keeps its order without waiting. Every machine is healthy, no step fails and no `transforms` run.
+    A `StackReference` finds a stack with no outputs, or in a preview with unknown ones.
+
     It may be called from any thread, and inside an event loop. Runs take turns.
     """
     secret_config = _as_config(secrets or {}, project)

@@ -18,6 +18,12 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Resource:
+    """One resource, with its options as the engine would get them.
+
+    `inputs` and `outputs` have the provider's names, such as `instanceType`. Secrets are revealed in them, and
+    `secret_inputs` names the inputs that hold one. `parent`, `dependencies` and `provider` are URNs.
+    """
+
     urn: str
     type: str
     name: str
@@ -40,6 +46,13 @@ class Resource:
 
 @dataclass(frozen=True)
 class Result:
+    """What a program asked for under mocks.
+
+    `outputs` holds the stack's exports as plain data, and `resources` its cloud resources, components and explicit
+    providers. `steps` lists what was done to cloud resources, in order, each with its `op`, `type` and `name`.
+    `made_up` names the types and functions that have no stand-in, and whose results were made up.
+    """
+
     resources: list[Resource]
     """Cloud resources, components and explicit providers, by name and then type."""
     outputs: dict[str, Any]
@@ -50,9 +63,11 @@ class Result:
     _snapshot: "Snapshot | None" = field(default=None, repr=False, compare=False)
 
     def of_type(self, token: str) -> list[Resource]:
+        """Returns the resources of a type, such as `aws:ec2/instance:Instance`."""
         return [resource for resource in self.resources if resource.type == token]
 
     def one(self, token: str, name: str) -> Resource:
+        """Returns the resource of that type and name, or raises a `LookupError`."""
         named = {resource.name: resource for resource in self.of_type(token)}
         if name not in named:
             raise LookupError(f"there is no {token} named '{name}'. {suggest(name, named) if named else ''}")

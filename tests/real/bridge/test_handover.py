@@ -1,4 +1,8 @@
-"""The steps of "From Pulumi to Terraform", on what the engine made with the real providers."""
+"""The steps of "From Pulumi to Terraform", on what the engine made with the real providers.
+
+The bridge cannot serve Azure. In tests/terraform/test_import.py its ids are the engine's, but an earlier Terraform
+apply made the objects.
+"""
 
 import shutil
 from copy import deepcopy

@@ -1,4 +1,8 @@
-"""Applies `table.py` with OpenTofu on three clouds, and with Pulumi on two: through the bridge, and in the sandbox."""
+"""Applies `table.py` with OpenTofu on three clouds, and with Pulumi on two: through the bridge, and in the sandbox.
+
+These edits are not applied: a catalog that gains a type, a new `existing` id or architecture, moving an owned address,
+and renaming the project.
+"""
 
 import re
 from contextlib import ExitStack

@@ -1,4 +1,7 @@
-"""Scaled groups, names, IPv6 and joined networks go up, take edits and come down with the real providers."""
+"""Scaled groups, names, IPv6 and joined networks go up, take edits and come down with the real providers.
+
+The servers keep a count and note each roll. No group starts or heals a machine, and no name is resolved.
+"""
 
 from ipaddress import IPv4Address, IPv6Address
 

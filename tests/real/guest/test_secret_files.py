@@ -1,4 +1,7 @@
-"""`secretFiles` in one boot of the guest, against stand-ins on the guest's own loopback."""
+"""`secretFiles` in one boot of the guest, against stand-ins on the guest's own loopback.
+
+The boot is on AWS's packing. The steps of GCP and Azure are then run in that guest.
+"""
 
 from dataclasses import replace
 from hashlib import sha256

@@ -9,6 +9,12 @@
 
 cloud-init, sshd, systemd and udev are Debian's own. The cloud's datasource and agent are played by `clouds.py`.
 The guest has no network but its SSH port, which is forwarded from loopback.
+
+It is not a cloud's own image. It is Debian 12 with cloud-init 22.4 even where the stack asks for Ubuntu, and the rig
+supplies a NoCloud seed, small scripts in place of Google's agent, and part of each device's name. Azure's script for
+new keys is run over SSH, and its udev rule for NVMe is tried on a disk of QEMU's, with that disk's serial put into it.
+Other distributions, arm64, Secure Boot, SELinux, installing `xfsprogs`, the NVMe names of GCP and Azure, firewalls and
+an export's packing are not booted.
 """
 
 from tests.rig.guest.clouds import Machine

@@ -1,4 +1,9 @@
-"""What a stack may cost a month, at list prices. What has no price is never counted as free."""
+"""What a stack may cost a month, at list prices. What has no price is never counted as free.
+
+A scaled group counts at its largest size or its autoscaler's, and what cannot be traced to its template as the dearest
+that it may mean. Each public address that a resource asks for counts, so a new AWS machine that asks for one and gets
+an Elastic IP counts both. An address that a subnet outside the stack hands out is not seen.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,4 +1,8 @@
-"""Which images machines may start from: by catalog name, by native id, or by publisher."""
+"""Which images machines may start from: by catalog name, by native id, or by publisher.
+
+An AMI's id does not say who published it. The pack asks EC2, and a Terraform plan has its `data "aws_ami"` results.
+`check` and the components ask nobody, so there a native AMI passes only under `ids`.
+"""
 
 from collections.abc import Iterator
 from functools import cache

@@ -1,4 +1,8 @@
-"""No port that gives control of a machine or of its data is open to the internet."""
+"""No port that gives control of a machine or of its data is open to the internet.
+
+The internet is any word for everyone, or public ranges that add up to a /8 (in IPv6, a /16) on one port. Stand-alone
+rules add up by security group or firewall policy, and on GCP by network and targets. A deny rule excuses no allow rule.
+"""
 
 from bisect import bisect_left
 from collections import defaultdict

@@ -1,4 +1,8 @@
-"""Each stand-alone disk is on a snapshot schedule. That is another resource, so the two are paired at the end."""
+"""Each stand-alone disk is on a snapshot schedule. That is another resource, so the two are paired at the end.
+
+A schedule is an enabled lifecycle policy that finds the disk by a tag, a resource policy, or a backup instance, in the
+same stack. Boot disks need none.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 

@@ -1,4 +1,9 @@
-"""Machines and disks have the required tags. A machine's may come from its group, its template, or both."""
+"""Machines and disks have the required tags. A machine's may come from its group, its template, or both.
+
+An autoscaling group gives the tags that say `propagate_at_launch`, and a launch template only its
+`tag_specifications` for `instance`. A fleet's or a spot request's own tags never reach its machines. A GCP managed
+group adds its `all_instances_config`, and an Azure scale set gives its own.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
