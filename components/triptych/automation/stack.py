@@ -114,7 +114,8 @@ class Stack:
         It previews first. A replacement, a deletion or an outage needs a yes from `confirm`, or `allow_destructive`.
         A yes covers only what was shown: the update is refused if another run has changed the state since. If it
         still begins on other damage, because a file changed at that moment, the engine is stopped, though the steps
-        under way do finish. Only `protect` makes the engine itself refuse.
+        under way do finish. Only `protect` makes the engine itself refuse. An update that would only repeat the last
+        one from this machine is left out.
 
         The `Result` has `changes`, `outputs`, `warnings` and the advisory `violations`. Its `groups` say what
         happens to each group's machines, and its `cost` has `before` and `after`. A secret reads `[secret]`.

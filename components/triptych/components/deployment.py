@@ -120,7 +120,8 @@ def program() -> Deployment:
     """Deploys what the stack's config describes, and exports its outputs. Call it from `__main__.py`.
 
     The result lets the program add resources of its own beside those. It is no resource itself, so for `parent` or
-    `depends_on` use its `network`, or one of its `instances` or `load_balancers`.
+    `depends_on` use its `network`, or one of its `instances` or `load_balancers`. Their resources are made without
+    the SDK's classes, so they have an `id`, and `find` does not work.
 
     If `__main__.py` does more than call this, `check` and the other commands must run it, which takes most of a
     second, and `export` needs `--partial`.
