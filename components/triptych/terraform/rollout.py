@@ -48,6 +48,7 @@ _PURPOSES = {
 }
 _WHY_UNKNOWN = "This is always empty, but it is unknown while the id is, and that renews the resource."
 _WHY_STARTED = "Starts a machine again that was stopped to take a volume off it."
+_WHY_IDS = "These are read once, since Terraform decodes a whole block for each instance that refers to it."
 _WHY_WAITING = (
     "What to pass to `-replace` for each machine that lacks an edit. The names tell no secret, and a sensitive"
     " message would not be printed."
@@ -120,7 +121,7 @@ class GroupRollout:
             built = _stamp(self._table.each.fold(ids, "id"), each)
             yield "built", built | {"input": Code(f"try({hold}.secrets, null)")}
         if len(self._machines) > 1:
-            up = _stamp([Code(f"{self._block}[each.key].id"), Code(f"{hold}.at")], each)
+            up = _stamp([Code(f"local.{self._name}_machine_ids[each.key]"), Code(f"{hold}.at")], each)
             lifecycle = up.pop("lifecycle")
             yield "up", up | {"depends_on": list(map(Code, attached)) or None, "lifecycle": lifecycle}
         if self._tells_new_machines:
@@ -193,6 +194,10 @@ class GroupRollout:
             f"{name}_wanted": Commented(self._table.map_of(self._wanted_fields()), why),
             f"{name}_waiting": Commented(self._waiting(), _WHY_WAITING),
         }
+        if len(self._machines) > 1:
+            # This loops over the block and not the table, since a plan with `-target` may lack some machines.
+            ids = Code(f"{{ for name, machine in {self._block} : name => machine.id }}")
+            body[f"{name}_machine_ids"] = Commented(ids, _WHY_IDS)
         if self._has_batches:
             first = phrase("{}", self._batches.first)
             body[f"{name}_first_batch"] = Commented(first, "The machines that a plain apply changes.")
