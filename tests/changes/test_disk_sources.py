@@ -305,8 +305,12 @@ def test_an_adopted_disk_outlives_a_failed_update_and_its_line(new_project):
 @pytest.mark.thorough
 def test_a_disk_is_known_after_a_first_update_that_made_no_network(new_project):
     live = Live(new_project, "aws", **db(**{"from": {"db-0": snapshot_id("aws")}}))
-    Console(Sandbox(new_project), "aws").fail_create("main", "aws:ec2/vpc:Vpc")
-    assert live.attempt("up", "--continue-on-error")
+    sandbox = Sandbox(new_project)
+    for _ in range(5):  # The network's failure may end the program before it has asked for the disk.
+        Console(sandbox, "aws").fail_create("main", "aws:ec2/vpc:Vpc")
+        assert live.attempt("up", "--continue-on-error")
+        if any(each.type == VOLUME["aws"] for each in sandbox.resources()):
+            break
     live.groups["db"] = group(**{"from": {"db-0": snapshot_id("aws", 2)}})
     assert "has its volume 'data' already" in live.failure()
 

@@ -82,5 +82,5 @@ def test_a_hand_over_takes_the_first_names_from_the_stack(new_project):
     assert re.search(
         r"to = google_compute_disk.postgres_wal\S+postgres-0\S+\s+id = \S+-db-0-data-disk", imports
     )
-    assert "-db-0-data-disk" in volumes
-    assert "postgres-0-wal-disk" not in volumes
+    assert "-db-${each.value.index}-data-disk" in volumes
+    assert "wal-disk" not in volumes
