@@ -8,7 +8,7 @@ from triptych.core.expressions import Fact
 from triptych.core.graph import Graph
 from triptych.plan.model import GroupPlan, Machine, Plan
 from triptych.spec.report import Report
-from triptych.terraform.hcl import Body, Phrase
+from triptych.terraform.hcl import Body, Conditional
 from triptych.terraform.resource import TerraformResource
 
 ValueType = (
@@ -65,7 +65,7 @@ class TerraformDriver(NamedTuple):
     """Refuses what is not safe without the module's own provider block."""
     tag_rules: Callable[[Plan], Iterable[TagRule]]
     resources: Callable[[Graph], Iterable[TerraformResource]]
-    fact_expressions: Callable[[Plan], Mapping[Fact, Phrase]]
+    fact_expressions: Callable[[Plan], Mapping[Fact, Conditional]]
     """The facts that need more than a reference to a resource's attribute."""
     held_arguments: Mapping[str, str]
     """The paths of a machine's arguments that wait for its turn in a rollout, by name. `type` is one."""

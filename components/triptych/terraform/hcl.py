@@ -50,6 +50,15 @@ class Phrase:
 
 
 @dataclass(frozen=True)
+class Conditional:
+    """It binds more weakly than anything else, so it is never written as a `Phrase`: the printer adds parentheses."""
+
+    condition: object
+    if_true: object
+    if_false: object
+
+
+@dataclass(frozen=True)
 class MapOf:
     """A `for` expression that makes a map."""
 
@@ -118,7 +127,10 @@ class Printer:
             entries[0] = "", f"{inner}{' = '.join(entries[0])}"
         return f"{header} {{\n{_lay_out(entries, inner)}\n{indent}}}"
 
-    def _value(self, value: object, indent: str, *, in_line: bool = False) -> str:
+    def _operand(self, value: object, indent: str) -> str:
+        return self._value(value, indent, in_line=True, is_operand=True)
+
+    def _value(self, value: object, indent: str, *, in_line: bool = False, is_operand: bool = False) -> str:
         """With `in_line`, the value stays on the line, since more follows it."""
         inner = indent + _INDENT
         match value:
@@ -131,7 +143,11 @@ class Printer:
             case bool() | int() | float() | None:
                 return json.dumps(value)
             case Phrase(parts):
-                return "".join(self._value(part, indent, in_line=True) for part in parts)
+                return "".join(self._operand(part, indent) for part in parts)
+            case Conditional(condition, if_true, if_false):
+                test, first = (self._operand(each, indent) for each in (condition, if_true))
+                text = f"{test} ? {first} : {self._value(if_false, indent, in_line=True)}"
+                return f"({text})" if is_operand else text
             case Call(function, arguments) if in_line:
                 return (
                     f"{function}({', '.join(self._value(each, indent, in_line=True) for each in arguments)})"
@@ -149,7 +165,7 @@ class Printer:
             case dict():
                 entries = [(_key(name), self._value(item, inner)) for name, item in value.items()]
                 return f"{{\n{_lay_out(entries, inner)}\n{indent}}}" if entries else "{}"
-        return self._value(self._lower(value), indent, in_line=in_line)
+        return self._value(self._lower(value), indent, in_line=in_line, is_operand=is_operand)
 
     def _arguments(self, arguments: Sequence[object], indent: str) -> str:
         if sum(isinstance(each, MapOf) for each in arguments) > 1:

@@ -28,7 +28,18 @@ from triptych.core.expressions import (
     Without,
     join,
 )
-from triptych.terraform.hcl import Block, Body, Call, Code, MapOf, Phrase, as_list, one_line, phrase
+from triptych.terraform.hcl import (
+    Block,
+    Body,
+    Call,
+    Code,
+    Conditional,
+    MapOf,
+    Phrase,
+    as_list,
+    one_line,
+    phrase,
+)
 from triptych.terraform.resource import identifier
 
 _MOST_LISTED = 4
@@ -138,7 +149,7 @@ class Folder:
             if len(bodies) == len(lists):
                 yield name, Block(self.body(bodies))
             else:
-                yield dynamic(phrase("{} ? [1] : []", self.is_among(bodies, lists, f"has_{name}")), bodies)
+                yield dynamic(Conditional(self.is_among(bodies, lists, f"has_{name}"), [1], []), bodies)
 
     def fold(self, values: Cells, hint: str, place: _Place = "argument") -> Any:
         """Returns one expression for all the values. `hint` names any column that this takes."""
@@ -161,12 +172,11 @@ class Folder:
 
     def _choice(self, kinds: Sequence[Cells], keys: Collection[str], hint: str, place: _Place) -> Named:
         """Chooses between values that have nothing in common. The most usual comes last."""
-        *exceptions, usual = (self.fold(each, hint, place) for each in kinds)
-        parts = (
-            phrase("{} ? {} : ", self.is_among(rows, keys, f"other_{hint}"), value)
-            for rows, value in zip(kinds, exceptions, strict=False)
-        )
-        return Named(hint, Phrase([*parts, usual]))
+        *exceptions, chosen = (self.fold(each, hint, place) for each in kinds)
+        conditions = [self.is_among(rows, keys, f"other_{hint}") for rows in kinds[:-1]]
+        for condition, value in reversed(list(zip(conditions, exceptions, strict=True))):
+            chosen = Conditional(condition, value, chosen)
+        return Named(hint, chosen)
 
     def _alike(self, values: Cells, hint: str, place: _Place) -> object:
         """Folds values of one shape, part by part."""
@@ -197,6 +207,9 @@ class Folder:
                 return Call(function, items(lambda each: each.arguments))
             case Phrase():
                 return Named(hint, Phrase(items(lambda each: each.parts)))
+            case Conditional():
+                parts = items(lambda each: (each.condition, each.if_true, each.if_false))
+                return Named(hint, Conditional(*parts))
             case Join():
                 return join(*items(lambda each: each.parts, "document" if place == "document" else "part"))
             case Digest():
@@ -333,6 +346,8 @@ def _shape(value: object, place: _Place) -> object:
             return block, pattern
         case list(items) | Join(items) | Digest(items) | Phrase(items):
             return type(value), len(items)
+        case Conditional(condition):
+            return Conditional, _shape(condition, place)
         case dict():
             return dict, *value
         case Call(function, arguments):

@@ -24,7 +24,7 @@ from triptych.core.expressions import (
 )
 from triptych.core.graph import Graph, Ref
 from triptych.plan.model import Plan
-from triptych.terraform.hcl import Call, Code, Template, phrase, quote, template_file
+from triptych.terraform.hcl import Call, Code, Conditional, Template, phrase, quote, template_file
 from triptych.terraform.resource import TerraformResource, identifier
 from triptych.terraform.table import InFile, Named, Reference, unused_name
 from triptych.terraform.tables import Tables
@@ -98,8 +98,8 @@ class Values:
                 name = file.replace(".", "-")
                 plain = inner if isinstance(inner, Named) else self._local(name, InFile(inner, file))
                 # `length` counts characters, so bytes are counted through their base64.
-                fits = f"length(base64encode({{}})) <= {limit // 3 * 4}"
-                return phrase(f"{fits} ? base64encode({{}}) : base64gzip({{}})", plain, plain, plain)
+                fits = phrase(f"length(base64encode({{}})) <= {limit // 3 * 4}", plain)
+                return Conditional(fits, Call("base64encode", [plain]), Call("base64gzip", [plain]))
             case Digest(parts):
                 hashed = parts[0] if len(parts) == 1 else Template(parts)
                 return Call("substr", [Call("sha256", [hashed]), 0, DIGEST_LENGTH])

@@ -11,7 +11,7 @@ from triptych.clouds.azure.terraform.translation import canonical_id
 from triptych.core.expressions import Fact, Shared
 from triptych.plan.model import Plan
 from triptych.terraform.driver import AccountCheck, ProviderSettings, TagRule, TerraformDriver
-from triptych.terraform.hcl import Block, Body, Code, Commented, Phrase, phrase
+from triptych.terraform.hcl import Block, Body, Code, Commented, Conditional
 from triptych.terraform.provider import is_account
 from triptych.terraform.resource import build_address
 
@@ -46,7 +46,7 @@ def _account_check(_: Plan, arguments: Body) -> AccountCheck:
     return AccountCheck("azurerm_client_config", {}, conditions)
 
 
-def _assigned_addresses(plan: Plan) -> dict[Fact, Phrase]:
+def _assigned_addresses(plan: Plan) -> dict[Fact, Conditional]:
     """Makes an address that Azure assigns unknown in a plan that changes its group's fingerprint.
 
     azurerm moves an interface to another subnet in place, and plans its old address. A route would keep that
@@ -58,7 +58,7 @@ def _assigned_addresses(plan: Plan) -> dict[Fact, Phrase]:
         condition = Shared(f"{group.name}-is-rebuilding", is_changing)
         for machine in (each for each in group.machines if not each.private_ip):
             address = address_key(machine.name).ref("private_ip_address")
-            addresses[Fact("private_ip", machine.name)] = phrase('{} ? "" : {}', condition, address)
+            addresses[Fact("private_ip", machine.name)] = Conditional(condition, "", address)
     return addresses
 
 
