@@ -101,6 +101,7 @@ def test_an_edit_is_not_drift_and_reconcile_stops_as_up_does(new_project):
     assert "instanses" in report.warnings[0]
 
 
+@pytest.mark.thorough
 def test_a_volume_is_never_shrunk_nor_swapped_for_an_empty_one_unasked(new_project):
     live = Rehearsal(new_project, "gcp", {"db": GROUPS["db"] | {"allow": {}}})
     live.stack.up()

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.automation.stacks import GROUPS, Rehearsal, in_cloud, refusal
-from tests.support import MACHINE, VOLUME, cli, first_on
+from tests.support import MACHINE, VOLUME, cli, on_each_cloud
 from triptych.automation import CancelledError, EngineError, Stack, StackLockedError, Started
 
 pytestmark = pytest.mark.engine
@@ -99,7 +99,8 @@ def test_the_next_up_completes_one_that_the_cloud_refused(new_project):
     assert_whole(live)
 
 
-@first_on("aws")
+@on_each_cloud
+@pytest.mark.thorough
 def test_the_next_up_applies_an_update_that_the_cloud_rejected(cloud, new_project):
     live = Rehearsal(new_project, cloud, DB)
     live.stack.up()
@@ -147,7 +148,8 @@ def test_of_two_writers_one_wins_and_can_be_cancelled(new_project):
     assert_whole(live)
 
 
-@pytest.mark.parametrize("cancelled_at", [pytest.param(1, marks=pytest.mark.thorough), 2])
+@pytest.mark.parametrize("cancelled_at", [1, 2])
+@pytest.mark.thorough
 def test_a_cancelled_deletion_of_everything_leaves_the_volumes_protected(here, cancelled_at):
     phases = []
 

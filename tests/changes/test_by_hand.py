@@ -7,7 +7,7 @@ import pytest
 
 from tests.changes import wiring
 from tests.changes.live import Live
-from tests.support import MACHINE, VOLUME, cli, first_on
+from tests.support import MACHINE, VOLUME, cli, on_each_cloud
 from triptych.sandbox import Console, Sandbox
 
 pytestmark = pytest.mark.engine
@@ -30,7 +30,8 @@ def state(live, token, name):
     return next(each for each in resources if each["type"] == token and each["urn"].endswith(f"::{name}"))
 
 
-@first_on("gcp")
+@on_each_cloud
+@pytest.mark.thorough
 def test_a_refresh_finds_what_was_done_and_the_next_up_undoes_it(cloud, new_project):
     live = Live(new_project, cloud, instances=GROUPS)
     live.up()
@@ -67,6 +68,7 @@ def test_a_refresh_finds_what_was_done_and_the_next_up_undoes_it(cloud, new_proj
     assert ("'ann'" in left) == (cloud == "gcp")  # its provider leaves others' labels alone
 
 
+@pytest.mark.thorough
 def test_a_new_gcp_rule_is_unseen_and_holds_up_its_network_and_mistakes_change_nothing(new_project):
     live = Live(new_project, "gcp", instances={"web": GROUPS["web"]})
     assert "Run `triptych up gcp --sandbox`" in cli("sandbox", "delete", "gcp", "web-0").stderr

@@ -6,7 +6,7 @@ import pytest
 
 from tests.changes import wiring
 from tests.changes.live import Live
-from tests.support import LEFT_BY_DESTROY, ROOT, on_each_cloud
+from tests.support import LEFT_BY_DESTROY, ROOT, first_on
 
 pytestmark = pytest.mark.engine
 
@@ -37,7 +37,7 @@ if {has_front}:
 """
 
 
-@on_each_cloud
+@first_on("azure")
 @pytest.mark.parametrize(
     "example",
     [name if name == "kubernetes" else pytest.param(name, marks=pytest.mark.thorough) for name in WIRING],
@@ -54,6 +54,7 @@ def test_up_twice_then_destroy(example, cloud, new_project):
 
 
 @pytest.mark.parametrize("cloud", ["aws", "azure"])  # where a balancer's rules are part of its group's
+@pytest.mark.thorough
 def test_a_programs_balancers_come_before_or_after_their_groups_and_change_no_machine(cloud, new_project):
     live, program = Live(new_project, cloud), new_project / "stacks/__main__.py"
 

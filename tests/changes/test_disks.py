@@ -4,7 +4,7 @@ import pytest
 
 from tests.changes.live import Live
 from tests.plan.test_disks import SIZE, performance
-from tests.support import first_on
+from tests.support import on_each_cloud
 from triptych.sandbox.provider.values import overlay
 
 pytestmark = pytest.mark.engine
@@ -23,7 +23,8 @@ def held(live, kind):
     return overlay(record.computed, record.inputs)
 
 
-@first_on("gcp")
+@on_each_cloud
+@pytest.mark.thorough
 def test_a_disk_returns_to_the_baseline(cloud, new_project):
     data = {"size": "100gb", "iops": 9000, "throughput": 1000}
     boot = {} if cloud == "azure" else {"iops": 4000}

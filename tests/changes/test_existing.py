@@ -4,7 +4,7 @@ import pytest
 
 from tests.changes import wiring
 from tests.changes.live import Live
-from tests.support import LEFT_BY_DESTROY, SUBNET, deploy, first_on, on_each_cloud
+from tests.support import LEFT_BY_DESTROY, SUBNET, deploy, on_each_cloud
 
 NETWORK = {"aws": "ec2.Vpc", "gcp": "compute.Network", "azure": "network.VirtualNetwork"}
 _AZURE = "/subscriptions/00000000-0000-0000-0000-000000000002/resourceGroups/theirs/providers/Microsoft."
@@ -45,7 +45,8 @@ def test_things_outside_need_no_preparation(cloud):
 
 
 @pytest.mark.engine
-@first_on("aws")
+@on_each_cloud
+@pytest.mark.thorough
 def test_another_stacks_network_is_left_as_it_was(cloud, new_project):
     owner = Live(new_project, cloud, "owner", network={"nat": "single"})
     owner.up()

@@ -5,7 +5,7 @@ import pytest
 from tests.changes import wiring
 from tests.changes.editor import ROLES
 from tests.changes.live import Live
-from tests.support import MACHINE, first_on
+from tests.support import MACHINE, on_each_cloud
 
 pytestmark = pytest.mark.engine
 
@@ -16,7 +16,8 @@ def kept(machine):
     return machine | {"id": None}
 
 
-@first_on("gcp")
+@on_each_cloud
+@pytest.mark.thorough
 def test_a_cluster_through_its_life(cloud, new_project):
     live = Live(
         new_project,

@@ -5,7 +5,7 @@ import pytest
 from tests.changes.live import Live
 from tests.changes.rebuilding import remedy
 from tests.released import SHOP, restore
-from tests.support import MACHINE, cli, first_on
+from tests.support import MACHINE, cli, on_each_cloud
 from triptych.sandbox import Sandbox
 
 pytestmark = pytest.mark.engine
@@ -31,7 +31,7 @@ def machines(live):
     return {each["name"]: each for each in live.state() if each["type"] == MACHINE[live.cloud]}
 
 
-@first_on("azure")
+@on_each_cloud
 @pytest.mark.thorough
 def test_a_machine_that_is_only_retagged_fails_each_update_until_it_is_replaced(cloud, new_project):
     live = Live(new_project, cloud, instances={"db": {"count": 2, "volumes": {"data": "10gb"}}})
@@ -50,7 +50,8 @@ def test_a_machine_that_is_only_retagged_fails_each_update_until_it_is_replaced(
     assert live.up() == set()
 
 
-@first_on("gcp")
+@on_each_cloud
+@pytest.mark.thorough
 def test_a_rebuild_needs_no_diff_of_single_tags_and_outlasts_an_update_that_leaves_it_out(cloud, new_project):
     live = Live(new_project, cloud, instances={"web": {"count": 2}})
     let_the_engine_match(new_project, "'[' not in path")

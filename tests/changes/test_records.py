@@ -80,6 +80,7 @@ def test_the_update_that_unprotects_a_volume_cannot_replace_it(new_project):
     assert live.lost_volumes(live.up()) == {"db-0-data"}
 
 
+@pytest.mark.thorough
 def test_a_python_network_keeps_its_guards_through_a_transformation_and_a_new_name(new_project):
     live = python_stack(new_project)
     live.config |= {"transform": "politely", "cidr": "10.8.0.0/16"}

@@ -74,6 +74,7 @@ def test_the_next_update_goes_on_once_the_machine_is_healthy(new_project):
     assert (most_down(steps.events, "db"), order(steps.events, "db")) == (1, ["db-1", "db-2"])
 
 
+@pytest.mark.thorough
 def test_a_machine_that_is_down_already_goes_first_and_need_not_recover(new_project):
     live = cluster(new_project, "azure")
     set_health(live, "db-1", False)
@@ -88,6 +89,7 @@ def test_the_batch_is_the_most_that_are_down(new_project):
     assert live.notes[1:] == [f"db: pausing 2m after db-{first}, db-{first + 1}" for first in (0, 2, 4)]
 
 
+@pytest.mark.thorough
 def test_on_aws_a_volume_comes_off_one_machine_at_a_time_and_each_runs_afterwards(new_project):
     volumes = {"data": "20gb", "logs": "20gb", "old": "20gb"}
     live = cluster(new_project, "aws", volumes=volumes, protect=False)
@@ -122,6 +124,7 @@ def test_on_aws_a_removal_that_was_not_targeted_is_mended_by_its_remedy(new_proj
     assert not live.resources("ebs.Volume")
 
 
+@pytest.mark.thorough
 def test_on_gcp_the_identity_that_roles_made_is_not_taken_for_an_edit(new_project):
     live = cluster(new_project, "gcp", balanced=False, roles=["roles/compute.viewer"])
     assert not live.up()

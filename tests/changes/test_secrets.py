@@ -7,7 +7,7 @@ import pytest
 
 from tests.changes.live import Live
 from tests.changes.outage import most_down
-from tests.support import KEY, MACHINE, first_on, snapshot
+from tests.support import KEY, MACHINE, first_on, on_each_cloud, snapshot
 from triptych.sandbox import Console, Sandbox
 
 pytestmark = pytest.mark.engine
@@ -29,7 +29,8 @@ def shows_canary(content):
     return any(disguise in content for disguise in disguises(CANARY))
 
 
-@first_on("aws")
+@on_each_cloud
+@pytest.mark.thorough
 def test_through_a_failed_create_and_a_refresh(cloud, new_project):
     (new_project / "stacks/join.sh").write_text("#!/bin/sh\njoin {{ privateIp }} {{ secrets.token }}\n")
     joins = {"userData": {"template": "join.sh"}}

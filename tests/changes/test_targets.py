@@ -7,7 +7,7 @@ import pytest
 
 from tests.changes.live import Live
 from tests.changes.outage import most_down, order
-from tests.support import MACHINE, first_on, on_each_cloud
+from tests.support import MACHINE, on_each_cloud
 from triptych.sandbox import Console, Sandbox
 
 pytestmark = pytest.mark.engine
@@ -33,7 +33,8 @@ def is_open(live, port):
     return any(re.search(rf"\b{port}\b", str(each.inputs)) for each in live.resources())
 
 
-@first_on("aws")
+@on_each_cloud
+@pytest.mark.thorough
 def test_a_port_closes_under_ignore_drift_after_an_update_that_left_its_group_out(new_project, cloud):
     live = deployed(new_project, cloud, allow={"office": [443, 54321]}, ignoreDrift=["allow"])
     live.groups["db"]["allow"]["office"] = [443]

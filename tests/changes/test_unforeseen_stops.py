@@ -9,7 +9,7 @@ from tests.changes.outage import most_down, order
 from tests.changes.test_rollouts import THREE, cluster, set_health
 from tests.changes.test_targets import STOPS_IT, deployed, up_only
 from tests.changes.test_unfinished_edits import console, pauses
-from tests.support import MACHINE, first_on, on_each_cloud
+from tests.support import MACHINE, on_each_cloud
 
 pytestmark = pytest.mark.engine
 PROGRAM = """\
@@ -28,7 +28,8 @@ def assert_rolled(live):
     assert pauses(live) == ["db-0", "db-1"]
 
 
-@first_on("gcp")
+@on_each_cloud
+@pytest.mark.thorough
 def test_up_with_a_refresh_undoes_resizes_by_hand_a_batch_at_a_time(new_project, cloud):
     live = cluster(new_project, cloud)
     del live.environment["PULUMI_SKIP_CHECKPOINTS"]

@@ -40,6 +40,7 @@ def test_transforms_late_user_data_and_the_guard_on_a_live_stack(new_project):
         stack.preview()
 
 
+@pytest.mark.thorough
 def test_a_stack_file_can_become_a_program_with_nothing_changed(new_project):
     stack = Stack("azure", sandbox=True, policies=False)
     write_stack(
