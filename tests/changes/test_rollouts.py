@@ -63,6 +63,7 @@ def test_a_bad_image_stops_at_one_machine_and_is_not_passed_by(new_project, clou
     assert live.machine_steps(live.up()) == {"db-0": "replace"}
 
 
+@pytest.mark.thorough
 def test_the_next_update_goes_on_once_the_machine_is_healthy(new_project):
     live = cluster(new_project, "gcp")
     set_health(live, "new", False)

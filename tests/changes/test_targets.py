@@ -97,6 +97,7 @@ def test_a_native_edit_that_was_left_out_or_half_done_still_rolls(new_project, c
     assert "restart" not in live.pulumi("preview").stdout
 
 
+@pytest.mark.thorough
 def test_volumes_stay_guarded_after_a_rollout_that_left_a_new_machine_out(new_project):
     live = deployed(new_project, "gcp", volumes={"data": "20gb"})
     live.groups["db"] |= {"count": 2, "rebuild": 1}

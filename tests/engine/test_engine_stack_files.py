@@ -187,6 +187,7 @@ def test_edits_that_would_lose_data_or_fail_half_way_are_refused(cloud, new_proj
     assert (problem.path, "would delete everything" in problem.message) == ("cloud", True)
 
 
+@pytest.mark.thorough
 def test_edits_are_held_to_the_resources_themselves_after_an_update_that_did_only_part(new_project):
     # With a secret, the engine hands the whole state over as one.
     (new_project / "stacks/a.sh").write_text("#!{{ secrets.token }}")
@@ -215,7 +216,8 @@ def test_edits_are_held_to_the_resources_themselves_after_an_update_that_did_onl
     assert "still taken by 'logs'" in problem.message
 
 
-@first_on("azure")
+@on_each_cloud
+@pytest.mark.thorough
 def test_a_lost_or_edited_tag_is_put_back_and_a_half_done_rebuild_is_undone(cloud, new_project, tmp_path):
     live = LiveStack(new_project, cloud=cloud, region="frankfurt", instances={"app": {"count": 3}})
     live.up()

@@ -84,6 +84,7 @@ def test_what_breaks_the_conventions_is_stopped_and_the_rest_goes_up(cloud, new_
     assert sum(each.type == MACHINE[cloud] for each in Sandbox().resources()) == 2
 
 
+@pytest.mark.thorough
 def test_a_deployed_machine_keeps_passing_when_newer_images_are_published(new_project):
     write_stack(new_project, "aws", cloud="aws", region="frankfurt", instances={"app": {}})
     assert pulumi_up("aws", "--policy-pack", "policies", "--skip-preview")[0] == 0

@@ -99,6 +99,7 @@ def test_plain_pulumi_sees_the_config_as_typed_and_nothing_else_of_the_users(pro
     assert not users_home.exists()
 
 
+@pytest.mark.thorough
 def test_an_automation_script_runs_in_the_sandbox_too(project):
     declare(net=("gcp:compute/network:Network", {"name": "net"}))
     (project / "deploy.py").write_text(
@@ -119,6 +120,7 @@ def test_an_automation_script_runs_in_the_sandbox_too(project):
     assert Sandbox().resources() == Stack("dev", sandbox=True).resources() == []
 
 
+@pytest.mark.thorough
 def test_each_provider_updates_or_replaces_as_the_real_one_does(project):
     def machines(size, build, user_data):
         pinned = {
@@ -175,6 +177,7 @@ def test_the_cloud_is_apart_from_the_state_and_holds_no_secret(project):
 
 
 @pytest.mark.parametrize(("option", "left"), [("Delete", []), ("Detach", ["os"])])
+@pytest.mark.thorough
 def test_an_azure_os_disk_stays_unless_told_to_go(project, option, left):
     group = "azure-native:resources:ResourceGroup", {"resourceGroupName": "rg"}
     disk = {"osDisk": {"name": "os", "createOption": "FromImage", "deleteOption": option}}
