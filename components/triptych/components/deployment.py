@@ -16,6 +16,7 @@ from triptych.components.organization import Organization
 from triptych.core.driver import Cloud
 from triptych.engine.assembler import TREE_NAME, PlanAssembler
 from triptych.engine.assemblies import none_if_left_out
+from triptych.engine.builders import BareBuilder, Builder, SdkBuilder
 from triptych.engine.errors import refusing
 from triptych.engine.run import collect_garbage_rarely
 from triptych.plan import make_plan
@@ -54,7 +55,7 @@ class Deployment(pulumi.ComponentResource):
         dns: Mapping[str, Any] | None = None,
         opts: pulumi.ResourceOptions | None = None,
     ) -> None:
-        self._deploy(name, blueprint, given(locals()), call_site(f"Deployment({name!r})"), opts)
+        self._deploy(name, blueprint, given(locals()), call_site(f"Deployment({name!r})"), opts, SdkBuilder())
         self.register_outputs({})
 
     def _deploy(
@@ -64,6 +65,7 @@ class Deployment(pulumi.ComponentResource):
         arguments: Mapping[str, object],
         origin: Origin,
         opts: pulumi.ResourceOptions | None,
+        builder: Builder,
         inputs: pulumi.Inputs | None = None,
     ) -> None:
         """Registers the component with `inputs`, and all beneath it. Its parts hold the records, and have none."""
@@ -78,7 +80,7 @@ class Deployment(pulumi.ComponentResource):
                 over["dns"] = over["dns"].holding(written.fields["dns"].fields | over["dns"].fields)
             fields = written.fields | over
             plan = make_plan(replace(source, description=Entry(fields, origin)), owner=f"deployment/{name}")
-            assembler = PlanAssembler(name, plan)
+            assembler = PlanAssembler(name, plan, builder)
             super().__init__("triptych:index:Deployment", name, inputs, opts)
             inner = pulumi.ResourceOptions(parent=self, depends_on=opts.depends_on if opts else None)
             self._network, self.instances, self.load_balancers, self.organization = _open_all(
@@ -102,7 +104,7 @@ class _StackFile(Deployment):
 
     def deploy(self, source: Source) -> None:
         with refusing():
-            assembler = PlanAssembler(None, make_plan(source))
+            assembler = PlanAssembler(None, make_plan(source), BareBuilder())
             self._network, self.instances, self.load_balancers, self.organization = _open_all(assembler, None)
             assembler.register()
         self.outputs = assembler.outputs()

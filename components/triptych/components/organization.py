@@ -14,6 +14,7 @@ from triptych.components.network import PerCloud
 from triptych.core.driver import Cloud
 from triptych.engine.assembler import PlanAssembler
 from triptych.engine.assemblies import TreeAssembly
+from triptych.engine.builders import SdkBuilder
 from triptych.engine.errors import refusing
 from triptych.plan import make_plan
 from triptych.spec.report import Report
@@ -51,7 +52,7 @@ class Organization(Component):
             if plan.organization is None:
                 report = Report(plan.written)
                 report.stop(("organization",), "this tree says `enabled: false`", "Leave out the component.")
-            assembler = PlanAssembler(name, plan)
+            assembler = PlanAssembler(name, plan, SdkBuilder())
             assert assembler.tree
             self._open(name, assembler.tree, opts=opts)
             assembler.register()

@@ -23,7 +23,7 @@ from triptych.engine.assemblies import (
     NetworkAssembly,
     TreeAssembly,
 )
-from triptych.engine.builders import BareBuilder, SdkBuilder
+from triptych.engine.builders import Builder, SdkBuilder
 from triptych.engine.group_assembly import GroupAssembly
 from triptych.engine.providers import explicit_provider
 from triptych.engine.registrar import Owner, Registrar
@@ -94,10 +94,10 @@ class PlanAssembler(Assembler):
     tree: TreeAssembly | None = None
     _dropped: Sequence[GroupTransition] = ()
 
-    def __init__(self, name: str | None, plan: Plan) -> None:
+    def __init__(self, name: str | None, plan: Plan, builder: Builder) -> None:
         """Takes the outermost component's name, or None for a stack file."""
         self._is_stack_file, self._plan = name is None, plan
-        builder, prefix = (BareBuilder(), "") if self._is_stack_file else (SdkBuilder(), f"{name}-")
+        prefix = "" if self._is_stack_file else f"{name}-"
         super().__init__(Registrar(plan.cloud, builder, prefix, plan.secrets))
         announce_unencrypted(plan.written)
         report = Report(plan.written)

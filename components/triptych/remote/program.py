@@ -11,6 +11,7 @@ from triptych.components.deployment import Deployment
 from triptych.core import compat
 from triptych.core.errors import Problem, TriptychError
 from triptych.engine.assemblies import none_if_left_out
+from triptych.engine.builders import BareBuilder
 from triptych.engine.checkpoints import Checkpoint
 from triptych.engine.state import set_has_state
 from triptych.remote.arguments import read_options, read_value, with_secrets_marked
@@ -27,7 +28,8 @@ class RemoteDeployment(Deployment):
     def __init__(self, name: str, description: dict[str, Any], opts: pulumi.ResourceOptions) -> None:
         placed = {key: value for key, value in description.items() if key in ("cloud", "region")}
         origin = Origin(path=f"Deployment({name!r})")
-        self._deploy(name, description, placed, origin, opts, with_secrets_marked(description))
+        # The caller sees only the outputs, so the resources need none of the SDK's classes.
+        self._deploy(name, description, placed, origin, opts, BareBuilder(), with_secrets_marked(description))
         self.outputs = none_if_left_out(self.outputs)
         self.register_outputs(self.outputs)
 
